@@ -1,0 +1,1 @@
+"""The `adjudge` command: parses arguments, starts processes, prints."""

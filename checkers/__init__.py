@@ -1,0 +1,1 @@
+"""Pure functions from input, output and answer to an outcome."""

@@ -1,0 +1,1 @@
+"""Runs programs: the sandbox, the languages, the engine and the worker."""

@@ -1,0 +1,72 @@
+"""What workers and the server say to each other.
+
+Every request is under `PREFIX` and carries `Authorization: Bearer WORKER_TOKEN`.
+
+    POST workers                WorkerStatus  204
+    POST claims                 Claim         200 Job, or 204 when nothing waits
+    GET  files/DIGEST                         200 the bytes
+    POST judgings/ID/heartbeat  Heartbeat     204, or 409 when the attempt is no longer current
+    POST judgings/ID/report     FinalReport   204 (when repeated too), or 409
+    POST judgings/ID/release    Attempt       204; queues it again without counting the attempt
+"""
+
+from decimal import Decimal
+
+from pydantic import BaseModel
+
+from judge.report import Report, TestResult
+from problems.model import Digest
+
+PREFIX = "/internal/v1"
+STATUS_INTERVAL_S = 10
+HEARTBEAT_INTERVAL_S = 3
+LEASE_S = 15
+
+
+class LanguageOffer(BaseModel):
+    """A language that proved itself on a worker."""
+
+    id: str
+    name: str
+    version: str
+    extensions: list[str]  # Lower case, with the dot.
+    compile_command: str
+    run_command: str
+    time_factor: Decimal
+    extra_memory_mib: int
+
+
+class WorkerStatus(BaseModel):
+    name: str
+    slots: int  # How many submissions it judges at once; 0 says that it is stopping.
+    layers: list[str]  # Of "seccomp", "landlock" and "namespaces", those that are on.
+    languages: list[LanguageOffer]
+
+
+class Claim(BaseModel):
+    worker: str
+    languages: list[str]
+
+
+class Job(BaseModel):
+    judging_id: int
+    submission_id: int
+    attempt: int
+    problem_version: Digest
+    language: str
+    source: Digest
+
+
+class Attempt(BaseModel):
+    attempt: int
+
+
+class Heartbeat(Attempt):
+    """Renews the lease. `tests` are results from position `first_test` on, counted from 0."""
+
+    first_test: int = 0
+    tests: list[TestResult] = []
+
+
+class FinalReport(Attempt):
+    report: Report

@@ -1,0 +1,52 @@
+"""The Celery side that server and workers share.
+
+A message only says that work waits in a language. SQL decides who gets what, so a message that is
+lost, late or doubled costs nothing but time.
+"""
+
+from pathlib import Path
+
+from celery import Celery
+
+WAKE_TASK = "adjudge.wake"
+POLL_INTERVAL_S = 0.01
+BROKER_TIMEOUT_S = 2
+
+
+def create_celery(broker_url: str | None, data_dir: Path) -> Celery:
+    """With no broker URL, messages are files in the data folder."""
+    app = Celery("adjudge", set_as_current=False)
+    app.conf.update(
+        task_ignore_result=True,
+        task_publish_retry=False,
+        broker_connection_timeout=BROKER_TIMEOUT_S,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        worker_enable_remote_control=False,
+        worker_prefetch_multiplier=1,
+        worker_hijack_root_logger=False,
+        worker_redirect_stdouts=False,
+    )
+    if broker_url:
+        app.conf.broker_url = broker_url
+        app.conf.broker_transport_options = {"socket_connect_timeout": BROKER_TIMEOUT_S}
+        return app
+    messages = data_dir / "queue" / "messages"
+    messages.mkdir(parents=True, exist_ok=True)
+    app.conf.broker_url = "filesystem://"
+    app.conf.broker_transport_options = {
+        "data_folder_in": str(messages),
+        "data_folder_out": str(messages),
+        "control_folder": str(data_dir / "queue" / "control"),
+        "polling_interval": POLL_INTERVAL_S,
+    }
+    return app
+
+
+def queue_name(language: str) -> str:
+    return f"judge-{language}"
+
+
+def wake_worker(app: Celery, language: str) -> None:
+    """Raises whatever the broker's client does when the broker is down."""
+    app.send_task(WAKE_TASK, queue=queue_name(language))

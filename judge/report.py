@@ -1,0 +1,39 @@
+"""What judging a submission found.
+
+A `message` may quote a secret test, so it is for staff and the command line. Its `public_message`
+is what the submitter may read.
+"""
+
+from decimal import Decimal
+
+from pydantic import BaseModel
+
+from checkers.outcome import Verdict
+
+
+class TestResult(BaseModel):
+    __test__ = False  # Not for pytest to collect.
+
+    name: str
+    verdict: Verdict
+    cpu_ms: int
+    memory_kib: int
+    message: str = ""
+    public_message: str = ""
+    score: Decimal | None = None  # Only in a scored problem.
+
+
+class GroupResult(BaseModel):
+    name: str
+    verdict: Verdict | None  # None: skipped, as a group that it requires was not accepted.
+    score: Decimal
+    max_score: Decimal | None = None
+
+
+class Report(BaseModel):
+    verdict: Verdict
+    score: Decimal = Decimal(0)
+    message: str = ""
+    public_message: str = ""
+    tests: list[TestResult] = []  # Those that ran, in order.
+    groups: list[GroupResult] = []  # Only in a scored problem.

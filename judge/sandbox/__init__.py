@@ -1,0 +1,1 @@
+"""Runs one command under limits and reports measurements. Knows nothing of problems."""

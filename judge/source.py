@@ -1,0 +1,50 @@
+"""What counts as a source file. The site and the command line refuse the same things."""
+
+import codecs
+from collections.abc import Iterable, Mapping
+from pathlib import PurePath
+
+MAX_SOURCE_BYTES = 256 * 1024
+
+_PROGRAM = "a compiled program"
+_SIGNATURES = {
+    b"MZ": _PROGRAM,
+    b"\x7fELF": _PROGRAM,
+    b"\xca\xfe\xba\xbe": _PROGRAM,
+    b"\xcf\xfa\xed\xfe": _PROGRAM,
+    b"PK\x03\x04": "a zip archive or an office document",
+}
+_PROGRAM_ENDINGS = {".exe", ".com", ".class", ".jar", ".o", ".pyc"}
+_ASK_FOR_SOURCE = "Submit the source code instead."
+
+
+class BadSourceError(ValueError):
+    """The text is the cause, in words for the submitter."""
+
+
+def check_source(source: bytes, file_name: str = "") -> None:
+    if PurePath(file_name).suffix.lower() in _PROGRAM_ENDINGS:
+        raise BadSourceError(f"{file_name} is {_PROGRAM}. {_ASK_FOR_SOURCE}")
+    if len(source) > MAX_SOURCE_BYTES:
+        raise BadSourceError(
+            f"The source is too large: the limit is {MAX_SOURCE_BYTES // 1024} KiB."
+        )
+    if not source.removeprefix(codecs.BOM_UTF8).strip():
+        raise BadSourceError("The source is empty.")
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise BadSourceError(
+            "The source is saved as UTF-16, which compilers take for binary data. Save it as UTF-8."
+        )
+    if source.startswith(b"%PDF-"):
+        raise BadSourceError(f"This is a PDF, a binary file. {_ASK_FOR_SOURCE}")
+    if b"\0" in source:
+        kind = next((kind for start, kind in _SIGNATURES.items() if source.startswith(start)), "")
+        raise BadSourceError(
+            f"This is a binary file{f' ({kind})' if kind else ''}, not text. {_ASK_FOR_SOURCE}"
+        )
+
+
+def language_of(file_name: str, extensions: Mapping[str, Iterable[str]]) -> str | None:
+    """The first language id whose extensions have the file's, in any letter case."""
+    ending = PurePath(file_name).suffix.lower()
+    return next((language for language, known in extensions.items() if ending in known), None)

@@ -1,0 +1,201 @@
+"""One problem, whatever format it came from.
+
+A `Problem` is its own manifest: it names every file by digest, and its JSON is what a site stores.
+Fields may be added with defaults; none may be renamed, removed or given a new meaning.
+"""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from checkers.outcome import Verdict
+
+Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$")]
+_NAME = r"[^/\x00]*[^/\x00.][^/\x00]*"
+FileName = Annotated[str, StringConstraints(pattern=rf"^{_NAME}$", max_length=255)]
+RelativePath = Annotated[str, StringConstraints(pattern=rf"^({_NAME}/)*{_NAME}$", max_length=1024)]
+Files = dict[RelativePath, Digest]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Program(Record):
+    """The jury's source code. It only ever runs in the sandbox."""
+
+    name: str  # Its path in the package, for messages.
+    files: Files
+    language: str | None = None  # None: `build` and `run` scripts, or else told by file endings.
+    entry: str | None = None  # The file or class to start, where several could be.
+
+
+class Limits(Record):
+    time_ms: int | None = Field(default=None, gt=0)  # None until derived from the jury's solutions.
+    memory_mib: int = Field(default=2048, gt=0)
+    output_mib: int = Field(default=8, gt=0)
+    time_factors: dict[str, Decimal] = {}  # By language id; replaces the language's own factor.
+    # A derived limit is the slowest accepted run times the multiplier, rounded up to the step.
+    time_multiplier: Decimal = Decimal(5)
+    time_step_ms: int = Field(default=1000, gt=0)
+    too_slow_factor: Decimal = Decimal(2)  # How far past the limit a too-slow solution should be.
+    checker_time_ms: int = Field(default=60_000, gt=0)
+    checker_memory_mib: int = Field(default=2048, gt=0)
+
+
+class BuiltinChecker(Record):
+    kind: Literal["builtin"] = "builtin"
+    name: str = "default"  # A key of `checkers.registry`.
+
+
+class ProgramChecker(Record):
+    kind: Literal["program"] = "program"
+    protocol: Literal["kattis", "testlib"]
+    programs: tuple[Program, ...] = Field(min_length=1)  # All must accept.
+    # What a testlib checker's `points N` means. Undeclared, such an answer is a judge error.
+    points: Literal["absolute", "fraction", "percent"] | None = None
+
+
+class Interactor(Record):
+    """A Kattis interactor gives the verdict itself; after a testlib one the checker does."""
+
+    protocol: Literal["kattis", "testlib"]
+    program: Program
+
+
+class InputValidator(Record):
+    protocol: Literal["kattis", "testlib"]  # Valid is exit 42, or exit 0.
+    program: Program
+
+
+class Recipe(Record):
+    """Makes a test's input: the generator's standard output, or the file it is said to write."""
+
+    generator: str  # A key of `Problem.generators`.
+    args: tuple[str, ...] = ()
+    output_file: FileName | None = None
+
+
+class Test(Record):
+    __test__ = False  # Not for pytest to collect.
+
+    name: str  # Unique in the problem: "sample/1", "secret/group1/03-large".
+    input: Digest | None = None  # None until the recipe has run.
+    recipe: Recipe | None = None
+    answer: Digest | None = None
+    needs_answer: bool = False  # The model solution has yet to write the answer.
+    is_sample: bool = False
+    checker_args: tuple[str, ...] = ()
+    validator_args: dict[str, tuple[str, ...]] = {}  # By validator's program name; "" is for all.
+    args: tuple[str, ...] = ()  # For the solution.
+    files: Files = {}  # Put in the solution's working folder.
+    accept_score: Decimal | None = Decimal(1)  # None: the checker must give the score.
+    reject_score: Decimal = Decimal(0)
+    # "free": the checker's score replaces accept_score. "capped": it may not exceed accept_score.
+    checker_score: Literal["free", "capped", "forbidden"] = "free"
+
+
+class Group(Record):
+    """Tests and groups, run in order, with the rule that makes one result of theirs."""
+
+    name: str = ""
+    members: tuple["Group | Test", ...]
+    stop_on_reject: bool = True
+    verdict_rule: Literal["first_error", "worst_error", "always_accept"] = "first_error"
+    accept_if_any_accepted: bool = False
+    score_rule: Literal["sum", "avg", "min", "max"] = "sum"
+    max_score: Decimal | None = None
+    counts: bool = True  # False: it is run and shown, but its parent ignores the result.
+    requires: tuple[str, ...] = ()  # Earlier groups that must be accepted, or this one is skipped.
+    grader_args: tuple[str, ...] | None = None  # Not None: `Problem.grader` replaces the rules.
+
+    def walk(self) -> Iterator["Group | Test"]:
+        yield self
+        for member in self.members:
+            if isinstance(member, Group):
+                yield from member.walk()
+            else:
+                yield member
+
+
+class Expectation(Record):
+    """What the tests whose names match `tests` (a group's name or a glob; "" is all) must give."""
+
+    tests: str = ""
+    permitted: tuple[Verdict, ...] = ()  # Every test gets one of these. Empty: anything.
+    required: tuple[Verdict, ...] = ()  # Some test gets one of these. Empty: no demand.
+    min_score: Decimal | None = None
+    max_score: Decimal | None = None
+    partial: bool = False  # Accepted as a whole, but short of the best score.
+    message: str = ""  # Some test's checker message contains this.
+
+
+class Solution(Record):
+    program: Program
+    expected: str  # The package's own word for it: "accepted", "wrong_answer".
+    expectations: tuple[Expectation, ...]
+    is_model: bool = False  # Writes missing answers.
+    sets_time_limit: bool = False
+
+
+class CheckerCase(Record):
+    """An output that the package says its checker must accept, or must reject."""
+
+    test: Test
+    output: Digest
+    valid: bool
+
+
+class Statement(Record):
+    format: Literal["markdown", "latex", "html", "text", "pdf"]
+    source: Digest
+    files: Files = {}  # Pictures and included text, by the path that the source uses.
+
+
+class Sample(Record):
+    """An example as the statement shows it, which need not be how it is judged."""
+
+    input: Digest | None = None
+    output: Digest | None = None
+    interaction: Digest | None = None  # Lines from the judge start with "<", the solver's with ">".
+
+
+class Problem(Record):
+    format: Literal[1] = 1
+    slug: Slug
+    title: str
+    credit: str = ""  # Authors and source, as one line of text.
+    license: str = ""
+    statement: Statement | None = None
+    samples: tuple[Sample, ...] = ()
+    attachments: Files = {}
+    limits: Limits = Limits()
+    languages: tuple[str, ...] = ()  # Empty: all.
+    included_files: dict[str, Files] = {}  # Laid over a submission, by language id or "default".
+    input_file: FileName | None = None
+    output_file: FileName | None = None
+    checker: BuiltinChecker | ProgramChecker = Field(BuiltinChecker(), discriminator="kind")
+    interactor: Interactor | None = None
+    scored: bool = False  # False: pass-fail, worth 100 or 0.
+    lower_is_better: bool = False
+    grader: Program | None = None
+    root: Group
+    generators: dict[str, Program] = {}
+    input_validators: tuple[InputValidator, ...] = ()
+    solutions: tuple[Solution, ...] = ()
+    checker_cases: tuple[CheckerCase, ...] = ()
+    invalid_inputs: tuple[Test, ...] = ()
+
+    @property
+    def tests(self) -> list[Test]:
+        return [member for member in self.root.walk() if isinstance(member, Test)]
+
+    @property
+    def is_prepared(self) -> bool:
+        """Whether it can be judged as it is, with nothing left to generate or derive."""
+        return self.limits.time_ms is not None and all(
+            test.input and not test.needs_answer for test in self.tests
+        )
