@@ -1,0 +1,135 @@
+"""The Kattis problem package format: legacy, 2023-07-draft and 2025-09, as DOMjudge extends it."""
+
+import posixpath
+import re
+
+from problems.formats.kattis.data import DataReader
+from problems.formats.kattis.groups import make_groups
+from problems.formats.kattis.metadata import (
+    Metadata,
+    language_ids,
+    make_limits,
+    read_domjudge_settings,
+    read_metadata,
+)
+from problems.formats.kattis.submissions import read_solutions
+from problems.formats.kattis.validators import read_checker, read_grader, read_input_validators
+from problems.model import BuiltinChecker, Problem
+from problems.reading.names import make_slug
+from problems.reading.options import Options, read_recipes
+from problems.reading.programs import keep_source
+from problems.reading.reader import Reader
+from problems.reading.statement import FORMATS, read_statement
+from problems.reading.tree import Tree
+from problems.statements import latex_title
+
+_VALID_PATH = re.compile(r"\.timelimit|(?:(?:^|/)[a-zA-Z0-9_][a-zA-Z0-9_.+-]*)+")
+_STATEMENT_NAME = re.compile(r"problem(?:[._-]([a-zA-Z]{2,3}(?:-[a-zA-Z]+)?))?(\.[a-z]+)")
+
+
+def read_kattis(reader: Reader, options: Options, name: str) -> Problem:
+    metadata = read_metadata(reader)
+    if not metadata.is_legacy:
+        _drop_invalid_names(reader)
+    if "static_validator" in reader.tree:
+        reader.faults.error("static_validator", "static validation is not supported")
+    domjudge = read_domjudge_settings(reader)
+    if domjudge.special_compare_args and not metadata.validator_flags:
+        metadata = metadata.model_copy(update={"validator_flags": domjudge.special_compare_args})
+    # A built-in checker replaces the output validator, which the package may keep for other judges.
+    checker, interactor = (
+        read_checker(reader, metadata, domjudge)
+        if options.checker is None or metadata.is_interactive
+        else (BuiltinChecker(), None)
+    )
+    validators = read_input_validators(reader, metadata)
+    recipes, generators = read_recipes(reader, options)
+    answers = "optional" if interactor else "needed" if options.needs_answers else "unused"
+    data = DataReader(reader, metadata, validators, recipes, answers)
+    root = make_groups(data.read_tests(), metadata, reader.faults)
+
+    statement, language, title = None, "en", ""
+    if found := _find_statement(reader):
+        path, language = found
+        statement = read_statement(
+            reader,
+            path,
+            public_folders=("data/sample", "attachments"),
+            rewrite=metadata.fill_constants,
+        )
+        title = latex_title(reader.read_text(path)) if statement.format == "latex" else ""
+    return Problem(
+        slug=make_slug(domjudge.externalid or name),
+        title=" ".join((_title(metadata, language) or domjudge.name or title or name).split()),
+        credit=metadata.credit,
+        license=metadata.license,
+        statement=statement,
+        samples=data.read_samples(),
+        attachments=reader.keep_folder("attachments"),
+        limits=make_limits(metadata, domjudge),
+        languages=_languages(metadata),
+        included_files=_included_files(reader, metadata),
+        checker=checker,
+        interactor=interactor,
+        scored=metadata.is_scored,
+        lower_is_better="min" in (metadata.grading.objective, metadata.scoring.objective),
+        grader=read_grader(reader, metadata, root),
+        root=root,
+        generators=generators,
+        input_validators=validators,
+        solutions=read_solutions(reader, metadata, root),
+        checker_cases=data.read_checker_cases(),
+        invalid_inputs=data.read_invalid_inputs(),
+    )
+
+
+def _drop_invalid_names(reader: Reader) -> None:
+    """Since 2023-07 a package is read as if such files were not there."""
+    files = reader.tree.files
+    valid = {path: file for path, file in files.items() if _VALID_PATH.fullmatch(path)}
+    if len(valid) < len(files):
+        reader.faults.warn_of_all(
+            [path for path in files if path not in valid],
+            "was left out: the format allows only letters, digits and _.- in names",
+        )
+        reader.tree = Tree(valid)
+
+
+def _find_statement(reader: Reader) -> tuple[str, str] | None:
+    """The path and language of the best one: English, and text before PDF."""
+    candidates = []
+    for folder in ("statement", "problem_statement", ""):
+        for name in reader.tree.names(folder):
+            match = _STATEMENT_NAME.fullmatch(name)
+            path = posixpath.join(folder, name)
+            if match and match[2] in FORMATS and path in reader.tree.files:
+                language = match[1] or "en"
+                is_english = language.partition("-")[0] == "en"
+                rank = (not folder, not is_english, list(FORMATS).index(match[2]))
+                candidates.append((rank, path, language))
+    return min(candidates)[1:] if candidates else None
+
+
+def _title(metadata: Metadata, language: str) -> str:
+    names = metadata.name
+    if isinstance(names, str):
+        return names
+    return names.get(language) or names.get("en") or next(iter(names.values()), "")
+
+
+def _languages(metadata: Metadata) -> tuple[str, ...]:
+    if "all" in metadata.languages:
+        return ()
+    return tuple(dict.fromkeys(ours for code in metadata.languages for ours in language_ids(code)))
+
+
+def _included_files(reader: Reader, metadata: Metadata) -> dict[str, dict[str, str]]:
+    included: dict[str, dict[str, str]] = {}
+    for code in reader.tree.names("include"):
+        files = {
+            name: keep_source(reader, f"include/{code}/{name}", metadata.fill_constants_in_source)
+            for name in reader.tree.walk(f"include/{code}")
+        }
+        for language in language_ids(code) if files else ():
+            included.setdefault(language, files)
+    return included

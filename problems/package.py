@@ -1,0 +1,96 @@
+"""Reads a problem package of any supported format, from a folder or a zip."""
+
+import posixpath
+import re
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from checkers.registry import CHECKER_NAMES, check_arguments
+from problems.faults import Fault, Faults
+from problems.formats.kattis import read_kattis
+from problems.model import BuiltinChecker, Problem
+from problems.reading.listing import list_package
+from problems.reading.options import apply_options, read_options
+from problems.reading.reader import Reader
+from problems.reading.tree import Tree, build_tree
+from problems.store import FileStore
+
+DEFAULT_TIME_MS = 2000
+_KATTIS_MARKERS = ("problem.yaml", "domjudge-problem.ini", "data/secret")
+_MARKERS = (*_KATTIS_MARKERS, "problem.xml")
+
+
+@dataclass(frozen=True)
+class Package:
+    problem: Problem
+    warnings: list[Fault]
+
+
+def read_package(path: Path, store: FileStore, *, name: str | None = None) -> Package:
+    """Puts the problem's files in the store, or raises PackageError and leaves it as it was.
+
+    `name` is what the user called the package, where `path` is a temporary file.
+    """
+    name = re.split(r"[/\\]", name)[-1] if name else path.resolve().name
+    name = name.encode(errors="replace").decode()
+    faults = Faults()
+    with ExitStack() as closing:
+        tree = build_tree(list_package(path, name, faults, closing))
+        root = _find_root(tree, name, faults)
+        reader = Reader(tree.beneath(root) if root else tree, faults)
+        options = read_options(reader)
+        stem = re.sub(r"(?i)( \(\d+\))?\.(zip|kpp)$", "", name)
+        problem = read_kattis(reader, options, posixpath.basename(root) or stem)
+        problem = _complete(apply_options(reader, problem, options), name, faults)
+        reader.finish(store)
+    return Package(problem, list(faults.warnings))
+
+
+def _find_root(tree: Tree, name: str, faults: Faults) -> str:
+    """The package may be wrapped in folders, with a stray file or two beside them."""
+    if not tree.files:
+        faults.refuse(name, "is empty")
+    level = [""]
+    while level:
+        roots = [
+            folder
+            for folder in level
+            if tree.first(*(posixpath.join(folder, marker) for marker in _MARKERS))
+        ]
+        if len(roots) > 1:
+            some = ", ".join(roots[:5]) + (", …" if len(roots) > 5 else "")
+            faults.refuse(name, f"holds {len(roots)} problems ({some}); bring one at a time")
+        if roots:
+            return roots[0]
+        level = [path for folder in level for path in tree.children(folder) if tree.is_folder(path)]
+    root = ""
+    while len(inside := tree.children(root)) == 1 and tree.is_folder(inside[0]):
+        root = inside[0]
+    return root
+
+
+def _complete(problem: Problem, name: str, faults: Faults) -> Problem:
+    """Checks what holds for every format, and fills in what the judge could not derive."""
+    tests = problem.tests
+    if isinstance(problem.checker, BuiltinChecker) and problem.checker.name in CHECKER_NAMES:
+        judged = [] if problem.interactor else [*tests, *(c.test for c in problem.checker_cases)]
+        for args, test in {test.checker_args: test for test in reversed(judged)}.items():
+            try:
+                check_arguments(problem.checker.name, args)
+            except ValueError as error:
+                faults.error(test.name, f"the checker's flags `{' '.join(args)}`: {error}")
+    if not any(solution.is_model for solution in problem.solutions):
+        for test in tests:
+            if test.needs_answer:
+                faults.error(test.name, "has no answer, and no accepted solution to write one")
+    if problem.statement is None:
+        faults.warn(name, "has no statement")
+    if problem.limits.time_ms is None and not any(s.sets_time_limit for s in problem.solutions):
+        seconds = f"{DEFAULT_TIME_MS / 1000:g} s"
+        faults.warn(
+            name, f"has no time limit and no solution to derive one from, so it is {seconds}"
+        )
+        limits = problem.limits.model_copy(update={"time_ms": DEFAULT_TIME_MS})
+        problem = problem.model_copy(update={"limits": limits})
+    return problem

@@ -1,0 +1,1 @@
+"""What every format's reader needs: a safe view of the files, their settings and programs."""

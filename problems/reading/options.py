@@ -1,0 +1,88 @@
+"""adjudge.yaml: what Adjudge can do that the package's own format has no words for."""
+
+import posixpath
+import shlex
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from checkers.registry import CHECKER_NAMES, NEEDS_ANSWER
+from problems.model import BuiltinChecker, FileName, Problem, Program, ProgramChecker, Recipe
+from problems.reading.programs import read_program
+from problems.reading.reader import Reader
+from problems.reading.settings import Factor, Settings, read_settings
+
+OPTIONS_FILE = "adjudge.yaml"
+LanguageId = Literal[
+    "c", "cpp", "python3", "pypy3", "java", "rust", "javascript", "pascal", "go", "kotlin"
+]
+
+
+class Options(Settings):
+    refuses_unknown_keys = True
+
+    checker: str | None = None
+    input_file: FileName | None = None
+    output_file: FileName | None = None
+    time_factors: dict[LanguageId, Factor] = Field(default_factory=dict)
+    generated: dict[str, Annotated[str, Field(max_length=4096)]] = Field(default_factory=dict)
+    testlib_points: Literal["absolute", "fraction", "percent"] | None = None
+
+    @property
+    def needs_answers(self) -> bool:
+        return self.checker is None or self.checker in NEEDS_ANSWER
+
+
+def read_options(reader: Reader) -> Options:
+    if "adjudge.yml" in reader.tree:
+        reader.faults.error("adjudge.yml", f"should be named {OPTIONS_FILE}")
+    options = read_settings(reader, OPTIONS_FILE, Options)
+    if options.checker not in (None, *CHECKER_NAMES):
+        known = ", ".join(CHECKER_NAMES)
+        reader.faults.error(OPTIONS_FILE, f"no checker is named `{options.checker}`; use {known}")
+    return options
+
+
+def read_recipes(reader: Reader, options: Options) -> tuple[dict[str, Recipe], dict[str, Program]]:
+    """The generated tests by name, and their generators."""
+    recipes: dict[str, Recipe] = {}
+    generators: dict[str, Program] = {}
+    for name, command in options.generated.items():
+        try:
+            generator, *args = shlex.split(command)
+        except ValueError:
+            reader.faults.error(OPTIONS_FILE, f"`{name}` needs a command with balanced quotes")
+            continue
+        generator = generator.removeprefix("generators/")
+        path = posixpath.join("generators", generator)
+        if path not in reader.tree:
+            reader.faults.error(OPTIONS_FILE, f"`{name}` needs {path}, which is missing")
+        elif not all(part.strip(".") for part in name.split("/")) or name.count("/") > 8:
+            reader.faults.error(OPTIONS_FILE, f"`{name}` is not a test's name, like secret/20-big")
+        else:
+            if generator not in generators:
+                generators[generator] = read_program(reader, path)
+            recipes[name.removesuffix(".in")] = Recipe(generator=generator, args=tuple(args))
+    return recipes, generators
+
+
+def apply_options(reader: Reader, problem: Problem, options: Options) -> Problem:
+    checker = problem.checker
+    if options.checker is not None:
+        checker = BuiltinChecker(name=options.checker)
+        if problem.interactor:
+            reader.faults.error(OPTIONS_FILE, "`checker` cannot judge an interactive problem")
+    if options.testlib_points:
+        if isinstance(checker, ProgramChecker) and checker.protocol == "testlib":
+            checker = checker.model_copy(update={"points": options.testlib_points})
+        else:
+            reader.faults.warn(OPTIONS_FILE, "`testlib_points` has no testlib checker to apply to")
+    factors = {**problem.limits.time_factors, **options.time_factors}
+    return problem.model_copy(
+        update={
+            "checker": checker,
+            "input_file": options.input_file or problem.input_file,
+            "output_file": options.output_file or problem.output_file,
+            "limits": problem.limits.model_copy(update={"time_factors": factors}),
+        }
+    )

@@ -1,0 +1,61 @@
+"""Keeps a statement with the files that it shows, and no others: the rest may be editorials."""
+
+import posixpath
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from problems.model import Statement
+from problems.reading.reader import Reader
+from problems.statements import MAX_STATEMENT_BYTES, render_text
+from problems.statements.resources import Resources
+
+Format = Literal["markdown", "latex", "html", "text", "pdf"]
+# Best first.
+FORMATS: dict[str, Format] = {
+    ".md": "markdown",
+    ".tex": "latex",
+    ".html": "html",
+    ".htm": "html",
+    ".pdf": "pdf",
+    ".txt": "text",
+}
+
+
+def read_statement(
+    reader: Reader,
+    path: str,
+    *,
+    text: str | None = None,
+    public_folders: Sequence[str] = (),
+    rewrite: Callable[[str], str] = str,
+) -> Statement:
+    """`text` stands in for the file's. The source may also reach files in `public_folders`."""
+    kind = FORMATS[posixpath.splitext(path)[1].lower()]
+    if kind == "pdf":
+        if b"%PDF-" not in reader.read_start(path)[:1024]:
+            reader.faults.warn(path, "does not look like a PDF file")
+        return Statement(format=kind, source=reader.keep(path))
+
+    folder = posixpath.dirname(path)
+    paths = {
+        f"{public}/{name}": f"{public}/{name}"
+        for public in public_folders
+        for name in reader.tree.walk(public)
+    } | {name: posixpath.join(folder, name) for name in reader.tree.walk(folder)}
+    texts: dict[str, str] = {}
+
+    def read_text(name: str) -> str:
+        if name not in texts:
+            texts[name] = rewrite(reader.read_text(paths[name], MAX_STATEMENT_BYTES))
+        return texts[name]
+
+    source = rewrite(reader.read_text(path, MAX_STATEMENT_BYTES) if text is None else text)
+    resources = Resources(paths, read_text, file_url=lambda name: "/")
+    render_text(kind, source, resources)
+    for note in resources.notes:
+        reader.faults.warn(path, note)
+    files = {
+        name: reader.keep_bytes(texts[name].encode()) if name in texts else reader.keep(paths[name])
+        for name in sorted(resources.used)
+    }
+    return Statement(format=kind, source=reader.keep_bytes(source.encode()), files=files)

@@ -1,0 +1,51 @@
+"""Gives text the form that programs expect: no byte order mark, and LF at the end of a line."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+_WINDOWS_LINE_END = re.compile(rb"\r\r?\n")  # Twice converted, a file has CR CR LF.
+
+
+def normalise(chunks: Iterable[bytes], changes: set[str]) -> Iterator[bytes]:
+    """Adds to `changes` a sentence for each kind of change. Binary files pass as they are."""
+    chunks = iter(chunks)
+    first = next(chunks, b"")
+    if _is_utf16(first):
+        changes.add("UTF-16 was converted to UTF-8")
+        decoded = codecs.iterdecode(chain([first], chunks), "utf-16", errors="replace")
+        chunks = (text.encode() for text in decoded)
+        first = next(chunks, b"")
+    elif first.startswith(codecs.BOM_UTF8):
+        changes.add("the byte order mark was removed")
+        first = first.removeprefix(codecs.BOM_UTF8)
+    if b"\0" in first:
+        yield from chain([first], chunks)
+        return
+
+    lines_end_in_cr = b"\n" not in first and b"\r" in first.rstrip(b"\r")
+    held = b""
+    for chunk in chain([first], chunks):
+        chunk, held = held + chunk, b""
+        if b"\r" in chunk:
+            cut = max(len(chunk.rstrip(b"\r")), len(chunk) - 2)
+            original, held = chunk[:cut], chunk[cut:]
+            chunk = _WINDOWS_LINE_END.sub(b"\n", original)
+            if lines_end_in_cr:
+                chunk = chunk.replace(b"\r", b"\n")
+            if chunk != original:
+                changes.add("line ends were converted to LF")
+        yield chunk
+    if held:
+        changes.add("line ends were converted to LF")
+        yield b"\n"
+
+
+def _is_utf16(start: bytes) -> bool:
+    """Windows PowerShell writes UTF-16 when output is redirected to a file."""
+    if not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return False
+    # A binary test may start with the same two bytes.
+    text = start[:4096].decode("utf-16", errors="replace")[:1000]
+    return not re.search("[\0-\x08\ufffd]", text) and (not text or b"\0" in start)

@@ -1,0 +1,38 @@
+"""Statements as HTML that is safe to put in a page."""
+
+from collections.abc import Callable
+from html import escape
+
+from problems.model import Statement
+from problems.statements.markdown import markdown_to_html
+from problems.statements.resources import Resources
+from problems.statements.sanitise import sanitise
+from problems.store import FileStore
+
+MAX_STATEMENT_BYTES = 1 << 20
+
+
+def render_statement(statement: Statement, store: FileStore, file_url: Callable[[str], str]) -> str:
+    """`file_url` gives the address of a key of `statement.files`. A PDF gives ""."""
+    if statement.format == "pdf":
+        return ""
+
+    def read(digest: str) -> str:
+        return store.read(digest).decode("utf-8-sig", errors="replace")
+
+    resources = Resources(statement.files, lambda name: read(statement.files[name]), file_url)
+    return render_text(statement.format, read(statement.source), resources)
+
+
+def render_text(kind: str, source: str, resources: Resources) -> str:
+    if kind == "markdown":
+        html = markdown_to_html(source, resources)
+    elif kind == "html":
+        html = source
+    else:
+        html = f"<pre>{escape(source)}</pre>"
+    return sanitise(html, resources)
+
+
+def latex_title(source: str) -> str:
+    return ""
