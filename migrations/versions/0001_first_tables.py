@@ -1,0 +1,130 @@
+"""Accounts, problems, submissions, judgings and workers."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+CHOICE = sa.String(16)
+
+
+def required(name: str, kind: Any) -> sa.Column[Any]:
+    return sa.Column(name, kind, nullable=False)
+
+
+def reference(table: str, column: str, target: str) -> sa.ForeignKeyConstraint:
+    return sa.ForeignKeyConstraint([column], [f"{target}.id"], name=f"fk_{table}_{column}")
+
+
+def index(table: str, *columns: str) -> None:
+    op.create_index(f"ix_{table}_{'_'.join(columns)}", table, list(columns))
+
+
+def upgrade() -> None:
+    op.create_table(
+        "users",
+        required("id", sa.Integer),
+        required("username", sa.Text),
+        required("username_key", sa.Text),
+        required("password_hash", sa.Text),
+        required("role", CHOICE),
+        required("created_at", sa.DateTime),
+        sa.PrimaryKeyConstraint("id", name="pk_users"),
+        sa.UniqueConstraint("username_key", name="uq_users_username_key"),
+    )
+    op.create_table(
+        "tokens",
+        required("id", sa.Integer),
+        required("user_id", sa.Integer),
+        required("kind", CHOICE),
+        required("name", sa.Text),
+        required("secret_hash", sa.Text),
+        required("created_at", sa.DateTime),
+        sa.Column("expires_at", sa.DateTime),
+        sa.PrimaryKeyConstraint("id", name="pk_tokens"),
+        sa.UniqueConstraint("secret_hash", name="uq_tokens_secret_hash"),
+        reference("tokens", "user_id", "users"),
+        sqlite_autoincrement=True,
+    )
+    index("tokens", "user_id")
+    op.create_table(
+        "rate_windows",
+        required("name", sa.Text),
+        required("used", sa.Integer),
+        required("ends_at", sa.DateTime),
+        sa.PrimaryKeyConstraint("name", name="pk_rate_windows"),
+    )
+    op.create_table(
+        "problems",
+        required("id", sa.Integer),
+        required("slug", sa.Text),
+        required("title", sa.Text),
+        required("version", sa.Text),
+        required("published", sa.Boolean),
+        sa.Column("bundled_version", sa.Text),
+        required("created_at", sa.DateTime),
+        sa.PrimaryKeyConstraint("id", name="pk_problems"),
+        sa.UniqueConstraint("slug", name="uq_problems_slug"),
+    )
+    op.create_table(
+        "problem_versions",
+        required("problem_id", sa.Integer),
+        required("version", sa.Text),
+        required("created_at", sa.DateTime),
+        sa.PrimaryKeyConstraint("problem_id", "version", name="pk_problem_versions"),
+        reference("problem_versions", "problem_id", "problems"),
+    )
+    op.create_table(
+        "submissions",
+        required("id", sa.Integer),
+        required("user_id", sa.Integer),
+        required("problem_id", sa.Integer),
+        required("language", sa.Text),
+        required("source", sa.Text),
+        required("file_name", sa.Text),
+        required("created_at", sa.DateTime),
+        required("judging_count", sa.Integer),
+        required("current_judging", sa.Integer),
+        sa.PrimaryKeyConstraint("id", name="pk_submissions"),
+        reference("submissions", "user_id", "users"),
+        reference("submissions", "problem_id", "problems"),
+    )
+    index("submissions", "user_id", "id")
+    index("submissions", "problem_id", "id")
+    op.create_table(
+        "judgings",
+        required("id", sa.Integer),
+        required("submission_id", sa.Integer),
+        required("number", sa.Integer),
+        required("problem_version", sa.Text),
+        required("language", sa.Text),
+        required("state", CHOICE),
+        required("attempt", sa.Integer),
+        required("lost_attempts", sa.Integer),
+        sa.Column("worker", sa.Text),
+        required("queued_at", sa.DateTime),
+        sa.Column("started_at", sa.DateTime),
+        sa.Column("lease_ends_at", sa.DateTime),
+        sa.Column("finished_at", sa.DateTime),
+        sa.Column("verdict", CHOICE),
+        sa.Column("score", sa.Text),
+        required("solved", sa.Boolean),
+        sa.Column("cpu_ms", sa.Integer),
+        sa.Column("memory_kib", sa.Integer),
+        sa.Column("report_json", sa.Text),
+        sa.PrimaryKeyConstraint("id", name="pk_judgings"),
+        sa.UniqueConstraint("submission_id", "number", name="uq_judgings_submission_id_number"),
+        reference("judgings", "submission_id", "submissions"),
+    )
+    index("judgings", "state", "id")
+    index("judgings", "verdict")
+    op.create_table(
+        "workers",
+        required("name", sa.Text),
+        required("status_json", sa.Text),
+        required("seen_at", sa.DateTime),
+        sa.PrimaryKeyConstraint("name", name="pk_workers"),
+    )

@@ -1,0 +1,202 @@
+"""A site in this process, with a real database. The tests play the worker's part over HTTP."""
+
+import html
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+
+import pytest
+from sqlalchemy import event, select
+
+from judge.protocol import PREFIX
+from problems import model
+from tests.web.databases import KINDS
+from web.accounts import tokens
+from web.accounts.passwords import hash_password
+from web.accounts.tables import Role, User
+from web.catalog.problems import save_problem
+from web.database import open_session
+from web.tables import metadata
+
+PASSWORD = "correct horse"
+SOURCE = "print(sum(map(int, input().split())))\n"
+LANGUAGES = {"c": ("C", ".c"), "cpp": ("C++", ".cpp"), "python3": ("Python 3", ".py")}
+
+on_both_databases = pytest.mark.parametrize("database", KINDS, indirect=True)
+
+
+def at_once(*jobs):
+    barrier = threading.Barrier(len(jobs))
+
+    def run(job):
+        barrier.wait()
+        return job()
+
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        return list(pool.map(run, jobs))
+
+
+def words(response):
+    """A page's text, as a reader meets it."""
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+
+
+def outcome(name="secret/1", verdict="AC", **more):
+    return {"name": name, "verdict": verdict, "cpu_ms": 5, "memory_kib": 2048, **more}
+
+
+@cache
+def password_hash():
+    return hash_password(PASSWORD)
+
+
+class Person:
+    """Pages go by their cookie and the API by their token."""
+
+    def __init__(self, app, user=None, token=None):
+        self.app, self.user, self.token = app, user, token
+        self.browser = app.test_client()
+
+    def get(self, path, **options):
+        return self.browser.get(path, **options)
+
+    def post(self, path, **fields):
+        page = self.browser.get("/login", follow_redirects=True).text
+        csrf_token = re.search(r'name="csrf_token" value="([^"]+)"', page)[1]
+        return self.browser.post(path, data={"csrf_token": csrf_token, **fields})
+
+    def api(self, route, body=None, **options):
+        headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        if body is not None:
+            options["json"] = body
+        method = "POST" if options else "GET"
+        client = self.app.test_client()
+        return client.open(f"/api/v1/{route}", method=method, headers=headers, **options)
+
+    def try_submit(self, **changes):
+        body = {"problem": "sum", "language": "python3", "source": SOURCE}
+        return self.api("submissions", body | changes)
+
+    def submit(self, **changes):
+        response = self.try_submit(**changes)
+        assert response.status_code == 202, response.text
+        return response.json["id"]
+
+    def result(self, submission_id):
+        return self.api(f"submissions/{submission_id}").json
+
+
+class Worker:
+    def __init__(self, app, name="bench-1", languages=tuple(LANGUAGES)):
+        self.app, self.name, self.languages = app, name, list(languages)
+        self.headers = {"Authorization": f"Bearer {app.extensions['adjudge'].worker_token}"}
+
+    def get(self, route):
+        return self.app.test_client().get(f"{PREFIX}/{route}", headers=self.headers, buffered=True)
+
+    def post(self, route, body):
+        return self.app.test_client().post(f"{PREFIX}/{route}", json=body, headers=self.headers)
+
+    def announce(self, slots=2):
+        offers = [
+            {
+                "id": language,
+                "name": LANGUAGES[language][0],
+                "version": "version 12.3",
+                "extensions": [LANGUAGES[language][1]],
+                "compile_command": "build -O2",
+                "run_command": "./run",
+                "time_factor": "2.5" if language == "python3" else "1",
+                "extra_memory_mib": 16 if language == "python3" else 0,
+            }
+            for language in self.languages
+        ]
+        status = {"name": self.name, "slots": slots, "layers": ["seccomp"], "languages": offers}
+        assert self.post("workers", status).status_code == 204
+        return self
+
+    def claim(self):
+        response = self.post("claims", {"worker": self.name, "languages": self.languages})
+        assert response.status_code in (200, 204), response.text
+        return response.json if response.status_code == 200 else None
+
+    def send(self, job, action, **body):
+        route = f"judgings/{job['judging_id']}/{action}"
+        return self.post(route, {"attempt": job["attempt"], **body}).status_code
+
+    def report(self, job, verdict="AC", **more):
+        score = 100 if verdict == "AC" else 0
+        report = {"verdict": verdict, "score": score, "tests": [outcome(verdict=verdict)], **more}
+        return self.send(job, "report", report=report)
+
+    def judge_all(self, verdict="AC", **more):
+        while job := self.claim():
+            assert self.report(job, verdict, **more) == 204
+
+
+class Harness:
+    def __init__(self, app):
+        self.app = app
+        self.site = app.extensions["adjudge"]
+        self.visitor = Person(app)
+        self.worker = Worker(app)
+
+    def db(self):
+        return open_session(self.site.engine)
+
+    def empty(self):
+        with self.site.engine.begin() as connection:
+            for table in reversed(metadata.sorted_tables):
+                connection.execute(table.delete())
+
+    def rows(self, table):
+        with self.db() as db:
+            return db.scalars(select(table).order_by(*table.__table__.primary_key)).all()
+
+    def change(self, statement):
+        with self.db() as db:
+            db.execute(statement)
+            db.commit()
+
+    def person(self, name, role="user"):
+        user = User(
+            username=name, username_key=name.lower(), password_hash=password_hash(), role=Role(role)
+        )
+        with self.db() as db:
+            db.add(user)
+            db.commit()
+            person = Person(self.app, user, tokens.make_api_token(db, user, "tests"))
+            with person.browser.session_transaction() as cookie:
+                cookie["login"] = tokens.start_login(db, user)
+        return person
+
+    def manifest(self, slug="sum", **changes):
+        add = self.site.store.add
+        test = model.Test(name="secret/1", input=add(b"secret input\n"), answer=add(b"secret 7\n"))
+        fields = {
+            "slug": slug,
+            "title": f"The {slug} problem",
+            "statement": model.Statement(format="markdown", source=add(b"Print $a + b$.")),
+            "samples": (model.Sample(input=add(b"1 2\n"), output=add(b"3\n")),),
+            "limits": model.Limits(time_ms=1000, memory_mib=256),
+            "root": model.Group(members=(test,)),
+        }
+        return model.Problem(**fields | changes)
+
+    def add_problem(self, slug="sum", published=True, **changes):
+        problem = self.manifest(slug, **changes)
+        with self.db() as db:
+            return save_problem(db, self.site.store, problem, published=published)
+
+    @contextmanager
+    def queries(self):
+        seen = []
+
+        def record(_connection, _cursor, statement, *_):
+            seen.append(statement)
+
+        event.listen(self.site.engine, "before_cursor_execute", record)
+        yield seen
+        event.remove(self.site.engine, "before_cursor_execute", record)

@@ -1,0 +1,41 @@
+"""What a password must be, and how it is kept."""
+
+import threading
+import unicodedata
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+
+from web.refusals import RefusalError
+
+MIN_PASSWORD_LENGTH = 8
+MAX_PASSWORD_LENGTH = 1024
+
+_hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+# A class logs in all at once, and each hash takes a core and its memory.
+_turns = threading.BoundedSemaphore(4)
+
+
+def check_new_password(password: str) -> None:
+    if not MIN_PASSWORD_LENGTH <= len(password) <= MAX_PASSWORD_LENGTH:
+        raise RefusalError(
+            f"A password needs {MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH} characters.",
+            field="password",
+        )
+
+
+def hash_password(password: str) -> str:
+    with _turns:
+        return _hasher.hash(_as_any_keyboard_types_it(password))
+
+
+def password_matches(password_hash: str, password: str) -> bool:
+    try:
+        with _turns:
+            return _hasher.verify(password_hash, _as_any_keyboard_types_it(password))
+    except VerificationError:
+        return False
+
+
+def _as_any_keyboard_types_it(password: str) -> str:
+    return unicodedata.normalize("NFC", password)

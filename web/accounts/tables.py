@@ -1,0 +1,50 @@
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from web.columns import Base, utc_now
+
+
+class Role(StrEnum):
+    USER = "user"
+    STAFF = "staff"
+    ADMIN = "admin"
+
+
+class User(Base):
+    __tablename__ = "users"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    username: Mapped[str]
+    username_key: Mapped[str] = mapped_column(unique=True)  # In lower case.
+    password_hash: Mapped[str]
+    role: Mapped[Role]
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role is not Role.USER
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role is Role.ADMIN
+
+
+class TokenKind(StrEnum):
+    LOGIN = "login"  # Kept in a browser's cookie.
+    API = "api"
+
+
+class Token(Base):
+    __tablename__ = "tokens"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # A stale page must not revoke a newer one.
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
+    kind: Mapped[TokenKind]
+    name: Mapped[str]
+    secret_hash: Mapped[str] = mapped_column(unique=True)
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+    expires_at: Mapped[datetime | None]

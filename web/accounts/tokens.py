@@ -1,0 +1,79 @@
+"""Logins and API tokens. A secret is random, so a plain SHA-256 keeps it safely."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlalchemy import bindparam, delete, or_, select
+from sqlalchemy.orm import Session
+
+from web.accounts.tables import Token, TokenKind, User
+from web.columns import utc_now
+from web.rate_limits import RateLimit
+from web.refusals import RefusalError
+
+LOGIN_LIFETIME = timedelta(days=30)
+MAX_NAME_LENGTH = 60
+NEW_TOKENS = RateLimit("new API tokens", 600, minutes=60)
+
+_HOLDER = (
+    select(User)
+    .join(Token)
+    .where(
+        Token.secret_hash == bindparam("secret_hash"),
+        Token.kind == bindparam("kind"),
+        or_(Token.expires_at.is_(None), Token.expires_at > bindparam("now")),
+    )
+)
+
+
+def start_login(db: Session, user: User) -> str:
+    login = Token(user_id=user.id, kind=TokenKind.LOGIN, name="")
+    login.expires_at = utc_now() + LOGIN_LIFETIME
+    return _issue(db, login)
+
+
+def end_login(db: Session, secret: str) -> None:
+    db.execute(delete(Token).where(Token.secret_hash == _hash(secret)))
+    db.commit()
+
+
+def make_api_token(db: Session, user: User, name: str) -> str:
+    name = name.strip()
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise RefusalError(
+            f"Give the token a name of 1 to {MAX_NAME_LENGTH} characters.", field="name"
+        )
+    NEW_TOKENS.spend(db, user.id)
+    return _issue(db, Token(user_id=user.id, kind=TokenKind.API, name=name))
+
+
+def api_tokens(db: Session, user: User) -> Sequence[Token]:
+    own = select(Token).where(Token.user_id == user.id, Token.kind == TokenKind.API)
+    return db.scalars(own.order_by(Token.id.desc())).all()
+
+
+def revoke_token(db: Session, user: User, token_id: int) -> None:
+    db.execute(delete(Token).where(Token.id == token_id, Token.user_id == user.id))
+    db.commit()
+
+
+def holder(db: Session, secret: str, kind: TokenKind) -> User | None:
+    return db.scalar(_HOLDER, {"secret_hash": _hash(secret), "kind": kind, "now": utc_now()})
+
+
+def forget_expired_logins(db: Session) -> None:
+    db.execute(delete(Token).where(Token.expires_at <= utc_now()))
+
+
+def _issue(db: Session, token: Token) -> str:
+    secret = f"adj_{secrets.token_urlsafe(32)}"
+    token.secret_hash = _hash(secret)
+    db.add(token)
+    db.commit()
+    return secret
+
+
+def _hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,113 @@
+"""Making accounts, checking passwords and changing roles."""
+
+import re
+import secrets
+
+from sqlalchemy import Select, delete, select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from web.accounts.passwords import check_new_password, hash_password, password_matches
+from web.accounts.tables import Role, Token, User
+from web.rate_limits import RateLimit
+from web.refusals import ConflictError, NotFoundError, NotLoggedInError, RefusalError
+
+USERNAME_RULE = "Up to 64 of A–Z, a–z, 0–9 and . _ - @ +, starting with a letter or digit."
+WRONG_PASSWORDS = RateLimit("wrong passwords for this account", 20, minutes=5)
+REGISTRATIONS = RateLimit("new accounts from this address", 1000, minutes=10)
+
+_USERNAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._@+-]{0,63}")
+
+
+def username_key(username: str) -> str:
+    return username.strip().lower()
+
+
+def register(db: Session, username: str, password: str, address: str) -> User:
+    REGISTRATIONS.spend(db, address)
+    db.commit()
+    return create_user(db, username, password)
+
+
+def create_user(db: Session, username: str, password: str) -> User:
+    username = username.strip()
+    if not _USERNAME.fullmatch(username):
+        raise RefusalError(f"That username cannot be used. {USERNAME_RULE}", field="username")
+    check_new_password(password)
+    return add_user(db, username, password, Role.USER)
+
+
+def add_user(db: Session, username: str, password: str, role: Role) -> User:
+    user = User(
+        username=username,
+        username_key=username_key(username),
+        password_hash=hash_password(password),
+        role=role,
+    )
+    db.add(user)
+    try:
+        db.commit()
+    except IntegrityError:
+        db.rollback()
+        raise ConflictError(f"The username {username} is taken.", field="username") from None
+    return user
+
+
+def authenticate(db: Session, username: str, password: str) -> User:
+    key = username_key(username)
+    WRONG_PASSWORDS.check(db, key)
+    user = db.scalar(select(User).where(User.username_key == key))
+    if user and password_matches(user.password_hash, password):
+        return user
+    WRONG_PASSWORDS.spend(db, key)
+    db.commit()
+    raise NotLoggedInError("Wrong username or password.")
+
+
+def change_password(db: Session, user: User, current_password: str, password: str) -> None:
+    try:
+        authenticate(db, user.username, current_password)
+    except NotLoggedInError:
+        raise RefusalError("That is not your current password.", field="current_password") from None
+    check_new_password(password)
+    set_password(db, user, password)
+
+
+def reset_password(db: Session, admin: User, user: User) -> str:
+    if user.id == admin.id:
+        raise RefusalError("Change your own password on your account page.")
+    password = secrets.token_urlsafe(12)
+    set_password(db, user, password)
+    return password
+
+
+def set_password(db: Session, user: User, password: str) -> None:
+    """Also ends every login and token, since whoever knew the old password could make them."""
+    user.password_hash = hash_password(password)
+    db.execute(delete(Token).where(Token.user_id == user.id))
+    WRONG_PASSWORDS.forgive(db, user.username_key)
+    db.commit()
+
+
+def change_role(db: Session, admin: User, user: User, role: str) -> None:
+    if role not in list(Role):
+        raise RefusalError(f"A role is one of: {', '.join(Role)}.")
+    if user.id == admin.id:
+        raise RefusalError("You cannot change your own role. Ask another admin.")
+    user.role = Role(role)
+    db.commit()
+
+
+def find_user(db: Session, user_id: int) -> User:
+    user = db.get(User, user_id)
+    if user is None:
+        raise NotFoundError("There is no such user.")
+    return user
+
+
+def users_matching(part_of_name: str) -> Select[User]:
+    return (
+        select(User)
+        .where(User.username_key.contains(username_key(part_of_name)[:100], autoescape=True))
+        .order_by(User.role == Role.USER, User.username_key)
+    )

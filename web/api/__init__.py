@@ -1,0 +1,1 @@
+"""What the JSON routes of all features share."""

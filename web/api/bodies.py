@@ -1,0 +1,27 @@
+"""JSON in and out."""
+
+from typing import TypeVar
+
+from flask import Response, request
+from pydantic import BaseModel, ValidationError
+
+from web.refusals import RefusalError
+
+Body = TypeVar("Body", bound=BaseModel)
+MAX_FAULTS_NAMED = 5
+
+
+def read_body(model: type[Body]) -> Body:
+    """Whatever the Content-Type says, since `curl -d` calls everything a form."""
+    try:
+        return model.model_validate_json(request.get_data())
+    except ValidationError as error:
+        faults = error.errors(include_input=False)[:MAX_FAULTS_NAMED]
+        causes = (
+            f"{'.'.join(map(str, fault['loc'])) or 'body'}: {fault['msg']}" for fault in faults
+        )
+        raise RefusalError("; ".join(causes)) from None
+
+
+def answer(body: BaseModel, status: int = 200) -> Response:
+    return Response(body.model_dump_json(), status, mimetype="application/json")

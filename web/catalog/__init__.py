@@ -1,0 +1,1 @@
+"""The problems that a site holds, and their versions."""

@@ -1,0 +1,29 @@
+from datetime import datetime
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from web.columns import Base, utc_now
+
+
+class Listing(Base):
+    """A problem's place on the site. What it asks is in the manifest that `version` names."""
+
+    __tablename__ = "problems"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    slug: Mapped[str] = mapped_column(unique=True)
+    title: Mapped[str]
+    version: Mapped[str]
+    published: Mapped[bool]
+    # The version that came with Adjudge. While it is the current one, upgrades may replace it.
+    bundled_version: Mapped[str | None]
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+
+class ProblemVersion(Base):
+    __tablename__ = "problem_versions"
+
+    problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id"), primary_key=True)
+    version: Mapped[str] = mapped_column(primary_key=True)
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)

@@ -1,0 +1,1 @@
+"""Who has solved the most problems."""

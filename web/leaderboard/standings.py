@@ -1,0 +1,69 @@
+"""Problems solved, worked out from the submissions each time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Select, case, func, select
+from sqlalchemy.orm import Session
+
+from checkers.outcome import Verdict
+from web.accounts.tables import User
+from web.catalog.problems import visible_to
+from web.catalog.tables import Listing
+from web.submissions.tables import IS_CURRENT, Judging, Submission
+
+
+@dataclass(frozen=True)
+class Standing:
+    rank: int
+    username: str
+    solved: int
+    last_solved_at: datetime
+
+
+def standings(db: Session) -> list[Standing]:
+    """Everyone who has solved something. Equal counts share a rank; the earlier comes first."""
+    solves = _first_solves().subquery()
+    solved, last_solved_at = func.count(), func.max(solves.c.solved_at)
+    rows = db.execute(
+        select(func.rank().over(order_by=solved.desc()), User.username, solved, last_solved_at)
+        .join_from(solves, User, User.id == solves.c.user_id)
+        .group_by(User.id)
+        .order_by(solved.desc(), last_solved_at, User.id)
+    )
+    return [Standing(*row) for row in rows]
+
+
+def solver_counts(db: Session) -> dict[int, int]:
+    """By problem id."""
+    solves = _first_solves().subquery()
+    rows: Sequence[tuple[int, int]] = db.execute(
+        select(solves.c.problem_id, func.count()).group_by(solves.c.problem_id)
+    ).all()
+    return dict(rows)
+
+
+def own_progress(db: Session, user: User) -> dict[int, bool]:
+    """For the id of each problem that the user has tried, whether they solved it."""
+    rows = db.execute(
+        select(Submission.problem_id, func.max(case((Judging.solved, 1), else_=0)))
+        .join(Judging, IS_CURRENT)
+        .where(Submission.user_id == user.id, Judging.verdict != Verdict.JE)
+        .group_by(Submission.problem_id)
+    )
+    return {problem_id: bool(solved) for problem_id, solved in rows}
+
+
+def _first_solves() -> Select[int, int, datetime]:
+    return (
+        select(
+            Submission.user_id,
+            Submission.problem_id,
+            func.min(Submission.created_at).label("solved_at"),
+        )
+        .join(Judging, IS_CURRENT)
+        .join(Listing, Listing.id == Submission.problem_id)
+        .where(Judging.solved, visible_to(None))
+        .group_by(Submission.user_id, Submission.problem_id)
+    )

@@ -1,0 +1,28 @@
+"""The site's settings, read from `ADJUDGE_*` environment variables."""
+
+from pathlib import Path
+
+import platformdirs
+from pydantic import Field, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="ADJUDGE_", env_ignore_empty=True)
+
+    data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("adjudge"))
+    database_url: str | None = Field(default=None, repr=False)
+    broker_url: str | None = Field(default=None, repr=False)
+    worker_token: str | None = Field(default=None, repr=False)
+    admin_password: str | None = Field(default=None, repr=False)
+    awaits_worker: bool = False  # /healthz fails until some worker has reported.
+
+    @field_validator("database_url", "broker_url", "worker_token", "admin_password")
+    @classmethod
+    def _empty_is_unset(cls, value: str | None) -> str | None:
+        return value or None
+
+    @field_validator("data_dir")
+    @classmethod
+    def _absolute(cls, value: Path) -> Path:
+        return value.expanduser().absolute()

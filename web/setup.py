@@ -1,0 +1,36 @@
+"""What every start does to a migrated database."""
+
+import secrets
+
+from sqlalchemy import Engine, select
+from sqlalchemy.orm import Session
+
+from problems.bundled import BUNDLED_NAMES, load_bundled
+from web.accounts.tables import Role, User
+from web.accounts.users import add_user
+from web.catalog.problems import update_bundled
+from web.database import open_session
+from web.refusals import ConflictError
+from web.settings import Settings
+from web.site import open_store
+
+
+def set_up(settings: Settings, engine: Engine) -> str | None:
+    """Returns the password of `admin` if this call made one up."""
+    store = open_store(settings)
+    with open_session(engine) as db:
+        for name in BUNDLED_NAMES:
+            update_bundled(db, store, load_bundled(name, store))
+        # Last, so that a start that fails cannot lose a password that was never shown.
+        return _create_admin(db, settings)
+
+
+def _create_admin(db: Session, settings: Settings) -> str | None:
+    if db.scalar(select(User.id).limit(1)):
+        return None
+    password = settings.admin_password or secrets.token_urlsafe(12)
+    try:
+        add_user(db, "admin", password, Role.ADMIN)
+    except ConflictError:  # Another server started at the same moment.
+        return None
+    return None if settings.admin_password else password

@@ -1,0 +1,1 @@
+"""Submissions, their judgings, and the queue that those make."""

@@ -1,0 +1,74 @@
+import base64
+from typing import Literal
+
+from flask import Blueprint, Response
+from pydantic import BaseModel, Field
+
+from web.api.bodies import answer, read_body
+from web.api.description import described
+from web.catalog.problems import find_problem
+from web.context import db, require_user, site
+from web.refusals import NotFoundError, RefusalError
+from web.submissions.history import find_entry
+from web.submissions.intake import submit
+from web.submissions.results import Result, shown_result
+
+blueprint = Blueprint("submissions_api", __name__)
+
+
+class NewSubmission(BaseModel):
+    problem: str = Field(description="The problem's slug.")
+    language: str = Field("", description="A language id. Left out, file_name must tell it.")
+    source: str
+    encoding: Literal["text", "base64"] = Field(
+        "text", description="How source is written. base64 keeps a file that is not UTF-8 intact."
+    )
+    file_name: str = ""
+    contest: str | None = Field(None, description="A contest's slug.")
+
+    def source_bytes(self) -> bytes:
+        if self.encoding == "text":
+            return self.source.encode()
+        try:
+            return base64.b64decode("".join(self.source.split()), validate=True)
+        except ValueError:
+            raise RefusalError("source: This is not base64.") from None
+
+
+class Receipt(BaseModel):
+    id: int
+
+
+@blueprint.post("/submissions")
+@described(Receipt, status=202, body=NewSubmission, refusals=(404, 429))
+def make_submission() -> Response:
+    """Submit a solution.
+
+    Once this answers, the submission is stored and will get a verdict.
+    """
+    user = require_user()
+    body = read_body(NewSubmission)
+    if body.contest:
+        raise NotFoundError(f"There is no such contest: {body.contest[:64]}.")
+    submission_id = submit(
+        db(),
+        site(),
+        user,
+        find_problem(db(), user, body.problem),
+        language=body.language,
+        source=body.source_bytes(),
+        file_name=body.file_name,
+    )
+    return answer(Receipt(id=submission_id), 202)
+
+
+@blueprint.get("/submissions/<int:submission_id>")
+@described(Result, refusals=(404,))
+def result(submission_id: int) -> Response:
+    """Read a submission's result.
+
+    For its owner and staff. Ask again until state is done.
+    """
+    user = require_user()
+    entry = find_entry(db(), user, submission_id)
+    return answer(shown_result(user, entry.submission, entry.judging))

@@ -1,0 +1,107 @@
+"""Finding submissions. A viewer finds only those that they may read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import Select, false, func, select
+from sqlalchemy.orm import Session, undefer
+
+from checkers.outcome import Verdict
+from web.accounts.tables import User
+from web.accounts.users import username_key
+from web.catalog.problems import visible_to
+from web.catalog.tables import Listing
+from web.refusals import NotFoundError
+from web.submissions.tables import IS_CURRENT, UNFINISHED, Judging, State, Submission
+
+PENDING = "pending"
+
+
+class Entry(NamedTuple):
+    submission: Submission
+    judging: Judging
+    listing: Listing
+    author: User
+
+
+@dataclass(frozen=True)
+class Filters:
+    """An empty one lets everything through."""
+
+    problem: str = ""
+    language: str = ""
+    verdict: str = ""  # A verdict or PENDING.
+    user: str = ""
+
+
+_ENTRIES = (
+    select(Submission, Judging, Listing, User)
+    .join_from(Submission, Judging, IS_CURRENT)
+    .join(Listing, Listing.id == Submission.problem_id)
+    .join(User, User.id == Submission.user_id)
+)
+
+
+def find_entry(db: Session, viewer: User, submission_id: int) -> Entry:
+    query = _readable_by(viewer).where(Submission.id == submission_id)
+    row = db.execute(query.options(undefer(Judging.report_json))).one_or_none()
+    if row is None:
+        raise NotFoundError("There is no such submission, or it is not yours.")
+    return Entry(*row)
+
+
+def list_entries(
+    db: Session, viewer: User, filters: Filters, limit: int, before_id: int | None = None
+) -> list[Entry]:
+    """The newest first."""
+    query = _readable_by(viewer)
+    if filters.problem:
+        query = query.where(Listing.slug == filters.problem)
+    if filters.language:
+        query = query.where(Submission.language == filters.language)
+    if filters.user:
+        query = query.where(User.username_key == username_key(filters.user))
+    if filters.verdict == PENDING:
+        query = query.where(Judging.state.in_(UNFINISHED))
+    elif filters.verdict:
+        is_verdict = filters.verdict in list(Verdict)
+        query = query.where(Judging.verdict == filters.verdict if is_verdict else false())
+    if before_id is not None:
+        query = query.where(Submission.id < before_id)
+    return [Entry(*row) for row in db.execute(query.order_by(Submission.id.desc()).limit(limit))]
+
+
+def last_language(db: Session, user: User) -> str | None:
+    own = select(Submission.language).where(Submission.user_id == user.id)
+    return db.scalar(own.order_by(Submission.id.desc()).limit(1))
+
+
+def other_judgings(db: Session, submission: Submission) -> Sequence[Judging]:
+    return db.scalars(
+        select(Judging)
+        .where(Judging.submission_id == submission.id, Judging.number != submission.current_judging)
+        .order_by(Judging.number.desc())
+    ).all()
+
+
+def queued_ahead(db: Session, judging: Judging) -> int:
+    ahead = select(func.count()).where(Judging.state == State.QUEUED, Judging.id < judging.id)
+    return db.scalar(ahead) or 0
+
+
+def count_unfinished(db: Session) -> dict[State, int]:
+    counts = select(Judging.state, func.count()).where(Judging.state.in_(UNFINISHED))
+    found = {state: count for state, count in db.execute(counts.group_by(Judging.state))}  # noqa: C416
+    return dict.fromkeys(UNFINISHED, 0) | found
+
+
+def count_judge_errors(db: Session) -> int:
+    current = select(func.count()).select_from(Judging).join(Submission, IS_CURRENT)
+    return db.scalar(current.where(Judging.verdict == Verdict.JE)) or 0
+
+
+def _readable_by(viewer: User) -> Select[Submission, Judging, Listing, User]:
+    if viewer.is_staff:
+        return _ENTRIES
+    return _ENTRIES.where(Submission.user_id == viewer.id, visible_to(viewer))

@@ -1,0 +1,88 @@
+"""Taking a submission."""
+
+from collections.abc import Mapping
+
+from sqlalchemy import insert
+from sqlalchemy.orm import Session
+
+from judge.protocol import LanguageOffer
+from judge.source import BadSourceError, check_source, language_of
+from web.accounts.tables import User
+from web.catalog.tables import Listing
+from web.rate_limits import RateLimit
+from web.refusals import RefusalError
+from web.site import Site
+from web.submissions.tables import Judging, Submission
+from web.workers.roster import offered_languages
+
+SUBMISSIONS = RateLimit("submissions", 60, minutes=1)
+MAX_FILE_NAME_LENGTH = 255
+
+
+def submit(
+    db: Session,
+    site: Site,
+    user: User,
+    listing: Listing,
+    *,
+    language: str,
+    source: bytes,
+    file_name: str = "",
+) -> int:
+    """Returns the submission's id once it is safe on disk. An empty language means the file's."""
+    file_name = _base_name(file_name)
+    try:
+        check_source(source, file_name)
+    except BadSourceError as error:
+        raise RefusalError(str(error), field="source") from None
+    offers = offered_languages(db, site.manifest(listing.version))
+    language = _choose_language(language, file_name, offers)
+    if not user.is_staff:
+        SUBMISSIONS.check(db, user.id)  # Before the source takes room on the disk.
+    digest = site.store.add(source)
+
+    if not user.is_staff:
+        SUBMISSIONS.spend(db, user.id)
+    connection = db.connection()
+    submission_id = connection.execute(
+        insert(Submission).returning(Submission.id),
+        {
+            "user_id": user.id,
+            "problem_id": listing.id,
+            "language": language,
+            "source": digest,
+            "file_name": file_name,
+        },
+    ).scalar_one()
+    connection.execute(
+        insert(Judging),
+        {
+            "submission_id": submission_id,
+            "number": 1,
+            "problem_version": listing.version,
+            "language": language,
+        },
+    )
+    db.commit()
+    site.waker.wake(language)
+    return submission_id
+
+
+def _base_name(path: str) -> str:
+    name = path.replace("\\", "/").rpartition("/")[2][-MAX_FILE_NAME_LENGTH:]
+    return "".join(filter(str.isprintable, name))
+
+
+def _choose_language(asked: str, file_name: str, offers: Mapping[str, LanguageOffer]) -> str:
+    extensions = {offer.id: offer.extensions for offer in offers.values()}
+    language = asked or language_of(file_name, extensions)
+    if language is not None and language in offers:
+        return language
+    if asked:
+        cause = f"The language {asked[:40]} is unknown here, or not allowed for this problem."
+    elif file_name:
+        cause = f"The name {file_name} does not tell the language."
+    else:
+        cause = "No language is given."
+    choice = f"Choose one of: {', '.join(offers)}." if offers else "No worker has one that is."
+    raise RefusalError(f"{cause} {choice}", field="language")

@@ -1,0 +1,12 @@
+"""Every feature's tables, in one schema."""
+
+from web import rate_limits
+from web.accounts import tables as accounts
+from web.catalog import tables as catalog
+from web.columns import Base
+from web.submissions import tables as submissions
+from web.workers import tables as workers
+
+__all__ = ["accounts", "catalog", "metadata", "rate_limits", "submissions", "workers"]
+
+metadata = Base.metadata

@@ -1,0 +1,1 @@
+"""The machines that judge, as the server sees them."""

@@ -1,0 +1,61 @@
+"""The server's side of `judge.protocol`."""
+
+import hmac
+import re
+
+from flask import Blueprint, Response, request, send_file
+
+from judge.protocol import PREFIX, Attempt, Claim, FinalReport, Heartbeat, WorkerStatus
+from web.api.bodies import answer, read_body
+from web.context import bearer_token, db, site
+from web.refusals import NotFoundError, NotLoggedInError
+from web.submissions import leases
+from web.workers.roster import record_status
+
+MAX_REPORT_BYTES = 64 << 20
+
+blueprint = Blueprint("internal", __name__, url_prefix=PREFIX)
+
+
+@blueprint.before_request
+def require_worker() -> None:
+    if not hmac.compare_digest(bearer_token().encode(), site().worker_token.encode()):
+        raise NotLoggedInError("The worker token is wrong.")
+    request.max_content_length = MAX_REPORT_BYTES
+
+
+@blueprint.post("/workers")
+def status() -> Response:
+    record_status(db(), read_body(WorkerStatus))
+    return Response(status=204)
+
+
+@blueprint.post("/claims")
+def claim() -> Response:
+    job = leases.claim(db(), read_body(Claim))
+    return answer(job) if job else Response(status=204)
+
+
+@blueprint.get("/files/<digest>")
+def file(digest: str) -> Response:
+    if not re.fullmatch("[0-9a-f]{64}", digest) or digest not in site().store:
+        raise NotFoundError("There is no such file.")
+    return send_file(site().store.path(digest), "application/octet-stream", conditional=False)
+
+
+@blueprint.post("/judgings/<int:judging_id>/heartbeat")
+def heartbeat(judging_id: int) -> Response:
+    leases.renew(db(), judging_id, read_body(Heartbeat))
+    return Response(status=204)
+
+
+@blueprint.post("/judgings/<int:judging_id>/report")
+def report(judging_id: int) -> Response:
+    leases.finish(db(), site(), judging_id, read_body(FinalReport))
+    return Response(status=204)
+
+
+@blueprint.post("/judgings/<int:judging_id>/release")
+def release(judging_id: int) -> Response:
+    leases.release(db(), site(), judging_id, read_body(Attempt).attempt)
+    return Response(status=204)
