@@ -1,0 +1,104 @@
+"""Asks a problem's checker about one output, in whichever protocol the checker speaks."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal, InvalidOperation
+
+from checkers.outcome import Verdict
+from checkers.registry import find_checker
+from judge.finding import Finding, JuryError
+from judge.jury import MESSAGE_CHARACTERS, Jury, JuryProgram
+from judge.sandbox.command import Measurement
+from judge.text import shorten
+from problems.model import BuiltinChecker, ProgramChecker
+
+_KATTIS_VERDICTS = {42: Verdict.AC, 43: Verdict.WA}
+_TESTLIB_VERDICTS = {0: Verdict.AC, 1: Verdict.WA, 2: Verdict.WA, 4: Verdict.WA, 8: Verdict.WA}
+# `_pc(n)` exits with n, which may be any other code, so its words are read first.
+_TESTLIB_POINTS = re.compile(rb"^(?:points (\S+)|partially correct \((\d+)\))", re.MULTILINE)
+_TESTLIB_POINTS_EXIT = 7
+_MAX_SCORE = Decimal(10) ** 18
+
+
+def check_output(
+    jury: Jury, given: bytes, output: bytes, answer: bytes | None, args: Sequence[str]
+) -> Finding:
+    """Raises `JuryError` if the checker fails, or finds the test at fault."""
+    checker = jury.problem.checker
+    if isinstance(checker, BuiltinChecker):
+        return check_builtin(checker, given, output, answer, args)
+    files = {"input": given, "answer": answer or b""}
+    for program in map(jury.start, checker.programs):
+        if checker.protocol == "kattis":
+            run = program.run(kattis_args(args), output, files | {"feedback/": b""})
+            finding = kattis_finding(program, run.measurement, run.stderr)
+        else:
+            run = program.run(["input", "output", "answer", *args], b"", files | {"output": output})
+            finding = testlib_finding(jury, program, run.measurement, run.stderr)
+        if finding.verdict is not Verdict.AC:
+            break
+    return finding
+
+
+def check_builtin(
+    checker: BuiltinChecker, given: bytes, output: bytes, answer: bytes | None, args: Sequence[str]
+) -> Finding:
+    outcome = find_checker(checker.name)(given, output, answer, args)
+    if outcome.verdict is Verdict.JE:
+        raise JuryError(outcome.message)
+    return Finding(outcome.verdict, outcome.message, outcome.public_message)
+
+
+def kattis_args(args: Sequence[str]) -> list[str]:
+    return ["input", "answer", "feedback/", *args]
+
+
+def kattis_finding(program: JuryProgram, measurement: Measurement, stderr: bytes) -> Finding:
+    for_staff = program.read("feedback/judgemessage.txt") or b""
+    verdict = _KATTIS_VERDICTS.get(measurement.exit_code)
+    if measurement.stop or not verdict:
+        raise program.fault(measurement, for_staff + stderr)
+    for_team = shorten(program.read("feedback/teammessage.txt") or b"", MESSAGE_CHARACTERS)
+    messages = dict.fromkeys((shorten(for_staff or stderr, MESSAGE_CHARACTERS), for_team))
+    points, fraction = (
+        None if text is None else _score(program, text)
+        for text in map(program.read, ("feedback/score.txt", "feedback/score_multiplier.txt"))
+    )
+    return Finding(verdict, "\n".join(filter(None, messages)), for_team, points, fraction)
+
+
+def testlib_finding(
+    jury: Jury, program: JuryProgram, measurement: Measurement, stderr: bytes
+) -> Finding:
+    message, exit_code = shorten(stderr, MESSAGE_CHARACTERS), measurement.exit_code
+    # A rejection may quote the output, so words alone never earn points: the exit code must agree.
+    said = _TESTLIB_POINTS.match(stderr) or (
+        _TESTLIB_POINTS.search(stderr) if exit_code == _TESTLIB_POINTS_EXIT else None
+    )
+    agrees = said and exit_code == (_TESTLIB_POINTS_EXIT if said[1] else int(said[2][:9]) % 256)
+    if measurement.stop or not (agrees or exit_code in _TESTLIB_VERDICTS):
+        raise program.fault(measurement, stderr)
+    if not (said and agrees):
+        return Finding(_TESTLIB_VERDICTS[exit_code], message)
+    checker, points = jury.problem.checker, _score(program, said[1] or said[2])
+    scale = checker.points if isinstance(checker, ProgramChecker) else None
+    if not points:
+        return Finding(Verdict.WA, message)
+    if not scale:
+        raise JuryError(
+            f"{program.name} gave {points} points, but the problem does not say out of what. "
+            "Set testlib_points in adjudge.yaml to absolute, fraction or percent."
+        )
+    if scale == "absolute":
+        return Finding(Verdict.AC, message, points=points)
+    return Finding(Verdict.AC, message, fraction=points / 100 if scale == "percent" else points)
+
+
+def _score(program: JuryProgram, text: bytes) -> Decimal:
+    try:
+        score = Decimal(text.decode("latin-1"))
+        if score.copy_abs() < _MAX_SCORE:
+            return score
+    except InvalidOperation:
+        pass
+    raise JuryError(f"{program.name} gave a score that is not a number: {shorten(text, 60)!r}")

@@ -1,0 +1,85 @@
+"""Source and problem in, report out. Workers and `adjudge run` both come through here."""
+
+from collections.abc import Callable
+from decimal import Decimal
+
+from checkers.outcome import Verdict
+from judge.building import CompileError
+from judge.cores import one_core
+from judge.examiner import JUDGE_ERROR_MESSAGE, Examiner
+from judge.finding import JuryError
+from judge.jury import Jury
+from judge.languages.definition import LanguageError
+from judge.machine import Machine
+from judge.program import Source
+from judge.report import Report, TestResult
+from judge.sandbox.command import SandboxError
+from judge.scoring import Grade, Grading, tidy
+from problems.model import Problem, Test
+from problems.store import FileStore
+
+FULL_SCORE = Decimal(100)
+
+
+def judge_source(
+    machine: Machine,
+    problem: Problem,
+    store: FileStore,
+    source: Source,
+    on_result: Callable[[TestResult], object] = lambda _: None,
+) -> Report:
+    try:
+        with one_core(), Jury(machine, problem, store) as jury:
+            executable = machine.build(source.with_included_files(problem, store))
+            with Examiner(jury, executable) as examiner:
+                return grade_tests(jury, examiner.examine, on_result)
+    except CompileError as error:
+        return Report(verdict=Verdict.CE, message=str(error), public_message=str(error))
+    except (JuryError, LanguageError, SandboxError) as error:
+        return judge_error(str(error))
+
+
+def grade_tests(
+    jury: Jury,
+    examine: Callable[[Test], TestResult],
+    on_result: Callable[[TestResult], object] = lambda _: None,
+) -> Report:
+    """Calls `examine` for the tests that the problem's rules reach, in order."""
+    problem = jury.problem
+    results: list[TestResult] = []
+    seen: dict[str, TestResult] = {}
+
+    def examine_once(test: Test) -> TestResult:
+        # Subtasks share tests, and one program must not both pass and fail the same test.
+        key = test.model_dump_json(exclude={"name", "recipe"}) if problem.scored else test.name
+        if key in seen:
+            result = seen[key].model_copy(update={"name": test.name})
+        else:
+            result = seen[key] = examine(test)
+        results.append(result)
+        on_result(result)
+        return result
+
+    grading = Grading(jury, examine_once)
+    try:
+        if not problem.tests:
+            raise JuryError("The problem has no tests.")
+        grade = grading.grade(problem.root) or Grade(Verdict.WA, Decimal(0))
+    except JuryError as error:
+        return judge_error(str(error)).model_copy(update={"tests": results})
+
+    report = Report(verdict=grade.verdict, tests=results)
+    if problem.scored:
+        report.score = tidy(grade.score)
+        report.groups = grading.groups[:-1]
+    elif grade.verdict is Verdict.AC:
+        report.score = FULL_SCORE
+    if cause := grade.cause:
+        label = cause.verdict.label
+        report.message = f"Test {cause.name}: {cause.message or label}"
+        report.public_message = f"Test {cause.name}: {cause.public_message or label}"
+    return report
+
+
+def judge_error(cause: str) -> Report:
+    return Report(verdict=Verdict.JE, message=cause, public_message=JUDGE_ERROR_MESSAGE)

@@ -1,0 +1,144 @@
+"""Runs one compiled solution on a problem's tests, one at a time, in one warm box."""
+
+from dataclasses import replace
+from typing import Self
+
+from checkers.outcome import Verdict
+from judge.checking import check_output
+from judge.cores import one_core
+from judge.finding import Finding, JuryError
+from judge.interaction import interact
+from judge.jury import MESSAGE_CHARACTERS, Jury
+from judge.program import Executable
+from judge.report import TestResult
+from judge.sandbox.command import Command, Measurement, Run, Stop
+from judge.scoring import score_test
+from judge.text import shorten
+from judge.verdicts import describe_refusal, failure_of
+from problems.model import Test
+
+# A run is let go this far past its limit. One that ends in between is run once more.
+RERUN_MARGIN = 1.2
+JUDGE_ERROR_MESSAGE = "The judge or the problem is at fault, not your solution. Staff can see why."
+_FLUSH_HINT = "Flush the output after each question, or the judge never gets it."
+
+
+class Examiner:
+    def __init__(self, jury: Jury, executable: Executable, time_ms: int | None = None) -> None:
+        """`time_ms` stands in for the problem's limit; the language's factor applies to either."""
+        problem, language = jury.problem, executable.language
+        limits = problem.limits
+        base_ms = time_ms or limits.time_ms
+        if not base_ms:
+            raise JuryError("The problem has no time limit yet.")
+        self.time_factor = (
+            limits.time_factors.get(language.id, language.time_factor) if language else 1
+        )
+        self.time_ms = int(base_ms * self.time_factor)
+        command = executable.command(
+            cpu_ms=int(self.time_ms * RERUN_MARGIN),
+            wall_ms=self.time_ms * (3 if problem.interactor else 2) + 1000,
+            memory_mib=limits.memory_mib,
+            output_mib=limits.output_mib,
+            output_file=problem.output_file or "",
+        )
+        self._command = replace(command, ignores_sigpipe=bool(problem.interactor))
+        self._jury, self._executable = jury, executable
+        self._box = jury.machine.sandbox.open_box(executable.readable, building=not language)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._box.close()
+
+    def examine(self, test: Test) -> TestResult:
+        problem, store = self._jury.problem, self._jury.store
+        run, score = None, None
+        try:
+            given = store.read(test.input or "")
+            with one_core():
+                run, finding = self.run(test, given)
+                if finding is None:
+                    answer = store.read(test.answer) if test.answer else None
+                    finding = check_output(self._jury, given, run.stdout, answer, test.checker_args)
+            finding, score = score_test(problem, test, finding)
+        except JuryError as error:
+            finding = Finding(Verdict.JE, str(error), JUDGE_ERROR_MESSAGE)
+        if run and finding.verdict not in (Verdict.AC, Verdict.JE):
+            finding = self._with_notes(finding, run)
+        is_open = test.is_sample and finding.verdict is not Verdict.JE
+        return TestResult(
+            name=test.name,
+            verdict=finding.verdict,
+            cpu_ms=run.measurement.cpu_us // 1000 if run else 0,
+            memory_kib=run.measurement.memory_kib if run else 0,
+            message=finding.message,
+            public_message=finding.message if is_open else finding.public_message,
+            score=score,
+        )
+
+    def run(self, test: Test, given: bytes) -> tuple[Run, Finding | None]:
+        """With no finding, the run's stdout is the output for the checker, wherever it was put."""
+        run, finding = self._attempt(test, given)
+        if finding and finding.verdict is Verdict.TLE and self._is_near_miss(run.measurement):
+            return self._attempt(test, given)
+        return run, finding
+
+    def _is_near_miss(self, measurement: Measurement) -> bool:
+        return measurement.stop is Stop.NONE and measurement.cpu_us <= self._command.cpu_ms * 1000
+
+    def _attempt(self, test: Test, given: bytes) -> tuple[Run, Finding | None]:
+        problem, command = self._jury.problem, self._set_up(test, given)
+        if problem.interactor:
+            run, finding, rejected_first = interact(
+                self._jury, problem.interactor, self._box, command, test, given
+            )
+            if not rejected_first and (failure := self._failure(run, _FLUSH_HINT)):
+                return run, failure
+            is_plain_accept = finding.verdict is Verdict.AC and not finding.has_score
+            goes_to_checker = is_plain_accept and problem.interactor.protocol == "testlib"
+            return run, None if goes_to_checker else finding
+        run = self._box.run(command, given)
+        if problem.output_file and (output := self._output_file(problem.output_file)) is not None:
+            run = run._replace(stdout=output)
+        return run, self._failure(run)
+
+    def _set_up(self, test: Test, given: bytes) -> Command:
+        problem, scratch = self._jury.problem, self._box.scratch
+        scratch.clear()
+        for name, digest in test.files.items():
+            scratch.put(name, self._jury.store.read(digest))
+        if problem.input_file and not problem.interactor:
+            for name in _spellings(problem.input_file):
+                scratch.put(name, given)
+        if not test.args:
+            return self._command
+        return replace(self._command, argv=[*self._command.argv, *test.args])
+
+    def _output_file(self, name: str) -> bytes | None:
+        scratch = self._box.scratch
+        made = [path.name for path in scratch.files() if path.name.lower() == name.lower()]
+        chosen = name if name in made else min(made, default=None)
+        return scratch.read(chosen, self._command.output_bytes) if chosen else None
+
+    def _failure(self, run: Run, waiting_hint: str = "") -> Finding | None:
+        language = self._executable.language
+        return failure_of(
+            run.measurement, run.stderr, self._command, self.time_ms, language, waiting_hint
+        )
+
+    def _with_notes(self, finding: Finding, run: Run) -> Finding:
+        refusal = describe_refusal(run.measurement.refusal)
+        # The program may have copied the test to standard error, so that is never public.
+        said = run.stderr.replace(f"{self._executable.folder}/".encode(), b"")
+        has_crashed = finding.verdict in (Verdict.RTE, Verdict.MLE)
+        crash = shorten(said, MESSAGE_CHARACTERS) if has_crashed else ""
+        return finding._replace(
+            message="\n".join(filter(None, (finding.message, refusal, crash))),
+            public_message="\n".join(filter(None, (finding.public_message, refusal))),
+        )
+
+
+def _spellings(name: str) -> set[str]:
+    return {name, name.upper(), name.lower()}

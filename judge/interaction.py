@@ -1,0 +1,74 @@
+"""Runs a solution against an interactor, each in its own box, with their streams crossed."""
+
+import os
+import select
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import NamedTuple
+
+from checkers.outcome import Verdict
+from judge.checking import kattis_args, kattis_finding, testlib_finding
+from judge.finding import Finding
+from judge.jury import Jury
+from judge.sandbox import streams
+from judge.sandbox.box import Box
+from judge.sandbox.command import Command, Measurement, Run, Stop
+from problems.model import Interactor, Test
+
+
+class Interaction(NamedTuple):
+    run: Run  # Its stdout is what a testlib interactor left for the checker.
+    finding: Finding
+    rejected_first: bool  # Then whatever became of the solution afterwards does not count.
+
+
+def interact(
+    jury: Jury, interactor: Interactor, box: Box, command: Command, test: Test, given: bytes
+) -> Interaction:
+    partner = jury.start(interactor.program)
+    files = {"input": given, "answer": jury.store.read(test.answer) if test.answer else b""}
+    if interactor.protocol == "kattis":
+        partner_command = partner.prepare(
+            kattis_args(test.checker_args), files | {"feedback/": b""}
+        )
+    else:
+        partner_command = partner.prepare(["input", "output", "answer"], files)
+    # Only the solution's wall limit may end a deadlock, or it would be taken for the jury's fault.
+    partner_command = replace(partner_command, wall_ms=partner_command.wall_ms + command.wall_ms)
+
+    def finding_of(measurement: Measurement) -> Finding:
+        said = streams.read_excerpt(partner_stderr)
+        if interactor.protocol == "kattis":
+            return kattis_finding(partner, measurement, said)
+        return testlib_finding(jury, partner, measurement, said)
+
+    with ExitStack() as closing:
+        stderr, partner_stderr = streams.output_stream(), streams.output_stream()
+        closing.callback(os.close, stderr)
+        closing.callback(os.close, partner_stderr)
+        asked, asking, answered, answering = (*streams.pipe(), *streams.pipe())
+        try:
+            partner.box.start(partner_command, (asked, answering, partner_stderr))
+            box.start(command, (answered, asking, stderr))
+        finally:
+            for descriptor in (asked, asking, answered, answering):
+                os.close(descriptor)
+
+        # Each sees the other's end only after it has been timed, so the order is never a race.
+        if box in select.select([box, partner.box], [], [])[0]:
+            own, partners = box.finish(), partner.box.finish()
+            finding = finding_of(partners)
+        else:
+            partners = partner.box.finish()
+            is_accepted = False
+            try:
+                finding = finding_of(partners)
+                is_accepted = finding.verdict is Verdict.AC
+            finally:
+                if not is_accepted:
+                    box.stop()
+                own = box.finish()
+        left = partner.read("output") if interactor.protocol == "testlib" else None
+        was_first = partners.ended_us < own.ended_us or own.stop is Stop.ASKED
+        run = Run(own, left or b"", streams.read_excerpt(stderr))
+        return Interaction(run, finding, was_first and finding.verdict is not Verdict.AC)

@@ -1,0 +1,80 @@
+"""What this machine can judge with: its sandbox, its toolchains and its caches."""
+
+import logging
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import problems
+from judge.building import Builder, CompileError
+from judge.cores import one_core
+from judge.languages.definition import LanguageError, load_languages
+from judge.languages.toolchain import Toolchain, locate
+from judge.program import Executable, Source, submitted_source
+from judge.protocol import LanguageOffer
+from judge.sandbox.command import SandboxError
+from judge.sandbox.host import Sandbox
+from judge.settings import JudgeSettings
+from judge.text import shorten
+
+log = logging.getLogger(__name__)
+
+
+class Machine:
+    """Raises `SandboxError` if it cannot judge safely, `LanguageError` for a bad languages file."""
+
+    def __init__(
+        self, settings: JudgeSettings, hidden: Iterable[Path] = (), without: Iterable[str] = ()
+    ) -> None:
+        self.cache_dir = settings.cache_dir.resolve()
+        self.languages = load_languages(settings.languages_file)
+        secrets = [settings.data_dir, self.cache_dir, Path(problems.__file__).parent, *hidden]
+        self.sandbox = Sandbox(self.cache_dir, secrets, without)
+        self.builder = Builder(self.sandbox, self.cache_dir)
+        self._toolchains: dict[str, Toolchain] = {}
+
+    def toolchain(self, language_id: str) -> Toolchain:
+        known = self._toolchains.get(language_id)
+        if known and known.is_current():
+            return known
+        if language_id not in self.languages:
+            raise LanguageError(f"{language_id} is not a language that this machine knows")
+        language = self.languages[language_id]
+        used = self.toolchain(language.uses) if language.uses else None
+        self._toolchains[language_id] = locate(language, used)
+        return self._toolchains[language_id]
+
+    def build(self, source: Source) -> Executable:
+        if source.language:
+            return self.builder.build(self.toolchain(source.language), source)
+        tools = []
+        for language_id in self.languages:
+            with suppress(LanguageError):
+                tools.append(self.toolchain(language_id))
+        return self.builder.build_scripts(source.files, tools)
+
+    def prove(self, language_id: str) -> LanguageOffer:
+        """Compiles and runs the language's own adding program, or raises `LanguageError`."""
+        toolchain = self.toolchain(language_id)
+        language = toolchain.language
+        try:
+            executable = self.build(submitted_source(language, language.proof.encode()))
+            command = executable.command(
+                cpu_ms=10_000, wall_ms=30_000, memory_mib=256, output_mib=1
+            )
+            with one_core(), self.sandbox.open_box(executable.readable) as box:
+                run = box.run(command, b"19 23\n")
+        except (CompileError, SandboxError) as error:
+            raise LanguageError(f"Its test program fails in the sandbox: {error}") from error
+        if not run.measurement.succeeded or run.stdout.split() != [b"42"]:
+            raise LanguageError(
+                f"Its test program did not add 19 and 23 in the sandbox (exit status "
+                f"{run.measurement.exit_code}): {shorten(run.stdout + run.stderr, 600)}"
+            )
+        return language.offer(toolchain.version(self.cache_dir))
+
+    def warm(self, language_id: str) -> None:
+        try:
+            self.builder.warm(self.toolchain(language_id))
+        except (CompileError, LanguageError, SandboxError, OSError) as error:
+            log.warning("%s will compile without its warm cache: %s", language_id, error)

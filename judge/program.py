@@ -1,0 +1,96 @@
+"""Source code on its way to the compiler, and the program that comes out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePath
+
+from judge.languages.definition import Language, LanguageError, fill
+from judge.languages.jvm import public_class
+from judge.sandbox.command import Command
+from judge.source import language_of
+from problems.model import Problem, Program
+from problems.store import FileStore
+
+MIB = 1 << 20
+SCRIPTS = ("build", "run")
+_USUAL_ENTRIES = ("__main__", "main", "solution")
+
+
+@dataclass(frozen=True)
+class Source:
+    language: str | None  # None: the files hold `build` or `run` scripts.
+    files: Mapping[str, bytes]
+    entry: str | None = None
+
+    def compiled_names(self, language: Language) -> list[str]:
+        """A lone file is source whatever its ending."""
+        names = sorted(self.files)
+        if len(names) == 1:
+            return names
+        return [name for name in names if PurePath(name).suffix.lower() in language.extensions]
+
+    def entry_file(self, language: Language) -> str:
+        names = self.compiled_names(language)
+        if self.entry in self.files:
+            return str(self.entry)
+        by_stem = {PurePath(name).stem.lower(): name for name in names}
+        usual = (by_stem[stem] for stem in (self.entry, *_USUAL_ENTRIES) if stem in by_stem)
+        with_main = (name for name in names if b"main" in self.files[name])
+        return next(usual, None) or next(with_main, names[0])
+
+    def named_for(self, language: Language) -> "Source":
+        """Gives a lone file the name that the language's compiler wants."""
+        if len(self.files) > 1:
+            return self
+        [(name, content)] = self.files.items()
+        stem = public_class(content) if language.named_by_class else None
+        name = (stem or PurePath(name).stem) + language.extensions[0]
+        return replace(self, files={name: content})
+
+    def with_included_files(self, problem: Problem, store: FileStore) -> "Source":
+        included = problem.included_files.get(
+            self.language or "", problem.included_files.get("default", {})
+        )
+        laid_over = {name: store.read(digest) for name, digest in included.items()}
+        return replace(self, files={**self.files, **laid_over})
+
+
+def submitted_source(language: Language, content: bytes) -> Source:
+    return Source(language.id, {"solution": content}).named_for(language)
+
+
+def jury_source(program: Program, store: FileStore, languages: Mapping[str, Language]) -> Source:
+    files = {name: store.read(digest) for name, digest in program.files.items()}
+    if program.language is None and any(script in files for script in SCRIPTS):
+        return Source(None, files)
+    extensions = {language.id: language.extensions for language in languages.values()}
+    # Kattis packages mark C++ with a capital C.
+    found = {"cpp" if name.endswith(".C") else language_of(name, extensions) for name in files}
+    chosen = program.language or next((id_ for id_ in ("cpp", *languages) if id_ in found), None)
+    if not chosen or chosen not in languages:
+        raise LanguageError(f"it is in a language that is not set up ({chosen or min(files)})")
+    return Source(chosen, files, program.entry).named_for(languages[chosen])
+
+
+@dataclass(frozen=True)
+class Executable:
+    language: Language | None  # None: started by its `run` script.
+    folder: Path
+    argv: Sequence[str]  # It and `env` still hold the {memory_mib} placeholder.
+    readable: Sequence[Path]
+    env: Mapping[str, str] = field(default_factory=dict)
+
+    def command(
+        self, *, cpu_ms: int, wall_ms: int, memory_mib: int, output_mib: int, output_file: str = ""
+    ) -> Command:
+        values = {"memory_mib": str(memory_mib)}
+        extra_mib = self.language.extra_memory_mib if self.language else 0
+        return Command(
+            argv=fill(self.argv, values),
+            env=dict(zip(self.env, fill(self.env.values(), values), strict=True)),
+            cpu_ms=cpu_ms,
+            wall_ms=wall_ms,
+            memory_kib=(memory_mib + extra_mib) * 1024,
+            output_bytes=output_mib * MIB,
+            output_file=output_file,
+        )

@@ -1,0 +1,136 @@
+"""A warm box: one supervisor that runs any number of commands, one at a time."""
+
+import os
+import socket
+import struct
+import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Self
+
+from judge.sandbox import streams
+from judge.sandbox.command import (
+    REQUEST,
+    RESULT,
+    Command,
+    Measurement,
+    Refusal,
+    Run,
+    SandboxError,
+    Stop,
+)
+from judge.sandbox.scratch import Scratch
+
+_STREAMS = struct.Struct("=3i")
+_STOPS, _REFUSALS = list(Stop), list(Refusal)
+
+
+class StartError(SandboxError):
+    """The box works, but the command's file could not be executed."""
+
+
+class Box:
+    def __init__(self, launch_argv: Sequence[str], scratch: Scratch) -> None:
+        self.scratch = scratch
+        self._command: Command | None = None
+        self._encoded_command = b""
+        self._socket, far_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with far_end:
+            # In a session of its own, it has no terminal and Ctrl-C reaches only the judge.
+            self._process = subprocess.Popen(
+                launch_argv,
+                stdin=far_end.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                cwd=scratch.path,
+                env={},
+                start_new_session=True,
+            )
+        try:
+            (self.landlock_abi,) = struct.unpack("=q", self._receive())
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def fileno(self) -> int:
+        """Readable once the started command has ended."""
+        return self._socket.fileno()
+
+    def run(self, command: Command, stdin: bytes = b"") -> Run:
+        descriptors = (
+            streams.input_stream(stdin),
+            streams.output_stream(),
+            streams.output_stream(),
+        )
+        try:
+            self.start(command, descriptors)
+            measurement = self.finish()
+            stdout = streams.read_stream(descriptors[1], command.output_bytes)
+            return Run(measurement, stdout, streams.read_excerpt(descriptors[2]))
+        finally:
+            for descriptor in descriptors:
+                os.close(descriptor)
+
+    def start(self, command: Command, descriptors: tuple[int, int, int]) -> None:
+        if command is not self._command:
+            self._command, self._encoded_command = command, self._encode(command)
+        header = REQUEST.pack(
+            command.cpu_ms * 1000,
+            command.wall_ms * 1000,
+            command.memory_kib,
+            command.output_bytes,
+            self.scratch.given_kib,
+            len(command.argv),
+            command.ignores_sigpipe,
+        )
+        rights = (socket.SOL_SOCKET, socket.SCM_RIGHTS, _STREAMS.pack(*descriptors))
+        try:
+            self._socket.sendmsg([header, self._encoded_command], [rights])
+        except OSError as error:
+            raise SandboxError(f"the sandbox took no command: {error}") from error
+
+    def stop(self) -> None:
+        """Ends the started command early; `finish` still gives its measurement."""
+        with suppress(OSError):
+            self._socket.send(b"!")
+
+    def finish(self) -> Measurement:
+        status, errno, stop, refusal, cpu_us, wall_us, memory_kib, _, files, ended_us = (
+            RESULT.unpack(self._receive())
+        )
+        self.scratch.is_used = files > 0
+        if errno:
+            assert self._command
+            raise StartError(f"cannot start {self._command.argv[0]}: {os.strerror(errno)}")
+        exit_code = os.waitstatus_to_exitcode(status)
+        return Measurement(
+            exit_code, _STOPS[stop], _REFUSALS[refusal], cpu_us, wall_us, memory_kib, ended_us
+        )
+
+    def close(self) -> None:
+        # The supervisor kills what runs and exits when its socket closes, as when the judge dies.
+        self._socket.close()
+        self._process.communicate()
+        self.scratch.remove()
+
+    def _encode(self, command: Command) -> bytes:
+        folder = str(self.scratch.path)
+        env = {"HOME": folder, "TMPDIR": folder, "PATH": "/usr/bin:/bin", **command.env}
+        texts = [command.output_file, *command.argv, *(f"{k}={v}" for k, v in env.items())]
+        if any("\0" in text for text in texts):
+            raise StartError("an argument contains a NUL character")
+        return os.fsencode("\0".join(texts) + "\0")
+
+    def _receive(self) -> bytes:
+        with suppress(ConnectionError):
+            if answer := self._socket.recv(RESULT.size):
+                return answer
+        assert self._process.stderr
+        cause = self._process.stderr.read().decode(errors="replace").strip()
+        raise SandboxError(cause or "the sandbox's supervisor was killed")

@@ -1,0 +1,72 @@
+"""A command goes into a box and a measurement comes out."""
+
+import struct
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+# The layouts and the two enumerations mirror supervisor/supervisor.h.
+REQUEST = struct.Struct("=7q")
+RESULT = struct.Struct("=10q")
+
+
+class SandboxError(Exception):
+    """The sandbox itself failed. The text says why and, where known, how to fix it."""
+
+
+class Stop(IntEnum):
+    """The limit that a command went past."""
+
+    NONE = 0
+    CPU = 1
+    WALL = 2
+    MEMORY = 3
+    OUTPUT = 4
+    THREADS = 5
+    REFUSALS = 6
+    ASKED = 7
+
+
+class Refusal(IntEnum):
+    """The first forbidden thing that a command tried."""
+
+    NONE = 0
+    PROCESS = 1
+    NETWORK = 2
+    SIGNAL = 3
+    LINK = 4
+    FOLDER = 5
+    TRACE = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    argv: Sequence[str]  # The first is a path, not looked up.
+    cpu_ms: int
+    wall_ms: int
+    memory_kib: int
+    output_bytes: int  # For each of stdout, stderr and the output file.
+    env: Mapping[str, str] = field(default_factory=dict)
+    output_file: str = ""  # In any letter case. It counts as output; other files count as memory.
+    ignores_sigpipe: bool = False
+
+
+class Measurement(NamedTuple):
+    exit_code: int  # Negative: ended by that signal.
+    stop: Stop
+    refusal: Refusal
+    cpu_us: int
+    wall_us: int
+    memory_kib: int
+    ended_us: int  # On a clock that all boxes share.
+
+    @property
+    def succeeded(self) -> bool:
+        return self.exit_code == 0 and not self.stop
+
+
+class Run(NamedTuple):
+    measurement: Measurement
+    stdout: bytes
+    stderr: bytes  # Of a long one, the start and the end.

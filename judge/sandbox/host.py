@@ -1,0 +1,138 @@
+"""Finds which layers of the sandbox work on this machine, and opens boxes with all of them."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from judge.sandbox.box import Box
+from judge.sandbox.command import SandboxError
+from judge.sandbox.scratch import Scratch
+from judge.sandbox.view import DEVICES, SYSTEM_PATHS, View, bind
+
+LAYERS = ("seccomp", "landlock", "namespaces")
+# Commands run as this user when the judge is root. No distribution hands the number out.
+BOX_UID = 61000
+
+_SOURCES = Path(__file__).with_name("supervisor")
+_NO_LANDLOCK = (
+    "The kernel has no Landlock, or it is switched off. Use Linux 5.13 or later with `landlock` "
+    "in its `lsm=` list; in a container, use Docker 23 or later."
+)
+_NO_BUBBLEWRAP = "bubblewrap is not installed. Run: sudo apt install bubblewrap"
+
+
+class Sandbox:
+    """Raises `SandboxError` unless seccomp works, and Landlock or namespaces with it."""
+
+    def __init__(
+        self, cache_dir: Path, hidden: Iterable[Path] = (), without: Iterable[str] = ()
+    ) -> None:
+        """`hidden` stays unseen even inside a toolchain. `without` names layers to leave off."""
+        if sys.platform != "linux":
+            raise SandboxError("Judging needs Linux. Run the worker in a Linux virtual machine.")
+        self._supervisor = _build_supervisor(cache_dir)
+        self._hidden = [path.resolve() for path in hidden]
+        self._is_root = os.geteuid() == 0
+        self._bubblewrap = shutil.which("bwrap") or ""
+        self.missing = dict.fromkeys(without, "It was left off.")  # Layer: cause and fix.
+        if not self._bubblewrap:
+            self.missing.setdefault("namespaces", _NO_BUBBLEWRAP)
+        if not self._probe():
+            self.missing.setdefault("landlock", _NO_LANDLOCK)
+        if "landlock" in self.missing and "namespaces" in self.missing:
+            raise SandboxError(
+                "Nothing would keep programs from this machine's files, so nothing is judged. "
+                f"Fix either layer.\n- Landlock: {self.missing['landlock']}"
+                f"\n- Namespaces: {self.missing['namespaces']}"
+            )
+
+    @property
+    def layers(self) -> list[str]:
+        return [layer for layer in LAYERS if layer not in self.missing]
+
+    def open_box(self, readable: Iterable[Path] = (), *, building: bool = False) -> Box:
+        """Only in a box for `building` may a command start processes and make folders."""
+        box = self._launch(readable, building)
+        if not box.landlock_abi and "landlock" not in self.missing:
+            box.close()
+            raise SandboxError("Landlock has stopped working")
+        return box
+
+    def _probe(self) -> int:
+        try:
+            with self._launch((), building=False) as box:
+                return int(box.landlock_abi)
+        except SandboxError as error:
+            if "namespaces" in self.missing:
+                raise SandboxError(
+                    f"The sandbox cannot start ({error}). It needs Linux 5.5 or later with "
+                    "seccomp filters, and no seccomp listener around the judge."
+                ) from error
+            self.missing["namespaces"] = (
+                f"bubblewrap cannot make namespaces here ({error}). That is usual in a container "
+                "and on Ubuntu 24.04; allow bubblewrap to make user namespaces to turn this on."
+            )
+            return self._probe()
+
+    def _launch(self, readable: Iterable[Path], building: bool) -> Box:
+        has_namespaces = "namespaces" not in self.missing
+        view = View([*SYSTEM_PATHS, *readable], self._hidden)
+        needs_search = self._is_root and not has_namespaces and view.is_behind_closed_folder()
+        options = "-" + "b" * building + "l" * ("landlock" not in self.missing) + "s" * needs_search
+        argv = [str(self._supervisor), options, str(BOX_UID), *view.landlock_rules()]
+        try:
+            scratch = Scratch(BOX_UID if self._is_root else None)
+            if has_namespaces:
+                argv = [*self._bubblewrap_argv(view, str(scratch.path)), *argv]
+            return Box(argv, scratch)
+        except OSError as error:
+            raise SandboxError(str(error)) from error
+
+    def _bubblewrap_argv(self, view: View, scratch: str) -> list[str]:
+        argv = [self._bubblewrap, "--as-pid-1", "--unshare-cgroup-try"]
+        argv += ["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"]
+        argv += ["--hostname", "box", "--cap-drop", "ALL"]
+        if self._is_root:  # For the supervisor to enter the scratch folder, and then leave root.
+            for capability in ("CAP_SETUID", "CAP_SETGID", "CAP_DAC_READ_SEARCH"):
+                argv += ["--cap-add", capability]
+        argv += [
+            *view.mounts(),
+            "--proc",
+            "/proc",
+            "--dir",
+            "/dev",
+            "--symlink",
+            "/proc/self/fd",
+            "/dev/fd",
+        ]
+        for device in DEVICES:
+            argv += bind("--dev-bind", device)
+        for number, name in enumerate(("stdin", "stdout", "stderr")):
+            argv += ["--symlink", f"/proc/self/fd/{number}", f"/dev/{name}"]
+        argv += bind("--ro-bind", str(self._supervisor))
+        return [*argv, *bind("--bind", scratch), "--chdir", scratch, "--remount-ro", "/", "--"]
+
+
+def _build_supervisor(cache_dir: Path) -> Path:
+    sources = sorted(_SOURCES.glob("*.[ch]"))
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+    program = cache_dir.resolve() / f"supervisor-{digest[:16]}"
+    if program.exists():
+        return program
+    fix = "Run: sudo apt install gcc libc6-dev"
+    if not shutil.which("gcc"):
+        raise SandboxError(f"The sandbox is built with gcc, which is not installed. {fix}")
+    cache_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache_dir) as folder:
+        built = Path(folder, "supervisor")
+        argv = ["gcc", "-O2", "-static", "-o", str(built), *map(str, _SOURCES.glob("*.c"))]
+        compiler = subprocess.run(argv, capture_output=True, text=True, check=False)
+        if compiler.returncode:
+            raise SandboxError(f"The sandbox did not compile. {fix}\n{compiler.stderr}")
+        built.replace(program)
+    return program

@@ -1,0 +1,215 @@
+// Usage: supervisor OPTIONS UID RULE..., in the scratch folder, with its socket as standard input.
+// Options are letters: b, commands are builds, which may start processes and make folders;
+// l, use Landlock if the kernel has it; s, keep root's right to pass through closed folders.
+#include "supervisor.h"
+#include <errno.h>
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { CONTROL = 0, MAX_THREADS = 256, MAX_REFUSALS = 100, MAX_STRINGS = 4096 };
+// However busy the machine, a command ends after this many times its wall limit.
+enum { MAX_WALL_STRETCH = 20 };
+
+static bool building;
+static int ruleset = -1, listener, child_signals;
+static DIR *scratch_folder;
+
+static struct {
+    struct request request;
+    char text[128 * 1024];
+} message;
+static char *strings[MAX_STRINGS + 2];
+static int streams[3];
+static struct result result;
+
+void fail(const char *what) {
+    perror(what);
+    _exit(1);
+}
+
+static int64_t now_us(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+static int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
+
+// A limit that the machine itself sets lower stays as it is.
+static int limit(int resource, rlim_t value, bool may_be_raised) {
+    struct rlimit limits;
+    if (getrlimit(resource, &limits)) return -1;
+    limits.rlim_cur = value < limits.rlim_max ? value : limits.rlim_max;
+    if (!may_be_raised) limits.rlim_max = limits.rlim_cur;
+    return setrlimit(resource, &limits);
+}
+
+// Runs in the supervisor's memory, which waits meanwhile. The kernel's limits are backstops,
+// set past those that watch() enforces so that an overrun is always seen as what it is.
+static int become_command(void *unused) {
+    const struct request *request = &message.request;
+    rlim_t memory_bytes = (request->memory_kib + 16 * 1024) * 1024;
+    sigset_t none;
+    sigemptyset(&none);
+    if (request->ignores_sigpipe) signal(SIGPIPE, SIG_IGN);
+    if (!syscall(SYS_setpgid, 0, 0, pass) && !prctl(PR_SET_PDEATHSIG, SIGKILL, pass, 0, 0) &&
+        dup2(streams[0], 0) == 0 && dup2(streams[1], 1) == 1 && dup2(streams[2], 2) == 2 &&
+        !limit(RLIMIT_STACK, building ? 256 << 20 : memory_bytes, true) &&
+        !limit(RLIMIT_CPU, request->cpu_us / 1000000 + 2, false) &&
+        !limit(RLIMIT_FSIZE, request->output_bytes + (building ? 1 : memory_bytes), false) &&
+        !sigprocmask(SIG_SETMASK, &none, NULL) &&
+        (ruleset < 0 || !syscall(SYS_landlock_restrict_self, ruleset, 0)))
+        execve(strings[1], &strings[1], &strings[request->argc + 2]);
+    result.start_errno = errno;
+    _exit(127);
+}
+
+// Adds what no process shows, files and shared pages, to the result, and checks it.
+static enum stop check_sizes(int64_t process_kib, const struct calls *calls) {
+    const struct request *request = &message.request;
+    struct scratch scratch = scratch_usage(scratch_folder, strings[0]);
+    int64_t files_kib = building ? 0 : larger(0, scratch.kib - request->given_kib);
+    result.memory_kib = larger(result.memory_kib, process_kib + files_kib + calls->shared_kib);
+    result.scratch_files = scratch.files;
+    result.output_bytes = larger(result.output_bytes, scratch.output_bytes);
+    struct stat status;
+    for (int stream = 1; stream <= 2; stream++)
+        if (!fstat(streams[stream], &status))
+            result.output_bytes = larger(result.output_bytes, status.st_size);
+    if (result.output_bytes > request->output_bytes) return OUTPUT;
+    return result.memory_kib > request->memory_kib ? MEMORY : NOT_STOPPED;
+}
+
+static enum stop check_limits(pid_t pid, int64_t wall_us, const struct calls *calls) {
+    const struct request *request = &message.request;
+    struct usage usage = group_usage(pid, building);
+    enum stop stop = check_sizes(usage.memory_kib, calls);
+    result.cpu_us = usage.cpu_us;
+    if (stop) return stop;
+    if (usage.threads > MAX_THREADS) return THREADS;
+    if (usage.cpu_us > request->cpu_us) return CPU;
+    // Time spent waiting for a core is the machine's doing, not the command's.
+    if (wall_us > request->wall_us && (wall_us - waited_for_core_us(pid) > request->wall_us ||
+                                       wall_us > MAX_WALL_STRETCH * request->wall_us))
+        return WALL;
+    return NOT_STOPPED;
+}
+
+// Leaves the process unreaped, so that no other can take its id before its group is killed.
+static bool has_ended(pid_t pid) {
+    struct signalfd_siginfo signal;
+    siginfo_t child = {0};
+    if (read(child_signals, &signal, sizeof signal) < 0) fail("signalfd");
+    return !waitid(P_PID, pid, &child, WEXITED | WNOHANG | WNOWAIT) && child.si_pid;
+}
+
+static enum stop watch(pid_t pid, int64_t started_us, struct calls *calls) {
+    const int64_t tick_us = building ? 20000 : 5000;
+    struct pollfd events[] = {{child_signals, POLLIN}, {listener, POLLIN}, {CONTROL, POLLIN}};
+    for (int64_t next_check_us = started_us + tick_us;;) {
+        struct timespec timeout = {0, larger(0, next_check_us - now_us()) * 1000};
+        if (ppoll(events, 3, &timeout, NULL) < 0 && errno != EINTR) fail("ppoll");
+        if (events[0].revents && has_ended(pid)) return NOT_STOPPED;
+        if (events[1].revents & POLLIN) answer_syscall(listener, pid, calls);
+        if (events[2].revents) return ASKED;  // Or the judge has died.
+        if (calls->refused > MAX_REFUSALS) return REFUSALS;
+        if (now_us() < next_check_us) continue;
+        enum stop stop = check_limits(pid, now_us() - started_us, calls);
+        if (stop) return stop;
+        next_check_us = now_us() + tick_us;
+    }
+}
+
+static void run(void) {
+    static _Alignas(16) char stack[32 * 1024];
+    struct calls calls = {0};
+    struct rusage usage;
+    int status;
+    result = (struct result){0};
+    int64_t started_us = now_us();
+    pid_t pid = clone(become_command, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, NULL,
+                      (pid_t *)pass);
+    if (pid < 0) fail("clone");
+    result.stop = watch(pid, started_us, &calls);
+    result.ended_us = now_us();
+
+    // No process can leave the group, and orphans become ours, so this ends every one.
+    syscall(SYS_kill, -pid, SIGKILL, pass);
+    if (wait4(pid, &status, 0, &usage) < 0) fail("wait4");
+    while (building && wait(NULL) > 0) continue;
+
+    result.wait_status = status;
+    result.refusal = calls.first_refusal;
+    result.wall_us = result.ended_us - started_us;
+    result.cpu_us = larger(result.cpu_us, (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 +
+                                              usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+    enum stop oversize = check_sizes(usage.ru_maxrss, &calls);
+    if (!result.stop) result.stop = oversize;
+}
+
+// Returns false for a request to stop, which has done its work already or came too late.
+static bool receive(void) {
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof streams)];
+    struct iovec buffer = {&message, sizeof message - 1};
+    struct msghdr header = {.msg_iov = &buffer, .msg_iovlen = 1, .msg_control = control,
+                            .msg_controllen = sizeof control};
+    ssize_t size = recvmsg(CONTROL, &header, MSG_CMSG_CLOEXEC);
+    if (size <= 0) _exit(0);
+    if (size == 1) return false;
+    errno = E2BIG;
+    if (header.msg_flags & (MSG_TRUNC | MSG_CTRUNC) || !CMSG_FIRSTHDR(&header)) fail("request");
+    memcpy(streams, CMSG_DATA(CMSG_FIRSTHDR(&header)), sizeof streams);
+    int count = 0;
+    for (char *text = message.text; text < (char *)&message + size; text += strlen(text) + 1) {
+        if (count >= MAX_STRINGS) fail("request");
+        strings[count++] = text;
+        if (count == message.request.argc + 1) strings[count++] = NULL;
+    }
+    strings[count] = NULL;
+    return true;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 3) return 2;
+    building = strchr(argv[1], 'b');
+    int64_t abi = strchr(argv[1], 'l') ? landlock_abi() : 0;
+    if (abi) ruleset = landlock_ruleset(abi, building, &argv[3]);
+    leave_root(atoi(argv[2]), strchr(argv[1], 's'));
+
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+    umask(022);
+    // Huge pages would make a program's memory depend on what the machine has to spare.
+    if (sigprocmask(SIG_BLOCK, &signals, NULL) ||
+        (child_signals = signalfd(-1, &signals, SFD_CLOEXEC)) < 0 ||
+        !(scratch_folder = opendir(".")) || prctl(PR_SET_DUMPABLE, 0) ||
+        prctl(PR_SET_CHILD_SUBREAPER, 1) || (!building && prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0)) ||
+        limit(RLIMIT_CORE, 0, false) || limit(RLIMIT_NOFILE, building ? 1024 : 128, false) ||
+        limit(RLIMIT_SIGPENDING, 4096, false))
+        fail("setting up");
+    listener = filter_syscalls(building);
+
+    if (write(CONTROL, &abi, sizeof abi) < 0) return 0;
+    for (;;) {
+        if (!receive()) continue;
+        run();
+        // Only now does a partner on these pipes see their end, so it always ends later.
+        for (int stream = 0; stream < 3; stream++) close(streams[stream]);
+        if (write(CONTROL, &result, sizeof result) < 0) return 0;
+    }
+}

@@ -1,0 +1,15 @@
+"""Turns what a program printed into text that is safe to store and to show in a terminal."""
+
+_CONTROLS = {
+    code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"
+} | {ord("\r"): ""}
+_GAP = "\n[...]\n"
+
+
+def shorten(printed: bytes, limit_characters: int) -> str:
+    """Of a long text, keeps the start and the end: compilers explain first, crashes last."""
+    text = printed.decode(errors="backslashreplace").translate(_CONTROLS).strip()
+    if len(text) <= limit_characters:
+        return text
+    half = (limit_characters - len(_GAP)) // 2
+    return text[:half] + _GAP + text[-half:]

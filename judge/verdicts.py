@@ -1,0 +1,83 @@
+"""Turns the sandbox's measurements into a verdict and plain words."""
+
+import signal
+
+from checkers.outcome import Verdict
+from judge.finding import Finding
+from judge.languages.definition import Language
+from judge.sandbox.command import Command, Measurement, Refusal, Stop
+
+_REFUSED = {
+    Refusal.PROCESS: "start another process (threads are allowed)",
+    Refusal.NETWORK: "use the network",
+    Refusal.SIGNAL: "signal another process",
+    Refusal.LINK: "make a link, a pipe or a device in place of a regular file",
+    Refusal.FOLDER: "make a folder or rename a file",
+    Refusal.TRACE: "look into another process",
+}
+_USUAL_CAUSES = {
+    signal.SIGSEGV: "a bad pointer, or an index out of range",
+    signal.SIGBUS: "a bad pointer",
+    signal.SIGABRT: "abort(), a failed assertion or an uncaught exception",
+    signal.SIGFPE: "an integer division by zero",
+    signal.SIGILL: "a function that ends without returning its value",
+    signal.SIGTRAP: "a function that ends without returning its value",
+    signal.SIGXFSZ: "a file that grew too large",
+    signal.SIGSYS: "a system call for another processor",
+}
+
+
+def failure_of(
+    measurement: Measurement,
+    stderr: bytes,
+    command: Command,
+    time_ms: int,
+    language: Language | None,
+    waiting_hint: str = "",
+) -> Finding | None:
+    """None if the program ended well and within its limits, so that its output decides."""
+    stop, exit_code = measurement.stop, measurement.exit_code
+    if not stop and not exit_code and measurement.cpu_us <= time_ms * 1000:
+        return None
+    memory = f"{command.memory_kib // 1024} MiB"
+    if stop is Stop.OUTPUT:
+        return _plain(
+            Verdict.OLE,
+            f"The program wrote more than {command.output_bytes >> 20} MiB of output. The same "
+            "limit holds for standard error.",
+        )
+    if stop is Stop.MEMORY:
+        return _plain(Verdict.MLE, f"The program needed more than {memory}, counting its files.")
+    if stop is Stop.CPU or measurement.cpu_us > time_ms * 1000:
+        return _plain(Verdict.TLE, f"The program used more than {time_ms / 1000:g} s of CPU time.")
+    if stop is Stop.WALL:
+        return _plain(
+            Verdict.TLE,
+            f"The program was asleep or waiting when {command.wall_ms / 1000:g} s had passed. "
+            + waiting_hint,
+        )
+    if stop is Stop.THREADS:
+        return _plain(Verdict.RTE, "The program started more than 256 threads.")
+    if stop:
+        return _plain(Verdict.RTE, "The program was stopped.")
+    if language and any(words.encode() in stderr for words in language.out_of_memory):
+        return _plain(Verdict.MLE, f"The program asked for more memory than its {memory}.")
+    return _plain(Verdict.RTE, f"The program {describe_end(exit_code)}.")
+
+
+def describe_end(exit_code: int) -> str:
+    if exit_code >= 0:
+        return f"exited with status {exit_code}"
+    if -exit_code not in set(signal.Signals):
+        return f"was ended by signal {-exit_code}"
+    ending = signal.Signals(-exit_code)
+    cause = f", usually from {_USUAL_CAUSES[ending]}" if ending in _USUAL_CAUSES else ""
+    return f"was ended by {ending.name} ({signal.strsignal(ending)}){cause}"
+
+
+def describe_refusal(refusal: Refusal) -> str:
+    return f"The program tried to {_REFUSED[refusal]}, which is not allowed." if refusal else ""
+
+
+def _plain(verdict: Verdict, message: str) -> Finding:
+    return Finding(verdict, message.strip(), message.strip())
