@@ -1,34 +1,44 @@
 """Puts the features together."""
 
-from flask import Flask, Response, request
+from flask import Flask, request
+from flask.sessions import SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 from werkzeug.routing import IntegerConverter
 
 from web.accounts import api as accounts_api
+from web.accounts import staff_views as accounts_staff_views
+from web.accounts import views as accounts_views
 from web.accounts.tokens import LOGIN_LIFETIME
 from web.api import description
 from web.catalog import api as catalog_api
+from web.catalog import file_views as catalog_file_views
+from web.catalog import views as catalog_views
 from web.context import API_PREFIX, close_db, db, site, speaks_json
 from web.errors import handle_errors
 from web.leaderboard import api as leaderboard_api
+from web.leaderboard import views as leaderboard_views
+from web.pages import equip_for_pages
+from web.safety_headers import add_safety_headers
 from web.secrets import cookie_key
 from web.settings import Settings
 from web.site import Site
 from web.submissions import api as submissions_api
+from web.submissions import views as submissions_views
 from web.workers import internal_api
+from web.workers import views as workers_views
 from web.workers.roster import known_workers
 
 # Room for the largest source with every byte escaped, and for a refused one to be handed back.
 MAX_REQUEST_BYTES = 4 << 20
-CONTENT_SECURITY_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-    "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; "
-    "frame-ancestors 'none'"
-)
 
 
 class RowIdConverter(IntegerConverter):
     regex = "[0-9]{1,9}"  # A longer number would overflow in the database.
+
+
+class CookieSessions(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
 
 
 def create_app(settings: Settings) -> Flask:
@@ -41,10 +51,12 @@ def create_app(settings: Settings) -> Flask:
         PERMANENT_SESSION_LIFETIME=LOGIN_LIFETIME,
         SESSION_COOKIE_NAME="adjudge",
         SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
         WTF_CSRF_CHECK_DEFAULT=False,
         WTF_CSRF_TIME_LIMIT=None,  # A solution may take hours to write.
         WTF_CSRF_SSL_STRICT=False,
     )
+    app.session_interface = CookieSessions()
     app.url_map.converters["int"] = RowIdConverter
     csrf = CSRFProtect(app)
 
@@ -53,13 +65,24 @@ def create_app(settings: Settings) -> Flask:
         if request.url_rule and not speaks_json():
             csrf.protect()
 
-    app.after_request(_add_safety_headers)
+    app.after_request(add_safety_headers)
     app.teardown_appcontext(close_db)
     handle_errors(app)
+    equip_for_pages(app)
 
     app.add_url_rule("/healthz", "health", _health)
-    app.register_blueprint(internal_api.blueprint)
-    app.register_blueprint(description.blueprint)
+    for views in (
+        accounts_views,
+        accounts_staff_views,
+        catalog_views,
+        catalog_file_views,
+        submissions_views,
+        leaderboard_views,
+        workers_views,
+        description,
+        internal_api,
+    ):
+        app.register_blueprint(views.blueprint)
     for api in (accounts_api, catalog_api, submissions_api, leaderboard_api):
         app.register_blueprint(api.blueprint, url_prefix=API_PREFIX)
     return app
@@ -69,11 +92,3 @@ def _health() -> tuple[dict[str, str], int]:
     if not known_workers(db()) and site().settings.awaits_worker:
         return {"error": "No worker has reported yet."}, 503
     return {"status": "ok"}, 200
-
-
-def _add_safety_headers(response: Response) -> Response:
-    response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
-    response.headers.setdefault("Cache-Control", "no-store")
-    response.headers["X-Content-Type-Options"] = "nosniff"
-    response.headers["Referrer-Policy"] = "same-origin"
-    return response

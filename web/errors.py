@@ -2,7 +2,17 @@
 
 import logging
 
-from flask import Flask, g, jsonify, make_response, redirect, render_template, request, url_for
+from flask import (
+    Flask,
+    current_app,
+    g,
+    jsonify,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
 from flask_wtf.csrf import CSRFError
 from sqlalchemy.exc import OperationalError
 from werkzeug import Response
@@ -41,7 +51,8 @@ def _refused(refusal: RefusalError) -> Response:
 def _send_to_login() -> Response:
     if "HX-Request" in request.headers:  # A part of a page asked; the whole page must go.
         return Response(status=401, headers={"HX-Refresh": "true"})
-    can_return = request.url_rule is not None and request.method == "GET"
+    adapter = current_app.create_url_adapter(request)
+    can_return = adapter is not None and adapter.test(method="GET")
     target = request.full_path.removesuffix("?") if can_return else None
     return redirect(url_for("accounts.login", next=target), 303)
 

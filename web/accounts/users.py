@@ -2,8 +2,9 @@
 
 import re
 import secrets
+from collections.abc import Sequence
 
-from sqlalchemy import Select, delete, select
+from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -105,9 +106,12 @@ def find_user(db: Session, user_id: int) -> User:
     return user
 
 
-def users_matching(part_of_name: str) -> Select[User]:
-    return (
+def find_users(db: Session, part_of_name: str, offset: int, limit: int) -> Sequence[User]:
+    """Staff come first."""
+    return db.scalars(
         select(User)
         .where(User.username_key.contains(username_key(part_of_name)[:100], autoescape=True))
         .order_by(User.role == Role.USER, User.username_key)
-    )
+        .offset(offset)
+        .limit(limit)
+    ).all()

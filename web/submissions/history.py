@@ -77,10 +77,11 @@ def last_language(db: Session, user: User) -> str | None:
     return db.scalar(own.order_by(Submission.id.desc()).limit(1))
 
 
-def other_judgings(db: Session, submission: Submission) -> Sequence[Judging]:
+def earlier_judgings(db: Session, submission: Submission) -> Sequence[Judging]:
     return db.scalars(
         select(Judging)
-        .where(Judging.submission_id == submission.id, Judging.number != submission.current_judging)
+        .where(Judging.submission_id == submission.id, Judging.number < submission.current_judging)
+        .where(Judging.state == State.DONE)
         .order_by(Judging.number.desc())
     ).all()
 
@@ -90,10 +91,13 @@ def queued_ahead(db: Session, judging: Judging) -> int:
     return db.scalar(ahead) or 0
 
 
+def count_submissions(db: Session, listing: Listing) -> int:
+    return db.scalar(select(func.count()).where(Submission.problem_id == listing.id)) or 0
+
+
 def count_unfinished(db: Session) -> dict[State, int]:
     counts = select(Judging.state, func.count()).where(Judging.state.in_(UNFINISHED))
-    found = {state: count for state, count in db.execute(counts.group_by(Judging.state))}  # noqa: C416
-    return dict.fromkeys(UNFINISHED, 0) | found
+    return dict.fromkeys(UNFINISHED, 0) | dict(db.execute(counts.group_by(Judging.state)).all())
 
 
 def count_judge_errors(db: Session) -> int:

@@ -9,7 +9,7 @@ from checkers.outcome import Verdict
 from judge.report import GroupResult, TestResult
 from web.accounts.tables import User
 from web.refusals import NotFoundError
-from web.submissions.tables import Judging, State, Submission
+from web.submissions.tables import UNFINISHED, Judging, State, Submission
 
 
 def _as_number(score: Decimal) -> int | float:
@@ -39,7 +39,7 @@ class ShownGroup(BaseModel):
 
 class Result(BaseModel):
     id: int
-    state: State = Field(description="queued, running or done.")
+    state: Annotated[State, WithJsonSchema({"type": "string", "enum": [*UNFINISHED, State.DONE]})]
     verdict: Verdict | None = Field(description="Null until done.")
     score: Score | None = Field(description="Null until done. Pass-fail problems give 100 or 0.")
     message: str

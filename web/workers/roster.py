@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
 
-from judge.languages import builtin_offers
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from judge.languages import builtin_offers
 from judge.protocol import STATUS_INTERVAL_S, LanguageOffer, WorkerStatus
 from problems.model import Problem
 from web.columns import utc_now

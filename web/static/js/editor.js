@@ -1,0 +1,142 @@
+// The submit form. A chosen file is sent as it is until its text is edited; then the text is sent.
+
+import { modeOf } from "./modes.js";
+
+const form = document.getElementById("solution");
+const { source, language, file } = form.elements;
+const fault = document.getElementById("solution-fault");
+const maxBytes = Number(form.dataset.maxBytes);
+const tooLarge = `is too large: the limit is ${maxBytes / 1024} KiB.`;
+
+let isShowingFile = false;
+let isSent = false;
+
+function showFault(cause) {
+  fault.lastElementChild.textContent = cause;
+  fault.hidden = !cause;
+  editor?.resize();
+}
+
+function saveDraft() {
+  try {
+    sessionStorage.setItem(form.dataset.draftKey, JSON.stringify([language.value, source.value]));
+  } catch {
+    // Storage is full or switched off; the form works without drafts.
+  }
+}
+
+function restoreDraft() {
+  try {
+    const [savedLanguage, text] = JSON.parse(sessionStorage.getItem(form.dataset.draftKey));
+    source.value = text;
+    if ([...language.options].some(({ value }) => value === savedLanguage)) {
+      language.value = savedLanguage;
+    }
+  } catch {
+    // There is none.
+  }
+}
+
+function onEdit() {
+  if (!isShowingFile) file.value = "";
+  saveDraft();
+}
+
+function onLanguageChange() {
+  editor?.session.setMode(modeOf(language.value));
+  saveDraft();
+}
+
+function startAce() {
+  const box = document.createElement("div");
+  box.id = "editor";
+  source.after(box);
+  source.hidden = true;
+  document.getElementById("editor-keys").hidden = false;
+  const started = ace.edit(box, {
+    value: source.value,
+    theme: { cssClass: "ace-adjudge", cssText: "" },
+    useWorker: false,
+    mode: modeOf(language.value),
+    placeholder: source.placeholder,
+    newLineMode: "unix",
+    showPrintMargin: false,
+    showFoldWidgets: false,
+    displayIndentGuides: false,
+    textInputAriaLabel: "Your solution",
+    enableKeyboardAccessibility: true,
+  });
+  started.renderer.setScrollMargin(10, 10);
+  // These load parts of Ace that are not served.
+  started.commands.removeCommands([
+    "find", "findnext", "findprevious", "replace", "gotoline", "showSettingsMenu",
+    "openCommandPalette", "goToNextError", "goToPreviousError",
+  ]);
+  started.on("change", () => {
+    source.value = started.getValue();
+    onEdit();
+  });
+  source.labels[0].addEventListener("click", () => started.focus());
+  return started;
+}
+
+function chooseLanguageFor(fileName) {
+  const ending = fileName.toLowerCase().match(/\.[^.]*$/)?.[0];
+  const fitting = [...language.options].filter((option) =>
+    option.dataset.extensions.split(" ").includes(ending),
+  );
+  if (fitting.length && !fitting.some((option) => option.selected)) {
+    language.value = fitting[0].value;
+    onLanguageChange();
+  }
+}
+
+async function showFile() {
+  const [chosen] = file.files;
+  showFault("");
+  if (!chosen) return;
+  if (chosen.size > maxBytes) {
+    file.value = "";
+    showFault(`${chosen.name} ${tooLarge}`);
+    return;
+  }
+  chooseLanguageFor(chosen.name);
+  const text = await chosen.text();
+  // The server says what kind of binary file it is; the typed text stays meanwhile.
+  if (text.includes("\0") || !text.trim() || file.files[0] !== chosen) return;
+  isShowingFile = true;
+  source.value = text;
+  editor?.setValue(text, -1);
+  onEdit();
+  isShowingFile = false;
+}
+
+if (!source.value) restoreDraft();
+// A touch screen's own text field selects and scrolls better than Ace does.
+const editor = matchMedia("(pointer: coarse)").matches ? null : startAce();
+
+source.addEventListener("input", onEdit);
+language.addEventListener("change", onLanguageChange);
+file.addEventListener("change", showFile);
+form.addEventListener(
+  "keydown",
+  (event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    form.requestSubmit();
+  },
+  { capture: true },
+);
+form.addEventListener("submit", (event) => {
+  if (!file.files.length && new Blob([source.value]).size > maxBytes) {
+    showFault(`The source ${tooLarge}`);
+    event.preventDefault();
+  } else if (isSent) {
+    event.preventDefault();
+  } else {
+    // Long enough to swallow a double click, short enough to allow a retry.
+    isSent = true;
+    setTimeout(() => (isSent = false), 2000);
+  }
+});

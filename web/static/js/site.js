@@ -1,0 +1,60 @@
+// What every page gains from script: local times, copy buttons and spoken updates.
+
+const COPIED_SHOWN_MS = 1500;
+const clock = { hour: "numeric", minute: "2-digit" };
+const thisYear = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short", ...clock });
+const anyYear = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const inFull = new Intl.DateTimeFormat(undefined, { dateStyle: "full", timeStyle: "long" });
+
+function enhance() {
+  for (const time of document.querySelectorAll("time[datetime]")) {
+    const moment = new Date(time.dateTime);
+    const isRecent = moment.getFullYear() === new Date().getFullYear();
+    time.textContent = (isRecent ? thisYear : anyYear).format(moment);
+    time.title = inFull.format(moment);
+  }
+  for (const button of document.querySelectorAll("[data-copies]")) button.hidden = false;
+}
+
+function announce(text) {
+  const announcer = document.getElementById("announcer");
+  if (announcer.textContent !== text) announcer.textContent = text;
+}
+
+// The clipboard API exists only over HTTPS, which a classroom's site often lacks.
+function copy(text) {
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill);
+  const isCopied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  return isCopied;
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-copies]");
+  if (!button) return;
+  const source = document.getElementById(button.dataset.copies);
+  if (copy(source.textContent)) {
+    button.textContent = "Copied";
+  } else {
+    getSelection().selectAllChildren(source);
+    button.textContent = "Selected";
+  }
+  announce(button.textContent);
+  setTimeout(() => (button.textContent = "Copy"), COPIED_SHOWN_MS);
+});
+
+document.addEventListener("submit", (event) => {
+  if (event.target.matches("[data-forgets-drafts]")) sessionStorage.clear();
+});
+
+document.addEventListener("htmx:afterSwap", () => {
+  enhance();
+  const news = document.querySelector("[data-announces]");
+  if (news) announce(news.dataset.announces);
+});
+
+enhance();
