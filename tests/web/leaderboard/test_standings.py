@@ -1,0 +1,46 @@
+import random
+
+import pytest
+
+from tests.web.harness import on_both_databases, words
+
+
+@on_both_databases
+@pytest.mark.parametrize("seed", range(3))
+def test_the_board_equals_a_recount_after_any_verdicts_and_rejudges(web, staff, seed):
+    chance = random.Random(seed)
+    people = [web.person(f"user-{number}") for number in range(5)]
+    slugs = [web.add_problem(slug).slug for slug in ("a", "b", "c")]
+    made, verdicts = {}, {}
+    for _ in range(30):
+        if made and chance.random() < 0.3:
+            number = chance.choice(list(made))
+            staff.post(f"/submissions/{number}/rejudge")
+        else:
+            person, slug = chance.choice(people), chance.choice(slugs)
+            number = person.submit(problem=slug)
+            made[number] = (person.user.username, slug)
+        verdicts[number] = chance.choice(["AC", "AC", "WA", "JE"])
+        web.worker.judge_all(verdicts[number])
+
+    firsts = {}
+    for number, (name, slug) in made.items():
+        if verdicts[number] == "AC":
+            firsts.setdefault(name, {}).setdefault(slug, number)
+    order = sorted(firsts, key=lambda name: (-len(firsts[name]), max(firsts[name].values())))
+    assert web.visitor.api("leaderboard").json["items"] == [
+        {
+            "rank": 1 + sum(len(other) > len(firsts[name]) for other in firsts.values()),
+            "username": name,
+            "solved": len(firsts[name]),
+        }
+        for name in order
+    ]
+
+
+def test_the_page_invites_the_first_solver_and_then_marks_them(web, ada):
+    assert "Pick a problem" in words(ada.get("/leaderboard"))
+    ada.submit()
+    web.worker.judge_all()
+    assert "1 ada You 1" in words(ada.get("/leaderboard"))
+    assert "You have solved 1 of 1" in words(ada.get("/"))
