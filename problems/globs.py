@@ -19,12 +19,13 @@ def matches(pattern: str, path: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _alternatives(pattern: str) -> list[list[str]]:
-    waiting, done = [pattern], []
+    waiting = [pattern]
+    done: list[list[str]] = []
     while waiting and len(done) < _MAX_ALTERNATIVES:
         text = waiting.pop()
         if braces := _BRACES.search(text):
             before, after = text[: braces.start()], text[braces.end() :]
-            waiting += [before + choice + after for choice in braces[1].split(",")]
+            waiting += [before + choice.strip() + after for choice in braces[1].split(",")]
         else:
             done.append(text.strip("/").replace("[", "[[]").split("/"))
     return done

@@ -9,9 +9,11 @@ from pathlib import Path
 from checkers.registry import CHECKER_NAMES, check_arguments
 from problems.faults import Fault, Faults
 from problems.formats.kattis import read_kattis
+from problems.formats.plain import read_plain
+from problems.formats.polygon import read_polygon
 from problems.model import BuiltinChecker, Problem
 from problems.reading.listing import list_package
-from problems.reading.options import apply_options, read_options
+from problems.reading.options import Options, add_generated_tests, apply_options, read_options
 from problems.reading.reader import Reader
 from problems.reading.tree import Tree, build_tree
 from problems.store import FileStore
@@ -38,13 +40,23 @@ def read_package(path: Path, store: FileStore, *, name: str | None = None) -> Pa
     with ExitStack() as closing:
         tree = build_tree(list_package(path, name, faults, closing))
         root = _find_root(tree, name, faults)
-        reader = Reader(tree.beneath(root) if root else tree, faults)
+        reader = Reader(tree.beneath(root) if root else tree, faults, closing)
         options = read_options(reader)
         stem = re.sub(r"(?i)( \(\d+\))?\.(zip|kpp)$", "", name)
-        problem = read_kattis(reader, options, posixpath.basename(root) or stem)
+        problem = _read_format(reader, options, stem or "problem", posixpath.basename(root))
         problem = _complete(apply_options(reader, problem, options), name, faults)
         reader.finish(store)
     return Package(problem, list(faults.warnings))
+
+
+def _read_format(reader: Reader, options: Options, name: str, wrapper: str) -> Problem:
+    tree = reader.tree
+    is_hydro_export = tree.is_folder("testdata") and "data" not in tree
+    is_kattis = tree.first(*_KATTIS_MARKERS) and not is_hydro_export
+    if is_kattis and ("data" in tree or "problem.xml" not in tree):
+        return read_kattis(reader, options, wrapper or name)
+    read = read_polygon if "problem.xml" in tree else read_plain
+    return add_generated_tests(reader, read(reader, options, name), options)
 
 
 def _find_root(tree: Tree, name: str, faults: Faults) -> str:
@@ -80,10 +92,10 @@ def _complete(problem: Problem, name: str, faults: Faults) -> Problem:
                 check_arguments(problem.checker.name, args)
             except ValueError as error:
                 faults.error(test.name, f"the checker's flags `{' '.join(args)}`: {error}")
-    if not any(solution.is_model for solution in problem.solutions):
-        for test in tests:
-            if test.needs_answer:
-                faults.error(test.name, "has no answer, and no accepted solution to write one")
+    unanswered = [test.name for test in tests if test.needs_answer]
+    if unanswered and not any(solution.is_model for solution in problem.solutions):
+        which = ", ".join(unanswered[:3]) + (", …" if len(unanswered) > 3 else "")
+        faults.error(name, f"has no model solution to write the answers that it lacks ({which})")
     if problem.statement is None:
         faults.warn(name, "has no statement")
     if problem.limits.time_ms is None and not any(s.sets_time_limit for s in problem.solutions):

@@ -8,7 +8,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from problems.model import Group, Problem, Recipe, Test
+from problems.groups import map_tests
+from problems.model import Problem, Recipe, Test
 from problems.package import read_package
 from problems.store import CHUNK_BYTES, FileStore
 
@@ -74,14 +75,10 @@ def _prepare(package: Path, store: FileStore) -> Problem:
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         inputs = dict(zip(recipes, pool.map(generate, recipes), strict=True))
 
-    def fill(member: Group | Test) -> Group | Test:
-        if isinstance(member, Group):
-            return member.model_copy(update={"members": tuple(map(fill, member.members))})
-        if member.recipe:
-            return member.model_copy(update={"input": inputs[member.recipe]})
-        return member
+    def fill(test: Test) -> Test:
+        return test.model_copy(update={"input": inputs[test.recipe]}) if test.recipe else test
 
-    problem = problem.model_copy(update={"root": fill(problem.root)})
+    problem = problem.model_copy(update={"root": map_tests(problem.root, fill)})
     if not problem.is_prepared:
         raise ValueError(f"{package.name} needs a stated time limit and no generated answers")
     return problem

@@ -25,6 +25,7 @@ TOO_MANY_FILES = f"holds more than {MAX_FILES:,} files, which is the limit"
 READ_ERRORS = (OSError, EOFError, ValueError, NotImplementedError, zipfile.BadZipFile, zlib.error)
 
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
+_HIDDEN_BUT_USED = {".timelimit", ".html", ".pdf"}  # The last two are folders of Polygon's.
 _ZIP_ENCRYPTED, _ZIP_UTF8_NAME = 0x1, 0x800
 
 
@@ -83,12 +84,16 @@ def list_package(path: Path, name: str, faults: Faults, closing: ExitStack) -> L
 
 
 def _is_clutter(name: str) -> bool:
-    return (name.startswith(".") and name != ".timelimit") or name.lower() in _CLUTTER
+    return (name.startswith(".") and name not in _HIDDEN_BUT_USED) or name.lower() in _CLUTTER
 
 
 def _clean(path: str) -> str:
     """One spelling for a name, whichever system wrote it."""
     return unicodedata.normalize("NFC", os.fsencode(path).decode(errors="backslashreplace"))
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _list_folder(root: Path, listing: Listing) -> None:
@@ -111,7 +116,7 @@ def _list_folder(root: Path, listing: Listing) -> None:
             elif stat.S_ISDIR(status.st_mode):
                 waiting.append(path)
             elif stat.S_ISREG(status.st_mode):
-                listing.add(name, File(status.st_size, partial(path.open, "rb")))
+                listing.add(name, File(status.st_size, partial(_open, path)))
             else:
                 listing.faults.warn(name, "is not an ordinary file, and was left out")
 

@@ -7,10 +7,13 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from checkers.registry import CHECKER_NAMES, NEEDS_ANSWER
-from problems.model import BuiltinChecker, FileName, Problem, Program, ProgramChecker, Recipe
+from problems.groups import map_tests
+from problems.model import BuiltinChecker, FileName, Problem, Program, ProgramChecker, Recipe, Test
+from problems.reading.names import natural_key
 from problems.reading.programs import read_program
 from problems.reading.reader import Reader
-from problems.reading.settings import Factor, Settings, read_settings
+from problems.reading.scores import pass_fail_root
+from problems.reading.settings import Factor, Settings, Words, read_settings
 
 OPTIONS_FILE = "adjudge.yaml"
 LanguageId = Literal[
@@ -22,6 +25,7 @@ class Options(Settings):
     refuses_unknown_keys = True
 
     checker: str | None = None
+    checker_args: Words = ()
     input_file: FileName | None = None
     output_file: FileName | None = None
     time_factors: dict[LanguageId, Factor] = Field(default_factory=dict)
@@ -66,6 +70,28 @@ def read_recipes(reader: Reader, options: Options) -> tuple[dict[str, Recipe], d
     return recipes, generators
 
 
+def add_generated_tests(reader: Reader, problem: Problem, options: Options) -> Problem:
+    """For the formats whose tests are not in folders that could say how these are scored."""
+    recipes, generators = read_recipes(reader, options)
+    if not recipes:
+        return problem
+    if problem.scored:
+        reader.faults.error(
+            OPTIONS_FILE, "`generated` tests can be scored only in a Kattis package"
+        )
+        return problem
+    tests = problem.tests
+    names = {test.name for test in tests}
+    checker_args = tests[0].checker_args if tests else ()
+    for name, recipe in recipes.items():
+        if not name.startswith("secret/") or name in names:
+            reader.faults.error(OPTIONS_FILE, f"`{name}` should be new, and start with secret/")
+        test = Test(name=name, recipe=recipe, needs_answer=options.needs_answers)
+        tests.append(test.model_copy(update={"checker_args": checker_args}))
+    root = pass_fail_root(sorted(tests, key=lambda test: natural_key(test.name)))
+    return problem.model_copy(update={"root": root, "generators": problem.generators | generators})
+
+
 def apply_options(reader: Reader, problem: Problem, options: Options) -> Problem:
     checker = problem.checker
     if options.checker is not None:
@@ -77,7 +103,15 @@ def apply_options(reader: Reader, problem: Problem, options: Options) -> Problem
             checker = checker.model_copy(update={"points": options.testlib_points})
         else:
             reader.faults.warn(OPTIONS_FILE, "`testlib_points` has no testlib checker to apply to")
-    factors = {**problem.limits.time_factors, **options.time_factors}
+
+    def add_args(test: Test) -> Test:
+        return test.model_copy(update={"checker_args": test.checker_args + options.checker_args})
+
+    if options.checker_args:
+        cases = (c.model_copy(update={"test": add_args(c.test)}) for c in problem.checker_cases)
+        root = map_tests(problem.root, add_args)
+        problem = problem.model_copy(update={"root": root, "checker_cases": tuple(cases)})
+    factors = dict(sorted(options.time_factors.items()))
     return problem.model_copy(
         update={
             "checker": checker,

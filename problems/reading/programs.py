@@ -12,7 +12,7 @@ Rewrite = Callable[[bytes], bytes]
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc")
 _NOT_SOURCE = (*_HEADERS, ".md", ".txt", ".yaml", ".yml", ".pdf", ".exe", ".class", ".o", ".pyc")
-_LEFTOVERS = ("~", ".bak", ".orig", ".in", ".ans", ".out", ".log", ".desc", ".json")
+_LEFTOVERS = ("~", ".bak", ".orig", ".disabled", ".in", ".ans", ".out", ".log", ".desc", ".json")
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([\w.+-]+)[">]', re.MULTILINE)
 _IMPORT = re.compile(rb"^[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILINE)
 _SHEBANG = re.compile(rb"#![^\n]*?\b(python2|pypy2|python3|pypy3)")
@@ -23,7 +23,7 @@ def list_programs(reader: Reader, folder: str) -> list[str]:
     return [
         path
         for path in reader.tree.children(folder)
-        if reader.tree.is_folder(path)
+        if (reader.tree.is_folder(path) and not path.endswith(".disabled"))
         or not (
             path.lower().endswith(_NOT_SOURCE + _LEFTOVERS)
             or posixpath.basename(path).lower() in ("readme", "makefile", "license")

@@ -2,13 +2,17 @@
 
 import hashlib
 import posixpath
+import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
 
 from problems.faults import Faults
-from problems.reading.listing import READ_ERRORS, File
+from problems.model import Test
+from problems.reading.listing import READ_ERRORS, File, list_package
 from problems.reading.text import normalise
-from problems.reading.tree import Tree
+from problems.reading.tree import Tree, build_tree
 from problems.store import CHUNK_BYTES, DamagedFileError, FileStore
 
 MAX_SOURCE_BYTES = 4 << 20  # Settings and source code, which are read whole.
@@ -16,8 +20,10 @@ _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 class Reader:
-    def __init__(self, tree: Tree, faults: Faults) -> None:
+    def __init__(self, tree: Tree, faults: Faults, closing: ExitStack) -> None:
         self.tree = tree
+        self._closing = closing
+        self._sizes_bytes: dict[str, int] = {}
         self.faults = faults
         self._pending: dict[str, tuple[str, Callable[[], Iterable[bytes]]]] = {}
         self._digests: dict[tuple[File, bool], str] = {}
@@ -54,6 +60,21 @@ class Reader:
     def keep_folder(self, folder: str) -> dict[str, str]:
         return {name: self.keep(f"{folder}/{name}") for name in self.tree.walk(folder)}
 
+    def room_for_answers_mib(self, tests: Iterable[Test], at_least_mib: int) -> int:
+        """An output limit for a package that states none: twice its longest answer."""
+        longest = max((self._sizes_bytes.get(test.answer or "", 0) for test in tests), default=0)
+        return max(at_least_mib, -(-2 * longest >> 20))
+
+    def unpack_beside(self, path: str) -> None:
+        """Adds the files of a zip inside the package, as if it had been unpacked where it lies."""
+        copy = self._closing.enter_context(tempfile.NamedTemporaryFile())  # noqa: SIM115
+        copy.writelines(self._chunks(path))
+        copy.flush()
+        inner = build_tree(list_package(Path(copy.name), path, self.faults, self._closing))
+        folder = posixpath.dirname(path)
+        files = {posixpath.join(folder, name): file for name, file in inner.files.items()}
+        self.tree = Tree(self.tree.files | files)
+
     def finish(self, store: FileStore) -> None:
         for change, paths in sorted(self._changed_tests.items()):
             self.faults.warn_of_all(paths, change)
@@ -85,6 +106,7 @@ class Reader:
             for change in changes:
                 self._changed_tests[change].append(path)
             self._digests[file, is_test] = hasher.hexdigest()
+            self._sizes_bytes[hasher.hexdigest()] = file.size_bytes
             self._pending[hasher.hexdigest()] = (path, chunks)
         return self._digests[file, is_test]
 

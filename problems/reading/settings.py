@@ -19,9 +19,11 @@ Words = Annotated[
     tuple[str, ...], BeforeValidator(lambda text: text.split() if isinstance(text, str) else text)
 ]
 Seconds = Annotated[Decimal, Field(ge=Decimal("0.001"), le=3600)]
+Milliseconds = Annotated[int, Field(gt=0, le=3_600_000)]
 Mebibytes = Annotated[int, Field(gt=0, le=1 << 20)]
 Factor = Annotated[Decimal, Field(ge=Decimal("0.01"), le=1000)]
-Score = Annotated[Decimal, Field(ge=-(10**18), le=10**18)]
+Score = Annotated[Decimal, Field(ge=-(10**18), le=10**18, decimal_places=20)]
+Points = Annotated[Decimal, Field(ge=0, le=10**18, decimal_places=20)]
 
 
 class Settings(BaseModel):

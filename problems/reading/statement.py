@@ -1,13 +1,18 @@
 """Keeps a statement with the files that it shows, and no others: the rest may be editorials."""
 
 import posixpath
+import time
 from collections.abc import Callable, Sequence
 from typing import Literal
 
 from problems.model import Statement
 from problems.reading.reader import Reader
 from problems.statements import MAX_STATEMENT_BYTES, render_text
+from problems.statements.pdf_picture import pdf_to_png
 from problems.statements.resources import Resources
+
+_DRAWING_SECONDS = 30  # For all of a statement's PDF figures.
+_MAX_DRAWING_BYTES = 32 << 20
 
 Format = Literal["markdown", "latex", "html", "text", "pdf"]
 # Best first.
@@ -50,12 +55,20 @@ def read_statement(
         return texts[name]
 
     source = rewrite(reader.read_text(path, MAX_STATEMENT_BYTES) if text is None else text)
-    resources = Resources(paths, read_text, file_url=lambda name: "/")
+    drawings = {f"{name}.png": paths[name] for name in paths if name.lower().endswith(".pdf")}
+    resources = Resources(paths.keys() | drawings.keys(), read_text, file_url=lambda name: "/")
     render_text(kind, source, resources)
     for note in resources.notes:
         reader.faults.warn(path, note)
     files = {
         name: reader.keep_bytes(texts[name].encode()) if name in texts else reader.keep(paths[name])
-        for name in sorted(resources.used)
+        for name in sorted(resources.used & paths.keys())
     }
+    deadline = time.monotonic() + _DRAWING_SECONDS
+    for name in sorted(resources.used - paths.keys()):
+        pdf = reader.read(drawings[name], _MAX_DRAWING_BYTES)
+        if png := time.monotonic() < deadline and pdf_to_png(pdf):
+            files[name] = reader.keep_bytes(png)
+        else:
+            reader.faults.warn(drawings[name], "could not be drawn; put a PNG copy beside it")
     return Statement(format=kind, source=reader.keep_bytes(source.encode()), files=files)

@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-_WINDOWS_LINE_END = re.compile(rb"\r\r?\n")  # Twice converted, a file has CR CR LF.
-
 
 def normalise(chunks: Iterable[bytes], changes: set[str]) -> Iterator[bytes]:
     """Adds to `changes` a sentence for each kind of change. Binary files pass as they are."""
@@ -31,7 +29,8 @@ def normalise(chunks: Iterable[bytes], changes: set[str]) -> Iterator[bytes]:
         if b"\r" in chunk:
             cut = max(len(chunk.rstrip(b"\r")), len(chunk) - 2)
             original, held = chunk[:cut], chunk[cut:]
-            chunk = _WINDOWS_LINE_END.sub(b"\n", original)
+            # A file that was converted twice has CR CR LF.
+            chunk = original.replace(b"\r\n", b"\n").replace(b"\r\n", b"\n")
             if lines_end_in_cr:
                 chunk = chunk.replace(b"\r", b"\n")
             if chunk != original:

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from html import escape
 
 from problems.model import Statement
+from problems.statements.latex import latex_to_html
 from problems.statements.markdown import markdown_to_html
+from problems.statements.maths import render_maths_in_html
 from problems.statements.resources import Resources
 from problems.statements.sanitise import sanitise
 from problems.store import FileStore
@@ -27,12 +29,10 @@ def render_statement(statement: Statement, store: FileStore, file_url: Callable[
 def render_text(kind: str, source: str, resources: Resources) -> str:
     if kind == "markdown":
         html = markdown_to_html(source, resources)
+    elif kind == "latex":
+        html = latex_to_html(source, resources)
     elif kind == "html":
-        html = source
+        html = render_maths_in_html(source, resources)
     else:
         html = f"<pre>{escape(source)}</pre>"
     return sanitise(html, resources)
-
-
-def latex_title(source: str) -> str:
-    return ""

@@ -9,14 +9,17 @@ from problems.statements.resources import Resources
 _HTML_TAGS = """a abbr b blockquote br caption cite code dd del details div dl dt em figcaption
     figure h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q s samp section small span strong sub
     summary sup table tbody td tfoot th thead tr u ul var center tt"""
-_MATHML_TAGS = """math merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot
-    mrow ms mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
+_MATHML_TAGS = """math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom
+    mprescripts mroot mrow ms mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder
+    munderover"""
 _MATHML_ATTRIBUTES = """accent accentunder columnspan depth display displaystyle fence form height
-    largeop linethickness lspace mathvariant maxsize minsize movablelimits rowspan rspace
+    largeop linethickness lspace mathvariant maxsize minsize movablelimits notation rowspan rspace
     scriptlevel separator stretchy style symmetric voffset width"""
 _ATTRIBUTES = {
     "a": {"href", "title", "id"},
     "abbr": {"title"},
+    "div": {"align"},
+    "p": {"align"},
     "img": {"src", "alt", "title", "width", "height"},
     "li": {"id"},
     "ol": {"start", "type"},
@@ -25,7 +28,7 @@ _ATTRIBUTES = {
     **{tag: set(_MATHML_ATTRIBUTES.split()) for tag in _MATHML_TAGS.split()},
 }
 _STYLES = """text-align justify-items color padding-left padding-right padding-top padding-bottom
-    margin-left border-left border-right border-top border-bottom math-depth math-style"""
+    margin-left border-left border-right border-top border-bottom math-depth math-style width"""
 _CLASSES = {"figure": {"illustration"}, "section": {"footnotes"}}
 _EMBEDDED_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,")
 _HAS_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")

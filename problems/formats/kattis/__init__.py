@@ -21,7 +21,7 @@ from problems.reading.programs import keep_source
 from problems.reading.reader import Reader
 from problems.reading.statement import FORMATS, read_statement
 from problems.reading.tree import Tree
-from problems.statements import latex_title
+from problems.statements.latex import latex_title
 
 _VALID_PATH = re.compile(r"\.timelimit|(?:(?:^|/)[a-zA-Z0-9_][a-zA-Z0-9_.+-]*)+")
 _STATEMENT_NAME = re.compile(r"problem(?:[._-]([a-zA-Z]{2,3}(?:-[a-zA-Z]+)?))?(\.[a-z]+)")
@@ -46,8 +46,10 @@ def read_kattis(reader: Reader, options: Options, name: str) -> Problem:
     recipes, generators = read_recipes(reader, options)
     answers = "optional" if interactor else "needed" if options.needs_answers else "unused"
     data = DataReader(reader, metadata, validators, recipes, answers)
-    root = make_groups(data.read_tests(), metadata, reader.faults)
+    folder = data.read_tests()
+    root = make_groups(folder, metadata, reader.faults)
 
+    attachments = reader.keep_folder("attachments")
     statement, language, title = None, "en", ""
     if found := _find_statement(reader):
         path, language = found
@@ -58,6 +60,10 @@ def read_kattis(reader: Reader, options: Options, name: str) -> Problem:
             rewrite=metadata.fill_constants,
         )
         title = latex_title(reader.read_text(path)) if statement.format == "latex" else ""
+        # The printed statement has what a page cannot show, such as TikZ drawings.
+        printed = reader.tree.first(f"{posixpath.splitext(path)[0]}.pdf", "problem.pdf")
+        if printed and statement.format != "pdf":
+            attachments.setdefault("problem.pdf", reader.keep(printed))
     return Problem(
         slug=make_slug(domjudge.externalid or name),
         title=" ".join((_title(metadata, language) or domjudge.name or title or name).split()),
@@ -65,8 +71,8 @@ def read_kattis(reader: Reader, options: Options, name: str) -> Problem:
         license=metadata.license,
         statement=statement,
         samples=data.read_samples(),
-        attachments=reader.keep_folder("attachments"),
-        limits=make_limits(metadata, domjudge),
+        attachments=attachments,
+        limits=make_limits(metadata, domjudge, reader.room_for_answers_mib(folder.tests(), 8)),
         languages=_languages(metadata),
         included_files=_included_files(reader, metadata),
         checker=checker,

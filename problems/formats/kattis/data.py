@@ -60,6 +60,7 @@ class DataReader:
         self._validators = validators
         self._recipes = recipes
         self._answers = answers
+        self._orphans: list[str] = []
         self._generated: dict[str, set[str]] = defaultdict(set)
         for name in recipes:
             if not name.startswith(("sample/", "secret/")):
@@ -82,10 +83,14 @@ class DataReader:
                 self._faults.warn(path, "is outside data/sample and data/secret, so is not judged")
         folders = [self._folder(name, self._root.settings) for name in ("sample", "secret")]
         self._root.members = [folder for folder in folders if folder.members]
-        if not self._root.members:
+        self._faults.warn_of_all(self._orphans, "has no .in file, so is not a test")
+        if not folders[1].members and "generators/generators.yaml" in self._tree:
+            self._faults.error("data/secret", "holds no tests; make them with `bt generate` first")
+        elif not self._root.members:
             self._faults.error("data/secret", "holds no tests (NAME.in with NAME.ans)")
         elif not folders[1].members:
-            self._faults.error("data/secret", "holds no tests, so only the samples would be judged")
+            report = self._faults.error if self._metadata.is_scored else self._faults.warn
+            report("data/secret", "holds no tests, which leaves only the samples to judge")
         return self._root
 
     def read_invalid_inputs(self) -> tuple[Test, ...]:
@@ -98,7 +103,7 @@ class DataReader:
             for test in self._folder(name, self._root.settings).tests():
                 path = f"data/{test.name}.out"
                 if path in self._tree.files:
-                    output = self._reader.keep_test(path)
+                    output = self._reader.keep_test(path) if valid else self._reader.keep(path)
                     cases.append(CheckerCase(test=test, output=output, valid=valid))
                 else:
                     self._faults.warn(path, "is missing, so this case was left out")
@@ -170,7 +175,7 @@ class DataReader:
                 and not self._tree.first(f"{stem}.in", f"{stem}.in.statement")
                 and stem.removeprefix("data/") not in self._recipes
             ):
-                self._faults.warn(path, "has no .in file, so is not a test")
+                self._orphans.append(path)
         for leaf in self._generated.get(name, ()):
             if leaf in tests:
                 self._faults.error(OPTIONS_FILE, f"`{name}/{leaf}` is also stored in data/")
@@ -183,6 +188,8 @@ class DataReader:
                 subfolder = self._folder(f"{name}/{leaf}", folder.settings)
                 if subfolder.members:
                     folder.members.append(subfolder)
+                elif self._metadata.is_scored and subfolder.settings_path:
+                    self._faults.error(subfolder.path, "scores a group that has no tests")
                 else:
                     self._faults.warn(f"data/{subfolder.name}", "holds no tests")
         return folder
@@ -195,7 +202,10 @@ class DataReader:
         recipe = self._recipes.get(name)
         answer = self._keep_first(stem, ".ans")
         needs_answer = False
-        if answer is None and name.partition("/")[0] not in _INVALID_INPUTS:
+        # What is invalid about an input may be just what normalising would mend.
+        is_invalid = name.partition("/")[0] in _INVALID_INPUTS
+        keep_input = self._reader.keep if is_invalid else self._reader.keep_test
+        if answer is None and not is_invalid:
             if self._answers == "optional":
                 answer = self._reader.keep_bytes(b"")
             elif self._answers == "needed" and recipe:
@@ -208,7 +218,7 @@ class DataReader:
                 answer = self._reader.keep_bytes(b"")
         return Test(
             name=name,
-            input=None if recipe else self._reader.keep_test(f"{stem}.in"),
+            input=None if recipe else keep_input(f"{stem}.in"),
             recipe=recipe,
             answer=answer,
             needs_answer=needs_answer,

@@ -42,7 +42,7 @@ class _Limits(Settings):
     time_safety_margin: Factor | None = None
     time_multipliers: _Multipliers = _Multipliers()
     memory: Mebibytes = 2048
-    output: Mebibytes = 8
+    output: Mebibytes | None = None
     validation_time: Seconds = Decimal(60)
     validation_memory: Mebibytes = 2048
 
@@ -194,14 +194,14 @@ def read_domjudge_settings(reader: Reader) -> DomjudgeSettings:
     return settings
 
 
-def make_limits(metadata: Metadata, domjudge: DomjudgeSettings) -> Limits:
+def make_limits(metadata: Metadata, domjudge: DomjudgeSettings, output_mib: int) -> Limits:
     limits, multipliers = metadata.limits, metadata.limits.time_multipliers
     seconds = limits.time_limit or domjudge.timelimit
     multiplier, margin = ("5", "2") if metadata.is_legacy else ("2", "1.5")
     return Limits(
         time_ms=math.ceil(seconds * 1000) if seconds else None,
         memory_mib=limits.memory,
-        output_mib=limits.output,
+        output_mib=limits.output or output_mib,
         time_multiplier=(
             multipliers.ac_to_time_limit or limits.time_multiplier or Decimal(multiplier)
         ),

@@ -31,6 +31,7 @@ _LEGACY_FOLDERS = _FOLDERS | {
     "output_limit": ("", "OLE"),
     "no_output": ("", "WA"),
     "compiler_error": ("", "CE"),
+    "compile_error": ("", "CE"),
 }
 _DOMJUDGE_RESULTS = {
     "CORRECT": "AC",
@@ -106,7 +107,8 @@ def _read_rules(reader: Reader, metadata: Metadata, root: Group, paths: list[str
     names = [member.name for member in root.walk()]
     folders = _LEGACY_FOLDERS if metadata.is_legacy else _FOLDERS
     rules: _Rules = {}
-    for pattern, values in (dict.fromkeys(folders, {}) | given).items():  # noqa: RUF024
+    for pattern in dict.fromkeys([*folders, *given]):
+        values = given.get(pattern, {})
         if not isinstance(values, dict):
             faults.error(_RULES_FILE, f"`{pattern}` should hold keys such as `permitted`")
             continue

@@ -1,0 +1,91 @@
+"""Finds which file answers which, in the many ways that people name tests."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+
+from problems.reading.names import natural_key
+from problems.reading.reader import Reader
+
+_INPUT_WORDS = {"in", "inp", "input", "inputs"}
+_ANSWER_WORDS = {"out", "outp", "output", "outputs", "ans", "answer", "answers", "expected"}
+# Too short or too common to mean anything, unless they are the file's ending.
+_INPUT_ENDINGS = _INPUT_WORDS | {"i", "dat"}
+_ANSWER_ENDINGS = _ANSWER_WORDS | {"a", "o", "ok", "sol", "res", "exp"}
+_SAMPLE = re.compile(r"(?<![a-z])(samples?|examples?|dummy)(?![a-z])|样例")
+_LETTERS = re.compile(r"[a-z]+")
+
+# What a file is ("input", "answer", or "" if it does not say), and the key that a pair shares.
+_Naming = Callable[[str], tuple[str, str]]
+
+
+@dataclass
+class Case:
+    input: str
+    answer: str | None
+    points: Decimal | None = None
+
+    @property
+    def is_sample(self) -> bool:
+        return bool(_SAMPLE.search(self.input.lower()))
+
+    @property
+    def name(self) -> str:
+        return re.sub(r"(?i)(?<=[^/])(\.(in|inp|input|dat))?(\.txt)?$", "", self.input)
+
+
+def _by_ending(path: str) -> tuple[str, str]:
+    """1.in and 1.out; 01 and 01.a; 1.in.txt, from a desktop that hides endings."""
+    path = path.removesuffix(".txt")
+    stem, ending = posixpath.splitext(path)
+    if ending[1:] in _INPUT_ENDINGS | _ANSWER_ENDINGS:
+        return "input" if ending[1:] in _INPUT_ENDINGS else "answer", stem
+    return "", path
+
+
+def _by_words(path: str) -> tuple[str, str]:
+    """input1.txt and output1.txt; in/1.txt and out/1.txt; task.in.1a and task.out.1a."""
+    path = re.sub(r"\.i([0-9]+)$", r".in\1", path.removesuffix(".txt"))
+    path = re.sub(r"\.o([0-9]+)$", r".out\1", path)
+    role, stem = _by_ending(path)
+    words = [word for word in _LETTERS.findall(stem) if word in _INPUT_WORDS | _ANSWER_WORDS]
+    if words and not role:
+        role = "input" if words[-1] in _INPUT_WORDS else "answer"
+    key = _LETTERS.sub(lambda word: "" if word[0] in words else word[0], stem)
+    return role, " ".join(re.findall(r"[^\W_]+", key))
+
+
+def pair_tests(reader: Reader, paths: Iterable[str]) -> tuple[list[Case], list[str]]:
+    """The cases in numerical order, and the files that belong to none."""
+    left = list(paths)
+    cases = []
+    for naming in (_by_ending, _by_words):
+        paired, left = _pair(reader, left, naming)
+        cases += paired
+    unanswered = {path for path in left if _by_words(path.lower())[0] == "input"}
+    cases += [Case(path, None) for path in unanswered]
+    cases.sort(key=lambda case: natural_key(case.input))
+    return cases, [path for path in left if path not in unanswered]
+
+
+def _pair(reader: Reader, paths: list[str], naming: _Naming) -> tuple[list[Case], list[str]]:
+    by_key: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for path in paths:
+        role, key = naming(path.lower())
+        by_key[key][role].append(path)
+    cases = []
+    used: set[str] = set()
+    for roles in by_key.values():
+        inputs, answers = roles["input"] or roles[""], roles["answer"]
+        if not (inputs and answers):
+            continue
+        for first, *others in (inputs, answers):
+            for other in others:
+                if reader.keep_test(other) != reader.keep_test(first):
+                    reader.faults.error(other, f"differs from {first}, for the same test; keep one")
+        cases.append(Case(inputs[0], answers[0]))
+        used.update(inputs, answers)
+    return cases, [path for path in paths if path not in used]
