@@ -140,6 +140,9 @@ def test_a_token_is_shown_once_and_revoked_only_by_its_owner(web, ada, admin):
 def test_an_admin_changes_roles_but_not_their_own(ada, admin):
     assert admin.post(f"/staff/users/{ada.user.id}/role", role="king").status_code == 400
     assert ada.get("/staff/workers").status_code == 403
+    page = admin.get(f"/staff/users/{ada.user.id}").text
+    assert "Role of ada" in page
+    assert set(re.findall(r'action="/staff/users/(\d+)/', page)) == {str(ada.user.id)}
     admin.post(f"/staff/users/{ada.user.id}/role", role="staff")
     assert ada.get("/staff/workers").status_code == 200
     assert admin.post(f"/staff/users/{admin.user.id}/role", role="user").status_code == 400
