@@ -120,7 +120,8 @@ def upgrade() -> None:
         reference("judgings", "submission_id", "submissions"),
     )
     index("judgings", "state", "id")
-    index("judgings", "verdict")
+    index("judgings", "verdict", "submission_id")
+    index("judgings", "solved", "submission_id", "number")
     op.create_table(
         "workers",
         required("name", sa.Text),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Select, case, func, select
+from sqlalchemy import Select, case, func, select, true
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
@@ -64,6 +64,6 @@ def _first_solves() -> Select[int, int, datetime]:
         )
         .join(Judging, IS_CURRENT)
         .join(Listing, Listing.id == Submission.problem_id)
-        .where(Judging.solved, visible_to(None))
+        .where(Judging.solved == true(), visible_to(None))
         .group_by(Submission.user_id, Submission.problem_id)
     )

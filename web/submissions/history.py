@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Select, false, func, select
+from sqlalchemy import bindparam, false, func, select
 from sqlalchemy.orm import Session, undefer
 
 from checkers.outcome import Verdict
@@ -41,11 +41,17 @@ _ENTRIES = (
     .join(Listing, Listing.id == Submission.problem_id)
     .join(User, User.id == Submission.user_id)
 )
+_OWN_ENTRIES = _ENTRIES.where(Submission.user_id == bindparam("viewer_id"), visible_to(None))
+# Clients poll these, and building a statement costs more than running it.
+_ANY_ENTRY, _OWN_ENTRY = (
+    entries.where(Submission.id == bindparam("id")).options(undefer(Judging.report_json))
+    for entries in (_ENTRIES, _OWN_ENTRIES)
+)
 
 
 def find_entry(db: Session, viewer: User, submission_id: int) -> Entry:
-    query = _readable_by(viewer).where(Submission.id == submission_id)
-    row = db.execute(query.options(undefer(Judging.report_json))).one_or_none()
+    query = _ANY_ENTRY if viewer.is_staff else _OWN_ENTRY
+    row = db.execute(query, {"id": submission_id, "viewer_id": viewer.id}).one_or_none()
     if row is None:
         raise NotFoundError("There is no such submission, or it is not yours.")
     return Entry(*row)
@@ -55,7 +61,7 @@ def list_entries(
     db: Session, viewer: User, filters: Filters, limit: int, before_id: int | None = None
 ) -> list[Entry]:
     """The newest first."""
-    query = _readable_by(viewer)
+    query = _ENTRIES if viewer.is_staff else _OWN_ENTRIES.params(viewer_id=viewer.id)
     if filters.problem:
         query = query.where(Listing.slug == filters.problem)
     if filters.language:
@@ -69,7 +75,9 @@ def list_entries(
         query = query.where(Judging.verdict == filters.verdict if is_verdict else false())
     if before_id is not None:
         query = query.where(Submission.id < before_id)
-    return [Entry(*row) for row in db.execute(query.order_by(Submission.id.desc()).limit(limit))]
+    # The same order either way, but each has an index that spares a sort.
+    newest = Judging.submission_id if filters.verdict else Submission.id
+    return [Entry(*row) for row in db.execute(query.order_by(newest.desc()).limit(limit))]
 
 
 def last_language(db: Session, user: User) -> str | None:
@@ -103,9 +111,3 @@ def count_unfinished(db: Session) -> dict[State, int]:
 def count_judge_errors(db: Session) -> int:
     current = select(func.count()).select_from(Judging).join(Submission, IS_CURRENT)
     return db.scalar(current.where(Judging.verdict == Verdict.JE)) or 0
-
-
-def _readable_by(viewer: User) -> Select[Submission, Judging, Listing, User]:
-    if viewer.is_staff:
-        return _ENTRIES
-    return _ENTRIES.where(Submission.user_id == viewer.id, visible_to(viewer))

@@ -18,6 +18,9 @@ from web.workers.roster import offered_languages
 SUBMISSIONS = RateLimit("submissions", 60, minutes=1)
 MAX_FILE_NAME_LENGTH = 255
 
+_ADD_SUBMISSION = insert(Submission).returning(Submission.id)
+_ADD_JUDGING = insert(Judging)
+
 
 def submit(
     db: Session,
@@ -45,7 +48,7 @@ def submit(
         SUBMISSIONS.spend(db, user.id)
     connection = db.connection()
     submission_id = connection.execute(
-        insert(Submission).returning(Submission.id),
+        _ADD_SUBMISSION,
         {
             "user_id": user.id,
             "problem_id": listing.id,
@@ -55,7 +58,7 @@ def submit(
         },
     ).scalar_one()
     connection.execute(
-        insert(Judging),
+        _ADD_JUDGING,
         {
             "submission_id": submission_id,
             "number": 1,

@@ -39,7 +39,8 @@ class Judging(Base):
     __table_args__ = (
         UniqueConstraint("submission_id", "number"),
         Index(None, "state", "id"),
-        Index(None, "verdict"),
+        Index(None, "verdict", "submission_id"),
+        Index(None, "solved", "submission_id", "number"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
