@@ -31,13 +31,13 @@ def create_celery(broker_url: str | None, data_dir: Path) -> Celery:
         app.conf.broker_url = broker_url
         app.conf.broker_transport_options = {"socket_connect_timeout": BROKER_TIMEOUT_S}
         return app
-    messages = data_dir / "queue" / "messages"
+    messages = data_dir / "queue"
     messages.mkdir(parents=True, exist_ok=True)
-    app.conf.broker_url = "filesystem://"
+    app.conf.broker_url = "filesystem://localhost"
+    app.conf.broker_transport = "judge.file_transport:Transport"
     app.conf.broker_transport_options = {
         "data_folder_in": str(messages),
         "data_folder_out": str(messages),
-        "control_folder": str(data_dir / "queue" / "control"),
         "polling_interval": POLL_INTERVAL_S,
     }
     return app

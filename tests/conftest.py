@@ -1,5 +1,6 @@
 import pytest
 
+from tests.running_site import RunningSite
 from tests.servers import postgres_server, redis_server
 
 
@@ -13,3 +14,9 @@ def postgres_url():
 def redis_url():
     with redis_server() as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    with RunningSite(tmp_path_factory.mktemp("site")).serving() as running_site:
+        yield running_site

@@ -1,0 +1,63 @@
+"""What the PROBLEM and SOURCE arguments mean."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import click
+from rich.text import Text
+
+from adjudge.errors import CommandError
+from adjudge.output import print_warnings, progress
+from judge.machine import Machine
+from judge.preparing import prepare_problem
+from judge.settings import JudgeSettings
+from judge.source import MAX_SOURCE_BYTES, check_source
+from problems.bundled import BUNDLED_NAMES, bundled_path, load_bundled
+from problems.model import Problem
+from problems.package import read_package
+from problems.store import FileStore
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def read_source(path: Path) -> bytes:
+    with path.open("rb") as file:
+        source = file.read(MAX_SOURCE_BYTES + 1)
+    check_source(source, path.name)
+    return source
+
+
+def package_path(problem: str) -> Path:
+    """A bundled name wins over a folder of that name; write ./NAME for the folder."""
+    if problem in BUNDLED_NAMES:
+        return bundled_path(problem)
+    if not problem or not Path(problem).exists():
+        raise CommandError(
+            f"There is no problem {problem!r}. Give the path of a package folder or zip, or one of "
+            f"{', '.join(BUNDLED_NAMES)}."
+        )
+    return Path(problem)
+
+
+def cached_files(settings: JudgeSettings) -> FileStore:
+    settings.cache_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return FileStore(settings.cache_dir / "local")
+
+
+def load_problem(name: str, machine: Machine, store: FileStore) -> Problem:
+    """The problem ready to judge. What had to be generated or derived is kept for next time."""
+    with progress.status("Reading the problem") as status:
+        if name in BUNDLED_NAMES:
+            return load_bundled(name, store)
+        package = read_package(package_path(name), store)
+        print_warnings(package.warnings)
+        if package.problem.is_prepared:
+            return package.problem
+        note = store.root / f"prepared-{store.add_problem(package.problem)}"
+        with suppress(OSError, ValueError):
+            return store.read_problem(note.read_text())
+        problem = prepare_problem(
+            machine, package.problem, store, lambda step: status.update(Text(step))
+        )
+        note.write_text(store.add_problem(problem))
+        return problem

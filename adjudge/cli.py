@@ -1,0 +1,39 @@
+"""Finds the subcommand. Each is imported only when it is run, which keeps every start short."""
+
+import logging
+from importlib import import_module
+
+import click
+
+from adjudge.errors import explain_errors
+
+COMMANDS = ("serve", "worker", "run", "check", "submit", "doctor")
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"adjudge.commands.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        with explain_errors():
+            return super().invoke(ctx)
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="adjudge")
+def main() -> None:
+    """A self-hosted online judge.
+
+    Exit status: 0 accepted or done, 1 rejected or faults found, 2 bad usage, unusable input or a
+    judge error.
+    """
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    for package in ("adjudge", "judge", "web"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    logging.getLogger("urllib3").setLevel(logging.ERROR)  # We say once what it says at each retry.

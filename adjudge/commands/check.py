@@ -1,0 +1,70 @@
+from hashlib import sha256
+from pathlib import Path
+
+import click
+
+from adjudge.arguments import FILE, cached_files, package_path
+from adjudge.errors import CommandError
+from adjudge.output import finish, json_option
+from checkers.outcome import Verdict
+from checkers.registry import NEEDS_ANSWER
+from judge.checking import check_builtin, check_output
+from judge.finding import Finding, JuryError
+from judge.jury import Jury
+from judge.machine import Machine
+from judge.program import MIB
+from judge.settings import JudgeSettings
+from problems.model import BuiltinChecker
+from problems.package import read_package
+
+
+@click.command("check")
+@click.argument("problem_name", metavar="PROBLEM")
+@click.argument("input_file", metavar="INPUT", type=FILE)
+@click.argument("output_file", metavar="OUTPUT", type=FILE)
+@click.argument("answer_file", metavar="[ANSWER]", type=FILE, required=False)
+@click.option(
+    "--flag",
+    "flags",
+    multiple=True,
+    help="An argument for the checker, such as bound=three-phase, in place of the package's own.",
+)
+@json_option
+def command(
+    problem_name: str,
+    input_file: Path,
+    output_file: Path,
+    answer_file: Path | None,
+    flags: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Check one output with a problem's checker.
+
+    The bundled problems need no ANSWER.
+    """
+    settings, path = JudgeSettings(), package_path(problem_name)
+    store = cached_files(settings)
+    problem = read_package(path, store).problem
+    checker = problem.checker
+    if problem.interactor:
+        raise CommandError("This problem is interactive, so it has no output to check.")
+    if isinstance(checker, BuiltinChecker) and checker.name in NEEDS_ANSWER and not answer_file:
+        raise CommandError("This problem compares the output with an answer; give the ANSWER file.")
+
+    given, answer = input_file.read_bytes(), answer_file.read_bytes() if answer_file else None
+    with output_file.open("rb") as file:
+        output = file.read(problem.limits.output_mib * MIB + 1)
+    digest = sha256(given).hexdigest()
+    test = next((test for test in problem.tests if test.input == digest), problem.tests[-1])
+    args = flags or test.checker_args
+    try:
+        if len(output) > problem.limits.output_mib * MIB:
+            finding = Finding(Verdict.OLE, f"The output is over {problem.limits.output_mib} MiB.")
+        elif isinstance(checker, BuiltinChecker):
+            finding = check_builtin(checker, given, output, answer, args)
+        else:
+            with Jury(Machine(settings, hidden=[path]), problem, store) as jury:
+                finding = check_output(jury, given, output, answer, args)
+    except JuryError as error:
+        finding = Finding(Verdict.JE, str(error))
+    finish({"verdict": finding.verdict, "message": finding.message}, as_json)

@@ -1,0 +1,89 @@
+import socket
+from pathlib import Path
+
+import click
+import urllib3
+
+from adjudge.errors import CommandError
+from adjudge.processes import Children
+from judge.cores import core_count
+from judge.machine import Machine
+from judge.settings import JudgeSettings
+from web.secrets import worker_token
+from web.settings import Settings
+
+POLL_S = 0.02
+_LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+@click.command("serve")
+@click.option("--data", type=Path, metavar="DIR", help="The site's folder; made if need be.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets others in.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option(
+    "--workers",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Submissions to judge at once here.  [default: one for each core]",
+)
+def command(data: Path | None, host: str, port: int, workers: int | None) -> None:
+    """Run the site and its workers until Ctrl-C."""
+    slots = core_count() if workers is None else workers
+    settings = Settings(awaits_worker=slots > 0)
+    if data:
+        settings.data_dir = data.expanduser().absolute()
+    with _bind(host, port) as listener, Children() as children:
+        url = _url_of(listener)
+        if slots:
+            _start_workers(children, settings, url, slots)
+        # Imported only now, while the workers prove their languages on another core.
+        from adjudge.site_data import open_database
+        from adjudge.web_server import WebServer
+
+        with open_database(settings):
+            pass
+        children.start("web server", lambda: WebServer(settings, listener).run())
+        while not _is_ready(url):
+            children.tend(POLL_S)
+        click.echo(f"Adjudge is ready at {url}, with its data in {settings.data_dir}")
+        while True:
+            children.tend(None)
+
+
+def _start_workers(children: Children, settings: Settings, url: str, slots: int) -> None:
+    own = JudgeSettings(data_dir=settings.data_dir, server_url=url)
+    machine, token = Machine(own), worker_token(settings)
+
+    def judge() -> None:
+        from adjudge.judging_machine import run_judging_machine
+
+        run_judging_machine(own, machine, token, slots)
+
+    children.start("judging machine", judge)
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    """Takes the port before any slow work. Nothing connects until gunicorn listens on it."""
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
+    try:
+        listener.bind((host, port))
+    except OSError as error:
+        listener.close()
+        raise CommandError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port or --host."
+        ) from error
+    return listener
+
+
+def _url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = _LOOPBACK_FOR.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _is_ready(url: str) -> bool:
+    try:
+        return urllib3.request("GET", f"{url}/healthz", retries=False, timeout=5).status == 200
+    except urllib3.exceptions.HTTPError:
+        return False

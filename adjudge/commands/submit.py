@@ -1,0 +1,100 @@
+import base64
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+import urllib3
+from rich.text import Text
+
+from adjudge.arguments import FILE, read_source
+from adjudge.errors import CommandError
+from adjudge.output import finish, json_option, print_test, progress
+
+FIRST_POLL_S, LAST_POLL_S = 0.05, 1.0
+# Reading is tried for a minute or so, to outlast a restart of the site. Submitting is tried once.
+_PATIENT = urllib3.Retry(total=8, backoff_factor=0.25, status_forcelist=(502, 503, 504))
+
+
+@click.command("submit")
+@click.argument("name")
+@click.argument("source", type=FILE)
+@click.option(
+    "--language", metavar="ID", default="", help="By default, the file's ending tells it."
+)
+@click.option(
+    "--server",
+    metavar="URL",
+    envvar="ADJUDGE_SERVER_URL",
+    default="http://127.0.0.1:8000",
+    show_envvar=True,
+    show_default=True,
+)
+@click.option(
+    "--token",
+    envvar="ADJUDGE_TOKEN",
+    show_envvar=True,
+    help="From your account page. Without one, you are asked to log in.",
+)
+@json_option
+def command(
+    name: str, source: Path, language: str, server: str, token: str | None, as_json: bool
+) -> None:
+    """Submit to the problem NAME on a site, and follow the verdict."""
+    server = server.rstrip("/")
+    body = {
+        "problem": name,
+        "language": language,
+        "file_name": source.name.encode(errors="replace").decode(),
+        "encoding": "base64",
+        "source": base64.b64encode(read_source(source)).decode(),
+    }
+    token = token or _log_in(server)
+    path = f"submissions/{_call(server, 'submissions', token, body)['id']}"
+    progress.print(f"Submitted: {server}/{path}")
+    shown_count, pause_s = 0, FIRST_POLL_S
+    with progress.status("queued") as status:
+        while True:
+            result = _call(server, path, token)
+            if not as_json:
+                for test in result["tests"][shown_count:]:
+                    status.stop()
+                    print_test(test)
+                    shown_count += 1
+            if result["state"] == "done":
+                break
+            status.update(Text(result["state"]))
+            time.sleep(pause_s)
+            pause_s = min(pause_s * 1.2, LAST_POLL_S)
+    finish(result, as_json)
+
+
+def _log_in(server: str) -> str:
+    if not sys.stdin.isatty():
+        raise CommandError("Set ADJUDGE_TOKEN to an API token; make one on your account page.")
+    username = click.prompt("Username", err=True)
+    password = click.prompt("Password", hide_input=True, err=True)
+    return str(_call(server, "tokens", "", {"username": username, "password": password})["token"])
+
+
+def _call(server: str, path: str, token: str, body: dict[str, str] | None = None) -> Any:
+    try:
+        response = urllib3.request(
+            "POST" if body else "GET",
+            f"{server}/api/v1/{path}",
+            json=body,
+            headers={"Authorization": f"Bearer {token.strip()}"} if token else {},
+            timeout=30,
+            retries=False if body else _PATIENT,
+        )
+        answer = response.json()
+    except urllib3.exceptions.HTTPError as error:
+        raise CommandError(f"{server} is out of reach. Is the site running? ({error})") from error
+    except ValueError as error:
+        raise CommandError(
+            f"{server} does not answer as an Adjudge site does ({error})."
+        ) from error
+    if response.status >= 300:
+        raise CommandError(answer.get("error", f"{server} answered {response.status}."))
+    return answer

@@ -1,0 +1,38 @@
+"""Exit statuses, and errors as one plain message with no traceback."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pydantic import ValidationError
+
+from judge.finding import JuryError
+from judge.languages.definition import LanguageError
+from judge.sandbox.command import SandboxError
+from judge.source import BadSourceError
+from problems.faults import PackageError
+
+DONE, REJECTED, UNUSABLE = 0, 1, 2
+
+
+class CommandError(Exception):
+    """The command cannot do its work. The text says why, and what to do."""
+
+
+@contextmanager
+def explain_errors() -> Iterator[None]:
+    try:
+        yield
+        return
+    except BrokenPipeError:
+        raise  # Click ends quietly when the reader of our output has gone.
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except ValidationError as error:
+        cause = "; ".join(f"{e['loc'][0]}: {e['msg']}" for e in error.errors())
+    except PackageError as error:
+        cause = f"The package cannot be used.\n{error}"
+    except (CommandError, BadSourceError, JuryError, LanguageError, SandboxError) as error:
+        cause = str(error)
+    print(f"Error: {cause}", file=sys.stderr)
+    sys.exit(UNUSABLE)

@@ -1,0 +1,87 @@
+"""A judging machine's processes: a Celery worker for each slot, and one that warms the caches."""
+
+import logging
+import os
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from adjudge.errors import CommandError
+from adjudge.processes import Children
+from judge.cores import core_count
+from judge.languages.definition import LanguageError
+from judge.machine import Machine
+from judge.protocol import STATUS_INTERVAL_S, Claim, LanguageOffer, WorkerStatus
+from judge.settings import JudgeSettings
+from judge.worker.client import ServerClient, ServerDownError, ServerRefusedError
+from judge.worker.slot import Slot
+
+QUICK_RETRY_S = 0.1
+QUIET_PERIOD_S = 30  # A server that starts beside us takes a while; that is no news.
+
+log = logging.getLogger(__name__)
+
+
+def run_judging_machine(settings: JudgeSettings, machine: Machine, token: str, slots: int) -> None:
+    """Returns only by an exception, such as the SystemExit of a stop signal."""
+    offers = [offer for offer in prove_languages(machine).values() if not isinstance(offer, str)]
+    if not offers:
+        raise CommandError("No language works on this machine. Run `adjudge doctor` to see why.")
+    name = f"{socket.gethostname()}-{os.getpid()}"
+    status = WorkerStatus(name=name, slots=slots, layers=machine.sandbox.layers, languages=offers)
+    claim = Claim(worker=name, languages=[offer.id for offer in offers])
+    log.info(
+        "Judging %d at a time in %s. Sandbox layers: %s.",
+        *(slots, ", ".join(offer.name for offer in offers), ", ".join(status.layers)),
+    )
+
+    def connect() -> ServerClient:
+        return ServerClient(settings.server_url, token)  # One for each process.
+
+    def warm_caches() -> None:
+        os.nice(19)
+        for language in claim.languages:
+            machine.warm(language)
+        machine.builder.cache.trim()
+
+    try:
+        with Children() as children:
+            for _ in range(slots):
+                children.start("worker", lambda: Slot(machine, connect(), claim).serve(settings))
+            children.start("cache warmer", warm_caches, restarts=False)
+            _keep_reporting(connect(), status, children)
+    finally:
+        with suppress(ServerDownError, ServerRefusedError):
+            connect().post("workers", status.model_copy(update={"slots": 0}))
+
+
+def prove_languages(machine: Machine) -> dict[str, LanguageOffer | str]:
+    """For each language, its offer or why there is none."""
+
+    def prove(language: str) -> LanguageOffer | str:
+        try:
+            return machine.prove(language)
+        except LanguageError as error:
+            return str(error)
+
+    with ThreadPoolExecutor(core_count()) as pool:
+        return dict(zip(machine.languages, pool.map(prove, machine.languages), strict=True))
+
+
+def _keep_reporting(client: ServerClient, status: WorkerStatus, children: Children) -> None:
+    quiet_until = time.monotonic() + QUIET_PERIOD_S
+    while True:
+        try:
+            client.post("workers", status)
+        except ServerRefusedError as error:
+            raise CommandError(
+                f"{error}\nCheck ADJUDGE_SERVER_URL and ADJUDGE_WORKER_TOKEN."
+            ) from error
+        except ServerDownError as error:
+            if time.monotonic() > quiet_until:
+                log.warning("%s", error)
+                quiet_until = time.monotonic() + QUIET_PERIOD_S
+            children.tend(QUICK_RETRY_S)
+        else:
+            children.tend(STATUS_INTERVAL_S)

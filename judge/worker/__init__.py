@@ -1,0 +1,1 @@
+"""Takes judgings from a server, runs them through the engine and reports."""

@@ -1,0 +1,84 @@
+"""The worker's side of `judge.protocol`."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from http import HTTPStatus
+from pathlib import Path
+
+import urllib3
+from pydantic import BaseModel
+
+from judge.protocol import PREFIX, Claim, Job
+from problems.store import CHUNK_BYTES, FileStore
+
+_TIMEOUT = urllib3.Timeout(connect=5, read=30)
+# Once more at once, for a kept connection that the server has just closed.
+_RETRY = urllib3.Retry(total=1, allowed_methods=None, redirect=False)
+
+
+class ServerDownError(Exception):
+    """Worth trying again later."""
+
+
+class ServerRefusedError(Exception):
+    """Trying again would not help."""
+
+
+class SupersededError(Exception):
+    """The judging has been given to another attempt."""
+
+
+class ServerClient:
+    def __init__(self, server_url: str, worker_token: str) -> None:
+        self.server_url = server_url.rstrip("/")
+        headers = {"Authorization": f"Bearer {worker_token}", "Content-Type": "application/json"}
+        self._pool = urllib3.PoolManager(
+            headers=headers, maxsize=2, timeout=_TIMEOUT, retries=_RETRY
+        )
+
+    def post(self, path: str, body: BaseModel) -> bytes:
+        with self._request("POST", path, body.model_dump_json().encode()) as response:
+            return response.read()
+
+    def claim(self, claim: Claim) -> Job | None:
+        answer = self.post("claims", claim)
+        return Job.model_validate_json(answer) if answer else None
+
+    def download(self, digest: str) -> Iterator[bytes]:
+        with self._request("GET", f"files/{digest}") as response:
+            yield from response.stream(CHUNK_BYTES)
+
+    @contextmanager
+    def _request(
+        self, method: str, path: str, body: bytes | None = None
+    ) -> Iterator[urllib3.BaseHTTPResponse]:
+        url = f"{self.server_url}{PREFIX}/{path}"
+        try:
+            response = self._pool.request(method, url, body=body, preload_content=False)
+            if response.status >= HTTPStatus.MULTIPLE_CHOICES:
+                said = response.read()[:300].decode(errors="replace").strip()
+                cause = f"{url} answered {response.status}: {said}"
+                if response.status == HTTPStatus.CONFLICT:
+                    raise SupersededError(cause)
+                is_passing = response.status >= HTTPStatus.INTERNAL_SERVER_ERROR
+                raise ServerDownError(cause) if is_passing else ServerRefusedError(cause)
+            yield response
+        except urllib3.exceptions.HTTPError as error:
+            raise ServerDownError(f"{self.server_url} is out of reach: {error}") from error
+
+
+class FetchingStore(FileStore):
+    """A cache of the server's files. Each is checked when it is read, and fetched if need be."""
+
+    def __init__(self, root: Path, client: ServerClient) -> None:
+        super().__init__(root, durable=False)
+        self._client = client
+
+    def read(self, digest: str) -> bytes:
+        with suppress(FileNotFoundError):
+            content = super().read(digest)
+            if hashlib.sha256(content).hexdigest() == digest:
+                return content
+        self.add_chunks(self._client.download(digest), expected_digest=digest)
+        return super().read(digest)

@@ -1,0 +1,100 @@
+"""One Celery worker process. Woken by a message, it claims and judges until nothing waits."""
+
+import logging
+import signal
+import time
+from functools import lru_cache
+from typing import NoReturn
+
+from celery.app.trace import setup_worker_optimizations
+from celery.exceptions import WorkerTerminate
+
+from judge.engine import judge_error, judge_source
+from judge.machine import Machine
+from judge.program import submitted_source
+from judge.protocol import Claim, Job
+from judge.queue import WAKE_TASK, create_celery, queue_name
+from judge.report import Report
+from judge.settings import JudgeSettings
+from judge.worker.client import (
+    FetchingStore,
+    ServerClient,
+    ServerDownError,
+    ServerRefusedError,
+    SupersededError,
+)
+from judge.worker.lease import Lease
+
+KEPT_PROBLEMS = 32
+
+log = logging.getLogger(__name__)
+
+
+class Slot:
+    def __init__(self, machine: Machine, client: ServerClient, claim: Claim) -> None:
+        self._machine, self._client, self._claim = machine, client, claim
+        self._store = FetchingStore(machine.cache_dir / "files", client)
+        self._read_problem = lru_cache(KEPT_PROBLEMS)(self._store.read_problem)
+
+    def serve(self, settings: JudgeSettings) -> None:
+        """Returns on SIGTERM, having handed back what it was judging."""
+        app = create_celery(settings.broker_url, settings.data_dir)
+
+        def wake() -> None:
+            self.drain()
+
+        app.task(wake, name=WAKE_TASK)
+        setup_worker_optimizations(app, self._claim.worker)
+        signal.signal(signal.SIGTERM, _terminate)
+        queues = [queue_name(language) for language in self._claim.languages]
+        app.WorkController(
+            hostname=self._claim.worker,
+            pool_cls="solo",
+            concurrency=1,
+            queues=queues,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        ).start()
+
+    def drain(self) -> None:
+        try:
+            while job := self._client.claim(self._claim):
+                self._work_on(job)
+        except (ServerDownError, ServerRefusedError) as error:
+            log.warning("%s", error)  # The sweep will wake us again.
+
+    def _work_on(self, job: Job) -> None:
+        started_at = time.monotonic()
+        with Lease(self._client, job) as lease:
+            try:
+                report = self._judge(job, lease)
+                lease.report(report)
+            except SupersededError:
+                log.warning("Submission %d: it went to another worker.", job.submission_id)
+                return
+            except (ServerDownError, ServerRefusedError):
+                lease.abandon()
+                raise
+        cause = f" {report.message}" if report.verdict == "JE" else ""
+        seconds = time.monotonic() - started_at
+        log.info(
+            "Submission %d: %s in %.2f s.%s", job.submission_id, report.verdict, seconds, cause
+        )
+
+    def _judge(self, job: Job, lease: Lease) -> Report:
+        try:
+            problem = self._read_problem(job.problem_version)
+            language = self._machine.languages[job.language]
+            source = submitted_source(language, self._store.read(job.source))
+            return judge_source(self._machine, problem, self._store, source, lease.add_result)
+        except (ServerDownError, SupersededError):
+            raise
+        except Exception as error:  # Whatever it is, it is not the solver's fault.
+            log.exception("Submission %d: judging failed.", job.submission_id)
+            return judge_error(f"{self._claim.worker}: {type(error).__name__}: {error}")
+
+
+def _terminate(*_: object) -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise WorkerTerminate(0)  # The one exception that Celery lets out of a running task.

@@ -1,0 +1,108 @@
+"""A real `adjudge serve`, and a client for its API."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import urllib3
+
+from tests.servers import free_port, wait_until
+
+ADJUDGE = str(Path(sys.executable).with_name("adjudge"))
+
+
+def clean_environment(**settings):
+    """Ours without any ADJUDGE_ setting but the cache, and with the given ones."""
+    kept = {k: v for k, v in os.environ.items() if k == "ADJUDGE_CACHE_DIR" or "ADJUDGE_" not in k}
+    return kept | {f"ADJUDGE_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def descendants(pid):
+    found = []
+    for children in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):
+            for child in map(int, children.read_text().split()):
+                found += [child, *descendants(child)]
+    return found
+
+
+def is_alive(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    return False
+
+
+@contextmanager
+def started(arguments, log, program=ADJUDGE, **settings):
+    """Runs an adjudge command with its output in `log`, and stops it as Ctrl-C would."""
+    with log.open("ab") as output:
+        process = subprocess.Popen(
+            [program, *map(str, arguments)],
+            env=clean_environment(**settings),
+            cwd=log.parent,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+    try:
+        yield process
+    finally:
+        process.send_signal(signal.SIGINT)
+        process.wait()
+
+
+class RunningSite:
+    admin_password = "correct horse battery"
+
+    def __init__(self, folder):
+        self.data_dir, self.log, self.port = folder / "data", folder / "serve.log", free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.process = self.admin_token = None
+        self._http = urllib3.PoolManager(maxsize=8, timeout=60)
+
+    @contextmanager
+    def serving(self, *arguments, program=ADJUDGE, **settings):
+        arguments = ["serve", "--data", self.data_dir, "--port", self.port, *arguments]
+        settings = {"admin_password": self.admin_password, **settings}
+        with started(arguments, self.log, program, **settings) as self.process:
+            wait_until(self._is_ready, "the site", ignoring=urllib3.exceptions.HTTPError)
+            self.admin_token = self.admin_token or self.log_in("admin", self.admin_password)
+            yield self
+
+    def call(self, path, body=None, token=None):
+        response = self._http.request(
+            "GET" if body is None else "POST",
+            f"{self.url}/api/v1/{path}",
+            json=body,
+            headers={"Authorization": f"Bearer {token or self.admin_token}"},
+        )
+        assert response.status < 300, response.data
+        return response.json()
+
+    def log_in(self, username, password):
+        return self.call("tokens", {"username": username, "password": password})["token"]
+
+    def add_user(self, username):
+        self.call("users", {"username": username, "password": self.admin_password})
+        return self.log_in(username, self.admin_password)
+
+    def submit(self, problem, language, source, token=None):
+        body = {"problem": problem, "language": language, "source": source}
+        return self.call("submissions", body, token)["id"]
+
+    def result(self, submission_id, token=None, poll_s=0.03):
+        """Waits for the verdict."""
+
+        def finished():
+            result = self.call(f"submissions/{submission_id}", token=token)
+            return result if result["state"] == "done" else time.sleep(poll_s)
+
+        return wait_until(finished, f"submission {submission_id}")
+
+    def _is_ready(self):
+        assert self.process.poll() is None, self.log.read_text()
+        return self._http.request("GET", f"{self.url}/healthz", retries=False).status == 200
