@@ -35,8 +35,11 @@ void spread(int column) {
     static std::minstd_rand random;
     std::vector<int> supplier(n, -1), chosen(n), last_exit(n);
     for (int start = 0; start < n; start++) {
-        for (int row = start; row >= 0; row = supplier[last_exit[row] / n])
-            last_exit[row] = value_at[row * n + column + random() % (n - column)];
+        for (int row = start; row >= 0; row = supplier[last_exit[row] / n]) {
+            int cell = row * n + column, end = row * n + n;
+            while (cell < end && supplier[value_at[cell] / n] >= 0) cell++;  // Look for a way out.
+            last_exit[row] = value_at[cell < end ? cell : end - 1 - random() % (n - column)];
+        }
         for (int row = start; row >= 0; std::swap(row, supplier[chosen[row] / n]))
             chosen[row] = last_exit[row];
     }
