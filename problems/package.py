@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -85,6 +86,9 @@ def _find_root(tree: Tree, name: str, faults: Faults) -> str:
 def _complete(problem: Problem, name: str, faults: Faults) -> Problem:
     """Checks what holds for every format, and fills in what the judge could not derive."""
     tests = problem.tests
+    for test_name, count in Counter(test.name for test in tests).items():
+        if count > 1:
+            faults.error(name, f"has {count} tests named {test_name}")
     if isinstance(problem.checker, BuiltinChecker) and problem.checker.name in CHECKER_NAMES:
         judged = [] if problem.interactor else [*tests, *(c.test for c in problem.checker_cases)]
         for args, test in {test.checker_args: test for test in reversed(judged)}.items():

@@ -45,14 +45,14 @@ def load_bundled(name: str, store: FileStore) -> Problem:
 
 def _fingerprint(package: Path) -> str:
     """Covers the reader's code too, so that an upgrade reads the package again."""
-    code = package.parent.parent
+    code = Path(__file__).parent.parent
     files = [*package.rglob("*"), code / "model.py", code / "package.py"]
     files += [*code.glob("reading/*.py"), *code.glob("formats/kattis/*.py")]
     hasher = hashlib.sha256()
     for file in sorted(files):
         if file.is_file() and "__pycache__" not in file.parts:
             content = file.read_bytes()
-            hasher.update(f"{file.relative_to(code)} {len(content)} ".encode() + content)
+            hasher.update(f"{os.path.relpath(file, code)} {len(content)} ".encode() + content)
     return hasher.hexdigest()
 
 

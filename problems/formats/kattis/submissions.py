@@ -200,7 +200,9 @@ def _read_solution(
 def _annotated_results(reader: Reader, path: str) -> list[str]:
     files = [f"{path}/{name}" for name in reader.tree.walk(path)] or [path]
     for file in files:
-        if match := re.search(rb"(?i)@EXPECTED_RESULTS@: *([a-z_, -]+)", reader.read_start(file)):
+        if match := re.search(
+            rb"(?i)@EXPECTED_(?:RESULTS|SCORE)@: *([a-z][a-z_, -]*)", reader.read_start(file)
+        ):
             words = re.findall(r"[A-Z][A-Z-]*", match[1].decode().upper().replace("_", "-"))
             for word in words:
                 if word not in _DOMJUDGE_RESULTS:

@@ -7,7 +7,7 @@ from collections import Counter
 from problems.formats.plain.dmoj import read_dmoj
 from problems.formats.plain.hydro import read_hydro
 from problems.formats.plain.luogu import is_luogu, read_luogu
-from problems.formats.plain.pairing import Case, pair_tests
+from problems.formats.plain.pairing import Case, name_cases, pair_tests
 from problems.formats.plain.plan import Plan, fill_points
 from problems.formats.plain.programs import SOURCE_ENDINGS, read_checker, read_solutions
 from problems.model import Group, Limits, Problem, ProgramChecker, Sample, Statement, Test
@@ -17,6 +17,8 @@ from problems.reading.reader import Reader
 from problems.reading.scores import Subtask, pass_fail_root, scored_root
 from problems.reading.settings import parse_yaml
 from problems.reading.statement import FORMATS, read_statement
+from problems.statements import MAX_STATEMENT_BYTES
+from problems.statements.latex import latex_title
 
 _MEMORY_MIB = 256
 _OUTPUT_MIB = 64
@@ -56,7 +58,9 @@ def read_plain(reader: Reader, options: Options, name: str) -> Problem:
     checker, interactor = read_checker(reader, plan, options)
     is_compared = not isinstance(checker, ProgramChecker) and options.checker in (None, "default")
     solutions = read_solutions(reader)
-    repeated = Counter(case.name for case in cases)
+    names = name_cases(cases)
+    # Where every test is called a sample, the word is part of the problem's name.
+    has_samples = not interactor and not all(case.is_sample for case in cases)
 
     def make_test(case: Case) -> Test:
         answer = reader.keep_test(case.answer) if case.answer else None
@@ -66,11 +70,11 @@ def read_plain(reader: Reader, options: Options, name: str) -> Problem:
         if needs_answer and not solutions:
             faults.error(case.input, "has no answer file, such as one of its name ending in .out")
         return Test(
-            name=case.name if repeated[case.name] == 1 else case.input,
+            name=names[case.input],
             input=reader.keep_test(case.input),
             answer=answer,
             needs_answer=needs_answer and bool(solutions),
-            is_sample=case.is_sample and not interactor,
+            is_sample=case.is_sample and has_samples,
             checker_args=plan.checker_args if is_compared and not interactor else (),
         )
 
@@ -92,11 +96,11 @@ def read_plain(reader: Reader, options: Options, name: str) -> Problem:
     if is_compared and not options.checker_args and len(plan.checker_args) == 1:
         _warn_of_decimals(reader, cases)
     statement_path = _find_statement(reader, name)
-    statement = read_statement(reader, statement_path) if statement_path else None
+    title, statement = _read_statement(reader, statement_path)
     faults.warn_of_all([p for p in strays if p != statement_path], "is part of no test; left out")
     return Problem(
         slug=make_slug(name),
-        title=" ".join((_title(reader, statement_path, statement) or name).split()),
+        title=" ".join((title or name).split()),
         statement=statement,
         samples=tuple(Sample(input=t.input, output=t.answer) for t in tests if t.is_sample),
         limits=Limits(
@@ -176,11 +180,18 @@ def _find_statement(reader: Reader, name: str) -> str | None:
     return min(candidates)[-1] if candidates else None
 
 
-def _title(reader: Reader, path: str | None, statement: Statement | None) -> str:
-    if "problem.yaml" in reader.tree.files:  # Hydro's export.
+def _read_statement(reader: Reader, path: str | None) -> tuple[str, Statement | None]:
+    """With the title that it, or Hydro's problem.yaml, gives."""
+    title, text = "", None
+    if "problem.yaml" in reader.tree.files:
         values = parse_yaml(reader.read_text("problem.yaml"), "problem.yaml", reader.faults)
-        return str(values.get("title", ""))
-    if path and statement and statement.format == "markdown":
-        heading = re.match(r"\s*# +(.+)", reader.read_text(path))
-        return heading[1] if heading else ""
-    return ""
+        title = str(values.get("title", ""))
+    if path is None:
+        return title, None
+    if not title and path.lower().endswith((".md", ".tex")):
+        text = reader.read_text(path, MAX_STATEMENT_BYTES)
+        if heading := re.match(r"\s*# +(.+)", text):
+            title, text = heading[1], text[heading.end() :]
+        else:
+            title = latex_title(text)
+    return title, read_statement(reader, path, text=text)

@@ -109,5 +109,8 @@ def read_hydro(reader: Reader, path: str, values: dict[str, Any]) -> Plan:
     times = (next(filter(None, (each.time for each in level)), None) for level in levels)
     sizes = (next(filter(None, (each.memory for each in level)), None) for level in levels)
     plan.time_ms = plan.one_limit(reader, "time limit", times)
+    if plan.time_ms and plan.time_ms <= 20:
+        meant = f"if seconds were meant, write {plan.time_ms}s"
+        faults.error(path, f"a `time` with no unit is in milliseconds; {meant}")
     plan.memory_mib = plan.one_limit(reader, "memory limit", sizes)
     return plan

@@ -37,6 +37,15 @@ class Case:
         return re.sub(r"(?i)(?<=[^/])(\.(in|inp|input|dat))?(\.txt)?$", "", self.input)
 
 
+def name_cases(cases: list[Case]) -> dict[str, str]:
+    """By input file, the shortest kind of name that tells all the cases apart."""
+    for shorten in (posixpath.basename, str):
+        names = {case.input: shorten(case.name) for case in cases}
+        if len(set(names.values())) == len(names):
+            return names
+    return {case.input: case.input for case in cases}
+
+
 def _by_ending(path: str) -> tuple[str, str]:
     """1.in and 1.out; 01 and 01.a; 1.in.txt, from a desktop that hides endings."""
     path = path.removesuffix(".txt")
