@@ -14,11 +14,9 @@ from judge.machine import Machine
 from judge.program import Source
 from judge.report import Report, TestResult
 from judge.sandbox.command import SandboxError
-from judge.scoring import Grade, Grading, tidy
+from judge.scoring import FULL_SCORE, Grade, Grading, best_score, tidy
 from problems.model import Problem, Test
 from problems.store import FileStore
-
-FULL_SCORE = Decimal(100)
 
 
 def judge_source(
@@ -34,7 +32,8 @@ def judge_source(
             with Examiner(jury, executable) as examiner:
                 return grade_tests(jury, examiner.examine, on_result)
     except CompileError as error:
-        return Report(verdict=Verdict.CE, message=str(error), public_message=str(error))
+        said, best = str(error), best_score(problem)
+        return Report(verdict=Verdict.CE, max_score=best, message=said, public_message=said)
     except (JuryError, LanguageError, SandboxError) as error:
         return judge_error(str(error))
 
@@ -68,7 +67,7 @@ def grade_tests(
     except JuryError as error:
         return judge_error(str(error)).model_copy(update={"tests": results})
 
-    report = Report(verdict=grade.verdict, tests=results)
+    report = Report(verdict=grade.verdict, max_score=best_score(problem), tests=results)
     if problem.scored:
         report.score = tidy(grade.score)
         report.groups = grading.groups[:-1]

@@ -10,7 +10,8 @@ from judge.examiner import Examiner
 from judge.finding import JuryError
 from judge.jury import Jury
 from judge.machine import Machine
-from problems.model import Group, Problem, Recipe, Test
+from problems.groups import map_tests
+from problems.model import Problem, Program, ProgramChecker, Recipe, Test
 from problems.store import FileStore
 
 # What the jury's own solutions get while the real limit is unknown, or not theirs to keep.
@@ -23,10 +24,30 @@ def prepare_problem(
     machine: Machine, problem: Problem, store: FileStore, progress: Progress = lambda _: None
 ) -> Problem:
     """Adds what it makes to the store. Raises `JuryError` naming the program that failed."""
-    for step in (_with_inputs, _with_answers, _with_time_limit):
+    for step in (_with_judges_compiled, _with_inputs, _with_answers, _with_time_limit):
         with Jury(machine, problem, store) as jury:
             problem = step(jury, progress)
     return problem
+
+
+def _with_judges_compiled(jury: Jury, progress: Progress) -> Problem:
+    faults = []
+    for program in judging_programs(jury.problem):
+        progress(f"Compiling {program.name}")
+        try:
+            jury.build(program)
+        except JuryError as error:
+            faults.append(str(error))
+    if faults:
+        raise JuryError("\n".join(faults))
+    return jury.problem
+
+
+def judging_programs(problem: Problem) -> list[Program]:
+    """Those without which no submission can be judged."""
+    checker, interactor = problem.checker, problem.interactor
+    checkers = checker.programs if isinstance(checker, ProgramChecker) else ()
+    return list(filter(None, (*checkers, interactor and interactor.program, problem.grader)))
 
 
 def _with_inputs(jury: Jury, progress: Progress) -> Problem:
@@ -111,8 +132,4 @@ def _slowest_run_ms(examiner: Examiner, problem: Problem) -> int | None:
 
 
 def _with_tests(problem: Problem, change: Callable[[Test], Test]) -> Problem:
-    def changed(group: Group) -> Group:
-        members = (changed(m) if isinstance(m, Group) else change(m) for m in group.members)
-        return group.model_copy(update={"members": tuple(members)})
-
-    return problem.model_copy(update={"root": changed(problem.root)})
+    return problem.model_copy(update={"root": map_tests(problem.root, change)})

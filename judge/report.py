@@ -33,7 +33,14 @@ class GroupResult(BaseModel):
 class Report(BaseModel):
     verdict: Verdict
     score: Decimal = Decimal(0)
+    max_score: Decimal | None = None  # None: the problem names no best score.
     message: str = ""
     public_message: str = ""
     tests: list[TestResult] = []  # Those that ran, in order.
     groups: list[GroupResult] = []  # Only in a scored problem.
+
+    @property
+    def is_solved(self) -> bool:
+        """Accepted with only part of the points is not solved."""
+        has_all_points = self.max_score is None or self.score >= self.max_score
+        return self.verdict is Verdict.AC and has_all_points

@@ -11,6 +11,7 @@ from judge.report import GroupResult, TestResult
 from problems.model import Group, Problem, Test
 
 ZERO = Decimal(0)
+FULL_SCORE = Decimal(100)  # Of a pass-fail problem.
 # Thirds of a group's points must add up to whole points again.
 _PRECISION = Decimal("1e-6")
 _WORST_FIRST = (Verdict.RTE, Verdict.MLE, Verdict.TLE, Verdict.OLE, Verdict.WA)
@@ -41,6 +42,24 @@ def score_test(problem: Problem, test: Test, finding: Finding) -> tuple[Finding,
     if test.checker_score == "capped" and (points < 0 or (worth is not None and points > worth)):
         raise JuryError(f"The checker gave {points} points, but the test is worth {worth}.")
     return finding, points
+
+
+def best_score(problem: Problem) -> Decimal | None:
+    """None where there is no telling, as when the checker's scores have no bound."""
+    if not problem.scored:
+        return FULL_SCORE
+    best = None if problem.lower_is_better else _best_score(problem.root)
+    return None if best is None else tidy(best)
+
+
+def _best_score(member: Group | Test) -> Decimal | None:
+    if isinstance(member, Test):
+        return member.accept_score
+    if member.max_score is not None or member.grader_args is not None:
+        return member.max_score
+    scores = [_best_score(m) for m in member.members if isinstance(m, Test) or m.counts]
+    known = [score for score in scores if score is not None]
+    return _combine(member, known or [ZERO]) if len(known) == len(scores) else None
 
 
 def tidy(score: Decimal) -> Decimal:
@@ -86,7 +105,7 @@ class Grading:
         if not grades:
             return Grade(Verdict.AC, ZERO)
         if group.grader_args is None:
-            verdict, score = _verdict(group, grades), _score(group, grades)
+            verdict, score = _verdict(group, grades), _combine(group, [g.score for g in grades])
         else:
             verdict, score = self._ask_grader(group.grader_args, grades)
         causes = (grade.cause for grade in grades if grade.verdict is verdict and grade.cause)
@@ -129,8 +148,7 @@ def _verdict(group: Group, grades: list[Grade]) -> Verdict:
     return rejections[0]
 
 
-def _score(group: Group, grades: list[Grade]) -> Decimal:
-    scores = [grade.score for grade in grades]
+def _combine(group: Group, scores: list[Decimal]) -> Decimal:
     if group.score_rule in ("sum", "avg"):
         return sum(scores, ZERO) / (len(scores) if group.score_rule == "avg" else 1)
     return min(scores) if group.score_rule == "min" else max(scores)

@@ -1,0 +1,1 @@
+"""The checker bench: proves a problem sound before contestants meet it."""
