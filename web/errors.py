@@ -23,6 +23,7 @@ from judge.source import MAX_SOURCE_BYTES
 from web.context import speaks_json
 from web.refusals import NotLoggedInError, RefusalError, TooFastError
 
+MAX_DISCARDED_MIB = 64
 _CAUSES = {
     404: "There is nothing at this address.",
     500: "Something went wrong on our side. The cause is in the server's log.",
@@ -63,6 +64,7 @@ def _http_error(error: HTTPException) -> Response:
     if isinstance(error, CSRFError):
         cause = "The form is out of date, or cookies are off. Go back, reload it and try again."
     elif isinstance(error, RequestEntityTooLarge):
+        _discard_body()
         cause = (
             f"The request is too large: the limit is {(request.max_content_length or 0) >> 20} "
             f"MiB, and for a source file {MAX_SOURCE_BYTES >> 10} KiB."
@@ -71,6 +73,16 @@ def _http_error(error: HTTPException) -> Response:
     if isinstance(error, MethodNotAllowed):
         response.allow.update(error.valid_methods or ())
     return response
+
+
+def _discard_body() -> None:
+    """Many clients read no answer until they have sent everything."""
+    if "wsgi.input_terminated" not in request.environ:  # Reading past the end would block.
+        return
+    if (request.content_length or 0) <= MAX_DISCARDED_MIB << 20:
+        for _ in range(MAX_DISCARDED_MIB):
+            if not request.input_stream.read(1 << 20):
+                break
 
 
 def _database_down(error: OperationalError) -> Response:

@@ -85,8 +85,8 @@ def _moment(instant: datetime) -> Markup:
     )
 
 
-def _number(value: Decimal | int) -> str:
-    text = f"{Decimal(value):f}"
+def _number(value: Decimal | int, places: int | None = None) -> str:
+    text = format(Decimal(value), "f" if places is None else f".{places}f")
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 

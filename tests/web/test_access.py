@@ -27,6 +27,7 @@ WHO_MAY = {
     "POST /account/password": USERS,
     "POST /account/tokens": USERS,
     "POST /account/tokens/0/revoke": USERS,
+    "GET /problems/": ANYONE,
     "GET /problems/sum": ANYONE,
     "POST /problems/sum": USERS,
     "GET /problems/sum/statement.pdf": ANYONE,

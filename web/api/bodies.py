@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from flask import Response, request
 from pydantic import BaseModel, ValidationError
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from web.refusals import RefusalError
 
@@ -13,8 +14,12 @@ MAX_FAULTS_NAMED = 5
 
 def read_body(model: type[Body]) -> Body:
     """Whatever the Content-Type says, since `curl -d` calls everything a form."""
+    data = request.get_data()
+    # Werkzeug cuts a chunked body off at the limit without a word.
+    if request.content_length is None and len(data) == request.max_content_length:
+        raise RequestEntityTooLarge
     try:
-        return model.model_validate_json(request.get_data())
+        return model.model_validate_json(data)
     except ValidationError as error:
         faults = error.errors(include_input=False)[:MAX_FAULTS_NAMED]
         causes = (

@@ -35,6 +35,11 @@ def problems() -> ResponseReturnValue:
     )
 
 
+@blueprint.get("/problems/")
+def problems_folder() -> ResponseReturnValue:
+    return redirect(url_for(".problems"))
+
+
 @blueprint.get("/problems/<slug>")
 def problem(slug: str) -> ResponseReturnValue:
     user = viewer()

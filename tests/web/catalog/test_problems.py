@@ -68,7 +68,7 @@ def test_no_other_file_is_served(web, admin, path):
 
 def test_a_pdf_statement_is_embedded(web):
     web.add_problem(statement=Statement(format="pdf", source=web.site.store.add(b"%PDF-1.4")))
-    assert 'src="/problems/sum/statement.pdf"' in web.visitor.get("/problems/sum").text
+    assert 'src="/problems/sum/statement.pdf#' in web.visitor.get("/problems/sum").text
     response = web.visitor.get("/problems/sum/statement.pdf", buffered=True)
     assert (response.mimetype, response.data) == ("application/pdf", b"%PDF-1.4")
 

@@ -130,6 +130,14 @@ def test_a_partial_score_is_shown_and_is_not_a_solve(web, ada):
     assert ada.api("leaderboard").json["items"] == []
 
 
+@pytest.mark.parametrize(("score", "shown"), [("33.3333", "33.33"), ("1E+30", "1" + "0" * 30)])
+def test_history_shows_any_score(web, ada, score, shown):
+    web.add_problem(scored=True)
+    ada.submit()
+    web.worker.judge_all(score=score)
+    assert f"Accepted {shown} " in words(ada.get("/submissions"))
+
+
 @on_both_databases
 def test_history_is_filtered_and_private(web, ada, staff):
     web.add_problem("other")
