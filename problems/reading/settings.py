@@ -1,6 +1,7 @@
 """Reads YAML settings into typed models, with faults that name the key."""
 
 import difflib
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Annotated, Any, ClassVar, TypeVar
@@ -56,7 +57,10 @@ def read_settings(reader: Reader, path: str | None, model: type[SettingsT]) -> S
 
 def parse_yaml(text: str, path: str, faults: Faults) -> dict[str, Any]:
     # Editors and web pages put these where the author typed a plain space.
-    text = text.replace("\xa0", " ").expandtabs(4)
+    text = text.replace("\xa0", " ")
+    if "\n " not in text:  # Among lines indented by spaces, a tab's depth would be a guess.
+        text = text.expandtabs(4)
+    text = re.sub(r"(?<=\S)\t+", " ", text)
     try:
         node = yaml.compose(text, _TextLoader)
         if node is None:
@@ -85,6 +89,8 @@ def _walk(node: yaml.Node, depth: int) -> Iterator[str]:
     """Yields once for each value, aliases expanded: its key if that is a repeat, else ""."""
     if depth > _MAX_YAML_DEPTH:
         raise RecursionError
+    if isinstance(node, yaml.ScalarNode) and re.search("[\0\ud800-\udfff]", node.value):
+        raise ValueError(f"line {node.start_mark.line + 1}: an escape stands for no character")
     yield ""
     if isinstance(node, yaml.SequenceNode):
         for item in node.value:
@@ -120,6 +126,7 @@ def validate(
             found = f", not `{value[:60]}`" if isinstance(value, str) else ""
             demand = detail["msg"].removeprefix("Input ").removeprefix("Value error, ")
             demand = demand.partition(", unable to")[0].partition(" or instance of")[0]
+            demand = demand.replace("valid tuple", "list").replace("valid dictionary", "map")
             if detail["type"] == "string_pattern_mismatch":
                 demand = "should be a file name with no folder"
             messages.setdefault(key, f"`{key}` {demand}{found}")
@@ -144,6 +151,18 @@ def _locate(value: Any, location: tuple[int | str, ...]) -> tuple[str, Any]:
     return ".".join(keys), value
 
 
+def _section_with(key: str, settings: Settings) -> str | None:
+    for name in type(settings).model_fields:
+        section = getattr(settings, name)
+        if isinstance(section, Settings) and _close_key(key, [*type(section).model_fields]):
+            return name
+    return None
+
+
+def _close_key(key: str, known: list[str]) -> str | None:
+    return next(iter(difflib.get_close_matches(key[:60].lower(), known, 1, 0.8)), None)
+
+
 def _report_unknown_keys(value: object, path: str, faults: Faults) -> None:
     if isinstance(value, tuple | list):
         for item in value:
@@ -156,9 +175,11 @@ def _report_unknown_keys(value: object, path: str, faults: Faults) -> None:
         if key in unused:
             continue
         # To pass over a mistyped `validator_flags` would be to judge wrongly.
-        close = difflib.get_close_matches(key[:60].lower(), known + unused, 1, 0.85)
-        if close and close[0] in known:
-            faults.error(path, f"unknown key `{key}`; did you mean `{close[0]}`?")
+        close = _close_key(key, known + unused)
+        if close in known:
+            faults.error(path, f"unknown key `{key}`; did you mean `{close}`?")
+        elif section := _section_with(key, value):
+            faults.error(path, f"`{key}` belongs under `{section}`")
         elif value.refuses_unknown_keys:
             faults.error(path, f"unknown or unsupported key `{key}`; known: {', '.join(known)}")
         else:

@@ -1,5 +1,6 @@
 """Statements as HTML that is safe to put in a page."""
 
+import re
 from collections.abc import Callable
 from html import escape
 
@@ -11,7 +12,9 @@ from problems.statements.resources import Resources
 from problems.statements.sanitise import sanitise
 from problems.store import FileStore
 
-MAX_STATEMENT_BYTES = 1 << 20
+MAX_STATEMENT_BYTES = 4 << 20
+MAX_MARKUP_CHARACTERS = 64_000  # Not counting embedded pictures.
+_EMBEDDED_PICTURE = re.compile(r";base64,[A-Za-z0-9+/]+")
 
 
 def render_statement(statement: Statement, store: FileStore, file_url: Callable[[str], str]) -> str:
@@ -27,6 +30,10 @@ def render_statement(statement: Statement, store: FileStore, file_url: Callable[
 
 
 def render_text(kind: str, source: str, resources: Resources) -> str:
+    # Parsers take more than linear time on some text, so only real lengths reach them.
+    if len(_EMBEDDED_PICTURE.sub("", source)) > MAX_MARKUP_CHARACTERS:
+        resources.note(f"is shown as typed, being over {MAX_MARKUP_CHARACTERS:,} characters")
+        kind = "text"
     if kind == "markdown":
         html = markdown_to_html(source, resources)
     elif kind == "latex":

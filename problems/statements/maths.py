@@ -34,7 +34,7 @@ _REWORDINGS = [
 ]
 _TEXT_WITH_MATHS = re.compile(r"(\\text(?:rm|it|bf|tt)?)\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
 _HTML_FORMULA = re.compile(
-    r"(<(pre|code|script|style)\b.{0,20000}?</\2>|<[^<>]*>)"
+    r"(<(pre|code|script|style)\b.*?(?:</\2>|\Z)|<[^<>]*>)"
     r"|(\${6}|\$\$\$|\$\$)([^<$]+)\3|\\\(([^<]{1,2000}?)\\\)|\\\[([^<]{1,2000}?)\\\]",
     re.DOTALL | re.IGNORECASE,
 )

@@ -27,6 +27,13 @@ def test_markdown():
     assert "<em>" not in html
 
 
+@pytest.mark.parametrize("source", ["$$a$$ and\n$$b$$", "$$\na\n- c\n$$\nand $$b$$"])
+def test_displayed_formulas_end_where_they_should(source):
+    html, notes = render("markdown", source)
+    assert (notes, html.count('display="block"')) == ([], 2)
+    assert "and" in html and "<li>" not in html
+
+
 def test_html_written_for_mathjax_and_plain_text():
     html, _ = render("html", r"<title>T</title>$$$a &lt; b$$$ \[c\] <pre>$$d$$</pre>")
     assert (html.count("<math"), html.count('display="block"')) == (2, 1)
@@ -118,7 +125,7 @@ def test_latex_formulas(source):
     [
         (r"\fancy{kept}", "kept", r"\fancy is not supported"),
         (r"$\fancy{x}$", r"\fancy{x}", "shown as typed"),
-        ("$" + "{" * 50_000 + "}" * 50_000 + "$", "{{{", "too long"),
+        ("$" + "{" * 20_000 + "}" * 20_000 + "$", "{{{", "too long"),
         ("$" + "{" * 1990 + "}" * 1990 + "$ a", "a", None),
         (r"a\input{../../secret}", "a", "not in the statement's folder"),
         (r"a\includegraphics{gone.png}", "a", "gone.png is missing"),
@@ -127,8 +134,9 @@ def test_latex_formulas(source):
         (r"\def\a{\a\a}\a", r"\def", "never end"),
         (r"\def\a#1{\a{#1#1#1#1}}\a{x}", r"\def", "never end"),
         ("{" * 5000, "{{{", "shown as typed"),
+        ("word " * 20_000, "word", "over 64,000 characters"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_latex_that_cannot_be_shown_is_reported(source, shown, note):
     html, notes = render("latex", source)

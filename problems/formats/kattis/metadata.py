@@ -181,11 +181,11 @@ def read_domjudge_settings(reader: Reader) -> DomjudgeSettings:
             if not key or key.startswith((";", "#", "[")):
                 continue
             quoted = re.match(r"""(["'])(.*)\1""", value)
-            value = quoted[2] if quoted else value.partition(";")[0].strip()
+            value = quoted[2] if quoted else re.split(r";| # ", value)[0].strip()
             if not equals:
                 reader.faults.error(DOMJUDGE_FILE, f"line {number} should read `key = value`")
             elif value:
-                values[key] = value
+                values[key.lower()] = value
     settings = validate(values, DomjudgeSettings, DOMJUDGE_FILE, reader.faults)
     if settings.timelimit is None and ".timelimit" in reader.tree.files:
         values = {"timelimit": reader.read_text(".timelimit").strip()}

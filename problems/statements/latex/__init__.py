@@ -58,6 +58,7 @@ def latex_title(source: str) -> str:
     if plain := re.search(r"^%% ?plainproblemname:(.+)", source, re.MULTILINE):
         return plain[1].strip()
     for line in re.finditer(r"^[^%\n]*\\(?:problemname|begin\{problem\})", source, re.MULTILINE):
-        html = latex_to_html(argument(source, line.end())[0], Resources((), str, str))
+        name = argument(source, line.end())[0][:1000]
+        html = latex_to_html(name, Resources((), str, str))
         return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
     return ""

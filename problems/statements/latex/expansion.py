@@ -9,7 +9,7 @@ from typing import NamedTuple
 from problems.statements.latex.scanning import argument, optional_argument
 from problems.statements.resources import Resources
 
-MAX_EXPANDED_CHARACTERS = 300_000
+MAX_EXPANDED_CHARACTERS = 100_000
 _MAX_EXPANSIONS = 20_000
 _MAX_DEPTH = 40
 # A literal stands in the text as its number between these.
