@@ -1,0 +1,30 @@
+BIN := .venv/bin
+.PHONY: run test lint bench
+.NOTPARALLEL:
+
+# Pass options as in: make run ARGS="--host 0.0.0.0 --port 8080"
+run: .venv/installed
+	@scripts/install-packages run
+	@exec $(BIN)/adjudge serve $(ARGS)
+
+test: .venv/installed-dev
+	@scripts/install-packages test
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed-dev
+	@scripts/install-packages bench
+	$(BIN)/python -m bench $(ARGS)
+
+.venv/installed: pyproject.toml constraints.txt
+	@scripts/install-python .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt
+	@scripts/install-python '.[dev]'
+	@touch $@ .venv/installed
