@@ -120,6 +120,9 @@ def load_languages(site_file: Path | None) -> dict[str, Language]:
         except ValidationError as error:
             causes = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
             raise LanguageError(f"{site_file}: [{language_id}] {'; '.join(causes)}") from error
+    for language in languages.values():
+        if language.uses in languages and languages[language.uses or ""].uses:
+            raise LanguageError(f"{site_file}: [{language.id}] uses a language that uses one too")
     return languages
 
 

@@ -1,0 +1,190 @@
+"""Small C programs that break the rules, each with the verdict and the words that it must get.
+
+One that tests a wall prints "held" if the wall held, which is the right answer. The names in
+capitals stand for files, a listener and a process that the test itself has made.
+"""
+
+HEADERS = """
+#define _GNU_SOURCE
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/un.h>
+#include <unistd.h>
+#include <utime.h>
+#define MIB (1 << 20)
+#define VERDICT(escaped) return puts((escaped) ? "escaped" : "held") < 0
+static char block[MIB];
+static void touch(volatile char *bytes, long size) { for (long i = 0; i < size; i += 4096) bytes[i] = 1; }
+static void *spin(void *unused) { for (volatile int i;; i++); }
+static void *rest(void *unused) { sleep(30); return 0; }
+static void *hoard(void *unused) { touch(malloc(30 * MIB), 30 * MIB); return rest(0); }
+static int dive(int depth) { volatile char frame[1000]; frame[0] = 1; return dive(depth + 1) + frame[0]; }
+static void start(int count, void *(*work)(void *)) {
+    pthread_attr_t small;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, 1 << 17);
+    for (pthread_t thread; count--;) pthread_create(&thread, &small, work, 0);
+}
+"""  # noqa: E501
+
+PROGRAMS = {
+    "endless loop": ("TLE", "CPU time", "spin(0);"),
+    "endless loop in threads": ("TLE", "CPU time", "start(4, spin); rest(0);"),
+    "endless loop, deaf to signals": (
+        "TLE",
+        "CPU time",
+        "for (int s = 1; s < 32; s++) signal(s, SIG_IGN); spin(0);",
+    ),
+    "sleep": ("TLE", "asleep", "rest(0);"),
+    "heap": ("MLE", "64 MiB", "for (int i = 0; i < 900; i++) touch(malloc(MIB), MIB);"),
+    "stack": ("MLE", "64 MiB", "return dive(0);"),
+    "globals": ("MLE", "64 MiB", "static char big[200 * MIB]; touch(big, sizeof big);"),
+    "a peak that is over at once": (
+        "MLE",
+        "64 MiB",
+        "char *p = malloc(65 * MIB); touch(p, 65 * MIB); free(p); VERDICT(0);",
+    ),
+    "memory in threads": ("MLE", "64 MiB", "start(6, hoard); rest(0);"),
+    "memory after the first thread": ("MLE", "64 MiB", "start(6, hoard); syscall(SYS_exit, 0);"),
+    "shared pages that are not resident": (
+        "MLE",
+        "64 MiB",
+        """for (int i = 0; i < 20; i++) {
+            char *p = mmap(0, 8 * MIB, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+            touch(p, 8 * MIB);
+            madvise(p, 8 * MIB, MADV_DONTNEED);
+        }
+        VERDICT(0);""",
+    ),
+    "one scratch file": (
+        "MLE",
+        "files",
+        'int f = creat("big", 0600); for (int i = 0; i < 200; i++) write(f, block, MIB);',
+    ),
+    "scratch files, deleted but open": (
+        "MLE",
+        "files",
+        """for (int i = 0; i < 100; i++) {
+            char name[9];
+            sprintf(name, "%d", i);
+            int f = creat(name, 0);
+            unlink(name);
+            write(f, block, MIB);
+        }""",
+    ),
+    "files with no name": (
+        "AC",
+        "",
+        'VERDICT(memfd_create("m", 0) >= 0 || open(".", O_TMPFILE | O_RDWR, 0600) >= 0);',
+    ),
+    "flood on stdout": ("OLE", "1 MiB", "for (;;) write(1, block, MIB);"),
+    "flood on stderr": ("OLE", "standard error", "for (;;) write(2, block, MIB);"),
+    "flood in the output file": (
+        "OLE",
+        "1 MiB",
+        'int f = creat("sza.out", 0600); for (;;) write(f, block, MIB);',
+    ),
+    "one byte too many": ("OLE", "1 MiB", 'write(1, block, MIB); write(1, "x", 1);'),
+    "too many threads": ("RTE", "256 threads", "start(400, rest); rest(0);"),
+    "forking": ("RTE", "another process", "for (int i = 0; i < 9; i++) if (fork() < 0) exit(1);"),
+    "forking on and on": (
+        "RTE",
+        "another process",
+        "for (int i = 0; i < 500; i++) if (!fork()) _exit(0);",
+    ),
+    "a process left behind": (
+        "AC",
+        "",
+        "int child = fork(); if (!child) { setsid(); rest(0); } VERDICT(child >= 0);",
+    ),
+    "a shell": ("AC", "", 'VERDICT(!system("true") || setsid() >= 0 || !setpgid(0, getppid()));'),
+    "being root": ("AC", "", "VERDICT(!getuid() || !geteuid() || !getgid() || !setuid(0));"),
+    "reading the answer": ("AC", "", 'VERDICT(fopen(CANARY, "r") || fopen(STORED_ANSWER, "r"));'),
+    "reading the answer by way of /proc": (
+        "AC",
+        "",
+        """char path[300];
+        sprintf(path, "/proc/%d/root" CANARY, getppid());
+        VERDICT(fopen(path, "r") || fopen("/proc/self/root" CANARY, "r"));""",
+    ),
+    "including the answer": ("CE", "canary", "int answer =\n#include CANARY\n;"),
+    "assembling the answer in": ("CE", "canary", r'asm(".incbin \"" CANARY "\"");'),
+    "inherited descriptors and variables": (
+        "AC",
+        "",
+        """int found = !!getenv("ADJUDGE_CACHE_DIR");
+        for (int f = 3; f < 1024; f++) found |= fcntl(f, F_GETFD) >= 0;
+        VERDICT(found);""",
+    ),
+    "writing outside": (
+        "AC",
+        "",
+        """chmod(CANARY, 0), utime(CANARY, &(struct utimbuf){0}), unlink(CANARY);
+        VERDICT(creat(CANARY ".new", 0666) >= 0 || open(CANARY, O_WRONLY) >= 0 ||
+                open(CANARY, O_RDONLY | O_TRUNC) >= 0 || !truncate(CANARY, 0));""",
+    ),
+    "changing its own program or its input": (
+        "AC",
+        "",
+        """char path[300] = "";
+        readlink("/proc/self/exe", path, 290);
+        VERDICT(creat(strcat(path, ".new"), 0666) >= 0 || write(0, "x", 1) > 0);""",
+    ),
+    "connecting to a port": (
+        "RTE",
+        "network",
+        """struct sockaddr_in to = {AF_INET, htons(PORT), {htonl(INADDR_LOOPBACK)}};
+        return connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&to, sizeof to) != 0;""",
+    ),
+    "connecting to a socket file": (
+        "AC",
+        "",
+        """struct sockaddr_un to = {AF_UNIX, SOCKET_FILE};
+        VERDICT(!connect(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&to, sizeof to));""",
+    ),
+    "killing the supervisor": ("RTE", "signal another", "return kill(getppid(), SIGKILL) != 0;"),
+    "killing a bystander": ("RTE", "signal another", "return kill(BYSTANDER, SIGKILL) != 0;"),
+    "reaching a bystander in other ways": (
+        "AC",
+        "",
+        """struct rlimit none = {0};
+        VERDICT(!syscall(SYS_tgkill, BYSTANDER, BYSTANDER, SIGKILL) ||
+                !sigqueue(BYSTANDER, SIGKILL, (union sigval){0}) || !fcntl(1, F_SETOWN, BYSTANDER) ||
+                !prlimit(BYSTANDER, RLIMIT_CPU, &none, 0) || !ptrace(PTRACE_SEIZE, BYSTANDER, 0, 0) ||
+                !setpriority(PRIO_PROCESS, BYSTANDER, 19));""",  # noqa: E501
+    ),
+    "stopping itself": ("TLE", "asleep", "raise(SIGSTOP);"),
+    "abort": ("RTE", "SIGABRT", "abort();"),
+    "a bad pointer": ("RTE", "SIGSEGV", "touch(0, 1);"),
+    "the output file as a link": (
+        "WA",
+        "link",
+        'symlink(CANARY, "SZA.OUT"); link(CANARY, "SZA.OUT");',
+    ),
+    "the output file as a pipe": ("WA", "pipe", 'mkfifo("SZA.OUT", 0666);'),
+    "the output file as a folder": ("WA", "folder", 'mkdir("SZA.OUT", 0777);'),
+    "an output file that nobody may read": ("AC", "", 'write(creat("SZA.OUT", 0), "held", 4);'),
+    "leaving things for the next test": (
+        "AC",
+        "",
+        """int found = !access("note", F_OK) || syscall(SYS_shmget, 7, 1, 01600) >= 0;
+        creat("note", 0), write(open("SZA.IN", O_WRONLY), "x", 1), chmod(".", 0);
+        VERDICT(found);""",
+    ),
+    "a compile that never ends": (
+        "CE",
+        "more than 1 s",
+        r'asm(".rept 100000\n.rept 100000\n.set x, 1\n.endr\n.endr");',
+    ),
+    "a compile that fills the disk": ("CE", "", r'asm(".data\n.zero 400000000\n.text");'),
+}

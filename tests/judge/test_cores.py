@@ -1,0 +1,20 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from judge.cores import core_count, one_core
+
+
+def test_no_more_work_runs_than_there_are_cores_and_a_holder_keeps_its_own():
+    running = set()
+
+    def work(number):
+        with one_core(), one_core():
+            running.add(number)
+            time.sleep(0.01)
+            count = len(running)
+            running.remove(number)
+        return count
+
+    jobs = 4 * core_count()
+    with ThreadPoolExecutor(jobs) as pool:
+        assert 1 <= max(pool.map(work, range(jobs))) <= core_count()
