@@ -4,12 +4,11 @@ from contextlib import suppress
 from pathlib import Path
 
 import click
-from rich.text import Text
 
 from adjudge.errors import CommandError
-from adjudge.output import print_warnings, progress
+from adjudge.output import print_warnings, steps
 from judge.machine import Machine
-from judge.preparing import prepare_problem
+from judge.preparing import Progress, prepare_problem
 from judge.settings import JudgeSettings
 from judge.source import MAX_SOURCE_BYTES, check_source
 from problems.bundled import BUNDLED_NAMES, bundled_path, load_bundled
@@ -46,18 +45,20 @@ def cached_files(settings: JudgeSettings) -> FileStore:
 
 def load_problem(name: str, machine: Machine, store: FileStore) -> Problem:
     """The problem ready to judge. What had to be generated or derived is kept for next time."""
-    with progress.status("Reading the problem") as status:
+    with steps("Reading the problem") as show:
         if name in BUNDLED_NAMES:
             return load_bundled(name, store)
         package = read_package(package_path(name), store)
         print_warnings(package.warnings)
-        if package.problem.is_prepared:
-            return package.problem
-        note = store.root / f"prepared-{store.add_problem(package.problem)}"
-        with suppress(OSError, ValueError):
-            return store.read_problem(note.read_text())
-        problem = prepare_problem(
-            machine, package.problem, store, lambda step: status.update(Text(step))
-        )
-        note.write_text(store.add_problem(problem))
+        return prepare_once(machine, package.problem, store, show)
+
+
+def prepare_once(machine: Machine, problem: Problem, store: FileStore, show: Progress) -> Problem:
+    if problem.is_prepared:
         return problem
+    note = store.root / f"prepared-{store.add_problem(problem)}"
+    with suppress(OSError, ValueError):
+        return store.read_problem(note.read_text())
+    prepared = prepare_problem(machine, problem, store, show)
+    note.write_text(store.add_problem(prepared))
+    return prepared

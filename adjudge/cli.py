@@ -7,7 +7,7 @@ import click
 
 from adjudge.errors import explain_errors
 
-COMMANDS = ("serve", "worker", "run", "check", "submit", "doctor")
+COMMANDS = ("serve", "worker", "run", "check", "verify", "submit", "doctor")
 
 
 class LazyGroup(click.Group):

@@ -2,7 +2,9 @@
 
 import json
 import sys
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any, NoReturn
 
@@ -13,11 +15,30 @@ from rich.text import Text
 from adjudge.errors import DONE, REJECTED, CommandError
 from checkers.outcome import Verdict
 
+LOG_INTERVAL_S = 5
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 
 # With markup off, what programs and packages say is shown as it is.
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 progress = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+
+@contextmanager
+def steps(first: str) -> Iterator[Callable[[str], None]]:
+    """Shows the step under way: on a terminal in place, in a log as a line now and then."""
+    next_line_at = time.monotonic() + LOG_INTERVAL_S
+
+    def show(step: str) -> None:
+        nonlocal next_line_at
+        if progress.is_terminal:
+            status.update(Text(step))
+        elif time.monotonic() > next_line_at:
+            next_line_at = time.monotonic() + LOG_INTERVAL_S
+            progress.print(step)
+
+    with progress.status(first) as status:
+        yield show
 
 
 def print_json(value: object) -> None:

@@ -33,7 +33,7 @@ def check_output(
             run = program.run(kattis_args(args), output, files | {"feedback/": b""})
             finding = kattis_finding(program, run.measurement, run.stderr)
         else:
-            run = program.run(["input", "output", "answer", *args], b"", files | {"output": output})
+            run = program.run(testlib_args(args), b"", files | {"output": output})
             finding = testlib_finding(jury, program, run.measurement, run.stderr)
         if finding.verdict is not Verdict.AC:
             break
@@ -51,6 +51,11 @@ def check_builtin(
 
 def kattis_args(args: Sequence[str]) -> list[str]:
     return ["input", "answer", "feedback/", *args]
+
+
+def testlib_args(args: Sequence[str]) -> list[str]:
+    # That flag speaks to the bench; testlib would take it for a file to write its message to.
+    return ["input", "output", "answer", *(arg for arg in args if arg != "space_change_sensitive")]
 
 
 def kattis_finding(program: JuryProgram, measurement: Measurement, stderr: bytes) -> Finding:

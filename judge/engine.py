@@ -50,7 +50,7 @@ def grade_tests(
 
     def examine_once(test: Test) -> TestResult:
         # Subtasks share tests, and one program must not both pass and fail the same test.
-        key = test.model_dump_json(exclude={"name", "recipe"}) if problem.scored else test.name
+        key = same_test_key(test) if problem.scored else test.name
         if key in seen:
             result = seen[key].model_copy(update={"name": test.name})
         else:
@@ -78,6 +78,10 @@ def grade_tests(
         report.message = f"Test {cause.name}: {cause.message or label}"
         report.public_message = f"Test {cause.name}: {cause.public_message or label}"
     return report
+
+
+def same_test_key(test: Test) -> str:
+    return test.model_dump_json(exclude={"name", "recipe", "validator_args"})
 
 
 def judge_error(cause: str) -> Report:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from checkers.outcome import Verdict
-from judge.checking import kattis_args, kattis_finding, testlib_finding
+from judge.checking import kattis_args, kattis_finding, testlib_args, testlib_finding
 from judge.finding import Finding
 from judge.jury import Jury
 from judge.sandbox import streams
@@ -26,21 +26,12 @@ def interact(
     jury: Jury, interactor: Interactor, box: Box, command: Command, test: Test, given: bytes
 ) -> Interaction:
     partner = jury.start(interactor.program)
-    files = {"input": given, "answer": jury.store.read(test.answer) if test.answer else b""}
-    if interactor.protocol == "kattis":
-        partner_command = partner.prepare(
-            kattis_args(test.checker_args), files | {"feedback/": b""}
-        )
-    else:
-        partner_command = partner.prepare(["input", "output", "answer"], files)
+    partner_command = partner.prepare(*_arguments_and_files(jury, interactor, test, given))
     # Only the solution's wall limit may end a deadlock, or it would be taken for the jury's fault.
     partner_command = replace(partner_command, wall_ms=partner_command.wall_ms + command.wall_ms)
 
     def finding_of(measurement: Measurement) -> Finding:
-        said = streams.read_excerpt(partner_stderr)
-        if interactor.protocol == "kattis":
-            return kattis_finding(partner, measurement, said)
-        return testlib_finding(jury, partner, measurement, said)
+        return _finding(jury, interactor, measurement, streams.read_excerpt(partner_stderr))
 
     with ExitStack() as closing:
         stderr, partner_stderr = streams.output_stream(), streams.output_stream()
@@ -72,3 +63,34 @@ def interact(
         was_first = partners.ended_us < own.ended_us or own.stop is Stop.ASKED
         run = Run(own, left or b"", streams.read_excerpt(stderr))
         return Interaction(run, finding, was_first and finding.verdict is not Verdict.AC)
+
+
+def replay(
+    jury: Jury, interactor: Interactor, test: Test, given: bytes, said: bytes
+) -> tuple[Finding | None, bytes]:
+    """As if a solution had said this and ended. With no finding, the bytes go to the checker."""
+    partner = jury.start(interactor.program)
+    args, files = _arguments_and_files(jury, interactor, test, given)
+    run = partner.run(args, said, files)
+    finding = _finding(jury, interactor, run.measurement, run.stderr)
+    if interactor.protocol == "testlib" and finding.verdict is Verdict.AC and not finding.has_score:
+        return None, partner.read("output") or b""
+    return finding, b""
+
+
+def _arguments_and_files(
+    jury: Jury, interactor: Interactor, test: Test, given: bytes
+) -> tuple[list[str], dict[str, bytes]]:
+    files = {"input": given, "answer": jury.store.read(test.answer) if test.answer else b""}
+    if interactor.protocol == "kattis":
+        return kattis_args(test.checker_args), files | {"feedback/": b""}
+    return testlib_args(()), files
+
+
+def _finding(
+    jury: Jury, interactor: Interactor, measurement: Measurement, stderr: bytes
+) -> Finding:
+    partner = jury.start(interactor.program)
+    if interactor.protocol == "kattis":
+        return kattis_finding(partner, measurement, stderr)
+    return testlib_finding(jury, partner, measurement, stderr)

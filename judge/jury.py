@@ -1,12 +1,13 @@
 """The jury's own programs: checkers, interactors, graders, generators and validators."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Self
 
 from judge.building import CompileError
 from judge.cores import one_core
+from judge.dialects import build_in_any_dialect, is_python2_error
 from judge.finding import JuryError
 from judge.languages.definition import LanguageError
 from judge.machine import Machine
@@ -60,12 +61,28 @@ class JuryProgram:
         return JuryError(f"{self.name} {what}.\n{shorten(said, MESSAGE_CHARACTERS)}".strip())
 
 
+class UnbuiltError(JuryError):
+    """`cause` is the compiler's message."""
+
+    trouble = "does not compile:\n"
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(f"{name} {self.trouble}{cause}")
+        self.cause = cause
+
+
+class MissingLanguageError(UnbuiltError):
+    trouble = "cannot run here: "
+
+
 class Jury:
-    """Starts each of a problem's programs when it is first needed."""
+    """Starts each of a problem's programs when it is first needed. One thread uses it."""
 
     def __init__(self, machine: Machine, problem: Problem, store: FileStore) -> None:
         self.machine, self.problem, self.store = machine, problem, store
-        self._started: dict[int, JuryProgram] = {}
+        self.extra_flags: dict[str, tuple[str, ...]] = {}  # What compiling took, by program.
+        # Holding the program keeps its id from being given to another.
+        self._started: dict[int, tuple[Program, JuryProgram]] = {}
         self._boxes = ExitStack()
 
     def __enter__(self) -> Self:
@@ -75,7 +92,6 @@ class Jury:
         self._boxes.close()
 
     def start(self, program: Program) -> JuryProgram:
-        """`program` is one of the problem's own."""
         if id(program) not in self._started:
             executable, limits = self.build(program), self.problem.limits
             command = executable.command(
@@ -85,18 +101,32 @@ class Jury:
                 output_mib=OUTPUT_MIB,
             )
             box = self.machine.sandbox.open_box(executable.readable, building=True)
-            self._started[id(program)] = JuryProgram(
+            started = JuryProgram(
                 program.name, replace(command, ignores_sigpipe=True), self._boxes.enter_context(box)
             )
-        return self._started[id(program)]
+            self._started[id(program)] = (program, started)
+        return self._started[id(program)][1]
 
     def build(self, program: Program, *, as_solution: bool = False) -> Executable:
         try:
             source = jury_source(program, self.store, self.machine.languages)
             if as_solution:
                 source = source.with_included_files(self.problem, self.store)
-            return self.machine.build(source)
+            executable, self.extra_flags[program.name] = build_in_any_dialect(self.machine, source)
         except CompileError as error:
-            raise JuryError(f"{program.name} does not compile:\n{error}") from error
+            if program.language is None and is_python2_error(str(error)):
+                older = program.model_copy(update={"language": "python2"})
+                return self.build(older, as_solution=as_solution)
+            raise UnbuiltError(program.name, str(error)) from error
         except LanguageError as error:
-            raise JuryError(f"{program.name} cannot run here: {error}") from error
+            raise MissingLanguageError(program.name, str(error)) from error
+        return executable
+
+    def build_for_pypy(self, solution: Program) -> Executable | None:
+        """None unless it is in Python 3, and PyPy is here and takes it."""
+        with suppress(CompileError, LanguageError):
+            source = jury_source(solution, self.store, self.machine.languages)
+            if source.language == "python3":
+                source = source.with_included_files(self.problem, self.store)
+                return self.machine.build(replace(source, language="pypy3"))
+        return None

@@ -3,13 +3,16 @@
 import math
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 
 from checkers.outcome import Verdict
 from judge.cores import one_core
 from judge.examiner import Examiner
 from judge.finding import JuryError
-from judge.jury import Jury
+from judge.jury import Jury, MissingLanguageError
 from judge.machine import Machine
+from judge.parallel import run_all
+from judge.program import Executable
 from problems.groups import map_tests
 from problems.model import Problem, Program, ProgramChecker, Recipe, Test
 from problems.store import FileStore
@@ -23,14 +26,19 @@ Progress = Callable[[str], object]
 def prepare_problem(
     machine: Machine, problem: Problem, store: FileStore, progress: Progress = lambda _: None
 ) -> Problem:
-    """Adds what it makes to the store. Raises `JuryError` naming the program that failed."""
-    for step in (_with_judges_compiled, _with_inputs, _with_answers, _with_time_limit):
+    """Adds what it makes to the store. Raises `JuryError` naming the program that failed.
+
+    `progress` may be called from several threads; hold no core meanwhile.
+    """
+    with Jury(machine, problem, store) as jury:
+        compile_judges(jury, progress)
+    for step in (_with_inputs, _with_answers, _with_time_limit):
         with Jury(machine, problem, store) as jury:
             problem = step(jury, progress)
     return problem
 
 
-def _with_judges_compiled(jury: Jury, progress: Progress) -> Problem:
+def compile_judges(jury: Jury, progress: Progress) -> None:
     faults = []
     for program in judging_programs(jury.problem):
         progress(f"Compiling {program.name}")
@@ -40,22 +48,26 @@ def _with_judges_compiled(jury: Jury, progress: Progress) -> Problem:
             faults.append(str(error))
     if faults:
         raise JuryError("\n".join(faults))
-    return jury.problem
 
 
 def judging_programs(problem: Problem) -> list[Program]:
     """Those without which no submission can be judged."""
     checker, interactor = problem.checker, problem.interactor
     checkers = checker.programs if isinstance(checker, ProgramChecker) else ()
-    return list(filter(None, (*checkers, interactor and interactor.program, problem.grader)))
+    partner = interactor.program if interactor else None
+    return list(filter(None, (*checkers, partner, problem.grader)))
 
 
 def _with_inputs(jury: Jury, progress: Progress) -> Problem:
+    made: dict[Recipe, str] = {}
+
     def complete(test: Test) -> Test:
         if test.input or not test.recipe:
             return test
-        progress(f"Generating {test.name}")
-        return test.model_copy(update={"input": jury.store.add(generate(jury, test.recipe))})
+        if test.recipe not in made:
+            progress(f"Generating {test.name}")
+            made[test.recipe] = jury.store.add(generate(jury, test.recipe))
+        return test.model_copy(update={"input": made[test.recipe]})
 
     return _with_tests(jury.problem, complete)
 
@@ -75,9 +87,7 @@ def _with_answers(jury: Jury, progress: Progress) -> Problem:
     problem = jury.problem
     if not any(test.needs_answer for test in problem.tests):
         return problem
-    model = next((solution.program for solution in problem.solutions if solution.is_model), None)
-    if not model:
-        raise JuryError("Some tests have no answer, and there is no model solution to write one.")
+    model, executable = _build_model(jury)
 
     def complete(test: Test) -> Test:
         if not test.needs_answer:
@@ -90,45 +100,73 @@ def _with_answers(jury: Jury, progress: Progress) -> Problem:
             raise JuryError(f"{model.name} fails test {test.name}: {cause}")
         return test.model_copy(update={"answer": jury.store.add(run.stdout), "needs_answer": False})
 
-    with Examiner(jury, jury.build(model, as_solution=True), GENEROUS_TIME_MS) as examiner:
+    with Examiner(jury, executable, GENEROUS_TIME_MS) as examiner:
         return _with_tests(problem, complete)
+
+
+def _build_model(jury: Jury) -> tuple[Program, Executable]:
+    """Where the model is in a language that this machine lacks, an accepted solution stands in."""
+    solutions = sorted(jury.problem.solutions, key=lambda solution: not solution.is_model)
+    obstacles = ""
+    for solution in solutions:
+        try:
+            if solution.is_model or solution.expected == "accepted":
+                return solution.program, jury.build(solution.program, as_solution=True)
+        except MissingLanguageError as error:
+            obstacles += f"\n{error}"
+    raise JuryError(
+        f"Some tests have no answer, and there is no model solution to write one.{obstacles}"
+    )
 
 
 def _with_time_limit(jury: Jury, progress: Progress) -> Problem:
     problem, limits = jury.problem, jury.problem.limits
     if limits.time_ms:
         return problem
-    slowest_ms: list[Decimal] = []
-    obstacles = []
-    for solution in (solution for solution in problem.solutions if solution.sets_time_limit):
-        progress(f"Timing {solution.program.name}")
+
+    def time(program: Program) -> Decimal | str:
+        progress(f"Timing {program.name}")
         try:
-            executable = jury.build(solution.program, as_solution=True)
+            with Jury(jury.machine, problem, jury.store) as own_jury:
+                return _time_solution(own_jury, program)
         except JuryError as error:
-            obstacles.append(str(error))
-            continue
-        with Examiner(jury, executable, GENEROUS_TIME_MS) as examiner:
-            cpu_ms = _slowest_run_ms(examiner, problem)
-        if cpu_ms is None:
-            obstacles.append(f"{solution.program.name} takes over {GENEROUS_TIME_MS // 1000} s.")
-        else:
-            slowest_ms.append(Decimal(cpu_ms) / examiner.time_factor)
+            return str(error)
+
+    timed = run_all(partial(time, s.program) for s in problem.solutions if s.sets_time_limit)
+    slowest_ms = [each for each in timed if isinstance(each, Decimal)]
     if not slowest_ms:
-        causes = "".join(f"\n{obstacle}" for obstacle in obstacles)
+        causes = "".join(f"\n{obstacle}" for obstacle in timed)
         raise JuryError(f"There is no time limit, and no accepted solution to set one by.{causes}")
     steps = max(1, math.ceil(max(slowest_ms) * limits.time_multiplier / limits.time_step_ms))
     limits = limits.model_copy(update={"time_ms": steps * limits.time_step_ms})
     return problem.model_copy(update={"limits": limits})
 
 
-def _slowest_run_ms(examiner: Examiner, problem: Problem) -> int | None:
-    slowest_ms = 0
-    for test in {(test.input, test.args): test for test in problem.tests}.values():
-        result = examiner.examine(test)
-        if result.verdict is Verdict.TLE:
-            return None
-        slowest_ms = max(slowest_ms, result.cpu_ms)
+def _time_solution(jury: Jury, program: Program) -> Decimal:
+    """Its slowest run in milliseconds, without its language's factor."""
+    executable = jury.build(program, as_solution=True)
+    # Kattis's tools time Python under PyPy. CPython's times would let too-slow solutions pass.
+    if pypy := jury.build_for_pypy(program):
+        slowest_ms, rejection = _slowest_run_ms(jury, pypy, stops_at=set(Verdict) - {Verdict.AC})
+        if not rejection:
+            return slowest_ms
+    slowest_ms, rejection = _slowest_run_ms(jury, executable, stops_at={Verdict.TLE})
+    if rejection:
+        raise JuryError(f"{program.name} takes over {GENEROUS_TIME_MS // 1000} s.")
     return slowest_ms
+
+
+def _slowest_run_ms(
+    jury: Jury, executable: Executable, stops_at: set[Verdict]
+) -> tuple[Decimal, Verdict | None]:
+    slowest_ms = Decimal(0)
+    with Examiner(jury, executable, GENEROUS_TIME_MS) as examiner:
+        for test in {(test.input, test.args): test for test in jury.problem.tests}.values():
+            result = examiner.examine(test)
+            if result.verdict in stops_at:
+                return slowest_ms, result.verdict
+            slowest_ms = max(slowest_ms, Decimal(result.cpu_ms) / examiner.time_factor)
+    return slowest_ms, None
 
 
 def _with_tests(problem: Problem, change: Callable[[Test], Test]) -> Problem:

@@ -1,5 +1,6 @@
 """Source code on its way to the compiler, and the program that comes out."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
@@ -14,6 +15,8 @@ from problems.store import FileStore
 MIB = 1 << 20
 SCRIPTS = ("build", "run")
 _USUAL_ENTRIES = ("__main__", "main", "solution")
+_PYTHON2_CALL = re.compile(rb"^[^#\n]*\b(raw_input|xrange)\(", re.MULTILINE)
+_SHIM = re.compile(rb"\b(raw_input|xrange) *=|\b(def|as|import) (raw_input|xrange)\b|NameError")
 
 
 @dataclass(frozen=True)
@@ -61,15 +64,30 @@ def submitted_source(language: Language, content: bytes) -> Source:
 
 def jury_source(program: Program, store: FileStore, languages: Mapping[str, Language]) -> Source:
     files = {name: store.read(digest) for name, digest in program.files.items()}
-    if program.language is None and any(script in files for script in SCRIPTS):
-        return Source(None, files)
-    extensions = {language.id: language.extensions for language in languages.values()}
+    if program.language is None:
+        if any(script in files for script in SCRIPTS):
+            return Source(None, files)
+        if len(files) == 1 and min(files).endswith((".sh", ".bash")):
+            return Source(None, {"run": files[min(files)]})
     # Kattis packages mark C++ with a capital C.
-    found = {"cpp" if name.endswith(".C") else language_of(name, extensions) for name in files}
-    chosen = program.language or next((id_ for id_ in ("cpp", *languages) if id_ in found), None)
-    if not chosen or chosen not in languages:
-        raise LanguageError(f"it is in a language that is not set up ({chosen or min(files)})")
+    files = {re.sub(r"\.C$", ".cpp", name): content for name, content in files.items()}
+    chosen = program.language or _language_by_files(files, languages)
+    if chosen not in languages:
+        name = "Python 2" if chosen == "python2" else chosen
+        raise LanguageError(f"it is in {name}, which is not set up on this machine")
     return Source(chosen, files, program.entry).named_for(languages[chosen])
+
+
+def _language_by_files(files: Mapping[str, bytes], languages: Mapping[str, Language]) -> str:
+    extensions = {language.id: language.extensions for language in languages.values()}
+    found = {language_of(name, extensions) for name in files}
+    chosen = next((id_ for id_ in ("cpp", *languages) if id_ in found), None)
+    if not chosen:
+        endings = ", ".join(sorted({PurePath(name).suffix or name for name in files}))
+        raise LanguageError(f"no language of this machine takes {endings or 'an empty folder'}")
+    text = b"\n".join(files.values())
+    is_older = chosen == "python3" and _PYTHON2_CALL.search(text) and not _SHIM.search(text)
+    return "python2" if is_older else chosen
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,131 @@
+import sys
+from itertools import groupby
+
+import click
+from rich.text import Text
+
+from adjudge.arguments import cached_files, package_path, prepare_once
+from adjudge.errors import DONE, REJECTED
+from adjudge.output import json_option, out, print_json, steps
+from judge.finding import JuryError
+from judge.machine import Machine
+from judge.settings import JudgeSettings
+from judge.verification.bench import verify_problem
+from judge.verification.report import SolutionResult, Verification
+from problems.bundled import BUNDLED_NAMES, load_bundled
+from problems.faults import PackageError
+from problems.package import read_package
+
+LIMIT_COLUMNS = 12  # The chart goes on to twice the limit.
+SHOWN_MUTANTS = 12
+
+
+@click.command("verify")
+@click.argument("problem_name", metavar="PROBLEM")
+@json_option
+def command(problem_name: str, as_json: bool) -> None:
+    """Prove a package sound: its inputs, its solutions and its checker.
+
+    PROBLEM is a bundled name, or the path of a package folder or zip.
+    """
+    found = _verify(problem_name)
+    if as_json:
+        print_json(found.model_dump())
+    else:
+        _print_report(found)
+    sys.exit(DONE if found.ok else REJECTED)
+
+
+def _verify(name: str) -> Verification:
+    settings, path = JudgeSettings(), package_path(name)
+    machine, store = Machine(settings, hidden=[path]), cached_files(settings)
+    warnings: list[str] = []
+    with steps("Reading the problem") as show:
+        try:
+            package = read_package(path, store)
+            warnings += map(str, package.warnings)
+            if name in BUNDLED_NAMES:
+                problem = load_bundled(name, store)
+            else:
+                problem = prepare_once(machine, package.problem, store, show)
+        except PackageError as error:
+            errors, warnings = list(map(str, error.errors)), list(map(str, error.warnings))
+            return Verification(ok=False, errors=errors, warnings=warnings)
+        except JuryError as error:
+            return Verification(ok=False, errors=[str(error)], warnings=warnings)
+        found = verify_problem(machine, problem, store, show)
+    found.warnings[:0] = warnings
+    return found
+
+
+def _print_report(found: Verification) -> None:
+    if found.solutions:
+        limit = f"{(found.time_limit_ms or 0) / 1000:g} s"
+        _heading(
+            f"Solutions: the slowest test against the limit | ({limit} × the language's factor)"
+        )
+        for solution in found.solutions:
+            out.print(_solution_line(solution))
+    if found.validators:
+        _heading("Input validators")
+        for validator in found.validators:
+            mark = _mark(validator.ok, validator.skipped)
+            out.print(Text.assemble(mark, f"{validator.inputs:>4} inputs  {validator.path}"))
+    for title, cases in (("inputs", found.invalid_inputs), ("outputs", found.checker_cases)):
+        if cases:
+            held = sum(case.ok for case in cases)
+            _heading(f"The package's own {title} to tell apart: {held} of {len(cases)} hold")
+    if found.mutants_tried:
+        _print_mutants(found)
+    out.print()
+    for label, style, messages in (
+        ("Warning: ", "yellow", found.warnings),
+        ("Error: ", "bold red", found.errors),
+    ):
+        for message in messages:
+            out.print(Text.assemble((label, style), message.replace("\n", "\n    ")))
+    verdict = ("Sound", "bold green") if found.ok else ("Not sound", "bold red")
+    tally = f"{_count(len(found.errors), 'error')}, {_count(len(found.warnings), 'warning')}"
+    out.print(Text.assemble(verdict, f": {tally}"))
+
+
+def _solution_line(solution: SolutionResult) -> Text:
+    bar, time = " " * (2 * LIMIT_COLUMNS + 1), ""
+    if solution.slowest_ms is not None and solution.limit_ms:
+        columns = -(-solution.slowest_ms * LIMIT_COLUMNS // solution.limit_ms)
+        filled = ("#" * columns).ljust(2 * LIMIT_COLUMNS)[: 2 * LIMIT_COLUMNS]
+        bar = f"{filled[:LIMIT_COLUMNS]}|{filled[LIMIT_COLUMNS:]}"
+        time = f"{solution.slowest_ms / 1000:.2f} s"
+    score = "" if solution.score is None else f"{solution.score:f}"
+    return Text.assemble(
+        _mark(solution.ok, solution.skipped),
+        f"{solution.verdict or '':<4}{score:>4} {time:>8} ",
+        (bar, "cyan"),
+        f" {solution.path.removeprefix('submissions/')}",
+    )
+
+
+def _print_mutants(found: Verification) -> None:
+    accepted = sorted(found.accepted_mutants, key=lambda m: (not m.is_fault, m.change))
+    _heading(f"Changed outputs: {found.mutants_tried} tried, {len(accepted)} accepted")
+    changes = [list(same) for _, same in groupby(accepted, lambda mutant: mutant.change)]
+    for first, *others in changes[:SHOWN_MUTANTS]:
+        mark = _mark(False, False) if first.is_fault else Text("  ?    ", "yellow")
+        where = first.test + (f" and {len(others)} more" if others else "")
+        excerpt = first.excerpt.replace("\n", "\\n")
+        out.print(Text.assemble(mark, f"{first.change} ({where})  ", (excerpt, "dim")))
+    if len(changes) > SHOWN_MUTANTS:
+        out.print(f"       and {len(changes) - SHOWN_MUTANTS} other changes; --json lists all")
+
+
+def _heading(text: str) -> None:
+    out.print(Text(text, "bold"))
+
+
+def _mark(ok: bool, skipped: bool) -> Text:
+    word, style = ("skip", "yellow") if skipped else ("ok", "green") if ok else ("FAIL", "bold red")
+    return Text(f"  {word:<5}", style)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,26 @@
+"""What one job of the bench found. Each job has its own, so the report's order is never a race."""
+
+from judge.verification.report import Verification
+
+_SHOWN_NAMES = 3
+
+
+def blank() -> Verification:
+    return Verification(ok=True)
+
+
+def merge(parts: list[Verification]) -> Verification:
+    whole = blank()
+    for part in parts:
+        whole.mutants_tried += part.mutants_tried
+        for field, value in part:
+            if isinstance(value, list):
+                getattr(whole, field).extend(value)
+    whole.errors, whole.warnings = (list(dict.fromkeys(m)) for m in (whole.errors, whole.warnings))
+    whole.ok = not whole.errors
+    return whole
+
+
+def some_of(names: list[str]) -> str:
+    more = len(names) - _SHOWN_NAMES
+    return ", ".join(names[:_SHOWN_NAMES]) + (f" and {more} more" if more > 0 else "")

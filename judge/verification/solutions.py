@@ -1,0 +1,107 @@
+"""Checks that a jury's solution gets the verdict and the score that the package expects."""
+
+from decimal import Decimal
+
+from checkers.outcome import Verdict
+from judge.jury import Jury, MissingLanguageError, UnbuiltError
+from judge.preparing import Progress
+from judge.program import Executable
+from judge.verification.expectations import forbidden_result, missing_result, wrong_score
+from judge.verification.findings import blank
+from judge.verification.report import SolutionResult, Verification
+from judge.verification.trial import Trial
+from problems.model import Expectation, Solution
+
+_PYPY_MAY_HELP = {Verdict.TLE, Verdict.MLE, Verdict.RTE}
+
+
+def verify_solution(jury: Jury, solution: Solution, progress: Progress) -> Verification:
+    found, path = blank(), solution.program.name
+    result = SolutionResult(path=path, expected=solution.expected, ok=False)
+    found.solutions.append(result)
+    progress(f"Compiling {path}")
+    try:
+        executable = jury.build(solution.program, as_solution=True)
+    except MissingLanguageError as error:
+        result.skipped, result.reason = True, f"was not run: {error.cause}"
+        found.warnings.append(f"{path}: {result.reason}")
+        return found
+    except UnbuiltError as error:
+        result.verdict, result.score = Verdict.CE, Decimal(0)
+        result.ok = any(Verdict.CE in e.required + e.permitted for e in solution.expectations)
+        result.reason = "" if result.ok else f"does not compile:\n{error.cause}"
+    else:
+        _judge(jury, solution, executable, progress, found)
+    if not result.ok:
+        found.errors.append(f"{path}: {result.reason}")
+    return found
+
+
+def _judge(
+    jury: Jury, solution: Solution, executable: Executable, progress: Progress, found: Verification
+) -> None:
+    [result], expectations = found.solutions, solution.expectations
+
+    def attempt(executable: Executable) -> Trial:
+        return Trial(
+            jury, executable, expectations, lambda t: progress(f"Running {result.path} on {t.name}")
+        )
+
+    trial, notes = attempt(executable), []
+    fault = _fault(trial, expectations)
+    # Contest packages that say Python mostly mean PyPy.
+    is_struggling = any(test.verdict in _PYPY_MAY_HELP for test in trial.reached)
+    if fault and is_struggling and (pypy := jury.build_for_pypy(solution.program)):
+        second = attempt(pypy)
+        if not _fault(second, expectations):
+            notes.append(f"is as expected only under PyPy; under Python 3 it {fault}")
+            trial, executable, fault = second, pypy, ""
+    if flags := jury.extra_flags.get(result.path):
+        notes.append(f"compiles only with {' '.join(flags)}, which contestants do not get")
+
+    result.ok, result.reason = not fault, fault
+    result.language = executable.language.id if executable.language else None
+    result.verdict, result.limit_ms = trial.report.verdict, trial.limit_ms
+    result.score = None if trial.was_cut_short else trial.report.score
+    if slowest := max(trial.results, key=lambda test: test.cpu_ms, default=None):
+        result.slowest_ms, result.slowest_test = slowest.cpu_ms, slowest.name
+    if not fault:
+        notes += _doubts(jury, trial, solution, result)
+    found.warnings += [f"{result.path}: {note}" for note in notes]
+
+
+def _fault(trial: Trial, expectations: tuple[Expectation, ...]) -> str:
+    report = trial.report
+    if not any(Verdict.JE in expectation.required for expectation in expectations):
+        broken = [f"Test {r.name}: {r.message}" for r in trial.results if r.verdict is Verdict.JE]
+        if broken or report.verdict is Verdict.JE:
+            return f"meets a judge error. {broken[0] if broken else report.message}"
+    for expectation in expectations:
+        # A solution that has failed as it should is excused what judging would never reach.
+        is_excused = expectation.required and expectation.tests in ("", "secret")
+        fault = (
+            forbidden_result(expectation, trial.reached if is_excused else trial.results)
+            or missing_result(expectation, trial.results)
+            or wrong_score(expectation, report)
+        )
+        if fault:
+            return fault
+    return ""
+
+
+def _doubts(jury: Jury, trial: Trial, solution: Solution, result: SolutionResult) -> list[str]:
+    report, slowest_ms = trial.report, result.slowest_ms or 0
+    doubts = [
+        f"further on than judging goes, it {late}"
+        for expectation in solution.expectations
+        if (late := forbidden_result(expectation, trial.results))
+    ]
+    share = f"takes {slowest_ms / trial.limit_ms:.0%} of its time limit"
+    if trial.must_time_out and not trial.is_clearly_slow:
+        factor = jury.problem.limits.too_slow_factor
+        doubts.append(f"{share}; a too-slow solution should take {factor:.0%}")
+    if solution.sets_time_limit and slowest_ms > 0.75 * trial.limit_ms:
+        doubts.append(f"{share}, so a slower machine may fail it")
+    if solution.expected in ("accepted", "main") and not report.is_solved:
+        doubts.append(f"scores only {report.score} of {report.max_score}")
+    return doubts

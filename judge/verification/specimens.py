@@ -1,0 +1,81 @@
+"""Finds a few small tests, each with an output that is known to be right, for mutating."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from checkers.outcome import Verdict
+from judge.cores import one_core
+from judge.examiner import Examiner
+from judge.finding import Finding, JuryError
+from judge.jury import Jury
+from judge.verification.asking import ask
+from problems.model import Test
+
+MAX_TESTS = 8
+SMALL_BYTES = 64 * 1024  # Larger tests are used only where there are too few of these.
+_FEW = 2
+_MAX_CANDIDATES = 40
+
+
+class Specimen(NamedTuple):
+    test: Test
+    output: bytes
+    finding: Finding
+
+
+def small_tests(jury: Jury, count: int) -> list[Test]:
+    """Spread evenly from the first to the last, since tests of one kind are kept together."""
+
+    def size(test: Test) -> int:
+        digests = filter(None, (test.input, test.answer))
+        return sum(jury.store.path(digest).stat().st_size for digest in digests)
+
+    distinct: dict[object, Test] = {}
+    for test in jury.problem.tests:
+        distinct.setdefault((test.input, test.checker_args), test)
+    tests = [test for test in distinct.values() if size(test) <= SMALL_BYTES]
+    if len(tests) < _FEW:
+        return sorted(distinct.values(), key=size)[:_FEW]
+    if len(tests) <= count:
+        return tests
+    return [tests[index * (len(tests) - 1) // (count - 1)] for index in range(count)]
+
+
+def find_specimens(jury: Jury) -> list[Specimen]:
+    """One of each shape of output comes first: a rare "NO" is where checkers go wrong."""
+    tests = small_tests(jury, _MAX_CANDIDATES)
+    found: dict[str, Specimen] = {}
+    for test, output in _right_outputs(jury, tests, found):
+        if (finding := ask(jury, test, output)).verdict is Verdict.AC:
+            found[test.name] = Specimen(test, output, finding)
+    by_shape: dict[object, Specimen] = {}
+    for specimen in found.values():
+        words = specimen.output.split(maxsplit=3)
+        first_letters = b"".join(words[:1]).strip(b"0123456789")[:3]
+        by_shape.setdefault((len(words), first_letters), specimen)
+    ranked = {s.test.name: s for s in (*by_shape.values(), *list(found.values())[::-1])}
+    return list(ranked.values())[:MAX_TESTS]
+
+
+def _right_outputs(
+    jury: Jury, tests: list[Test], found: dict[str, Specimen]
+) -> Iterator[tuple[Test, bytes]]:
+    """A solution's come first, since an answer file may be only a hint for the checker."""
+    solutions = sorted(jury.problem.solutions, key=lambda solution: not solution.is_model)
+    for solution in solutions:
+        if len(found) * 2 > len(tests) or not (solution.is_model or solution.sets_time_limit):
+            continue
+        with (
+            suppress(JuryError),  # The solution's own result says what is wrong.
+            Examiner(jury, jury.build(solution.program, as_solution=True)) as examiner,
+        ):
+            for test in (test for test in tests if test.name not in found):
+                with one_core():
+                    run, failure = examiner.run(test, jury.store.read(test.input or ""))
+                if failure:
+                    break
+                yield test, run.stdout
+    for test in tests:
+        if test.name not in found and test.answer:
+            yield test, jury.store.read(test.answer)
