@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 RETRY_S = 0.005
+COURTESY_S = 0.05
 _is_held = ContextVar("is_held", default=False)
 
 
@@ -24,8 +25,7 @@ def one_core() -> Iterator[None]:
         return
     # An abstract socket's name is a lock that needs no file and no rights, and dies with its owner.
     with socket.socket(socket.AF_UNIX) as lock:
-        while not any(_take(lock, core) for core in os.sched_getaffinity(0)):
-            time.sleep(RETRY_S)
+        _wait_for_core(lock)
         token = _is_held.set(True)
         try:
             yield
@@ -33,9 +33,23 @@ def one_core() -> Iterator[None]:
             _is_held.reset(token)
 
 
-def _take(lock: socket.socket, core: int) -> bool:
+def _wait_for_core(lock: socket.socket) -> None:
+    # Whoever holds `turn` is next, so one who has just left a core cannot snatch it back. The rest
+    # still look now and then, in case the holder has been suspended.
+    with socket.socket(socket.AF_UNIX) as turn:
+        is_next = False
+        while True:
+            is_next = is_next or _take(turn, "next")
+            if not is_next:
+                time.sleep(COURTESY_S)
+            if any(_take(lock, str(core)) for core in os.sched_getaffinity(0)):
+                return
+            time.sleep(RETRY_S)
+
+
+def _take(lock: socket.socket, name: str) -> bool:
     try:
-        lock.bind(f"\0adjudge-core-{core}")
+        lock.bind(f"\0adjudge-core-{name}")
     except OSError as error:
         if error.errno != errno.EADDRINUSE:
             raise

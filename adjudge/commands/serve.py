@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 import urllib3
 
+from adjudge.broker import check_broker_url
 from adjudge.errors import CommandError
 from adjudge.processes import Children
 from judge.cores import core_count
@@ -32,6 +33,7 @@ def command(data: Path | None, host: str, port: int, workers: int | None) -> Non
     settings = Settings(awaits_worker=slots > 0)
     if data:
         settings.data_dir = data.expanduser().absolute()
+    check_broker_url(settings.broker_url)
     with _bind(host, port) as listener, Children() as children:
         url = _url_of(listener)
         if slots:

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from adjudge.broker import check_broker_url
 from adjudge.errors import CommandError
 from adjudge.judging_machine import run_judging_machine
 from judge.cores import core_count
@@ -36,4 +37,5 @@ def command(data: Path | None, workers: int | None) -> None:
             f"There is no site in {settings.data_dir}. Name its folder with --data or, for a site "
             "on another machine, set ADJUDGE_BROKER_URL to the Redis that it uses."
         )
+    check_broker_url(settings.broker_url)
     run_judging_machine(settings, Machine(settings), token, workers or core_count())

@@ -1,3 +1,4 @@
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -18,3 +19,21 @@ def test_no_more_work_runs_than_there_are_cores_and_a_holder_keeps_its_own():
     jobs = 4 * core_count()
     with ThreadPoolExecutor(jobs) as pool:
         assert 1 <= max(pool.map(work, range(jobs))) <= core_count()
+
+
+def test_busy_holders_cannot_keep_a_newcomer_out():
+    was_served = threading.Event()
+
+    def hog(_):
+        for _ in range(2000):
+            with one_core():
+                if was_served.wait(0.01):
+                    return True
+        return False
+
+    with ThreadPoolExecutor(core_count()) as pool:
+        saw_newcomer = pool.map(hog, range(core_count()))
+        time.sleep(0.05)
+        with one_core():
+            was_served.set()
+        assert all(saw_newcomer)

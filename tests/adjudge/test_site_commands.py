@@ -1,0 +1,121 @@
+"""`serve`, `worker` and `submit`: the whole way of a submission, between real processes."""
+
+import os
+import re
+import signal
+import socket
+from uuid import uuid4
+
+import psycopg
+import pytest
+
+from tests.adjudge.solutions import ALWAYS_NIE, accepted, assert_judges_all_three
+from tests.running_site import RunningSite, descendants, is_alive, started
+from tests.servers import wait_until
+
+# Right, but slow enough to be caught in the middle.
+DAWDLING = "import time; time.sleep(0.1)\n" + accepted("boardcovering", ".py").read_text()
+
+
+@pytest.fixture
+def new_site(tmp_path):
+    return RunningSite(tmp_path)
+
+
+def wait_for_second_test(site, submission):
+    wait_until(lambda: site.call(f"submissions/{submission}")["tests"], "a test's result")
+    assert site.call(f"submissions/{submission}")["state"] == "running"
+
+
+def test_the_whole_path_with_no_servers_then_ctrl_c_and_a_restart(new_site):
+    with new_site.serving() as site:
+        assert_judges_all_three(site)
+        interrupted = site.submit("boardcovering", "python3", DAWDLING)
+        wait_for_second_test(site, interrupted)
+        processes = descendants(site.process.pid)
+    assert site.process.returncode == 0
+    assert not any(map(is_alive, processes))
+
+    with new_site.serving("--workers", 0):
+        assert site.call(f"submissions/{interrupted}")["state"] == "queued"
+        with started(["worker", "--data", site.data_dir], site.log):
+            assert site.result(interrupted)["verdict"] == "AC"
+    assert "Traceback" not in site.log.read_text()
+
+
+def test_the_whole_path_on_postgresql_and_redis(new_site, postgres_url, redis_url, tmp_path):
+    name = f"site_{uuid4().hex}"
+    with psycopg.connect(postgres_url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    database_url = f"{postgres_url.rpartition('/')[0]}/{name}"
+    shared = {"broker_url": redis_url, "worker_token": uuid4().hex}
+    # As on another machine: no database password, and no sight of the site's folder.
+    elsewhere = {"server_url": new_site.url, "data_dir": tmp_path / "none", **shared}
+    with (
+        new_site.serving("--workers", 0, database_url=database_url, **shared) as site,
+        started(["worker"], site.log, **elsewhere) as worker,
+    ):
+        assert_judges_all_three(site)
+        processes = descendants(worker.pid)
+    assert (worker.returncode, any(map(is_alive, processes))) == (0, False)
+    assert not [*site.data_dir.glob("*.sqlite3"), *tmp_path.glob("none")]
+    assert "Traceback" not in site.log.read_text()
+
+
+def test_work_outlives_a_killed_worker_and_nothing_outlives_a_killed_server(new_site):
+    with new_site.serving("--workers", 1) as site:
+        submission = site.submit("boardcovering", "python3", DAWDLING)
+        wait_for_second_test(site, submission)
+        judging_machine = descendants(site.process.pid)[0]
+        os.kill(descendants(judging_machine)[0], signal.SIGKILL)
+        result = site.result(submission)
+        names = [test["name"] for test in result["tests"]]
+        assert (result["verdict"], len(names)) == ("AC", len(set(names)))
+        assert "fell silent (attempt 1 of 3)" in site.log.read_text()
+
+        processes = descendants(site.process.pid)
+        site.process.kill()
+        wait_until(lambda: not any(map(is_alive, processes)), "the orphans to end")
+
+
+def test_the_first_start_prints_a_password_once(new_site):
+    for _ in range(2):
+        arguments = ["serve", "--data", new_site.data_dir, "--port", new_site.port, "--workers", 0]
+        starts = new_site.log.read_text().count("ready") if new_site.log.exists() else 0
+        with started(arguments, new_site.log):
+            wait_until(lambda n=starts: new_site.log.read_text().count("ready") > n, "the site")
+            [password] = re.findall(r"password (\S+)", new_site.log.read_text())
+            assert new_site.log_in("admin", password)
+
+
+def test_serve_names_what_stops_it(adjudge):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = adjudge("serve", "--port", taken.getsockname()[1])
+    assert (done.returncode, "--port" in done.stderr) == (2, True)
+    for setting in ("database_url", "broker_url"):
+        done = adjudge("serve", "--port", 0, "--data", "site", **{setting: "what://"})
+        assert (done.returncode, setting.upper() in done.stderr) == (2, True)
+
+
+def test_a_worker_names_what_it_lacks(adjudge, site):
+    done = adjudge("worker")
+    assert (done.returncode, "ADJUDGE_WORKER_TOKEN" in done.stderr) == (2, True)
+    done = adjudge("worker", "--data", site.data_dir, server_url=site.url, worker_token="wrong")
+    assert (done.returncode, "token is wrong" in done.stderr) == (2, True)
+
+
+def test_submit_follows_the_verdict(adjudge, site, tmp_path):
+    def submit(*arguments, token=site.admin_token):
+        return adjudge("submit", *arguments, server_url=site.url, token=token)
+
+    (tmp_path / "old.cpp").write_bytes(b"// \xbf\r\n" + accepted("boardcovering").read_bytes())
+    (tmp_path / "nie.py").write_text(ALWAYS_NIE)
+    done = submit("boardcovering", "old.cpp", "--json")
+    assert (done.returncode, done.json["verdict"]) == (0, "AC")
+    assert done.json == site.call(f"submissions/{done.json['id']}")
+    done = submit("boardcovering", "nie.py")
+    assert (done.returncode, "WA (Wrong answer)" in done.stdout) == (1, True)
+    done = submit("chess", "nie.py")
+    assert (done.returncode, "chess" in done.stderr) == (2, True)
+    done = submit("boardcovering", "nie.py", token="")
+    assert (done.returncode, "ADJUDGE_TOKEN" in done.stderr) == (2, True)
