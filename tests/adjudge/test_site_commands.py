@@ -38,7 +38,7 @@ def test_the_whole_path_with_no_servers_then_ctrl_c_and_a_restart(new_site):
 
     with new_site.serving("--workers", 0):
         assert site.call(f"submissions/{interrupted}")["state"] == "queued"
-        with started(["worker", "--data", site.data_dir], site.log):
+        with started(["worker", "--data", site.data_dir], site.log, server_url=site.url):
             assert site.result(interrupted)["verdict"] == "AC"
     assert "Traceback" not in site.log.read_text()
 
