@@ -2,12 +2,13 @@
 
 import logging
 from importlib import import_module
+from keyword import iskeyword
 
 import click
 
 from adjudge.errors import explain_errors
 
-COMMANDS = ("serve", "worker", "run", "check", "verify", "submit", "doctor")
+COMMANDS = ("serve", "worker", "run", "check", "verify", "import", "export", "submit", "doctor")
 
 
 class LazyGroup(click.Group):
@@ -17,7 +18,8 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"adjudge.commands.{cmd_name}").command
+        module = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
+        command: click.Command = import_module(f"adjudge.commands.{module}").command
         return command
 
     def invoke(self, ctx: click.Context) -> object:

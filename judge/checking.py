@@ -17,6 +17,8 @@ _TESTLIB_VERDICTS = {0: Verdict.AC, 1: Verdict.WA, 2: Verdict.WA, 4: Verdict.WA,
 # `_pc(n)` exits with n, which may be any other code, so its words are read first.
 _TESTLIB_POINTS = re.compile(rb"^(?:points (\S+)|partially correct \((\d+)\))", re.MULTILINE)
 _TESTLIB_POINTS_EXIT = 7
+# Python and Java end a crash with status 1, which to testlib means a wrong answer.
+_CRASH = re.compile(rb"^(Traceback \(most recent call last\)|Exception in thread )", re.MULTILINE)
 _MAX_SCORE = Decimal(10) ** 18
 
 
@@ -81,7 +83,8 @@ def testlib_finding(
         _TESTLIB_POINTS.search(stderr) if exit_code == _TESTLIB_POINTS_EXIT else None
     )
     agrees = said and exit_code == (_TESTLIB_POINTS_EXIT if said[1] else int(said[2][:9]) % 256)
-    if measurement.stop or not (agrees or exit_code in _TESTLIB_VERDICTS):
+    has_crashed = exit_code == 1 and b"wrong answer" not in stderr and _CRASH.search(stderr)
+    if measurement.stop or has_crashed or not (agrees or exit_code in _TESTLIB_VERDICTS):
         raise program.fault(measurement, stderr)
     if not (said and agrees):
         return Finding(_TESTLIB_VERDICTS[exit_code], message)

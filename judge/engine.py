@@ -71,6 +71,8 @@ def grade_tests(
     if problem.scored:
         report.score = tidy(grade.score)
         report.groups = grading.groups[:-1]
+        if report.max_score is not None and report.score > report.max_score:
+            report.max_score = None  # The checker's own scores turn out to have no bound.
     elif grade.verdict is Verdict.AC:
         report.score = FULL_SCORE
     if cause := grade.cause:

@@ -38,6 +38,20 @@ def prepare_problem(
     return problem
 
 
+def lacks_answers(problem: Problem) -> bool:
+    """Its checker needs none, but other judges demand them."""
+    return not problem.interactor and any(not test.answer for test in problem.tests)
+
+
+def fill_answers(
+    machine: Machine, problem: Problem, store: FileStore, progress: Progress = lambda _: None
+) -> Problem:
+    """Has the model solution write an answer for each test that has none."""
+    asking = _with_tests(problem, lambda t: t.model_copy(update={"needs_answer": not t.answer}))
+    with Jury(machine, asking, store) as jury:
+        return _with_answers(jury, progress)
+
+
 def compile_judges(jury: Jury, progress: Progress) -> None:
     faults = []
     for program in judging_programs(jury.problem):

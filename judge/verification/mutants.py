@@ -23,6 +23,7 @@ class Kind(Enum):
     JUNK = auto()  # Must be rejected.
     PADDED = auto()  # Should be rejected.
     NEAR = auto()  # May be right.
+    CUT = auto()  # May be right too.
     LINE_END = auto()  # Must be accepted.
     SPACING = auto()  # Must be accepted, unless the checker compares whole lines.
     LAYOUT = auto()  # Should be accepted, unless the checker reads by lines.
@@ -72,7 +73,7 @@ def _cut_and_padded(good: bytes) -> Iterator[Mutant]:
     }
     for change, end in ends.items():
         if body[:end].strip():
-            yield Mutant(Kind.NEAR, change, body[:end], end)
+            yield Mutant(Kind.CUT, change, body[:end], end)
     yield Mutant(Kind.PADDED, "junk added at the end", body + b"\n" + _WORD + b"\n", len(body))
     yield Mutant(Kind.PADDED, "binary data added at the end", body + b"\n" + _BINARY, len(body))
     yield Mutant(Kind.NEAR, "a number added at the end", body + b"\n1\n", len(body))

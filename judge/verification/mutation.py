@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import chain
 from typing import NamedTuple
 
 from checkers.outcome import Verdict
@@ -38,6 +39,13 @@ class _Outcome(NamedTuple):
         """Some checkers accept anything, and give no points for it."""
         finding = self.finding
         return finding.verdict is Verdict.AC and 0 not in (finding.points, finding.fraction)
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.mutant.output.strip()
+
+    def of_kind(self, kind: Kind) -> "_Outcome":
+        return self._replace(mutant=self.mutant._replace(kind=kind))
 
 
 def impatient(problem: Problem) -> Problem:
@@ -95,7 +103,22 @@ class Mutation:
             tried = self._try(specimen.test, mutants)
             outcomes[specimen.test.name] = [o for o in tried if o.mutant.kind not in WHITESPACE]
             self._judge_whitespace(specimen, [o for o in tried if o.mutant.kind in WHITESPACE])
+        rejects_blank = any(o.is_blank and not o.is_accepted for o in chain(*outcomes.values()))
+        for specimen in specimens:
+            own = outcomes[specimen.test.name]
+            if self._may_be_blank(specimen.test, own, rejects_blank):
+                own[:] = [o.of_kind(Kind.NEAR) if o.is_blank else o for o in own]
         self._judge_accepted(outcomes)
+
+    def _may_be_blank(self, test: Test, own: list[_Outcome], rejects_blank: bool) -> bool:
+        """The jury says so, or the answer is a list that on this test may be of any length."""
+        problem, store = self._jury.problem, self._jury.store
+        said = [c.output for c in problem.checker_cases if c.valid and c.test.input == test.input]
+        if any(not store.read(output).strip() for output in said):
+            return True
+        has_blank_answer = test.answer and not store.read(test.answer).strip()
+        takes_less = any(o.is_accepted for o in own if o.mutant.kind is Kind.CUT)
+        return rejects_blank and bool(has_blank_answer or takes_less)
 
     def _try(self, test: Test, mutants: list[Mutant]) -> list[_Outcome]:
         self._progress(f"Trying {len(mutants)} changed outputs on {test.name}")
@@ -112,7 +135,7 @@ class Mutation:
             if mutant.control and outcome.is_accepted:
                 control = _Outcome(mutant, ask(self._jury, test, mutant.control))
                 if not control.is_accepted:
-                    outcome = outcome._replace(mutant=mutant._replace(kind=Kind.JUNK))
+                    outcome = outcome.of_kind(Kind.JUNK)
             outcomes.append(outcome)
         return outcomes
 

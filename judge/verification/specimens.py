@@ -14,7 +14,8 @@ from problems.model import Test
 
 MAX_TESTS = 8
 SMALL_BYTES = 64 * 1024  # Larger tests are used only where there are too few of these.
-_FEW = 2
+_FEW = 4
+_LARGE_BYTES = 1 << 20
 _MAX_CANDIDATES = 40
 
 
@@ -35,8 +36,9 @@ def small_tests(jury: Jury, count: int) -> list[Test]:
     for test in jury.problem.tests:
         distinct.setdefault((test.input, test.checker_args), test)
     tests = [test for test in distinct.values() if size(test) <= SMALL_BYTES]
-    if len(tests) < _FEW:
-        return sorted(distinct.values(), key=size)[:_FEW]
+    if distinct and len(tests) < _FEW:
+        smallest, *others = sorted(distinct.values(), key=size)[:_FEW]
+        return [smallest, *(test for test in others if size(test) <= _LARGE_BYTES)]
     if len(tests) <= count:
         return tests
     return [tests[index * (len(tests) - 1) // (count - 1)] for index in range(count)]

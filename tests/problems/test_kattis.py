@@ -93,7 +93,6 @@ def test_refusals_name_their_cause(packages, legacy, change, words):
         ({"problem.yaml": None}, "problem.yaml: is missing"),
         ({"data/secret/old.ans": "1"}, "has no .in file"),
         ({"data/spare/1.in": "1"}, "is not judged"),
-        ({"input_validators/v.ctd": "EOF"}, "Checktestdata"),
         ({"submissions/maybe/x.py": "x"}, "nothing says what verdict"),
         ({"submissions/accepted/double.py": None}, "so it is 2 s"),
         ({"problem_statement/problem.tex": None}, "has no statement"),

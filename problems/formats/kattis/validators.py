@@ -56,16 +56,8 @@ def read_input_validators(reader: Reader, metadata: Metadata) -> tuple[InputVali
         for folder in ("input_validators", "input_format_validators")
         for path in _programs_in(reader, folder)
     ]
-    grammars = [
-        path
-        for path in paths
-        if all(name.endswith((".ctd", ".viva")) for name in list(reader.tree.walk(path)) or [path])
-    ]
-    reader.faults.warn_of_all(grammars, "Checktestdata and VIVA input validators are not run")
     return tuple(
-        InputValidator(protocol="kattis", program=_read(reader, metadata, path))
-        for path in paths
-        if path not in grammars
+        InputValidator(protocol="kattis", program=_read(reader, metadata, path)) for path in paths
     )
 
 

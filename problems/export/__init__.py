@@ -1,0 +1,91 @@
+"""Writes a problem as a Kattis package in the legacy format, which most judges take."""
+
+import re
+import uuid
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from problems.export.archive import Archive
+from problems.export.data import write_data
+from problems.export.programs import write_program, write_solutions
+from problems.export.statement import write_statement
+from problems.export.validators import write_input_validators, write_output_validator
+from problems.model import BuiltinChecker, Problem
+from problems.store import FileStore
+
+_LICENSES = ("public domain", "cc0", "cc by", "cc by-sa", "educational", "permission")
+_LANGUAGES = ("c", "cpp", "python3", "java", "rust", "javascript", "pascal", "go", "kotlin")
+
+
+def export_kattis(problem: Problem, store: FileStore, file: Path | BinaryIO) -> list[str]:
+    """Zips a prepared problem, and returns what the format could not say.
+
+    A test whose checker needs no answer gets an empty one; `judge.preparing.fill_answers` gives
+    it a real one first.
+    """
+    archive = Archive(store)
+    validation = write_output_validator(archive, problem)
+    write_data(archive, problem, tells_worth=validation.needs_worth)
+    write_input_validators(archive, problem)
+    write_solutions(archive, problem)
+    write_statement(archive, problem)
+    if problem.grader:
+        write_program(archive, "graders", problem.grader)
+    for name, digest in problem.attachments.items():
+        archive.add_stored(f"attachments/{name}", digest)
+    for language in _LANGUAGES:
+        included = problem.included_files.get(language, problem.included_files.get("default", {}))
+        for name, digest in included.items():
+            archive.add_stored(f"include/{language}/{name}", digest)
+    archive.add_yaml("problem.yaml", _metadata(problem, validation.words))
+    _write_other_settings(archive, problem)
+    if problem.languages:
+        archive.warn(f"The format cannot limit the languages to {', '.join(problem.languages)}.")
+    if problem.checker_cases or problem.invalid_inputs:
+        archive.warn("The cases that test the validators were left out.")
+    archive.write(file)
+    return archive.warnings
+
+
+def _metadata(problem: Problem, validation: str) -> dict[str, Any]:
+    limits = problem.limits
+    identity = uuid.uuid5(uuid.NAMESPACE_URL, f"adjudge:{problem.slug}:{problem.title}")
+    metadata: dict[str, Any] = {"name": problem.title, "uuid": str(identity)}
+    if problem.credit:
+        metadata["source"] = problem.credit
+    license_ = re.sub(r"^cc-", "cc ", problem.license.lower())
+    if license_ == "public domain" or (license_ in _LICENSES and problem.credit):
+        metadata["license"] = license_
+    if problem.scored:
+        objective = "min" if problem.lower_is_better else "max"
+        metadata["type"] = "scoring"
+        metadata["grading"] = {"objective": objective, "show_test_data_groups": True}
+    metadata["validation"] = validation
+    metadata["limits"] = {
+        "memory": limits.memory_mib,
+        "output": limits.output_mib,
+        "time_multiplier": max(float(limits.time_multiplier), 1.0),
+        "time_safety_margin": max(float(limits.too_slow_factor), 1.0),
+        "validation_time": -(-limits.checker_time_ms // 1000),
+        "validation_memory": limits.checker_memory_mib,
+    }
+    return metadata
+
+
+def _write_other_settings(archive: Archive, problem: Problem) -> None:
+    """What legacy has no key for, as DOMjudge and Adjudge read it."""
+    seconds = f"{(problem.limits.time_ms or 0) / 1000:g}"
+    archive.add(".timelimit", f"{seconds}\n")
+    archive.add("domjudge-problem.ini", f'externalid = "{problem.slug}"\ntimelimit = {seconds}\n')
+    checker = problem.checker
+    builtin = checker.name if isinstance(checker, BuiltinChecker) else None
+    options = {
+        "checker": None if builtin == "default" else builtin,
+        "input_file": problem.input_file,
+        "output_file": problem.output_file,
+        "time_factors": {key: float(f) for key, f in problem.limits.time_factors.items()},
+    }
+    if given := {key: value for key, value in options.items() if value}:
+        archive.add_yaml("adjudge.yaml", given)
+    if named := " and ".join(filter(None, (problem.input_file, problem.output_file))):
+        archive.warn(f"Other judges will use the standard streams in place of {named}.")
