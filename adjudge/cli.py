@@ -8,7 +8,18 @@ import click
 
 from adjudge.errors import explain_errors
 
-COMMANDS = ("serve", "worker", "run", "check", "verify", "import", "export", "submit", "doctor")
+COMMANDS = (
+    "serve",
+    "worker",
+    "run",
+    "check",
+    "verify",
+    "import",
+    "export",
+    "submit",
+    "password",
+    "doctor",
+)
 
 
 class LazyGroup(click.Group):

@@ -10,13 +10,14 @@ from tests.running_site import ADJUDGE, clean_environment
 def adjudge(tmp_path):
     """Runs the real command in an empty folder. With --json, the parsed answer is `.json`."""
 
-    def run(*arguments, path=None, **settings):
+    def run(*arguments, path=None, typed="", **settings):
         environment = clean_environment(**settings) | ({"PATH": path} if path else {})
         done = subprocess.run(
             [ADJUDGE, *map(str, arguments)],
             cwd=tmp_path,
             env=environment,
-            stdin=subprocess.DEVNULL,
+            input=typed,
+            start_new_session=True,  # With no terminal, prompts read what is typed here.
             capture_output=True,
             text=True,
             check=False,

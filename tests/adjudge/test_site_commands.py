@@ -119,3 +119,16 @@ def test_submit_follows_the_verdict(adjudge, site, tmp_path):
     assert (done.returncode, "chess" in done.stderr) == (2, True)
     done = submit("boardcovering", "nie.py", token="")
     assert (done.returncode, "ADJUDGE_TOKEN" in done.stderr) == (2, True)
+
+
+def test_a_lost_password_is_set_from_the_servers_shell(adjudge, site):
+    site.add_user("forgetful")
+    for name, typed, status in [
+        ("nobody", "", 2),
+        ("Forgetful", "x\n", 2),
+        ("forgetful", "a new one\n", 0),
+    ]:
+        assert (
+            adjudge("password", name, "--data", site.data_dir, typed=typed * 2).returncode == status
+        )
+    assert site.log_in("forgetful", "a new one")
