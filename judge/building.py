@@ -4,7 +4,6 @@ import codecs
 import fcntl
 import hashlib
 import re
-import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from judge.languages.definition import Values, fill
 from judge.languages.jvm import main_class
 from judge.languages.toolchain import Toolchain
 from judge.program import MIB, Executable, Source
-from judge.sandbox.command import Command, Run, SandboxError, Stop
+from judge.sandbox.command import Command, Run, Stop
 from judge.sandbox.host import Sandbox
 from judge.text import shorten
 
@@ -22,7 +21,6 @@ MEMORY_MIB = 2048
 FILE_LIMIT_MIB = 256
 SCRIPT_TIME_S = 120
 MESSAGE_CHARACTERS = 8000
-_MIN_FREE_BYTES = 32 * MIB
 
 
 class CompileError(Exception):
@@ -121,8 +119,6 @@ class Builder:
                 limits = (time_s * 1000, time_s * 3000, MEMORY_MIB * 1024, FILE_LIMIT_MIB * MIB)
                 run = box.run(Command(argv, *limits, env=env))
                 if not run.measurement.succeeded:
-                    if shutil.disk_usage(box.scratch.path).free < _MIN_FREE_BYTES:
-                        raise SandboxError(f"the disk that holds {box.scratch.path} is full")
                     message = _explain(run, time_s, files.values())
                     raise CompileError(message.replace(f"{box.scratch.path}/", ""))
             return self.cache.add(key, box.scratch)

@@ -108,6 +108,13 @@ class Box:
         if errno:
             assert self._command
             raise StartError(f"cannot start {self._command.argv[0]}: {os.strerror(errno)}")
+        if stop == Stop.BY_MACHINE:
+            raise SandboxError(
+                f"a program was killed from outside at {memory_kib // 1024} MiB, within its limit. "
+                "If the machine ran out of memory, give it more or use fewer --workers."
+            )
+        if self.scratch.is_used and not stop:
+            self.scratch.check_space()
         exit_code = os.waitstatus_to_exitcode(status)
         return Measurement(
             exit_code, _STOPS[stop], _REFUSALS[refusal], cpu_us, wall_us, memory_kib, ended_us

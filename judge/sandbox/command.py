@@ -26,6 +26,7 @@ class Stop(IntEnum):
     THREADS = 5
     REFUSALS = 6
     ASKED = 7
+    BY_MACHINE = 8
 
 
 class Refusal(IntEnum):

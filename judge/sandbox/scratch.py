@@ -10,6 +10,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from judge.sandbox.command import SandboxError
+
+MIN_FREE_BYTES = 16 << 20
+
 
 class Scratch:
     def __init__(self, owner: int | None) -> None:
@@ -54,6 +58,11 @@ class Scratch:
             for name in names:
                 if stat.S_ISREG((path := Path(folder, name)).lstat().st_mode):
                     yield path
+
+    def check_space(self) -> None:
+        """On a full disk a command's writes fail, and what it made says nothing about it."""
+        if shutil.disk_usage(self.path).free < MIN_FREE_BYTES:
+            raise SandboxError(f"the disk that holds {self.path.parent} is full")
 
     def clear(self) -> None:
         if not self.is_used:

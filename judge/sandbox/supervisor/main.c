@@ -3,6 +3,7 @@
 // l, use Landlock if the kernel has it; s, keep root's right to pass through closed folders.
 #include "supervisor.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
@@ -158,6 +159,10 @@ static void run(void) {
                                               usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
     enum stop oversize = check_sizes(usage.ru_maxrss, &calls);
     if (!result.stop) result.stop = oversize;
+    // Nobody here sent that signal: the kernel was short of memory, or an operator sent it.
+    if (!result.stop && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL &&
+        !calls.may_kill_itself && result.cpu_us <= message.request.cpu_us)
+        result.stop = BY_MACHINE;
 }
 
 // Returns false for a request to stop, which has done its work already or came too late.
@@ -187,6 +192,9 @@ int main(int argc, char **argv) {
     building = strchr(argv[1], 'b');
     int64_t abi = strchr(argv[1], 'l') ? landlock_abi() : 0;
     if (abi) ruleset = landlock_ruleset(abi, building, &argv[3]);
+    // Short of memory, the kernel should pick a command before the site or its database.
+    int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    if (score >= 0 && write(score, "1000", 4) && close(score)) fail("oom_score_adj");
     leave_root(atoi(argv[2]), strchr(argv[1], 's'));
 
     sigset_t signals;

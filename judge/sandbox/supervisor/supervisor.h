@@ -19,7 +19,7 @@ struct result {
     int64_t cpu_us, wall_us, memory_kib, output_bytes, scratch_files, ended_us;
 };
 
-enum stop { NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS, REFUSALS, ASKED };
+enum stop { NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS, REFUSALS, ASKED, BY_MACHINE };
 enum refusal { NOTHING, PROCESS, NETWORK, SIGNAL, LINK, FOLDER, TRACE };
 
 _Noreturn void fail(const char *what);
@@ -28,6 +28,7 @@ _Noreturn void fail(const char *what);
 extern uint64_t pass;
 struct calls {
     int64_t refused, first_refusal, shared_kib;
+    bool may_kill_itself;
 };
 int filter_syscalls(bool building);
 void answer_syscall(int listener, pid_t group, struct calls *calls);

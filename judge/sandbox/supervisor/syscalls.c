@@ -7,6 +7,7 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sched.h>
+#include <signal.h>
 #include <stddef.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -99,7 +100,7 @@ static void harmless_calls(void) {
          S(rt_sigaction), S(rt_sigprocmask), S(rt_sigreturn), S(rt_sigsuspend), S(rt_sigpending),
          S(rt_sigtimedwait), S(sigaltstack), S(restart_syscall), S(nanosleep), S(clock_nanosleep),
          S(clock_gettime), S(clock_getres), S(gettimeofday), S(times), S(getrusage), S(getitimer),
-         S(setitimer), S(timer_create), S(timer_settime), S(timer_gettime), S(timer_delete),
+         S(setitimer), S(timer_settime), S(timer_gettime), S(timer_delete),
          S(getpid), S(getppid), S(gettid), S(getpgid), S(getuid), S(geteuid), S(getgid),
          S(getegid), S(getresuid), S(getresgid), S(getgroups), S(capget), S(uname), S(sysinfo),
          S(getrandom), S(getcpu), S(getpriority), S(sched_getaffinity), S(sched_getparam),
@@ -157,8 +158,8 @@ int filter_syscalls(bool building) {
 
     // The C library looks for a name-service socket unasked, which is no fault of the program.
     when(S(socket), 0, ~0u, AF_UNIX, DENY(EACCES));
-    EACH(call, S(clone), S(socket), S(kill), S(tkill), S(tgkill), S(ptrace), S(process_vm_readv),
-         S(process_vm_writev), S(linkat), S(symlinkat), S(mknodat)
+    EACH(call, S(clone), S(socket), S(kill), S(tkill), S(tgkill), S(timer_create), S(ptrace),
+         S(process_vm_readv), S(process_vm_writev), S(linkat), S(symlinkat), S(mknodat)
          OLD(, S(link), S(symlink), S(mknod)))
         always(*call, ASK);
     give(DENY(ENOSYS));  // Libraries take this for an old kernel, and use older calls.
@@ -175,7 +176,7 @@ int filter_syscalls(bool building) {
 static enum refusal refusal_of(const struct seccomp_data *call, pid_t group) {
     pid_t target = (pid_t)call->args[0];
     switch (call->nr) {
-    case S(mmap):
+    case S(mmap): case S(timer_create):
         return NOTHING;
     case S(kill): case S(tkill): case S(tgkill):
         if (target == 0 || target == -group) return NOTHING;
@@ -203,6 +204,8 @@ void answer_syscall(int listener, pid_t group, struct calls *calls) {
         if (!calls->refused++) calls->first_refusal = refusal;
     } else {
         answer.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+        int signal = asked.data.args[asked.data.nr == S(tgkill) ? 2 : 1];
+        calls->may_kill_itself |= signal == SIGKILL || asked.data.nr == S(timer_create);
     }
     bool answered = !ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &answer);
     if (answered && asked.data.nr == S(mmap)) calls->shared_kib += asked.data.args[1] / 1024 + 4;

@@ -19,6 +19,7 @@ HEADERS = """
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/un.h>
+#include <time.h>
 #include <unistd.h>
 #include <utime.h>
 #define MIB (1 << 20)
@@ -164,6 +165,14 @@ PROGRAMS = {
                 !setpriority(PRIO_PROCESS, BYSTANDER, 19));""",  # noqa: E501
     ),
     "stopping itself": ("TLE", "asleep", "raise(SIGSTOP);"),
+    "killing itself": ("RTE", "SIGKILL", "raise(SIGKILL);"),
+    "killing itself by a timer": (
+        "RTE",
+        "SIGKILL",
+        """timer_t timer;
+        timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_signo = SIGKILL}, &timer);
+        timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1}, 0), rest(0);""",
+    ),
     "abort": ("RTE", "SIGABRT", "abort();"),
     "a bad pointer": ("RTE", "SIGSEGV", "touch(0, 1);"),
     "the output file as a link": (

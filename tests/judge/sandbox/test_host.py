@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from judge.sandbox import streams
+from judge.sandbox import scratch, streams
 from judge.sandbox.command import Command, SandboxError, Stop
 from judge.sandbox.host import Sandbox
 from tests.running_site import descendants, is_alive
@@ -53,7 +53,8 @@ def test_a_build_leaves_no_process_and_cannot_multiply(machine, without):
 
 
 @MODES
-def test_a_killed_supervisor_is_the_sandboxs_fault_and_takes_its_program_along(machine, without):
+@pytest.mark.parametrize("victim", ["supervisor", "program"])
+def test_a_kill_from_outside_is_no_fault_of_the_program_and_ends_it(machine, without, victim):
     before = set(descendants(os.getpid()))
     with Sandbox(machine.cache_dir, without=without).open_box() as box:
         ours = [pid for pid in descendants(os.getpid()) if pid not in before]
@@ -61,10 +62,18 @@ def test_a_killed_supervisor_is_the_sandboxs_fault_and_takes_its_program_along(m
         box.start(shell("exec sleep 30"), (stream,) * 3)
         os.close(stream)
         [program] = wait_until(lambda: descendants(ours[-1]), "the program")
-        os.kill(ours[-1], signal.SIGKILL)
+        os.kill(program if victim == "program" else ours[-1], signal.SIGKILL)
         with pytest.raises(SandboxError):
             box.finish()
     wait_until(lambda: not is_alive(program), "the program to end", timeout_s=20)
+
+
+def test_a_full_disk_is_no_fault_of_the_program(machine, monkeypatch):
+    monkeypatch.setattr(scratch, "MIN_FREE_BYTES", 1 << 60)
+    with machine.sandbox.open_box() as box:
+        assert box.run(shell("echo fine")).stdout == b"fine\n"
+        with pytest.raises(SandboxError, match="is full"):
+            box.run(shell("echo cut short > file"))
 
 
 @MODES
