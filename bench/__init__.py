@@ -1,0 +1,1 @@
+"""`make bench`: each figure is a ratio to a baseline measured in the same run."""

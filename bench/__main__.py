@@ -1,0 +1,45 @@
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from bench.checker import checking_swaps
+from bench.engine import compiling_java, each_further_test
+from bench.site import crowd, one_submission
+from judge.cores import core_count
+from judge.machine import Machine
+from judge.settings import JudgeSettings
+
+PARTS = {
+    "tests": each_further_test,
+    "submission": one_submission,
+    "java": compiling_java,
+    "checker": checking_swaps,
+    "crowd": crowd,
+}
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(parts: tuple[str, ...]) -> None:
+    """Measures the given parts, or all. Exits with 1 if a target is missed."""
+    missed = False
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["ADJUDGE_CACHE_DIR"] = f"{folder}/cache"
+        machine = Machine(JudgeSettings())
+        click.echo(f"{core_count()} cores; sandbox layers: {', '.join(machine.sandbox.layers)}")
+        for language in ("cpp", "java"):
+            machine.builder.warm(machine.toolchain(language))
+        for part in parts or PARTS:
+            for row in PARTS[part](machine, Path(folder)):
+                outcome = "MISSED" if row.is_missed else "met"
+                target = f"  {outcome}: at most {row.target:g}x" if row.target else ""
+                figures = f"{row.measured:8.4g} / {row.baseline:<6.4g} {row.unit:<3}"
+                click.echo(f"{row.work:<52}{figures} = {row.ratio:5.2f}x{target}")
+                missed |= row.is_missed
+    sys.exit(missed)
+
+
+main()
