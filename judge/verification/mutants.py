@@ -23,7 +23,7 @@ class Kind(Enum):
     JUNK = auto()  # Must be rejected.
     PADDED = auto()  # Should be rejected.
     NEAR = auto()  # May be right.
-    CUT = auto()  # May be right too.
+    CUT = auto()  # Between words. May be right too.
     LINE_END = auto()  # Must be accepted.
     SPACING = auto()  # Must be accepted, unless the checker compares whole lines.
     LAYOUT = auto()  # Should be accepted, unless the checker reads by lines.
@@ -58,7 +58,7 @@ def mutate(good: bytes) -> Iterator[Mutant]:
     seen = {good}
     # Where the right output is blank, so is a right one.
     unrelated = (mutant for mutant in junk() if good.strip() or mutant.output.strip())
-    for mutant in (*unrelated, *_cut_and_padded(good), *_renumbered(good), *_respaced(good)):
+    for mutant in (*_renumbered(good), *unrelated, *_cut_and_padded(good), *_respaced(good)):
         if mutant.output not in seen:
             seen.add(mutant.output)
             yield mutant
@@ -67,13 +67,14 @@ def mutate(good: bytes) -> Iterator[Mutant]:
 def _cut_and_padded(good: bytes) -> Iterator[Mutant]:
     body = good.rstrip()
     ends = {
-        "the second half cut off": len(body) // 2,
         "the last line cut off": body.rfind(b"\n") + 1,
         "the last word cut off": len(body) - len(b"".join(body.rsplit(maxsplit=1)[-1:])),
     }
     for change, end in ends.items():
         if body[:end].strip():
             yield Mutant(Kind.CUT, change, body[:end], end)
+    if (half := body[: len(body) // 2]).strip():
+        yield Mutant(Kind.NEAR, "the second half cut off", half, len(half))
     yield Mutant(Kind.PADDED, "junk added at the end", body + b"\n" + _WORD + b"\n", len(body))
     yield Mutant(Kind.PADDED, "binary data added at the end", body + b"\n" + _BINARY, len(body))
     yield Mutant(Kind.NEAR, "a number added at the end", body + b"\n1\n", len(body))

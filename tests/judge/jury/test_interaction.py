@@ -1,0 +1,52 @@
+import pytest
+
+from judge.examiner import Examiner
+from judge.jury import Jury
+from judge.program import submitted_source
+from tests.jury_packages import (
+    CRASH,
+    DOUBLE,
+    DOUBLE_IF_SMALL,
+    KATTIS_INTERACTOR,
+    SPIN,
+    c,
+    kattis,
+    kattis_checker,
+    polygon,
+    solution,
+)
+
+AFTER_THE_END = "fflush(stdout); while (getchar() != EOF); "
+
+
+def interactive(interactor=KATTIS_INTERACTOR):
+    return kattis("validation: custom interactive\n", {"output_validators/talk.c": interactor})
+
+
+@pytest.mark.parametrize("package", [interactive(), polygon(interactive=True)])
+def test_verdicts_in_both_protocols(workshop, package):
+    problem = workshop.load(package)
+    crashes_when_done = solution('printf("%d\\n", 2 * n);' + AFTER_THE_END + "abort();")
+    sources = (DOUBLE, DOUBLE_IF_SMALL, CRASH, SPIN, crashes_when_done, c(""))
+    verdicts = [workshop.judge(problem, source).verdict for source in sources]
+    assert verdicts == ["AC", "WA", "RTE", "TLE", "RTE", "WA"]
+
+
+@pytest.mark.parametrize("then", ["abort();", "for (;;);", "for (;;) puts(argv[0]);"])
+def test_a_rejection_stands_whatever_the_solution_does_next(workshop, machine, then):
+    problem = workshop.load(interactive())
+    source = solution('puts("-1");' + AFTER_THE_END + then)
+    executable = machine.build(submitted_source(machine.languages["c"], source.encode()))
+    with Jury(machine, problem, workshop.store) as jury, Examiner(jury, executable) as examiner:
+        verdicts = [examiner.examine(problem.tests[0]).verdict for _ in range(100)]
+    assert verdicts == ["WA"] * 100
+
+
+def test_a_question_that_is_not_flushed_times_out_with_a_hint(workshop):
+    report = workshop.judge(interactive(), solution('printf("%d\\n", 2 * n); scanf("%d", &n);'))
+    assert report.verdict == "TLE"
+    assert "Flush" in report.public_message
+
+
+def test_an_interactor_that_crashes_is_a_judge_error(workshop):
+    assert workshop.judge(interactive(kattis_checker("abort();")), DOUBLE).verdict == "JE"
