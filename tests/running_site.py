@@ -18,6 +18,7 @@ ADJUDGE = str(Path(sys.executable).with_name("adjudge"))
 def clean_environment(**settings):
     """Ours without any ADJUDGE_ setting but the cache, and with the given ones."""
     kept = {k: v for k, v in os.environ.items() if k == "ADJUDGE_CACHE_DIR" or "ADJUDGE_" not in k}
+    kept.pop("PYTHONPATH", None)  # It could put the checkout in place of what is installed.
     return kept | {f"ADJUDGE_{name.upper()}": str(value) for name, value in settings.items()}
 
 
