@@ -8,13 +8,21 @@ Every request is under `PREFIX` and carries `Authorization: Bearer WORKER_TOKEN`
     POST judgings/ID/heartbeat  Heartbeat     204, or 409 when the attempt is no longer current
     POST judgings/ID/report     FinalReport   204 (when repeated too), or 409
     POST judgings/ID/release    Attempt       204; queues it again without counting the attempt
+
+Work on a problem is a chore. It has the same heartbeat and release, under chores/ID.
+
+    POST chores/claims          ChoreClaim        200 ChoreJob, or 204
+    PUT  files/DIGEST           the bytes         204
+    POST chores/ID/report       FinalChoreReport  204 (when repeated too), or 409
 """
 
 from decimal import Decimal
+from enum import StrEnum
 
 from pydantic import BaseModel
 
 from judge.report import Report, TestResult
+from judge.verification.report import Verification
 from problems.model import Digest
 
 PREFIX = "/internal/v1"
@@ -66,7 +74,37 @@ class Heartbeat(Attempt):
 
     first_test: int = 0
     tests: list[TestResult] = []
+    step: str = ""  # What a chore is doing.
 
 
 class FinalReport(Attempt):
     report: Report
+
+
+class ChoreKind(StrEnum):
+    PREPARE = "prepare"
+    BENCH = "bench"
+
+
+class ChoreClaim(BaseModel):
+    worker: str
+
+
+class ChoreJob(BaseModel):
+    chore_id: int
+    attempt: int
+    kind: ChoreKind
+    problem_version: Digest
+
+
+class ChoreReport(BaseModel):
+    """A site stores this as JSON. One field is set."""
+
+    step: str = ""  # While it runs.
+    prepared: Digest | None = None  # The finished manifest, uploaded with the files that it gained.
+    verification: Verification | None = None
+    failure: str = ""
+
+
+class FinalChoreReport(Attempt):
+    report: ChoreReport

@@ -1,7 +1,7 @@
 """The Celery side that server and workers share.
 
-A message only says that work waits in a language. SQL decides who gets what, so a message that is
-lost, late or doubled costs nothing but time.
+A message only says that submissions wait in a language, or that chores do. SQL decides who gets
+what, so a message that is lost, late or doubled costs nothing but time.
 """
 
 from pathlib import Path
@@ -9,6 +9,8 @@ from pathlib import Path
 from celery import Celery
 
 WAKE_TASK = "adjudge.wake"
+CHORES_TASK = "adjudge.chores"
+CHORES = "problem chores"  # A topic, as each language's id is.
 POLL_INTERVAL_S = 0.01
 BROKER_TIMEOUT_S = 2
 
@@ -32,7 +34,7 @@ def create_celery(broker_url: str | None, data_dir: Path) -> Celery:
         app.conf.broker_transport_options = {"socket_connect_timeout": BROKER_TIMEOUT_S}
         return app
     messages = data_dir / "queue"
-    messages.mkdir(parents=True, exist_ok=True)
+    messages.mkdir(mode=0o700, parents=True, exist_ok=True)
     app.conf.broker_url = "filesystem://localhost"
     app.conf.broker_transport = "judge.file_transport:Transport"
     app.conf.broker_transport_options = {
@@ -43,10 +45,10 @@ def create_celery(broker_url: str | None, data_dir: Path) -> Celery:
     return app
 
 
-def queue_name(language: str) -> str:
-    return f"judge-{language}"
+def queue_name(topic: str) -> str:
+    return "chores" if topic == CHORES else f"judge-{topic}"
 
 
-def wake_worker(app: Celery, language: str) -> None:
+def wake_worker(app: Celery, topic: str) -> None:
     """Raises whatever the broker's client does when the broker is down."""
-    app.send_task(WAKE_TASK, queue=queue_name(language))
+    app.send_task(CHORES_TASK if topic == CHORES else WAKE_TASK, queue=queue_name(topic))

@@ -10,6 +10,8 @@ from web.accounts import staff_views as accounts_staff_views
 from web.accounts import views as accounts_views
 from web.accounts.tokens import LOGIN_LIFETIME
 from web.api import description
+from web.authoring import change_views, editor_views, version_views
+from web.authoring.receiving import UploadRequest, allow_large_files
 from web.catalog import api as catalog_api
 from web.catalog import file_views as catalog_file_views
 from web.catalog import views as catalog_views
@@ -58,6 +60,8 @@ def create_app(settings: Settings) -> Flask:
     )
     app.session_interface = CookieSessions()
     app.url_map.converters["int"] = RowIdConverter
+    app.request_class = UploadRequest
+    app.before_request(allow_large_files)
     csrf = CSRFProtect(app)
 
     @app.before_request
@@ -76,6 +80,9 @@ def create_app(settings: Settings) -> Flask:
         accounts_staff_views,
         catalog_views,
         catalog_file_views,
+        change_views,
+        editor_views,
+        version_views,
         submissions_views,
         leaderboard_views,
         workers_views,

@@ -8,6 +8,7 @@ write, with the write lock, and so never has a read lock to upgrade.
 import fcntl
 import os
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 from weakref import WeakSet
 
@@ -30,7 +31,11 @@ def connect(settings: Settings) -> Engine:
     if settings.database_url:
         url = make_url(settings.database_url)
     else:
-        url = URL.create("sqlite", database=str(private_data_dir(settings) / "adjudge.sqlite3"))
+        path = private_data_dir(settings) / "adjudge.sqlite3"
+        # Only a new file is opened: closing one that is in use would drop this process's locks.
+        with suppress(FileExistsError):
+            path.touch(mode=0o600, exist_ok=False)  # SQLite gives its other files the same mode.
+        url = URL.create("sqlite", database=str(path))
     engine = _sqlite_engine(url) if url.get_backend_name() == "sqlite" else _server_engine(url)
     _engines.add(engine)
     return engine

@@ -11,6 +11,8 @@ PAGE_POLICY = (
     "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'"
 )
+# A preview's styles cannot be known ahead. The sanitiser bounds them.
+PREVIEW_POLICY = f"{PAGE_POLICY}; style-src-attr 'unsafe-inline'"
 # An SVG opened by itself keeps its looks, but has no origin and runs no script.
 FILE_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 # Browsers will not start their PDF viewer in a sandbox.

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import stat
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -10,12 +11,18 @@ from web.settings import Settings
 
 
 def private_data_dir(settings: Settings) -> Path:
+    """Closes an empty folder to others. One with files keeps its mode; ours in it are private."""
     folder = settings.data_dir
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     status = folder.stat()
     # A mounted volume may be someone else's; then its mode is theirs to choose.
-    if status.st_mode & 0o077 and status.st_uid == os.geteuid():
+    if status.st_mode & 0o077 and status.st_uid == os.geteuid() and not any(folder.iterdir()):
         folder.chmod(0o700)
+    elif status.st_mode & stat.S_ISVTX and status.st_mode & stat.S_IWOTH:
+        raise OSError(
+            f"Everyone on this machine can put files in {folder}, so a site is not safe there. "
+            f"Give it a folder of its own, such as {folder / 'adjudge'}."
+        )
     return folder
 
 

@@ -2,11 +2,12 @@
 
 from web import rate_limits
 from web.accounts import tables as accounts
+from web.authoring import tables as authoring
 from web.catalog import tables as catalog
 from web.columns import Base
 from web.submissions import tables as submissions
 from web.workers import tables as workers
 
-__all__ = ["accounts", "catalog", "metadata", "rate_limits", "submissions", "workers"]
+__all__ = ["accounts", "authoring", "catalog", "metadata", "rate_limits", "submissions", "workers"]
 
 metadata = Base.metadata

@@ -1,1 +1,1 @@
-"""Takes judgings from a server, runs them through the engine and reports."""
+"""Takes judgings and chores from a server, runs them and reports."""

@@ -9,7 +9,7 @@ from pathlib import Path
 import urllib3
 from pydantic import BaseModel
 
-from judge.protocol import PREFIX, Claim, Job
+from judge.protocol import PREFIX, ChoreClaim, ChoreJob, Claim, Job
 from problems.store import CHUNK_BYTES, FileStore
 
 _TIMEOUT = urllib3.Timeout(connect=5, read=30)
@@ -26,16 +26,20 @@ class ServerRefusedError(Exception):
 
 
 class SupersededError(Exception):
-    """The judging has been given to another attempt."""
+    """The work has been given to another attempt, or is no longer wanted."""
 
 
 class ServerClient:
     def __init__(self, server_url: str, worker_token: str) -> None:
         self.server_url = server_url.rstrip("/")
+        self._worker_token = worker_token
         headers = {"Authorization": f"Bearer {worker_token}", "Content-Type": "application/json"}
         self._pool = urllib3.PoolManager(
             headers=headers, maxsize=2, timeout=_TIMEOUT, retries=_RETRY
         )
+
+    def for_new_process(self) -> "ServerClient":
+        return ServerClient(self.server_url, self._worker_token)
 
     def post(self, path: str, body: BaseModel) -> bytes:
         with self._request("POST", path, body.model_dump_json().encode()) as response:
@@ -44,6 +48,14 @@ class ServerClient:
     def claim(self, claim: Claim) -> Job | None:
         answer = self.post("claims", claim)
         return Job.model_validate_json(answer) if answer else None
+
+    def claim_chore(self, worker: str) -> ChoreJob | None:
+        answer = self.post("chores/claims", ChoreClaim(worker=worker))
+        return ChoreJob.model_validate_json(answer) if answer else None
+
+    def upload(self, digest: str, content: bytes) -> None:
+        with self._request("PUT", f"files/{digest}", content) as response:
+            response.read()
 
     def download(self, digest: str) -> Iterator[bytes]:
         with self._request("GET", f"files/{digest}") as response:

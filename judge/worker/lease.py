@@ -1,4 +1,4 @@
-"""Holds a judging for as long as it takes: renews the lease and sends results as they come."""
+"""Holds work for as long as it takes: renews the lease and sends progress as it comes."""
 
 import logging
 import threading
@@ -6,8 +6,8 @@ import time
 from contextlib import suppress
 from typing import Self
 
-from judge.protocol import HEARTBEAT_INTERVAL_S, Attempt, FinalReport, Heartbeat, Job
-from judge.report import Report, TestResult
+from judge.protocol import HEARTBEAT_INTERVAL_S, Attempt, Heartbeat
+from judge.report import TestResult
 from judge.worker.client import ServerClient, ServerDownError, ServerRefusedError, SupersededError
 
 PROGRESS_INTERVAL_S = 0.2
@@ -18,9 +18,9 @@ log = logging.getLogger(__name__)
 
 
 class Lease:
-    def __init__(self, client: ServerClient, job: Job) -> None:
-        self._client, self._attempt = client, job.attempt
-        self._path = f"judgings/{job.judging_id}"
+    def __init__(self, client: ServerClient, path: str, attempt: int) -> None:
+        self._client, self._path, self._attempt = client, path, attempt
+        self._step = ""
         self._results: list[TestResult] = []
         self._is_lost = self._is_reported = False
         self._ended = threading.Event()
@@ -37,14 +37,16 @@ class Lease:
                 self._client.post(f"{self._path}/release", Attempt(attempt=self._attempt))
 
     def add_result(self, result: TestResult) -> None:
-        if self._is_lost:
-            raise SupersededError("the lease ran out")
+        self._require_held()
         self._results.append(result)
 
-    def report(self, report: Report) -> None:
+    def show_step(self, step: str) -> None:
+        self._require_held()
+        self._step = step
+
+    def report(self, body: Attempt) -> None:
         """Outlasts a restart of the server, so that the work is not done twice."""
         deadline = time.monotonic() + REPORT_PATIENCE_S
-        body = FinalReport(attempt=self._attempt, report=report)
         while not self._is_reported:
             try:
                 self._client.post(f"{self._path}/report", body)
@@ -58,16 +60,21 @@ class Lease:
         """Lets the lease run out, which counts the attempt: the fault may come again."""
         self._is_lost = True
 
+    def _require_held(self) -> None:
+        if self._is_lost:
+            raise SupersededError("the lease ran out")
+
     def _beat(self) -> None:
-        sent_count, sent_at = 0, time.monotonic()
+        sent_count, sent_step, sent_at = 0, "", time.monotonic()
         while not self._ended.wait(PROGRESS_INTERVAL_S) and not self._is_lost:
-            fresh = self._results[sent_count:]
-            if not fresh and time.monotonic() - sent_at < HEARTBEAT_INTERVAL_S:
+            fresh, step = self._results[sent_count:], self._step
+            has_news = fresh or step != sent_step
+            if not has_news and time.monotonic() - sent_at < HEARTBEAT_INTERVAL_S:
                 continue
-            beat = Heartbeat(attempt=self._attempt, first_test=sent_count, tests=fresh)
+            beat = Heartbeat(attempt=self._attempt, first_test=sent_count, tests=fresh, step=step)
             try:
                 self._client.post(f"{self._path}/heartbeat", beat)
-                sent_count, sent_at = sent_count + len(fresh), time.monotonic()
+                sent_count, sent_step, sent_at = sent_count + len(fresh), step, time.monotonic()
             except SupersededError:
                 self._is_lost = True
             except (ServerDownError, ServerRefusedError) as error:

@@ -12,10 +12,11 @@ from celery.exceptions import WorkerTerminate
 from judge.engine import judge_error, judge_source
 from judge.machine import Machine
 from judge.program import submitted_source
-from judge.protocol import Claim, Job
-from judge.queue import WAKE_TASK, create_celery, queue_name
+from judge.protocol import Claim, FinalReport, Job
+from judge.queue import CHORES, CHORES_TASK, WAKE_TASK, create_celery, queue_name
 from judge.report import Report
 from judge.settings import JudgeSettings
+from judge.worker.chores import start_chore
 from judge.worker.client import (
     FetchingStore,
     ServerClient,
@@ -43,10 +44,15 @@ class Slot:
         def wake() -> None:
             self.drain()
 
+        def wake_for_chores() -> None:
+            self.drain()  # Submissions that wait go first.
+            self._start_chores()
+
         app.task(wake, name=WAKE_TASK)
+        app.task(wake_for_chores, name=CHORES_TASK)
         setup_worker_optimizations(app, self._claim.worker)
         signal.signal(signal.SIGTERM, _terminate)
-        queues = [queue_name(language) for language in self._claim.languages]
+        queues = [queue_name(topic) for topic in (*self._claim.languages, CHORES)]
         app.WorkController(
             hostname=self._claim.worker,
             pool_cls="solo",
@@ -64,12 +70,19 @@ class Slot:
         except (ServerDownError, ServerRefusedError) as error:
             log.warning("%s", error)  # The sweep will wake us again.
 
+    def _start_chores(self) -> None:
+        try:
+            while job := self._client.claim_chore(self._claim.worker):
+                start_chore(self._machine, self._client, job)
+        except (ServerDownError, ServerRefusedError) as error:
+            log.warning("%s", error)
+
     def _work_on(self, job: Job) -> None:
         started_at = time.monotonic()
-        with Lease(self._client, job) as lease:
+        with Lease(self._client, f"judgings/{job.judging_id}", job.attempt) as lease:
             try:
                 report = self._judge(job, lease)
-                lease.report(report)
+                lease.report(FinalReport(attempt=job.attempt, report=report))
             except SupersededError:
                 log.warning("Submission %d: it went to another worker.", job.submission_id)
                 return

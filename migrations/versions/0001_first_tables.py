@@ -1,4 +1,4 @@
-"""Accounts, problems, submissions, judgings and workers."""
+"""Accounts, problems, submissions, judgings, workers, chores and changes."""
 
 from typing import Any
 
@@ -21,6 +21,21 @@ def reference(table: str, column: str, target: str) -> sa.ForeignKeyConstraint:
 
 def index(table: str, *columns: str) -> None:
     op.create_index(f"ix_{table}_{'_'.join(columns)}", table, list(columns))
+
+
+def lease_columns() -> list[sa.Column[Any]]:
+    return [
+        required("problem_version", sa.Text),
+        required("state", CHOICE),
+        required("attempt", sa.Integer),
+        required("lost_attempts", sa.Integer),
+        sa.Column("worker", sa.Text),
+        required("queued_at", sa.DateTime),
+        sa.Column("started_at", sa.DateTime),
+        sa.Column("lease_ends_at", sa.DateTime),
+        sa.Column("finished_at", sa.DateTime),
+        sa.Column("report_json", sa.Text),
+    ]
 
 
 def upgrade() -> None:
@@ -66,6 +81,7 @@ def upgrade() -> None:
         required("published", sa.Boolean),
         sa.Column("bundled_version", sa.Text),
         required("created_at", sa.DateTime),
+        sa.Column("changed_at", sa.DateTime),
         sa.PrimaryKeyConstraint("id", name="pk_problems"),
         sa.UniqueConstraint("slug", name="uq_problems_slug"),
     )
@@ -73,9 +89,15 @@ def upgrade() -> None:
         "problem_versions",
         required("problem_id", sa.Integer),
         required("version", sa.Text),
+        required("number", sa.Integer),
+        required("origin", sa.Text),
+        sa.Column("author_id", sa.Integer),
+        required("warnings", sa.JSON),
         required("created_at", sa.DateTime),
         sa.PrimaryKeyConstraint("problem_id", "version", name="pk_problem_versions"),
+        sa.UniqueConstraint("problem_id", "number", name="uq_problem_versions_problem_id_number"),
         reference("problem_versions", "problem_id", "problems"),
+        reference("problem_versions", "author_id", "users"),
     )
     op.create_table(
         "submissions",
@@ -99,22 +121,13 @@ def upgrade() -> None:
         required("id", sa.Integer),
         required("submission_id", sa.Integer),
         required("number", sa.Integer),
-        required("problem_version", sa.Text),
         required("language", sa.Text),
-        required("state", CHOICE),
-        required("attempt", sa.Integer),
-        required("lost_attempts", sa.Integer),
-        sa.Column("worker", sa.Text),
-        required("queued_at", sa.DateTime),
-        sa.Column("started_at", sa.DateTime),
-        sa.Column("lease_ends_at", sa.DateTime),
-        sa.Column("finished_at", sa.DateTime),
         sa.Column("verdict", CHOICE),
         sa.Column("score", sa.Text),
         required("solved", sa.Boolean),
         sa.Column("cpu_ms", sa.Integer),
         sa.Column("memory_kib", sa.Integer),
-        sa.Column("report_json", sa.Text),
+        *lease_columns(),
         sa.PrimaryKeyConstraint("id", name="pk_judgings"),
         sa.UniqueConstraint("submission_id", "number", name="uq_judgings_submission_id_number"),
         reference("judgings", "submission_id", "submissions"),
@@ -129,3 +142,33 @@ def upgrade() -> None:
         required("seen_at", sa.DateTime),
         sa.PrimaryKeyConstraint("name", name="pk_workers"),
     )
+    op.create_table(
+        "chores",
+        required("id", sa.Integer),
+        required("kind", CHOICE),
+        *lease_columns(),
+        sa.PrimaryKeyConstraint("id", name="pk_chores"),
+    )
+    index("chores", "state", "id")
+    index("chores", "problem_version", "id")
+    op.create_table(
+        "changes",
+        required("id", sa.Integer),
+        required("author_id", sa.Integer),
+        required("slug", sa.Text),
+        required("title", sa.Text),
+        required("origin", sa.Text),
+        required("proposed", sa.Text),
+        sa.Column("replaces", sa.Text),
+        sa.Column("worksheet", sa.Text),
+        required("warnings", sa.JSON),
+        required("outcome", CHOICE),
+        required("cause", sa.Text),
+        sa.Column("chore_id", sa.Integer),
+        sa.Column("version_number", sa.Integer),
+        required("created_at", sa.DateTime),
+        sa.PrimaryKeyConstraint("id", name="pk_changes"),
+        reference("changes", "author_id", "users"),
+        reference("changes", "chore_id", "chores"),
+    )
+    index("changes", "chore_id")

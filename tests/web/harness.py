@@ -16,7 +16,9 @@ from tests.web.databases import KINDS
 from web.accounts import tokens
 from web.accounts.passwords import hash_password
 from web.accounts.tables import Role, User
-from web.catalog.problems import save_problem
+from web.authoring.changes import version_of
+from web.catalog.problems import Provenance, replace_version, set_published
+from web.catalog.tables import Listing
 from web.database import open_session
 from web.tables import metadata
 
@@ -188,7 +190,10 @@ class Harness:
     def add_problem(self, slug="sum", published=True, **changes):
         problem = self.manifest(slug, **changes)
         with self.db() as db:
-            return save_problem(db, self.site.store, problem, published=published)
+            row = replace_version(db, self.site.store, problem, version_of(db, slug), Provenance())
+            set_published(db, row.problem_id, published)
+            db.commit()
+            return db.get(Listing, row.problem_id)
 
     @contextmanager
     def queries(self):

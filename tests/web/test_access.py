@@ -1,10 +1,13 @@
 """Every route, as every kind of person. A route missing from the table fails."""
 
+import hashlib
+
 import pytest
 
 from judge.protocol import PREFIX
 from problems.model import Statement
 from tests.web.harness import PASSWORD, Worker
+from web.authoring.changes import propose
 
 ANYONE = {"visitor", "stranger", "owner", "staff", "admin"}
 USERS = ANYONE - {"visitor"}
@@ -36,6 +39,24 @@ WHO_MAY = {
     "GET /problems/sum/samples/1/input": ANYONE,
     "GET /problems/sum/rejudge": STAFF,
     "POST /problems/sum/rejudge": STAFF,
+    "GET /problems/sum/edit": STAFF,
+    "POST /problems/sum/edit": STAFF,
+    "GET /problems/sum/bench": STAFF,
+    "POST /problems/sum/bench": STAFF,
+    "GET /problems/sum/versions": STAFF,
+    "POST /problems/sum/versions/1/restore": STAFF,
+    "POST /problems/sum/publish": STAFF,
+    "POST /problems/sum/unpublish": STAFF,
+    "GET /problems/sum/package.zip": STAFF,
+    "GET /staff/problems/new": STAFF,
+    "POST /staff/problems/new": STAFF,
+    "GET /staff/problems/import": STAFF,
+    "POST /staff/problems/import": STAFF,
+    "POST /staff/preview": STAFF,
+    f"GET /staff/files/{hashlib.sha256(b'picture').hexdigest()}/a.png": STAFF,
+    "GET /staff/changes": STAFF,
+    "GET /staff/changes/{change}": STAFF,
+    "POST /staff/changes/{change}": STAFF,
     "GET /submissions": USERS,
     "GET /submissions/{submission}": READERS,
     "GET /submissions/{submission}/result": READERS,
@@ -61,6 +82,11 @@ WORKER_ROUTES = [
     f"POST {PREFIX}/judgings/1/heartbeat",
     f"POST {PREFIX}/judgings/1/report",
     f"POST {PREFIX}/judgings/1/release",
+    f"PUT {PREFIX}/files/{'0' * 64}",
+    f"POST {PREFIX}/chores/claims",
+    f"POST {PREFIX}/chores/1/heartbeat",
+    f"POST {PREFIX}/chores/1/report",
+    f"POST {PREFIX}/chores/1/release",
 ]
 
 
@@ -68,7 +94,7 @@ def test_the_table_has_every_route(app):
     routes = app.url_map.bind("localhost")
     listed = set()
     for route in [*WHO_MAY, *WORKER_ROUTES]:
-        method, path = route.format(submission=1, user=1).split()
+        method, path = route.format(submission=1, user=1, change=1).split()
         listed.add((method, routes.match(path, method)[0]))
     assert listed == {
         (method, rule.endpoint)
@@ -83,7 +109,11 @@ def test_only_those_in_the_table_get_in(web, ada, staff, admin, route):
     statement = Statement(format="pdf", source=web.site.store.add(b"%PDF-"), files=files)
     web.add_problem(statement=statement, attachments=files)
     target = web.person("target")
-    method, path = route.format(submission=ada.submit(), user=target.user.id).split()
+    with web.db() as db:
+        change = propose(db, web.site, staff.user, web.manifest("new"), replaces=None, origin="")
+    method, path = route.format(
+        submission=ada.submit(), user=target.user.id, change=change.id
+    ).split()
     people = {"owner": ada, "staff": staff, "admin": admin}
     people |= {"visitor": web.visitor, "stranger": web.person("eve")}
     admitted = set()
@@ -125,6 +155,6 @@ def test_each_kind_of_secret_opens_only_its_own_door(web, ada):
     "route", [each for each in WHO_MAY if each.startswith("POST") and "/api/" not in each]
 )
 def test_every_form_needs_its_csrf_token(admin, route):
-    response = admin.browser.post(route.format(submission=1, user=1).split()[1])
+    response = admin.browser.post(route.format(submission=1, user=1, change=1).split()[1])
     assert response.status_code == 400
     assert "out of date" in response.text

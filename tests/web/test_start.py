@@ -98,3 +98,18 @@ def test_sqlite_lets_a_reader_write_after_another_connection_did(settings):
             connection.execute(text("UPDATE counter SET n = n + 1"))
             connection.commit()
         assert second.scalar(text("SELECT n FROM counter")) == 2
+
+
+def test_a_folder_with_other_files_keeps_its_mode_and_ours_are_private(settings):
+    settings.data_dir.mkdir()
+    settings.data_dir.chmod(0o755)
+    (settings.data_dir / "notes.txt").touch()
+    start(settings).add_problem()
+    assert stat.S_IMODE(settings.data_dir.stat().st_mode) == 0o755
+    ours = [path for path in settings.data_dir.iterdir() if path.name != "notes.txt"]
+    assert len(ours) > 4
+    assert [path for path in ours if path.stat().st_mode & 0o077] == []
+    settings.data_dir.chmod(0o1777)
+    with pytest.raises(OSError, match="a folder of its own"):
+        worker_token(settings)
+    assert stat.S_IMODE(settings.data_dir.stat().st_mode) == 0o1777

@@ -1,4 +1,4 @@
-"""The only files of a problem that are ever served: statement files, samples and attachments."""
+"""The only files of a problem that solvers are served: statement files, samples and attachments."""
 
 from pathlib import PurePosixPath
 
@@ -28,33 +28,36 @@ _PICTURE_TYPES = {
 def statement_pdf(slug: str) -> Response:
     statement = _problem(slug).statement
     digest = statement.source if statement and statement.format == "pdf" else None
-    return _serve(digest, f"{slug}.pdf", shown_as=_PDF)
+    return serve_file(digest, f"{slug}.pdf", shown_as=_PDF)
 
 
 @blueprint.get("/files/<path:name>")
 def statement_file(slug: str, name: str) -> Response:
     statement = _problem(slug).statement
-    picture_type = _PICTURE_TYPES.get(PurePosixPath(name).suffix.lower())
-    return _serve(statement.files.get(name) if statement else None, name, shown_as=picture_type)
+    return serve_file(statement.files.get(name) if statement else None, name, picture_type(name))
 
 
 @blueprint.get("/attachments/<path:name>")
 def attachment(slug: str, name: str) -> Response:
-    return _serve(_problem(slug).attachments.get(name), name)
+    return serve_file(_problem(slug).attachments.get(name), name)
 
 
 @blueprint.get(f"/samples/<int:number>/<any({','.join(SAMPLE_PARTS)}):part>")
 def sample(slug: str, number: int, part: str) -> Response:
     samples = _problem(slug).samples
     digest = getattr(samples[number - 1], part) if 1 <= number <= len(samples) else None
-    return _serve(digest, f"{slug}-{number}-{part}.txt")
+    return serve_file(digest, f"{slug}-{number}-{part}.txt")
 
 
 def _problem(slug: str) -> Problem:
     return site().manifest(find_problem(db(), viewer(), slug).version)
 
 
-def _serve(digest: str | None, name: str, shown_as: str | None = None) -> Response:
+def picture_type(name: str) -> str | None:
+    return _PICTURE_TYPES.get(PurePosixPath(name).suffix.lower())
+
+
+def serve_file(digest: str | None, name: str, shown_as: str | None = None) -> Response:
     """With no type to be shown as, the file is a download."""
     if digest is None:
         raise NotFoundError("This problem has no such file.")

@@ -1,16 +1,27 @@
 """Which problems there are, who may see them, and how they get a new version."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, select, true, update
+from sqlalchemy import ColumnElement, func, select, true, update
 from sqlalchemy.orm import Session
 
 from problems.model import Problem
 from problems.store import FileStore
 from web.accounts.tables import User
 from web.catalog.tables import Listing, ProblemVersion
+from web.columns import utc_now
 from web.database import upsert
 from web.refusals import NotFoundError
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Where a version came from."""
+
+    origin: str = ""
+    author_id: int | None = None
+    warnings: Sequence[str] = ()
 
 
 def visible_to(viewer: User | None) -> ColumnElement[bool]:
@@ -29,20 +40,27 @@ def find_problem(db: Session, viewer: User | None, slug: str) -> Listing:
     return listing
 
 
-def save_problem(db: Session, store: FileStore, problem: Problem, *, published: bool) -> Listing:
-    """Makes this the current version of the problem with its slug, which may be a new one."""
+def replace_version(
+    db: Session, store: FileStore, problem: Problem, replaces: str | None, provenance: Provenance
+) -> ProblemVersion | None:
+    """Makes this the current version if `replaces` still is, or adds a draft if that is None.
+
+    Otherwise it does nothing and returns None. The caller commits.
+    """
     version = store.add_problem(problem)
-    values = {"title": problem.title, "version": version, "published": published}
-    listing = db.scalars(
-        upsert(db, Listing)
-        .values(slug=problem.slug, **values)
-        .on_conflict_do_update(index_elements=[Listing.slug], set_=values)
-        .returning(Listing)
-        .execution_options(populate_existing=True)
-    ).one()
-    _record_version(db, listing.id, version)
-    db.commit()
-    return listing
+    values = {"title": problem.title, "version": version, "changed_at": utc_now()}
+    if replaces is None:
+        add = upsert(db, Listing).values(slug=problem.slug, published=False, **values)
+        problem_id = db.scalar(add.on_conflict_do_nothing().returning(Listing.id))
+    else:
+        change = update(Listing).where(Listing.slug == problem.slug, Listing.version == replaces)
+        problem_id = db.scalar(change.values(**values).returning(Listing.id))
+    return _record_version(db, problem_id, version, provenance) if problem_id else None
+
+
+def set_published(db: Session, problem_id: int, published: bool) -> None:
+    """The caller commits."""
+    db.execute(update(Listing).where(Listing.id == problem_id).values(published=published))
 
 
 def update_bundled(db: Session, store: FileStore, problem: Problem) -> None:
@@ -61,13 +79,24 @@ def update_bundled(db: Session, store: FileStore, problem: Problem) -> None:
         .returning(Listing.id)
     )
     if changed_id:
-        _record_version(db, changed_id, version)
+        _record_version(db, changed_id, version, Provenance("Came with Adjudge"))
     db.commit()
 
 
-def _record_version(db: Session, problem_id: int, version: str) -> None:
-    db.execute(
-        upsert(db, ProblemVersion)
-        .values(problem_id=problem_id, version=version)
-        .on_conflict_do_nothing()
-    )
+def _record_version(
+    db: Session, problem_id: int, version: str, provenance: Provenance
+) -> ProblemVersion:
+    """The caller has just written the problem's row, so no one else is numbering its versions."""
+    row = db.get(ProblemVersion, (problem_id, version))
+    if row is None:
+        count = select(func.count()).where(ProblemVersion.problem_id == problem_id)
+        row = ProblemVersion(
+            problem_id=problem_id,
+            version=version,
+            number=db.scalars(count).one() + 1,
+            origin=provenance.origin,
+            author_id=provenance.author_id,
+            warnings=list(provenance.warnings),
+        )
+        db.add(row)
+    return row

@@ -78,7 +78,7 @@ def _problem_page(
     if user:
         own = history.Filters(problem=listing.slug, user=user.username)
         recent = [
-            (entry, shown_result(user, entry.submission, entry.judging, in_detail=False))
+            (entry, shown_result(user, entry.submission, entry.judging))
             for entry in history.list_entries(db(), user, own, RECENT_SUBMISSIONS)
         ]
     response = make_response(

@@ -71,4 +71,5 @@ def result(submission_id: int) -> Response:
     """
     user = require_user()
     entry = find_entry(db(), user, submission_id)
-    return answer(shown_result(user, entry.submission, entry.judging))
+    problem = site().manifest(entry.judging.problem_version)
+    return answer(shown_result(user, entry.submission, entry.judging, problem))

@@ -13,7 +13,8 @@ from web.accounts.users import username_key
 from web.catalog.problems import visible_to
 from web.catalog.tables import Listing
 from web.refusals import NotFoundError
-from web.submissions.tables import IS_CURRENT, UNFINISHED, Judging, State, Submission
+from web.submissions.tables import IS_CURRENT, Judging, Submission
+from web.workers.leasing import UNFINISHED, State
 
 PENDING = "pending"
 
@@ -101,6 +102,13 @@ def queued_ahead(db: Session, judging: Judging) -> int:
 
 def count_submissions(db: Session, listing: Listing) -> int:
     return db.scalar(select(func.count()).where(Submission.problem_id == listing.id)) or 0
+
+
+def count_outdated(db: Session, listing: Listing) -> int:
+    """Submissions whose verdict is, or will be, from another version than the current one."""
+    current = select(func.count()).select_from(Judging).join(Submission, IS_CURRENT)
+    outdated = (Submission.problem_id == listing.id, Judging.problem_version != listing.version)
+    return db.scalar(current.where(*outdated)) or 0
 
 
 def count_unfinished(db: Session) -> dict[State, int]:

@@ -7,7 +7,8 @@ from sqlalchemy.orm import Session
 
 from web.catalog.tables import Listing
 from web.site import Site
-from web.submissions.tables import UNFINISHED, Judging, State, Submission
+from web.submissions.tables import Judging, Submission
+from web.workers.leasing import CANCELLED, UNFINISHED
 
 
 def rejudge_submission(db: Session, site: Site, submission: Submission) -> None:
@@ -40,9 +41,7 @@ def _rejudge(db: Session, site: Site, problem_id: int, chosen: ColumnElement[boo
         chosen,
     )
     connection.execute(
-        update(Judging)
-        .where(Judging.state.in_(UNFINISHED), overtaken.exists())
-        .values(state=State.CANCELLED, lease_ends_at=None)
+        update(Judging).where(Judging.state.in_(UNFINISHED), overtaken.exists()).values(CANCELLED)
     )
     if moved:
         connection.execute(

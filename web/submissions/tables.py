@@ -1,22 +1,12 @@
 from datetime import datetime
 from decimal import Decimal
-from enum import StrEnum
 
 from sqlalchemy import ForeignKey, Index, UniqueConstraint, and_
 from sqlalchemy.orm import Mapped, mapped_column
 
 from checkers.outcome import Verdict
 from web.columns import Base, utc_now
-
-
-class State(StrEnum):
-    QUEUED = "queued"
-    RUNNING = "running"
-    DONE = "done"
-    CANCELLED = "cancelled"  # A rejudge overtook it. Never a submission's current judging.
-
-
-UNFINISHED = (State.QUEUED, State.RUNNING)
+from web.workers.leasing import Leased
 
 
 class Submission(Base):
@@ -34,7 +24,9 @@ class Submission(Base):
     current_judging: Mapped[int] = mapped_column(default=1)  # The `number` of the one that counts.
 
 
-class Judging(Base):
+class Judging(Leased):
+    """Its report is a `judge.report.Report`; while it runs, only the tests so far."""
+
     __tablename__ = "judgings"
     __table_args__ = (
         UniqueConstraint("submission_id", "number"),
@@ -43,26 +35,14 @@ class Judging(Base):
         Index(None, "solved", "submission_id", "number"),
     )
 
-    id: Mapped[int] = mapped_column(primary_key=True)
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"))
     number: Mapped[int]  # From 1, within its submission.
-    problem_version: Mapped[str]
     language: Mapped[str]  # The submission's, repeated so that a claim reads one table.
-    state: Mapped[State] = mapped_column(default=State.QUEUED)
-    attempt: Mapped[int] = mapped_column(default=0)  # Only rises, so that a stale worker is known.
-    lost_attempts: Mapped[int] = mapped_column(default=0)
-    worker: Mapped[str | None]
-    queued_at: Mapped[datetime] = mapped_column(default=utc_now)
-    started_at: Mapped[datetime | None]
-    lease_ends_at: Mapped[datetime | None]
-    finished_at: Mapped[datetime | None]
     verdict: Mapped[Verdict | None]
     score: Mapped[Decimal | None]
     solved: Mapped[bool] = mapped_column(default=False)  # Accepted with the full score.
     cpu_ms: Mapped[int | None]  # The most that any test took.
     memory_kib: Mapped[int | None]
-    # A `judge.report.Report` once done; while it runs, only the tests so far.
-    report_json: Mapped[str | None] = mapped_column(deferred=True)
 
 
 IS_CURRENT = and_(

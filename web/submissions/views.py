@@ -12,7 +12,7 @@ from web.pages import PAGE_SIZE, Page, number_argument, same_page
 from web.submissions import history, rejudge
 from web.submissions.results import shown_result
 from web.submissions.sources import source_text
-from web.submissions.tables import State
+from web.workers.leasing import State
 from web.workers.roster import language_names, live_workers, offered_languages
 
 MAX_SHOWN_LINES = 10_000
@@ -28,7 +28,7 @@ def submissions() -> ResponseReturnValue:
     before_id = number_argument("before")
     entries = history.list_entries(db(), user, filters, PAGE_SIZE + 1, before_id)
     rows = [
-        (entry, shown_result(user, entry.submission, entry.judging, in_detail=False))
+        (entry, shown_result(user, entry.submission, entry.judging))
         for entry in entries[:PAGE_SIZE]
     ]
     has_older = len(entries) > PAGE_SIZE
@@ -56,7 +56,7 @@ def submission(submission_id: int) -> ResponseReturnValue:
     entry = history.find_entry(db(), user, submission_id)
     lines = source_text(site().store, entry.submission).removesuffix("\n").split("\n")
     earlier = [
-        (judging, shown_result(user, entry.submission, judging, in_detail=False))
+        (judging, shown_result(user, entry.submission, judging))
         for judging in history.earlier_judgings(db(), entry.submission)
     ]
     return render_template(
@@ -114,12 +114,12 @@ def rejudge_problem(slug: str) -> ResponseReturnValue:
 
 def _result_panel(user: User, entry: history.Entry) -> dict[str, Any]:
     judging = entry.judging
-    shown = shown_result(user, entry.submission, judging)
+    problem = site().manifest(judging.problem_version)
+    shown = shown_result(user, entry.submission, judging, problem)
     ahead, lacks_worker = 0, False
     if judging.state is State.QUEUED:
         ahead = history.queued_ahead(db(), judging)
         lacks_worker = not any(worker.has(judging.language) for worker in live_workers(db()))
-    problem = site().manifest(judging.problem_version)
     return {
         "entry": entry,
         "result": shown,

@@ -5,10 +5,22 @@ import re
 
 from flask import Blueprint, Response, request, send_file
 
-from judge.protocol import PREFIX, Attempt, Claim, FinalReport, Heartbeat, WorkerStatus
+from judge.protocol import (
+    PREFIX,
+    Attempt,
+    ChoreClaim,
+    Claim,
+    FinalChoreReport,
+    FinalReport,
+    Heartbeat,
+    WorkerStatus,
+)
+from problems.reading.listing import MAX_TOTAL_BYTES
+from problems.store import CHUNK_BYTES, DamagedFileError
 from web.api.bodies import answer, read_body
+from web.authoring import chores
 from web.context import bearer_token, db, site
-from web.refusals import NotFoundError, NotLoggedInError
+from web.refusals import NotFoundError, NotLoggedInError, RefusalError
 from web.submissions import leases
 from web.workers.roster import record_status
 
@@ -51,11 +63,45 @@ def heartbeat(judging_id: int) -> Response:
 
 @blueprint.post("/judgings/<int:judging_id>/report")
 def report(judging_id: int) -> Response:
-    leases.finish(db(), site(), judging_id, read_body(FinalReport))
+    leases.finish(db(), judging_id, read_body(FinalReport))
     return Response(status=204)
 
 
 @blueprint.post("/judgings/<int:judging_id>/release")
 def release(judging_id: int) -> Response:
     leases.release(db(), site(), judging_id, read_body(Attempt).attempt)
+    return Response(status=204)
+
+
+@blueprint.put("/files/<digest>")
+def upload(digest: str) -> Response:
+    request.max_content_length = MAX_TOTAL_BYTES
+    try:
+        site().store.add_chunks(iter(lambda: request.stream.read(CHUNK_BYTES), b""), digest)
+    except DamagedFileError as error:
+        raise RefusalError(str(error)) from None
+    return Response(status=204)
+
+
+@blueprint.post("/chores/claims")
+def claim_chore() -> Response:
+    job = chores.claim(db(), read_body(ChoreClaim))
+    return answer(job) if job else Response(status=204)
+
+
+@blueprint.post("/chores/<int:chore_id>/heartbeat")
+def chore_heartbeat(chore_id: int) -> Response:
+    chores.renew(db(), chore_id, read_body(Heartbeat))
+    return Response(status=204)
+
+
+@blueprint.post("/chores/<int:chore_id>/report")
+def chore_report(chore_id: int) -> Response:
+    chores.finish(db(), site(), chore_id, read_body(FinalChoreReport))
+    return Response(status=204)
+
+
+@blueprint.post("/chores/<int:chore_id>/release")
+def release_chore(chore_id: int) -> Response:
+    chores.release(db(), site(), chore_id, read_body(Attempt).attempt)
     return Response(status=204)

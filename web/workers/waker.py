@@ -8,7 +8,7 @@ from judge.queue import create_celery, wake_worker
 from web.settings import Settings
 
 # A woken worker claims until nothing is left, so one message for each slot is enough.
-MAX_PENDING_PER_LANGUAGE = 32
+MAX_PENDING_PER_TOPIC = 32
 IDLE_EXIT_S = 60
 
 log = logging.getLogger(__name__)
@@ -22,9 +22,9 @@ class Waker:
         self._thread: threading.Thread | None = None
         self._is_failing = False
 
-    def wake(self, language: str, count: int = 1) -> None:
+    def wake(self, topic: str, count: int = 1) -> None:
         with self._changed:
-            self._pending[language] = min(self._pending[language] + count, MAX_PENDING_PER_LANGUAGE)
+            self._pending[topic] = min(self._pending[topic] + count, MAX_PENDING_PER_TOPIC)
             if self._thread is None or not self._thread.is_alive():
                 self._thread = threading.Thread(target=self._run, name="waker", daemon=True)
                 self._thread.start()
@@ -41,8 +41,8 @@ class Waker:
 
     def _send(self, batch: Counter[str]) -> None:
         try:
-            for language in batch.elements():
-                wake_worker(self._celery, language)
+            for topic in batch.elements():
+                wake_worker(self._celery, topic)
         except Exception as error:  # Each broker's client has errors of its own.
             if not self._is_failing:
                 log.warning("The broker is out of reach, so submissions will wait: %s", error)

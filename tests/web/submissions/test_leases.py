@@ -6,9 +6,9 @@ from sqlalchemy import update
 
 from tests.web.harness import SOURCE, Worker, at_once, on_both_databases, outcome
 from web.columns import utc_now
-from web.submissions.leases import LEASE
 from web.submissions.sweep import expire_leases
 from web.submissions.tables import Judging
+from web.workers.leasing import LEASE
 
 pytestmark = on_both_databases
 
@@ -25,6 +25,7 @@ def test_a_submission_goes_from_queued_through_running_to_done(web, ada):
         "state": "queued",
         "verdict": None,
         "score": None,
+        "max_score": None,
         "message": "",
         "tests": [],
         "groups": [],

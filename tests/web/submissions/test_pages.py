@@ -122,7 +122,7 @@ def test_a_partial_score_is_shown_and_is_not_a_solve(web, ada):
     web.add_problem(scored=True, root=root)
     number = ada.submit()
     groups = [{"name": "large", "verdict": None, "score": 0, "max_score": 70}]
-    web.worker.judge_all(score="30.50", groups=groups)
+    web.worker.judge_all(score="30.50", max_score=100, groups=groups)
     page = words(ada.get(f"/submissions/{number}"))
     for part in ("Partly accepted", "30.5 / 100", "large Skipped 0 / 70"):
         assert part in page
@@ -166,3 +166,19 @@ def test_history_comes_in_pages_that_keep_the_filter(staff):
     older = staff.get(html.unescape(re.search(r'rel="next" href="([^"]+)"', newest.text)[1]))
     assert listed(newest) + listed(older) == numbers[::-1]
     assert 'rel="next"' not in older.text
+
+
+@pytest.mark.parametrize(("scored", "alias"), [(False, "secret/2"), (True, "secret/gaps/2")])
+def test_solvers_know_secret_tests_only_by_number(web, ada, staff, scored, alias):
+    names = ["sample/tiny", "secret/gaps/01-empty", "secret/gaps/07-queens: over"]
+    sample, *secret = (model.Test(name=name, is_sample="sample" in name) for name in names)
+    root = model.Group(members=(sample, model.Group(name="secret/gaps", members=tuple(secret))))
+    web.add_problem(root=root, scored=scored)
+    number = ada.submit()
+    tests = [outcome(name) for name in names]
+    web.worker.judge_all("WA", tests=tests, public_message=f"Test {names[2]}: Wrong answer")
+    result = ada.result(number)
+    assert [test["name"] for test in result["tests"]] == [names[0], alias[:-1] + "1", alias]
+    assert result["message"] == f"Test {alias}: Wrong answer"
+    assert "queens" not in ada.get(f"/submissions/{number}").text
+    assert [test["name"] for test in staff.result(number)["tests"]] == names

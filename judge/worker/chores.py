@@ -1,0 +1,95 @@
+"""Prepares and verifies problems, in a process beside the slots, so that they keep judging."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from typing import NoReturn
+
+from judge.finding import JuryError
+from judge.machine import Machine
+from judge.preparing import prepare_problem
+from judge.protocol import ChoreJob, ChoreKind, ChoreReport, FinalChoreReport
+from judge.verification.bench import verify_problem
+from judge.worker.client import (
+    FetchingStore,
+    ServerClient,
+    ServerDownError,
+    ServerRefusedError,
+    SupersededError,
+)
+from judge.worker.lease import Lease
+from problems.model import Problem
+
+log = logging.getLogger(__name__)
+
+
+def start_chore(machine: Machine, client: ServerClient, job: ChoreJob) -> None:
+    """Returns at once. The process ends with the chore, or with this one."""
+    process = multiprocessing.get_context("fork").Process(
+        target=lambda: _Chore(machine, client.for_new_process(), job).run(), daemon=True
+    )
+    process.start()
+    threading.Thread(target=process.join, name="reaper", daemon=True).start()
+
+
+class _Chore:
+    def __init__(self, machine: Machine, client: ServerClient, job: ChoreJob) -> None:
+        self._machine, self._client, self._job = machine, client, job
+        self._store = FetchingStore(machine.cache_dir / "files", client)
+        self._lease = Lease(client, f"chores/{job.chore_id}", job.attempt)
+        self._parent = os.getppid()
+        self._is_stopping = False
+
+    def run(self) -> None:
+        signal.signal(signal.SIGTERM, self._stop)
+        # Every chore on a machine keeps to the same half of it; the rest is for submissions.
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, cores[-max(1, len(cores) // 2) :])
+        with self._lease as lease:
+            try:
+                lease.report(FinalChoreReport(attempt=self._job.attempt, report=self._work()))
+            except SupersededError:
+                log.info("Chore %d is no longer wanted here.", self._job.chore_id)
+            except (ServerDownError, ServerRefusedError) as error:
+                log.warning("%s", error)
+                lease.abandon()
+
+    def _work(self) -> ChoreReport:
+        try:
+            problem = self._store.read_problem(self._job.problem_version)
+            if self._job.kind is ChoreKind.PREPARE:
+                return ChoreReport(prepared=self._prepare(problem))
+            found = verify_problem(self._machine, problem, self._store, self._take_step)
+            return ChoreReport(verification=found)
+        except JuryError as error:
+            return ChoreReport(failure=str(error))
+        except (ServerDownError, SupersededError):
+            raise
+        except Exception as error:  # Whatever it is, the author must not be left waiting.
+            log.exception("Chore %d failed.", self._job.chore_id)
+            return ChoreReport(failure=f"The worker failed: {type(error).__name__}: {error}")
+
+    def _prepare(self, problem: Problem) -> str:
+        prepared = prepare_problem(self._machine, problem, self._store, self._take_step)
+        version = self._store.add_problem(prepared)
+        for digest in (*_test_files(prepared) - _test_files(problem), version):
+            self._take_step("Sending the new tests to the site")
+            self._client.upload(digest, self._store.read(digest))
+        return version
+
+    def _take_step(self, step: str) -> None:
+        """Called between programs, from any of the bench's threads."""
+        if self._is_stopping or os.getppid() != self._parent:
+            raise SystemExit(0)
+        self._lease.show_step(step)
+
+    def _stop(self, *_: object) -> NoReturn:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        self._is_stopping = True
+        raise SystemExit(0)
+
+
+def _test_files(problem: Problem) -> set[str]:
+    return {digest for test in problem.tests for digest in (test.input, test.answer) if digest}

@@ -1,0 +1,130 @@
+"""A change becomes the current version once it is prepared, unless another came first."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from judge.protocol import ChoreKind
+from judge.queue import CHORES
+from problems.model import BuiltinChecker, Problem
+from web.accounts.tables import User
+from web.authoring.tables import Change, Chore, Outcome
+from web.authoring.versions import make_current
+from web.catalog.problems import Provenance
+from web.catalog.tables import Listing
+from web.refusals import NotFoundError
+from web.site import Site
+
+
+def propose(
+    db: Session,
+    site: Site,
+    author: User,
+    problem: Problem,
+    *,
+    replaces: str | None,
+    origin: str,
+    warnings: Sequence[str] = (),
+    worksheet: str | None = None,
+) -> Change:
+    """Settles it at once if there is nothing to run."""
+    change = Change(
+        author_id=author.id,
+        slug=problem.slug,
+        title=problem.title,
+        origin=origin,
+        proposed=site.store.add_problem(problem),
+        replaces=replaces,
+        worksheet=worksheet,
+        warnings=list(warnings),
+    )
+    db.add(change)
+    _start(db, site, change)
+    return change
+
+
+def retry(db: Session, site: Site, change: Change, replaces: str | None) -> None:
+    """For a change that failed. `replaces` is the version that its author now means to replace."""
+    failed = Change.outcome.in_((Outcome.REFUSED, Outcome.OVERTAKEN))
+    again = update(Change).where(Change.id == change.id, failed)
+    values = {"outcome": Outcome.WAITING, "cause": "", "replaces": replaces, "chore_id": None}
+    if db.connection().execute(again.values(values)).rowcount:
+        db.refresh(change)
+        _start(db, site, change)
+
+
+def apply(db: Session, site: Site, change: Change, prepared: Problem) -> None:
+    """The caller commits."""
+    prepared = with_sample_answers(site.manifest(change.proposed), prepared)
+    provenance = Provenance(change.origin, change.author_id, change.warnings)
+    row = make_current(db, site.store, prepared, change.replaces, provenance)
+    if row is None:
+        change.outcome = Outcome.OVERTAKEN
+    else:
+        change.outcome = Outcome.UNCHANGED if row.version == change.replaces else Outcome.APPLIED
+        change.version_number = row.number
+
+
+def needs_programs(problem: Problem, current: Problem | None = None) -> bool:
+    """Whether anything is left to generate, to time, or to compile for the first time."""
+    judges = (problem.checker, problem.interactor, problem.grader)
+    if not problem.is_prepared:
+        return True
+    if current and judges == (current.checker, current.interactor, current.grader):
+        return False
+    return not isinstance(problem.checker, BuiltinChecker) or any(judges[1:])
+
+
+def with_sample_answers(proposed: Problem, prepared: Problem) -> Problem:
+    """Shows the answers that the model solution wrote for samples."""
+    written = {
+        after.input: after.answer
+        for before, after in zip(proposed.tests, prepared.tests, strict=True)
+        if before.needs_answer and after.is_sample
+    }
+    samples = tuple(
+        sample
+        if sample.output or sample.interaction
+        else sample.model_copy(update={"output": written.get(sample.input)})
+        for sample in prepared.samples
+    )
+    return prepared.model_copy(update={"samples": samples})
+
+
+def version_of(db: Session, slug: str) -> str | None:
+    return db.scalar(select(Listing.version).where(Listing.slug == slug))
+
+
+def find_change(db: Session, change_id: int) -> Change:
+    change = db.get(Change, change_id)
+    if change is None:
+        raise NotFoundError("There is no such change.")
+    return change
+
+
+def waiting_change(db: Session, slug: str) -> Change | None:
+    waiting = select(Change).where(Change.slug == slug, Change.outcome == Outcome.WAITING)
+    return db.scalar(waiting.order_by(Change.id.desc()).limit(1))
+
+
+def list_changes(db: Session, offset: int, limit: int) -> Sequence[tuple[Change, str]]:
+    """The newest first, each with its author's name."""
+    changes = select(Change, User.username).join(User, User.id == Change.author_id)
+    return db.execute(changes.order_by(Change.id.desc()).offset(offset).limit(limit)).all()
+
+
+def _start(db: Session, site: Site, change: Change) -> None:
+    problem = site.manifest(change.proposed)
+    current = version_of(db, change.slug)
+    if current != change.replaces:
+        change.outcome = Outcome.OVERTAKEN
+    elif needs_programs(problem, site.manifest(current) if current else None):
+        chore = Chore(kind=ChoreKind.PREPARE, problem_version=change.proposed)
+        db.add(chore)
+        db.flush()
+        change.chore_id = chore.id
+    else:
+        apply(db, site, change, problem)
+    db.commit()
+    site.waker.wake(CHORES)

@@ -1,0 +1,58 @@
+"""Adding prepared problems straight to a site's database, as the command line does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from problems.model import Problem
+from problems.store import FileStore
+from web.authoring.versions import make_current
+from web.catalog.problems import Provenance, set_published
+from web.catalog.tables import Listing
+from web.refusals import ConflictError
+
+
+@dataclass(frozen=True)
+class Imported:
+    slug: str
+    title: str
+    version: int
+    outcome: str  # "created", "updated" or "unchanged".
+    published: bool
+    warnings: Sequence[str]
+
+
+def import_problems(
+    db: Session,
+    store: FileStore,
+    problems: Sequence[tuple[Problem, Provenance]],
+    *,
+    published: bool,
+    started_at: datetime,
+) -> list[Imported]:
+    """Adds all or none. A problem that someone changed after `started_at` stops them all."""
+    imported = []
+    for problem, provenance in problems:
+        before = db.execute(
+            select(Listing.version, Listing.changed_at).where(Listing.slug == problem.slug)
+        ).one_or_none()
+        replaces, changed_at = before or (None, None)
+        row = make_current(db, store, problem, replaces, provenance)
+        if row is None or (row.version != replaces and changed_at and changed_at > started_at):
+            db.rollback()
+            raise ConflictError(
+                f"{problem.slug} was changed on the site during this import, so nothing was "
+                "imported. Import it again to replace that change."
+            )
+        set_published(db, row.problem_id, published)
+        outcome = {None: "created", row.version: "unchanged"}.get(replaces, "updated")
+        imported.append(
+            Imported(
+                problem.slug, problem.title, row.number, outcome, published, provenance.warnings
+            )
+        )
+    db.commit()
+    return imported

@@ -1,0 +1,48 @@
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import JSON, ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from judge.protocol import ChoreKind
+from web.columns import Base, utc_now
+from web.workers.leasing import Leased
+
+
+class Chore(Leased):
+    """A worker's work on a problem. Its report is a `judge.protocol.ChoreReport`."""
+
+    __tablename__ = "chores"
+    __table_args__ = (Index(None, "state", "id"), Index(None, "problem_version", "id"))
+
+    kind: Mapped[ChoreKind]
+
+
+class Outcome(StrEnum):
+    WAITING = "waiting"
+    APPLIED = "applied"
+    UNCHANGED = "unchanged"  # It equalled the current version.
+    REFUSED = "refused"  # It could not be prepared.
+    OVERTAKEN = "overtaken"  # Another change came first, and this one would have undone it.
+
+
+class Change(Base):
+    """An upload or an edit on its way to being a problem's current version."""
+
+    __tablename__ = "changes"
+    __table_args__ = (Index(None, "chore_id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    author_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    slug: Mapped[str]
+    title: Mapped[str]
+    origin: Mapped[str]  # For the list of versions: "Imported from sum.zip".
+    proposed: Mapped[str]  # The digest of its manifest, which may be unprepared.
+    replaces: Mapped[str | None]  # The version that its author saw as current. None: a new problem.
+    worksheet: Mapped[str | None]  # The digest of what the editor held. None for an import.
+    warnings: Mapped[list[str]] = mapped_column(JSON)
+    outcome: Mapped[Outcome] = mapped_column(default=Outcome.WAITING)
+    cause: Mapped[str] = mapped_column(default="")  # Of a refusal.
+    chore_id: Mapped[int | None] = mapped_column(ForeignKey("chores.id"))
+    version_number: Mapped[int | None]  # What it became.
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)

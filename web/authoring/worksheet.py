@@ -1,0 +1,147 @@
+"""What the editor shows of a problem, and holds between requests. Files are held by digest.
+
+A site stores this as JSON: fields may be added with defaults, but not renamed or removed.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
+
+from pydantic import BaseModel
+
+from checkers.default import parse_flags
+from judge.source import MAX_SOURCE_BYTES, language_of
+from problems.model import BuiltinChecker, Problem, ProgramChecker, Solution
+from problems.store import FileStore
+
+MAX_TYPED_BYTES = 8 * 1024  # A larger test is shown as a file.
+MAX_TYPED_TESTS = 100
+
+Extensions = Mapping[str, Sequence[str]]  # By language id.
+Faults = dict[str, str]  # By form field.
+
+
+class Cell(BaseModel):
+    """An input or an answer. It is the stored file for as long as the text equals that."""
+
+    digest: str = ""
+    text: str | None = ""  # None: shown as a file.
+
+
+class Row(BaseModel):
+    origin: str = ""  # The test's name in the base version. Empty for a new test.
+    label: str = ""  # What a new test's file was called.
+    group: str = ""  # For a new test.
+    input: Cell = Cell()
+    answer: Cell = Cell()
+    is_sample: bool = False
+    is_removed: bool = False
+
+    @property
+    def is_blank(self) -> bool:
+        cells = (self.input, self.answer)
+        return not self.origin and not any(c.digest or (c.text or "").strip() for c in cells)
+
+
+class Comparison(BaseModel):
+    mode: str = "tokens"  # Or "checker"; or "keep", for one that the editor cannot show.
+    case_sensitive: bool = True
+    exact_spacing: bool = False
+    tolerance: str = ""
+    files: dict[str, str] = {}
+    protocol: str = "testlib"
+    points: str = ""
+
+    @property
+    def flags(self) -> tuple[bool, bool, str]:
+        return self.case_sensitive, self.exact_spacing, self.tolerance
+
+
+class Worksheet(BaseModel):
+    base: str = ""  # The version that it was opened on. Empty for a new problem.
+    slug: str = ""
+    title: str = ""
+    time_s: str = "2"
+    memory_mib: str = "256"
+    statement: str = ""
+    statement_format: str = "markdown"
+    pictures: dict[str, str] = {}
+    rows: list[Row] = []
+    comparison: Comparison = Comparison()
+    solution: str = ""
+    solution_language: str = ""
+    warnings: list[str] = []  # From the files that were uploaded to it.
+
+
+def new_worksheet() -> Worksheet:
+    return Worksheet(rows=[Row(is_sample=True), Row()])
+
+
+def worksheet_of(version: str, store: FileStore, extensions: Extensions) -> Worksheet:
+    problem = store.read_problem(version)
+    sheet = Worksheet(
+        base=version,
+        slug=problem.slug,
+        title=problem.title,
+        time_s=f"{Decimal(problem.limits.time_ms or 0) / 1000:f}",
+        memory_mib=str(problem.limits.memory_mib),
+        comparison=comparison_of(problem),
+        rows=[
+            Row(
+                origin=test.name,
+                input=cell_of(store, test.input, index),
+                answer=cell_of(store, test.answer, index),
+                is_sample=test.is_sample,
+            )
+            for index, test in enumerate(problem.tests)
+        ],
+    )
+    if (statement := problem.statement) and statement.format != "pdf":
+        sheet.statement = as_typed(store.read(statement.source).decode(errors="replace"))
+        sheet.statement_format, sheet.pictures = statement.format, dict(statement.files)
+    if (model := model_solution(problem)) and len(model.program.files) == 1:
+        [(name, digest)] = model.program.files.items()
+        if store.path(digest).stat().st_size <= MAX_SOURCE_BYTES:
+            sheet.solution = as_typed(store.read(digest).decode("utf-8-sig", errors="replace"))
+            sheet.solution_language = model.program.language or language_of(name, extensions) or ""
+    return sheet
+
+
+def model_solution(problem: Problem) -> Solution | None:
+    return next((solution for solution in problem.solutions if solution.is_model), None)
+
+
+def as_typed(text: str) -> str:
+    """What is left of text that has been through a browser's text box."""
+    return re.sub("\r\n?", "\n", text).replace("\0", "\ufffd")
+
+
+def cell_of(store: FileStore, digest: str | None, position: int) -> Cell:
+    if digest is None:
+        return Cell()
+    if position < MAX_TYPED_TESTS and store.path(digest).stat().st_size <= MAX_TYPED_BYTES:
+        content = store.read(digest)
+        text = as_typed(content.decode(errors="replace"))
+        if text.encode() == content:
+            return Cell(digest=digest, text=text)
+    return Cell(digest=digest, text=None)
+
+
+def comparison_of(problem: Problem) -> Comparison:
+    checker = problem.checker
+    if problem.interactor:
+        return Comparison(mode="keep")
+    if isinstance(checker, ProgramChecker) and len(checker.programs) == 1:
+        files, points = dict(checker.programs[0].files), checker.points or ""
+        return Comparison(mode="checker", files=files, protocol=checker.protocol, points=points)
+    if checker == BuiltinChecker():
+        with suppress(ValueError):  # Also when the tests differ in their flags.
+            [rules] = {parse_flags(test.checker_args) for test in problem.tests}
+            [tolerance] = {rules.absolute_tolerance, rules.relative_tolerance}
+            return Comparison(
+                case_sensitive=rules.case_sensitive,
+                exact_spacing=rules.space_change_sensitive,
+                tolerance="" if tolerance is None else repr(tolerance),
+            )
+    return Comparison(mode="keep")
