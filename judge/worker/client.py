@@ -1,7 +1,7 @@
 """The worker's side of `judge.protocol`."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
@@ -86,11 +86,26 @@ class FetchingStore(FileStore):
     def __init__(self, root: Path, client: ServerClient) -> None:
         super().__init__(root, durable=False)
         self._client = client
+        self._cache = FileStore(root, durable=False)  # The same folder, with no fetching.
+
+    def __contains__(self, digest: str) -> bool:
+        return digest in self._cache
+
+    def path(self, digest: str) -> Path:
+        if digest not in self:
+            self._fetch(digest)
+        return self._cache.path(digest)
+
+    def add_chunks(self, chunks: Iterable[bytes], expected_digest: str | None = None) -> str:
+        return self._cache.add_chunks(chunks, expected_digest)
 
     def read(self, digest: str) -> bytes:
         with suppress(FileNotFoundError):
             content = super().read(digest)
             if hashlib.sha256(content).hexdigest() == digest:
                 return content
-        self.add_chunks(self._client.download(digest), expected_digest=digest)
+        self._fetch(digest)
         return super().read(digest)
+
+    def _fetch(self, digest: str) -> None:
+        self.add_chunks(self._client.download(digest), expected_digest=digest)

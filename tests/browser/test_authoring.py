@@ -13,6 +13,7 @@ sys.exit(42 if sys.stdin.buffer.read().split() == open(sys.argv[2], "rb").read()
 """
 PACKAGE = {
     "problem.yaml": "name: Doubling\nvalidation: custom\n",
+    ".timelimit": "1\n",  # So that the bench is the first to need the tests on the worker.
     "problem_statement/problem.tex": r"\problemname{Doubling} Print $2n$.",
     "data/sample/1.in": "1\n",
     "data/sample/1.ans": "2\n",

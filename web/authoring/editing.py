@@ -48,7 +48,7 @@ def build_problem(
     ):
         changes["solutions"] = _solutions(problem, sheet, store, extensions, faults)
     problem = problem.model_copy(update=changes)
-    problem = with_rows(problem, sheet, store, faults)
+    problem = with_rows(problem, sheet, store, faults, has_new_model="solutions" in changes)
     problem = with_comparison(problem, sheet, opened if sheet.base else None, store, faults)
     return problem.model_copy(update={"limits": _limits(problem, sheet, opened, store, faults)})
 

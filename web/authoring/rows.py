@@ -15,7 +15,9 @@ SAMPLE, SECRET = "sample", "secret"
 _SAME_POINTS = Decimal("1e-9")
 
 
-def with_rows(problem: Problem, sheet: Worksheet, store: FileStore, faults: Faults) -> Problem:
+def with_rows(
+    problem: Problem, sheet: Worksheet, store: FileStore, faults: Faults, *, has_new_model: bool
+) -> Problem:
     former = {test.name: test for test in problem.tests}
     placing = _Placing(problem, faults)
     outcomes: dict[str, Test | None] = {}  # By former name. None: removed.
@@ -28,15 +30,14 @@ def with_rows(problem: Problem, sheet: Worksheet, store: FileStore, faults: Faul
         if row.is_removed or row.is_blank:
             continue
         group = placing.group_for(row)
-        test = _filled(before or placing.model_for(group), row, store, is_new=not before)
+        test = _filled(before or placing.model_for(group), row, store)
         if problem.interactor:  # Its samples are dialogues, and its inputs the judge's secrets.
             test = test.model_copy(update={"is_sample": bool(before and before.is_sample)})
-        if test.needs_answer and not _can_do_without_answer(problem, sheet):
-            if not model_solution(problem):
+        if test.answer is None and (not before or before.answer or has_new_model):
+            test = test.model_copy(update={"needs_answer": _needs_answer(problem, sheet)})
+            if test.needs_answer and not model_solution(problem):
                 cause = "Type the answer, or add a model solution below to write it."
                 faults[f"test-{index}-answer"] = cause
-        elif test.needs_answer:
-            test = test.model_copy(update={"needs_answer": False, "answer": store.add(b"")})
         if before and (problem.scored or test.is_sample == before.is_sample):
             placing.replaced[before.name] = test
         else:
@@ -64,13 +65,14 @@ def joinable_groups(problem: Problem) -> list[str]:
     ]
 
 
-def _can_do_without_answer(problem: Problem, sheet: Worksheet) -> bool:
+def _needs_answer(problem: Problem, sheet: Worksheet) -> bool:
+    """Whether an empty answer is to be written. An author's checker may well do without."""
     mode, checker = sheet.comparison.mode, problem.checker
     if problem.interactor:
-        return True
+        return False
     if mode == "keep" and isinstance(checker, BuiltinChecker):
-        return checker.name not in NEEDS_ANSWER
-    return mode in ("checker", "keep") and not model_solution(problem)
+        return checker.name in NEEDS_ANSWER
+    return mode not in ("checker", "keep") or model_solution(problem) is not None
 
 
 def _digest(cell: Cell, store: FileStore) -> str | None:
@@ -83,15 +85,13 @@ def _digest(cell: Cell, store: FileStore) -> str | None:
     return store.add(b"".join(normalise([cell.text.removesuffix("\n").encode() + b"\n"], set())))
 
 
-def _filled(test: Test, row: Row, store: FileStore, *, is_new: bool) -> Test:
+def _filled(test: Test, row: Row, store: FileStore) -> Test:
     given = _digest(row.input, store) or store.add((row.input.text or "").encode())
-    answer = _digest(row.answer, store)
     return test.model_copy(
         update={
             "input": given,
             "recipe": test.recipe if given == test.input else None,
-            "answer": answer,
-            "needs_answer": answer is None and (is_new or test.answer is not None),
+            "answer": _digest(row.answer, store),
             "is_sample": row.is_sample,
         }
     )

@@ -91,6 +91,15 @@ def test_a_change_waits_for_a_worker_and_shows_its_progress(web, staff, create, 
     assert claim(web.worker)["kind"] == "bench"
 
 
+def test_answers_that_a_checker_did_without_are_never_compared_as_empty(web, create, edit, current):
+    create(test_0_answer="", **CHECKER)
+    prepare(web, claim(web.worker))
+    assert current("twice").tests[0].answer is None
+    assert "Add a model solution first" in words(edit("twice", mode="tokens"))
+    edit("twice", solution="print(3)", solution_language="python3")
+    assert web.site.manifest(web.rows(Change)[-1].proposed).tests[0].needs_answer
+
+
 def test_a_refused_edit_changes_nothing_and_loses_nothing(web, staff, edit, current):
     before = current()
     path = edit(statement="New words", **CHECKER).request.path
