@@ -12,8 +12,11 @@ from judge.finding import Finding
 from judge.jury import Jury
 from judge.sandbox import streams
 from judge.sandbox.box import Box
-from judge.sandbox.command import Command, Measurement, Run, Stop
+from judge.sandbox.command import Command, Measurement, Run
 from problems.model import Interactor, Test
+
+# The solution may crash on seeing the interactor's output close, before that has quite ended.
+LEAVING_TIME_S = 2
 
 
 class Interaction(NamedTuple):
@@ -28,7 +31,9 @@ def interact(
     partner = jury.start(interactor.program)
     partner_command = partner.prepare(*_arguments_and_files(jury, interactor, test, given))
     # Only the solution's wall limit may end a deadlock, or it would be taken for the jury's fault.
-    partner_command = replace(partner_command, wall_ms=partner_command.wall_ms + command.wall_ms)
+    wall_ms = partner_command.wall_ms + command.wall_ms
+    # Some interactors close their output, for solutions that read to the end of the input.
+    partner_command = replace(partner_command, wall_ms=wall_ms, may_hang_up=True)
 
     def finding_of(measurement: Measurement) -> Finding:
         return _finding(jury, interactor, measurement, streams.read_excerpt(partner_stderr))
@@ -38,16 +43,25 @@ def interact(
         closing.callback(os.close, stderr)
         closing.callback(os.close, partner_stderr)
         asked, asking, answered, answering = (*streams.pipe(), *streams.pipe())
+        solutions_ends = closing.enter_context(ExitStack())
+        solutions_ends.callback(os.close, asking)
+        solutions_ends.callback(os.close, answered)
         try:
             partner.box.start(partner_command, (asked, answering, partner_stderr))
             box.start(command, (answered, asking, stderr))
         finally:
-            for descriptor in (asked, asking, answered, answering):
-                os.close(descriptor)
+            os.close(asked)
+            os.close(answering)
 
-        # Each sees the other's end only after it has been timed, so the order is never a race.
-        if box in select.select([box, partner.box], [], [])[0]:
-            own, partners = box.finish(), partner.box.finish()
+        # The interactor sees the solution's end only when we close it, so if it ends before that,
+        # its verdict owes nothing to how the solution ended.
+        was_first = partner.box in select.select([box, partner.box], [], [])[0]
+        if not was_first:
+            own = box.finish()
+            if not own.succeeded and _has_hung_up(answered):
+                was_first = bool(select.select([partner.box], [], [], LEAVING_TIME_S)[0])
+            solutions_ends.close()
+            partners = partner.box.finish()
             finding = finding_of(partners)
         else:
             partners = partner.box.finish()
@@ -60,9 +74,14 @@ def interact(
                     box.stop()
                 own = box.finish()
         left = partner.read("output") if interactor.protocol == "testlib" else None
-        was_first = partners.ended_us < own.ended_us or own.stop is Stop.ASKED
         run = Run(own, left or b"", streams.read_excerpt(stderr))
         return Interaction(run, finding, was_first and finding.verdict is not Verdict.AC)
+
+
+def _has_hung_up(read_end: int) -> bool:
+    poll = select.poll()
+    poll.register(read_end, select.POLLHUP)
+    return bool(poll.poll(0))
 
 
 def replay(

@@ -88,6 +88,7 @@ class Box:
             self.scratch.given_kib,
             len(command.argv),
             command.ignores_sigpipe,
+            command.may_hang_up,
         )
         rights = (socket.SOL_SOCKET, socket.SCM_RIGHTS, _STREAMS.pack(*descriptors))
         try:

@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 # The layouts and the two enumerations mirror supervisor/supervisor.h.
-REQUEST = struct.Struct("=7q")
+REQUEST = struct.Struct("=8q")
 RESULT = struct.Struct("=10q")
 
 
@@ -51,6 +51,7 @@ class Command:
     env: Mapping[str, str] = field(default_factory=dict)
     output_file: str = ""  # In any letter case. It counts as output; other files count as memory.
     ignores_sigpipe: bool = False
+    may_hang_up: bool = False  # A reader sees its stdout close at once, not only when it is timed.
 
 
 class Measurement(NamedTuple):

@@ -38,8 +38,9 @@ class Trial:
         self.must_time_out = any(e.required == (Verdict.TLE,) for e in expectations)
         self.is_clearly_slow = False
         self.was_cut_short = False
+        self._patient: Examiner | None = None
         with ExitStack() as closing:
-            self._examiner = self._patient = closing.enter_context(Examiner(jury, executable))
+            self._examiner = closing.enter_context(Examiner(jury, executable))
             self.limit_ms = self._examiner.time_ms
             if self.must_time_out and limits.too_slow_factor > 1:
                 margin_ms = int(Decimal(limits.time_ms or 0) * limits.too_slow_factor)
@@ -101,13 +102,13 @@ class Trial:
         return self._by_key[key].model_copy(update={"name": test.name})
 
     def _run(self, test: Test) -> TestResult:
-        """Until it has shown how slow it is, a too-slow solution may run past the limit."""
-        result = (self._examiner if self.is_clearly_slow else self._patient).examine(test)
-        if result.verdict is Verdict.TLE:
+        result = self._examiner.examine(test)
+        if result.verdict is not Verdict.TLE or self.is_clearly_slow:
+            return result
+        if not self._patient or result.cpu_ms <= self.limit_ms:  # Then it was asleep.
             self.is_clearly_slow = True
-        elif result.cpu_ms > self.limit_ms and result.verdict is not Verdict.JE:
-            score = test.reject_score if self._jury.problem.scored else None
-            message = f"The program used more than {self.limit_ms / 1000:g} s of CPU time."
-            changes = {"verdict": Verdict.TLE, "score": score, "message": message}
-            return result.model_copy(update=changes)
-        return result
+            return result
+        # Until it has shown how slow it is, a too-slow solution is run again with more time.
+        longer = self._patient.examine(test)
+        self.is_clearly_slow = longer.verdict is Verdict.TLE
+        return result.model_copy(update={"cpu_ms": max(result.cpu_ms, longer.cpu_ms)})

@@ -144,6 +144,7 @@ static void run(void) {
     pid_t pid = clone(become_command, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, NULL,
                       (pid_t *)pass);
     if (pid < 0) fail("clone");
+    if (message.request.may_hang_up && !close(streams[1])) streams[1] = -1;
     result.stop = watch(pid, started_us, &calls);
     result.ended_us = now_us();
 

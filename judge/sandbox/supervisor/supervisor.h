@@ -11,7 +11,7 @@
 struct request {
     int64_t cpu_us, wall_us, memory_kib, output_bytes;
     int64_t given_kib;  // Scratch space taken by files that the judge put there.
-    int64_t argc, ignores_sigpipe;
+    int64_t argc, ignores_sigpipe, may_hang_up;
 };
 
 struct result {
@@ -27,7 +27,7 @@ _Noreturn void fail(const char *what);
 // syscalls.c
 extern uint64_t pass;
 struct calls {
-    int64_t refused, first_refusal, shared_kib;
+    int64_t refused, first_refusal, shared_kib, pairs;
     bool may_kill_itself;
 };
 int filter_syscalls(bool building);

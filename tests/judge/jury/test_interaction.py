@@ -50,3 +50,13 @@ def test_a_question_that_is_not_flushed_times_out_with_a_hint(workshop):
 
 def test_an_interactor_that_crashes_is_a_judge_error(workshop):
     assert workshop.judge(interactive(kattis_checker("abort();")), DOUBLE).verdict == "JE"
+
+
+def test_an_interactor_may_close_its_output_to_end_the_input(workshop):
+    hangs_up = kattis_checker(r"""
+        int x; printf("%d\n", n); fclose(stdout);
+        return scanf("%9d", &x) == 1 && x == 2 * n ? 42 : 43;""")
+    problem = workshop.load(interactive(hangs_up))
+    endings = ('printf("%d\\n", 2 * n);', 'puts("0");', "abort();")
+    reports = [workshop.judge(problem, solution(AFTER_THE_END + ending)) for ending in endings]
+    assert [report.verdict for report in reports] == ["AC", "WA", "RTE"]
