@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import signal
 import threading
-from typing import NoReturn
 
 from judge.finding import JuryError
 from judge.machine import Machine
@@ -21,6 +20,9 @@ from judge.worker.client import (
 )
 from judge.worker.lease import Lease
 from problems.model import Problem
+
+WATCH_INTERVAL_S = 0.2
+STOP_PATIENCE_S = 1
 
 log = logging.getLogger(__name__)
 
@@ -47,14 +49,23 @@ class _Chore:
         # Every chore on a machine keeps to the same half of it; the rest is for submissions.
         cores = sorted(os.sched_getaffinity(0))
         os.sched_setaffinity(0, cores[-max(1, len(cores) // 2) :])
-        with self._lease as lease:
-            try:
-                lease.report(FinalChoreReport(attempt=self._job.attempt, report=self._work()))
-            except SupersededError:
-                log.info("Chore %d is no longer wanted here.", self._job.chore_id)
-            except (ServerDownError, ServerRefusedError) as error:
-                log.warning("%s", error)
-                lease.abandon()
+        worker = threading.Thread(target=self._work_and_report, name="chore", daemon=True)
+        with self._lease:
+            worker.start()
+            while worker.is_alive() and not self._is_stopping and os.getppid() == self._parent:
+                worker.join(WATCH_INTERVAL_S)
+            self._stop()
+            worker.join(STOP_PATIENCE_S)
+        os._exit(0)  # A usual exit would wait for the bench's threads, and a test may take minutes.
+
+    def _work_and_report(self) -> None:
+        try:
+            self._lease.report(FinalChoreReport(attempt=self._job.attempt, report=self._work()))
+        except SupersededError:
+            log.info("Chore %d was stopped.", self._job.chore_id)
+        except (ServerDownError, ServerRefusedError) as error:
+            log.warning("%s", error)
+            self._lease.abandon()
 
     def _work(self) -> ChoreReport:
         try:
@@ -81,14 +92,12 @@ class _Chore:
 
     def _take_step(self, step: str) -> None:
         """Called between programs, from any of the bench's threads."""
-        if self._is_stopping or os.getppid() != self._parent:
-            raise SystemExit(0)
+        if self._is_stopping:
+            raise SupersededError("the worker is stopping")
         self._lease.show_step(step)
 
-    def _stop(self, *_: object) -> NoReturn:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    def _stop(self, *_: object) -> None:
         self._is_stopping = True
-        raise SystemExit(0)
 
 
 def _test_files(problem: Problem) -> set[str]:

@@ -53,9 +53,9 @@ def finish(db: Session, site: Site, chore_id: int, final: FinalChoreReport) -> N
     site.waker.wake(CHORES)
 
 
-def release(db: Session, site: Site, chore_id: int, attempt: int) -> None:
-    if _LEASES.release(db, chore_id, attempt):
-        site.waker.wake(CHORES)
+def release(db: Session, chore_id: int, attempt: int) -> None:
+    """The sweep wakes a worker for it. Sooner, the stopping machine's next slot would take it."""
+    _LEASES.release(db, chore_id, attempt)
 
 
 def expire(db: Session, now: datetime) -> None:

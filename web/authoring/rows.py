@@ -181,7 +181,7 @@ class _Placing:
                 members.append(inner)
         if self._groups[group.name] is group:
             members += self._added[group.name]
-        if self._problem.scored and len(members) != len(group.members):
+        if self._problem.scored and (self._added[group.name] or len(members) < len(group.members)):
             members = self._rescored(group, members)
         return group.model_copy(update={"members": tuple(members)})
 

@@ -103,5 +103,5 @@ def chore_report(chore_id: int) -> Response:
 
 @blueprint.post("/chores/<int:chore_id>/release")
 def release_chore(chore_id: int) -> Response:
-    chores.release(db(), site(), chore_id, read_body(Attempt).attempt)
+    chores.release(db(), chore_id, read_body(Attempt).attempt)
     return Response(status=204)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
@@ -19,6 +19,7 @@ SILENCE_ALLOWED = timedelta(seconds=3 * STATUS_INTERVAL_S)
 FORGOTTEN_AFTER = timedelta(days=1)
 
 _ROWS = select(WorkerRow.status_json, WorkerRow.seen_at).order_by(WorkerRow.name)
+_builtin_offers = cache(builtin_offers)
 _parse_status = lru_cache(256)(WorkerStatus.model_validate_json)
 
 
@@ -72,12 +73,12 @@ def offered_languages(db: Session, problem: Problem | None = None) -> dict[str, 
 def language_names(db: Session) -> dict[str, str]:
     """Also names languages that are no longer offered."""
     reported = [offer for worker in known_workers(db) for offer in worker.status.languages]
-    return {offer.id: offer.name for offer in (*builtin_offers(), *reported)}
+    return {offer.id: offer.name for offer in (*_builtin_offers(), *reported)}
 
 
 def _offers(workers: list[Worker]) -> Iterable[LanguageOffer]:
     if not workers:
-        return builtin_offers()
+        return _builtin_offers()
     chosen = [worker for worker in workers if worker.is_live]
     if not chosen:
         last_seen_at = max(worker.seen_at for worker in workers)

@@ -65,7 +65,7 @@ def test_importing_a_slug_again_makes_a_version_that_can_be_undone(web, staff, a
     ada.submit()
     page = words(upload(staff, TESTS))
     assert "The site had sum already, so the import is its version 2" in page
-    assert "1 submission met another version" in page
+    assert "another version of this problem: 1 submission" in page
     assert "Imported from sum.zip by coach" in words(staff.get("/problems/sum/versions"))
     [listing] = web.rows(Listing)
     assert listing.published

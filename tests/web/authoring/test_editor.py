@@ -162,7 +162,9 @@ def test_a_group_keeps_its_points_and_settings(web, edit, current):
     assert group.members[-1].validator_args == {"": ("small",)}
     assert "Keep a test in secret/b" in words(edit(test_4_remove="on"))
     web.add_problem(**scored(web, (5, 25)))
-    assert "points of their own" in words(edit(test_0_remove="on"))
+    swap = {"test_files": {"new.in": b"4\n", "new.out": b"8\n"}, "upload_group": "secret/a"}
+    for more in ({}, swap):
+        assert "points of their own" in words(edit(test_0_remove="on", **more))
 
 
 def test_an_interactor_and_its_dialogues_outlast_an_edit(web, edit, current):
