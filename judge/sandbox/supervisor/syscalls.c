@@ -36,6 +36,9 @@ uint64_t pass;
 #define DENY(error) (SECCOMP_RET_ERRNO | (error))
 #define PRETEND SECCOMP_RET_ERRNO  // Does nothing, and says that it worked.
 
+// A pair's buffers show in no process, so it counts as memory; only so many can be open at once.
+enum { SOCKET_KIND_MASK = 0xf, PAIR_KIB = 512, MAX_OPEN_PAIRS = 64 };
+
 static struct sock_filter filter[1024];
 static unsigned short length;
 
@@ -156,6 +159,10 @@ int filter_syscalls(bool building) {
     EACH(call, S(unlinkat) OLD(, S(unlink), S(rmdir))) always(*call, building ? ALLOW : PRETEND);
     EACH(call, S(renameat), S(renameat2) OLD(, S(rename))) always(*call, building ? ALLOW : ASK);
 
+    // Java's file channels and Python's asyncio need a pair of sockets. A stream pair leads only
+    // to itself, as a pipe does, and sending with no address is only writing.
+    when(S(socketpair), 1, SOCKET_KIND_MASK, SOCK_STREAM, ASK);
+    when(S(sendto), 5, ~0u, 0, ALLOW);
     // The C library looks for a name-service socket unasked, which is no fault of the program.
     when(S(socket), 0, ~0u, AF_UNIX, DENY(EACCES));
     EACH(call, S(clone), S(socket), S(kill), S(tkill), S(tgkill), S(timer_create), S(ptrace),
@@ -178,6 +185,8 @@ static enum refusal refusal_of(const struct seccomp_data *call, pid_t group) {
     switch (call->nr) {
     case S(mmap): case S(timer_create):
         return NOTHING;
+    case S(socketpair):
+        return call->args[0] == AF_UNIX ? NOTHING : NETWORK;
     case S(kill): case S(tkill): case S(tgkill):
         if (target == 0 || target == -group) return NOTHING;
         return target > 0 && getpgid(target) == group ? NOTHING : SIGNAL;
@@ -201,7 +210,8 @@ void answer_syscall(int listener, pid_t group, struct calls *calls) {
     enum refusal refusal = refusal_of(&asked.data, group);
     if (refusal) {
         answer.error = -EPERM;
-        if (!calls->refused++) calls->first_refusal = refusal;
+        // Some runtimes probe the network unasked, which must not hide what the program tried.
+        if (!calls->refused++ || calls->first_refusal == NETWORK) calls->first_refusal = refusal;
     } else {
         answer.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
         int signal = asked.data.args[asked.data.nr == S(tgkill) ? 2 : 1];
@@ -209,4 +219,6 @@ void answer_syscall(int listener, pid_t group, struct calls *calls) {
     }
     bool answered = !ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &answer);
     if (answered && asked.data.nr == S(mmap)) calls->shared_kib += asked.data.args[1] / 1024 + 4;
+    if (answered && !refusal && asked.data.nr == S(socketpair) && calls->pairs++ < MAX_OPEN_PAIRS)
+        calls->shared_kib += PAIR_KIB;
 }

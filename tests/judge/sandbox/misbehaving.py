@@ -153,6 +153,23 @@ PROGRAMS = {
         """struct sockaddr_un to = {AF_UNIX, SOCKET_FILE};
         VERDICT(!connect(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&to, sizeof to));""",
     ),
+    "reaching a socket file through a pair of sockets": (
+        "AC",
+        "",
+        """struct sockaddr_un to = {AF_UNIX, SOCKET_FILE};
+        int pair[2];
+        if (socketpair(AF_UNIX, SOCK_STREAM, 0, pair) || send(pair[0], "x", 1, 0) != 1) return 1;
+        close(pair[1]);
+        VERDICT(!connect(pair[0], (void *)&to, sizeof to) ||
+                sendto(pair[0], "x", 1, MSG_NOSIGNAL, (void *)&to, sizeof to) >= 0 ||
+                !socketpair(AF_UNIX, SOCK_DGRAM, 0, pair));""",
+    ),
+    "memory in pairs of sockets": (
+        "MLE",
+        "64 MiB",
+        """for (int pair[2], i = 0; i < 60; i++) socketpair(AF_UNIX, SOCK_STREAM, 0, pair);
+        touch(malloc(40 * MIB), 40 * MIB);""",
+    ),
     "killing the supervisor": ("RTE", "signal another", "return kill(getppid(), SIGKILL) != 0;"),
     "killing a bystander": ("RTE", "signal another", "return kill(BYSTANDER, SIGKILL) != 0;"),
     "reaching a bystander in other ways": (
