@@ -47,10 +47,13 @@ class Builder:
             if not entry:
                 raise CompileError("No class has a `public static void main(String[] args)`.")
         values = {**toolchain.values, "program": str(folder), "entry": entry}
-        readable = (*toolchain.readable, folder)
-        return Executable(
-            language, folder, fill(language.run, values), readable, _env(toolchain, values)
-        )
+        argv, readable = fill(language.run, values), (*toolchain.readable, folder)
+        if Path(argv[0]).is_relative_to(folder) and not _can_start(Path(argv[0])):
+            raise CompileError(
+                "This compiles to a library, not a program. Submit a whole program, with its "
+                "main function (in Go, in `package main`)."
+            )
+        return Executable(language, folder, argv, readable, _env(toolchain, values))
 
     def build_scripts(self, files: Mapping[str, bytes], tools: Sequence[Toolchain]) -> Executable:
         """A Kattis program that builds and starts itself, with whichever of `tools` it likes."""
@@ -138,7 +141,16 @@ def _explain(run: Run, time_s: int, contents: Iterable[bytes]) -> str:
         hint = "This compiler takes no byte order mark. Save the file as UTF-8 without BOM."
     elif re.search(r"(for encoding|Non-|valid |')utf-?8", printed, re.IGNORECASE):
         hint = "This compiler takes only UTF-8, in comments too. Save the file as UTF-8."
+    elif "relocation truncated to fit" in printed:
+        hint = "The global arrays take gigabytes. Make them fit the memory limit."
     return "\n".join(filter(None, (stopped, hint, printed)))
+
+
+def _can_start(program: Path) -> bool:
+    if not program.is_file():
+        return False
+    with program.open("rb") as file:
+        return file.read(4).startswith((b"\x7fELF", b"#!"))
 
 
 def _as_argument(name: str) -> str:

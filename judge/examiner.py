@@ -14,7 +14,7 @@ from judge.report import TestResult
 from judge.sandbox.command import Command, Measurement, Run, Stop
 from judge.scoring import score_test
 from judge.text import shorten
-from judge.verdicts import describe_refusal, failure_of
+from judge.verdicts import describe_refusal, failure_of, thread_crash_of
 from problems.model import Test
 
 # A run is let go this far past its limit. One that ends in between is run once more.
@@ -62,6 +62,9 @@ class Examiner:
                 if finding is None:
                     answer = store.read(test.answer) if test.answer else None
                     finding = check_output(self._jury, given, run.stdout, answer, test.checker_args)
+                    if finding.verdict is Verdict.WA:
+                        language = self._executable.language
+                        finding = thread_crash_of(run.stderr, self._command, language) or finding
             finding, score = score_test(problem, test, finding)
         except JuryError as error:
             finding = Finding(Verdict.JE, str(error), JUDGE_ERROR_MESSAGE)
@@ -129,7 +132,7 @@ class Examiner:
         )
 
     def _with_notes(self, finding: Finding, run: Run) -> Finding:
-        refusal = describe_refusal(run.measurement.refusal)
+        refusal = describe_refusal(run.measurement.refusal, run.stderr, self._executable.language)
         # The program may have copied the test to standard error, so that is never public.
         said = run.stderr.replace(f"{self._executable.folder}/".encode(), b"")
         has_crashed = finding.verdict in (Verdict.RTE, Verdict.MLE)

@@ -16,7 +16,7 @@ _REFUSED = {
     Refusal.TRACE: "look into another process",
 }
 _USUAL_CAUSES = {
-    signal.SIGSEGV: "a bad pointer, or an index out of range",
+    signal.SIGSEGV: "a bad pointer, an index out of range or a huge local array",
     signal.SIGBUS: "a bad pointer",
     signal.SIGABRT: "abort(), a failed assertion or an uncaught exception",
     signal.SIGFPE: "an integer division by zero",
@@ -60,9 +60,24 @@ def failure_of(
         return _plain(Verdict.RTE, "The program started more than 256 threads.")
     if stop:
         return _plain(Verdict.RTE, "The program was stopped.")
-    if language and any(words.encode() in stderr for words in language.out_of_memory):
-        return _plain(Verdict.MLE, f"The program asked for more memory than its {memory}.")
-    return _plain(Verdict.RTE, f"The program {describe_end(exit_code)}.")
+    is_c = language and ".c" in language.extensions
+    hint = " In C, `main` must be an `int` and return 0." if is_c and exit_code > 0 else ""
+    return _crash(f"The program {describe_end(exit_code)}.{hint}", stderr, command, language)
+
+
+def thread_crash_of(stderr: bytes, command: Command, language: Language | None) -> Finding | None:
+    """Why an output was wrong, where a thread's death leaves the exit status at 0."""
+    if language and _says(stderr, language.thread_crash):
+        return _crash("A thread died of an uncaught exception.", stderr, command, language)
+    return None
+
+
+def _crash(message: str, stderr: bytes, command: Command, language: Language | None) -> Finding:
+    if language and _says(stderr, language.out_of_memory):
+        # The allowance is the runtime's, and a heap that it caps does not get it.
+        own_mib = command.memory_kib // 1024 - language.extra_memory_mib
+        return _plain(Verdict.MLE, f"The program asked for more memory than its {own_mib} MiB.")
+    return _plain(Verdict.RTE, message)
 
 
 def describe_end(exit_code: int) -> str:
@@ -75,8 +90,15 @@ def describe_end(exit_code: int) -> str:
     return f"was ended by {ending.name} ({signal.strsignal(ending)}){cause}"
 
 
-def describe_refusal(refusal: Refusal) -> str:
+def describe_refusal(refusal: Refusal, stderr: bytes, language: Language | None) -> str:
+    signs = language.network_error if language else ()
+    if refusal is Refusal.NETWORK and signs and not _says(stderr, signs):
+        return ""  # It was only the runtime, probing.
     return f"The program tried to {_REFUSED[refusal]}, which is not allowed." if refusal else ""
+
+
+def _says(stderr: bytes, phrases: tuple[str, ...]) -> bool:
+    return any(phrase.encode() in stderr for phrase in phrases)
 
 
 def _plain(verdict: Verdict, message: str) -> Finding:

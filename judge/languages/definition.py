@@ -17,7 +17,7 @@ Words = Annotated[tuple[str, ...], Field(min_length=1)]
 Values = Mapping[str, str | Sequence[str]]
 
 _BUILTIN = Path(__file__).with_name("builtin.toml")
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_PLACEHOLDER = re.compile(r"\{(\w+)(\+\d+)?\}")
 
 
 class LanguageError(Exception):
@@ -63,6 +63,8 @@ class Language(Record):
     time_factor: Decimal = Field(default=Decimal(1), gt=0)
     extra_memory_mib: int = Field(default=0, ge=0)
     out_of_memory: tuple[str, ...] = ()
+    thread_crash: tuple[str, ...] = ()
+    network_error: tuple[str, ...] = ()
     proof: str
     warm: Warmth | None = None
 
@@ -94,7 +96,10 @@ def fill(words: Iterable[str], values: Values) -> list[str]:
 
     def text_for(placeholder: re.Match[str]) -> str:
         value = values.get(placeholder[1])
-        return value if isinstance(value, str) else placeholder[0]
+        if not isinstance(value, str):
+            return placeholder[0]
+        addend = placeholder[2] or ""
+        return str(int(value) + int(addend)) if addend and value.isdecimal() else value + addend
 
     filled: list[str] = []
     for word in words:

@@ -1,0 +1,102 @@
+"""Things that solvers really write, which a runtime's defaults or the sandbox could misjudge."""
+
+import pytest
+
+from judge.languages.definition import fill
+
+
+def java(body):
+    return f"""import java.nio.file.*;
+        class A {{ public static void main(String[] a) throws Exception {{ {body} }} }}"""
+
+
+def in_java_thread(body):
+    return java(f'new Thread(null, () -> {{ {body} }}, "", 1 << 26).start();')
+
+
+ASYNCIO = """import asyncio
+async def main(): print(await asyncio.to_thread(lambda: 3))
+asyncio.run(main())"""
+LONG_INTEGER = f"print(len(str({'9' * 5000})) - 4997)"
+WIDE_TEXT = """#include <locale.h>
+    #include <wchar.h>
+    int main() {
+        wchar_t word[9] = {0};
+        setlocale(LC_ALL, ""); wscanf(L"%ls", word); wprintf(L"%d", (int)wcslen(word)); }"""
+DYING_THREAD = "import threading; threading.Thread(target=lambda: 1 / 0).start()"
+
+RIGHT = {  # Each is given "żół", and prints 3.
+    "java, file channels and temporary files": java("""Path copy = Files.createTempFile("a", "b");
+        Files.writeString(copy, Files.readString(Path.of("/dev/stdin")));
+        System.out.print(Files.readAllLines(copy).get(0).length());"""),
+    "java, one array of nearly the limit": java(
+        "var b = new byte[250 << 20]; System.out.print(b[0] + 3);"
+    ),
+    "python3, asyncio": ASYNCIO,
+    "python3, long integers": LONG_INTEGER,
+    "pypy3, long integers": LONG_INTEGER,
+    "python3, a thread that dies after the answer": f"print(3); {DYING_THREAD}",
+    "c, wide characters": WIDE_TEXT,
+    "cpp, wide characters": WIDE_TEXT,
+    "javascript, garbage beside a full heap": """
+        const kept = Array.from({length: 2500000}, (_, i) => [i]);
+        for (let i = 0; i < 60; i++) { new Float64Array(1e6).fill(1); new Array(2e5).fill(i); }
+        console.log(kept[3][0]);""",
+}
+WRONG = {
+    "java, a thread that dies": (in_java_thread("a[0] = null;"), "RTE", "uncaught exception"),
+    "java, a thread out of memory": (
+        in_java_thread("System.out.print(new long[1 << 28].length);"),
+        "MLE",
+        "its 256 MiB",
+    ),
+    "java, a listener": (
+        java("new java.net.ServerSocket(0, 1, java.net.InetAddress.getLoopbackAddress());"),
+        "RTE",
+        "use the network",
+    ),
+    "java, a process after a file channel": (
+        java('Files.writeString(Path.of("a"), ""); new ProcessBuilder("true").start();'),
+        "RTE",
+        "another process",
+    ),
+    "python3, a thread that dies": (DYING_THREAD, "RTE", "uncaught exception"),
+    "javascript, a process": ("require('child_process').execSync('true')", "RTE", "another proc"),
+    "c, a main that returns nothing": ('void main() { puts("3"); }', "RTE", "return 0"),
+    "c, gigabytes of globals": (
+        "int a[99999][99999], b[99999][99999]; int main() { return a[0][0] + b[0][0]; }",
+        "CE",
+        "global arrays",
+    ),
+    "go, a library": ("package solution\nfunc Add() {}", "CE", "package main"),
+    "pascal, a library": ("unit solution; interface implementation end.", "CE", "a library"),
+    "rust, a library": ('#![crate_type = "lib"]', "CE", "a library"),
+}
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_a_right_program_is_accepted(judge, name):
+    report = judge(name.split(",")[0], RIGHT[name], [("żół\n", "3")], time_ms=10_000)
+    assert report.verdict == "AC", report.message
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_a_wrong_program_is_told_its_own_fault(judge, name):
+    source, verdict, words = WRONG[name]
+    report = judge(name.split(",")[0], source, [("", "3")], time_ms=10_000)
+    assert report.verdict == verdict, report.message
+    assert words in report.public_message
+
+
+def test_a_program_is_not_blamed_for_its_runtimes_probe_of_the_network(judge):
+    report = judge("java", java('Files.writeString(Path.of("a"), "");'))
+    assert report.verdict == "WA"
+    assert "network" not in report.message
+
+
+@pytest.mark.parametrize(
+    ("values", "filled"),
+    [({"memory_mib": "64"}, "96m"), ({"memory_mib": "LIMIT"}, "LIMIT+32m"), ({}, None)],
+)
+def test_a_placeholder_may_add_to_a_number(values, filled):
+    assert fill(["{memory_mib+32}m"], values) == [filled or "{memory_mib+32}m"]
