@@ -1,6 +1,8 @@
 """Keeps all of a machine's workers and commands from running more programs than it has cores."""
 
 import errno
+import logging
+import math
 import os
 import socket
 import time
@@ -10,7 +12,10 @@ from contextvars import ContextVar
 
 RETRY_S = 0.005
 COURTESY_S = 0.05
+QUIET_WAIT_S = 15
 _is_held = ContextVar("is_held", default=False)
+
+log = logging.getLogger(__name__)
 
 
 def core_count() -> int:
@@ -37,13 +42,16 @@ def _wait_for_core(lock: socket.socket) -> None:
     # Whoever holds `turn` is next, so one who has just left a core cannot snatch it back. The rest
     # still look now and then, in case the holder has been suspended.
     with socket.socket(socket.AF_UNIX) as turn:
-        is_next = False
+        is_next, quiet_until = False, time.monotonic() + QUIET_WAIT_S
         while True:
             is_next = is_next or _take(turn, "next")
             if not is_next:
                 time.sleep(COURTESY_S)
             if any(_take(lock, str(core)) for core in os.sched_getaffinity(0)):
                 return
+            if time.monotonic() > quiet_until:
+                log.info("Waiting for a core: other Adjudge jobs, running or suspended, have all.")
+                quiet_until = math.inf
             time.sleep(RETRY_S)
 
 

@@ -42,7 +42,9 @@ def command(
     name: str, source: Path, language: str, server: str, token: str | None, as_json: bool
 ) -> None:
     """Submit to the problem NAME on a site, and follow the verdict."""
-    server = server.rstrip("/")
+    server = server.strip().rstrip("/")
+    if not server.lower().startswith(("http://", "https://")):
+        raise CommandError(f"The site's address must start with http:// or https://, not {server}")
     body = {
         "problem": name,
         "language": language,

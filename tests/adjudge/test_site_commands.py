@@ -119,6 +119,8 @@ def test_submit_follows_the_verdict(adjudge, site, tmp_path):
     assert (done.returncode, "chess" in done.stderr) == (2, True)
     done = submit("boardcovering", "nie.py", token="")
     assert (done.returncode, "ADJUDGE_TOKEN" in done.stderr) == (2, True)
+    done = submit("boardcovering", "nie.py", "--server", site.url.removeprefix("http://"))
+    assert (done.returncode, "must start with http://" in done.stderr) == (2, True)
 
 
 def test_a_lost_password_is_set_from_the_servers_shell(adjudge, site):

@@ -2,6 +2,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from judge import cores
 from judge.cores import core_count, one_core
 
 
@@ -37,3 +38,11 @@ def test_busy_holders_cannot_keep_a_newcomer_out():
         with one_core():
             was_served.set()
         assert all(saw_newcomer)
+
+
+def test_a_long_wait_is_explained_once(monkeypatch, caplog):
+    refusals = iter([False] * 5 * (core_count() + 1))
+    monkeypatch.setattr(cores, "_take", lambda *_: next(refusals, True))
+    monkeypatch.setattr(cores, "QUIET_WAIT_S", 0)
+    with caplog.at_level("INFO", cores.__name__), one_core():
+        assert caplog.text.count("Waiting for a core") == 1
