@@ -102,6 +102,7 @@ def _doubts(jury: Jury, trial: Trial, solution: Solution, result: SolutionResult
         doubts.append(f"{share}; a too-slow solution should take {factor:.0%}")
     if solution.sets_time_limit and slowest_ms > 0.75 * trial.limit_ms:
         doubts.append(f"{share}, so a slower machine may fail it")
-    if solution.expected in ("accepted", "main") and not report.is_solved:
+    is_partial = report.verdict is Verdict.AC and not report.is_solved
+    if is_partial and solution.expected in ("accepted", "main"):
         doubts.append(f"scores only {report.score} of {report.max_score}")
     return doubts

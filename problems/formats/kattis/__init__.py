@@ -24,6 +24,7 @@ from problems.reading.tree import Tree
 from problems.statements.latex import latex_title
 
 _VALID_PATH = re.compile(r"\.timelimit|(?:(?:^|/)[a-zA-Z0-9_][a-zA-Z0-9_.+-]*)+")
+_FORKS = re.compile(rb"^[^#/*\n]*\bv?fork\(\)", re.MULTILINE)
 _STATEMENT_NAME = re.compile(r"problem(?:[._-]([a-zA-Z]{2,3}(?:-[a-zA-Z]+)?))?(\.[a-z]+)")
 
 
@@ -136,6 +137,10 @@ def _included_files(reader: Reader, metadata: Metadata) -> dict[str, dict[str, s
             name: keep_source(reader, f"include/{code}/{name}", metadata.fill_constants_in_source)
             for name in reader.tree.walk(f"include/{code}")
         }
+        for path in (f"include/{code}/{name}" for name in files):
+            if _FORKS.search(reader.read_start(path)):
+                cause = "calls fork(), but submissions may not start processes"
+                reader.faults.error(path, f"{cause}; multi-pass runners are not supported")
         for language in language_ids(code) if files else ():
             included.setdefault(language, files)
     return included

@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 from judge.finding import JuryError
+from problems.faults import PackageError
 from tests.jury_packages import (
     DOUBLE,
     DOUBLE_IF_SMALL,
@@ -84,6 +85,11 @@ def test_a_checker_for_an_older_standard_still_compiles(workshop):
 def test_included_files_are_compiled_with_the_submission(workshop):
     files = {"include/c/main.c": "int twice(int);\n" + solution('printf("%d\\n", twice(n));')}
     assert workshop.judge(kattis(files=files), "int twice(int n) { return 2 * n; }").is_solved
+
+
+def test_an_included_runner_that_forks_is_refused_by_name(workshop):
+    with pytest.raises(PackageError, match=r"include/c/runner\.c: calls fork"):
+        workshop.load(kattis(files={"include/c/runner.c": c("int child = fork();")}))
 
 
 # The solution's output tells the checker how to end.
