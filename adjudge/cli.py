@@ -6,8 +6,7 @@ from keyword import iskeyword
 
 import click
 
-from adjudge.errors import explain_errors
-
+INTERRUPTED = 130  # As a shell reports it, and not to be taken for a verdict.
 COMMANDS = (
     "serve",
     "worker",
@@ -34,8 +33,13 @@ class LazyGroup(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
-        with explain_errors():
-            return super().invoke(ctx)
+        try:
+            from adjudge.errors import explain_errors  # Slow enough for a Ctrl-C to land in.
+
+            with explain_errors():
+                return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import platformdirs
-from pydantic import Field
+from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -16,3 +16,8 @@ class JudgeSettings(BaseSettings):
     server_url: str = "http://127.0.0.1:8000"
     broker_url: str | None = None
     worker_token: str | None = None
+
+    @field_validator("data_dir", "cache_dir", "languages_file")
+    @classmethod
+    def _from_home(cls, path: Path | None) -> Path | None:
+        return path.expanduser() if path else None

@@ -24,7 +24,7 @@ def command(data: Path | None, workers: int | None) -> None:
     Set ADJUDGE_SERVER_URL, ADJUDGE_WORKER_TOKEN and ADJUDGE_BROKER_URL as the site has them. For
     a site on this machine, its data folder stands in for the last two.
     """
-    settings = JudgeSettings(data_dir=data.expanduser()) if data else JudgeSettings()
+    settings = JudgeSettings(data_dir=data) if data else JudgeSettings()
     kept_token = settings.data_dir / "worker-token"
     token = settings.worker_token or (kept_token.exists() and kept_token.read_text().strip())
     if not token:

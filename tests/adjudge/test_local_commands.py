@@ -6,6 +6,8 @@ import pytest
 
 from problems.bundled import bundled_path
 from tests.adjudge.solutions import ALWAYS_NIE, accepted
+from tests.running_site import started
+from tests.servers import wait_until
 
 
 def test_run_accepts_a_source_named_as_at_the_olympiad(adjudge, tmp_path):
@@ -22,6 +24,15 @@ def test_run_explains_a_rejection_to_people(adjudge, tmp_path):
     done = adjudge("run", "boardcovering", "mine.txt", "--language", "python3")
     assert done.returncode == 1
     assert "WA (Wrong answer), score 0\nTest sample/" in done.stdout
+
+
+def test_an_interrupted_run_is_not_taken_for_a_rejection(tmp_path):
+    source = "import time; time.sleep(0.3)\n" + accepted("boardcovering", ".py").read_text()
+    (tmp_path / "slow.py").write_text(source)
+    log = tmp_path / "log"
+    with started(["run", "boardcovering", "slow.py"], log) as run:
+        wait_until(lambda: "AC" in log.read_text(), "the first test")
+    assert (run.returncode, "Traceback" in log.read_text()) == (130, False)
 
 
 def test_run_takes_a_package_folder_and_generates_its_tests_in_the_sandbox(adjudge, tmp_path):
