@@ -41,13 +41,15 @@ def one_core() -> Iterator[None]:
 def _wait_for_core(lock: socket.socket) -> None:
     # Whoever holds `turn` is next, so one who has just left a core cannot snatch it back. The rest
     # still look now and then, in case the holder has been suspended.
+    cores = sorted(os.sched_getaffinity(0))
+    line = f"next-{cores[0]}-{len(cores)}"  # Who may use other cores does not wait behind us.
     with socket.socket(socket.AF_UNIX) as turn:
         is_next, quiet_until = False, time.monotonic() + QUIET_WAIT_S
         while True:
-            is_next = is_next or _take(turn, "next")
+            is_next = is_next or _take(turn, line)
             if not is_next:
                 time.sleep(COURTESY_S)
-            if any(_take(lock, str(core)) for core in os.sched_getaffinity(0)):
+            if any(_take(lock, str(core)) for core in cores):
                 return
             if time.monotonic() > quiet_until:
                 log.info("Waiting for a core: other Adjudge jobs, running or suspended, have all.")
