@@ -48,7 +48,7 @@ def junk() -> Iterator[Mutant]:
     yield Mutant(Kind.JUNK, "a binary output", _BINARY)
     yield Mutant(Kind.JUNK, "an output of NUL bytes", bytes(64))
     yield Mutant(Kind.JUNK, "one word of 100 000 letters", b"z" * 100_000 + b"\n")
-    yield Mutant(Kind.NEAR, "an output of only nan", b"nan\n")
+    yield Mutant(Kind.NEAR, "an output of only nan", b"nan\n", control=_WORD + b"\n")
     for name, number in _STRANGE_NUMBERS.items():
         yield Mutant(Kind.NEAR, f"an output of only {name}", number + b"\n")
 
@@ -58,7 +58,7 @@ def mutate(good: bytes) -> Iterator[Mutant]:
     seen = {good}
     # Where the right output is blank, so is a right one.
     unrelated = (mutant for mutant in junk() if good.strip() or mutant.output.strip())
-    for mutant in (*_renumbered(good), *unrelated, *_cut_and_padded(good), *_respaced(good)):
+    for mutant in (*unrelated, *_cut_and_padded(good), *_renumbered(good), *_respaced(good)):
         if mutant.output not in seen:
             seen.add(mutant.output)
             yield mutant

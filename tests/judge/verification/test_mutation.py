@@ -41,7 +41,7 @@ FAULTY = {
     ),
     "accepts nan": (
         'double x; if (scanf("%lf", &x) != 1 || fabs(x - 2 * n) > 1e-6) return 43; return 42;',
-        "in place of a real answer, the first number replaced by nan",
+        "in place of a real answer, an output of only nan",
     ),
     "compares bytes": (EXACT, "turns a right output wrong for no line break at the end"),
 }
