@@ -56,6 +56,14 @@ def test_statement_samples_and_solution(packages):
     assert (problem.tests[-1].needs_answer, problem.limits.time_ms) == (True, None)
 
 
+@pytest.mark.parametrize("name", ["7-counter-example", "Counter_Example2", "secret/sample-big"])
+def test_a_secret_test_is_not_taken_for_a_sample(packages, name):
+    files = {"example.in": "shown", "example.out": "", f"{name}.in": "kept", f"{name}.out": ""}
+    problem = packages.problem(PAIRS | files)
+    assert [packages.text(sample.input) for sample in problem.samples] == ["shown"]
+    assert sum(test.is_sample for test in problem.tests) == 1
+
+
 def test_the_scale_of_a_checkers_points_is_never_guessed(packages):
     files = PAIRS | TESTLIB | {"checker.cpp": '#include "testlib.h"\nint main() { quitp(1); }'}
     problem = packages.problem(files)

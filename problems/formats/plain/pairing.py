@@ -16,6 +16,7 @@ _ANSWER_WORDS = {"out", "outp", "output", "outputs", "ans", "answer", "answers",
 _INPUT_ENDINGS = _INPUT_WORDS | {"i", "dat"}
 _ANSWER_ENDINGS = _ANSWER_WORDS | {"a", "o", "ok", "sol", "res", "exp"}
 _SAMPLE = re.compile(r"(?<![a-z])(samples?|examples?|dummy)(?![a-z])|样例")
+_SECRET = re.compile(r"(?<![a-z])(secret|hidden|private)/|counter[^a-z]example")
 _LETTERS = re.compile(r"[a-z]+")
 
 # What a file is ("input", "answer", or "" if it does not say), and the key that a pair shares.
@@ -30,7 +31,8 @@ class Case:
 
     @property
     def is_sample(self) -> bool:
-        return bool(_SAMPLE.search(self.input.lower()))
+        path = self.input.lower()
+        return bool(_SAMPLE.search(path)) and not _SECRET.search(path)
 
     @property
     def name(self) -> str:
