@@ -143,6 +143,8 @@ def _explain(run: Run, time_s: int, contents: Iterable[bytes]) -> str:
         hint = "This compiler takes only UTF-8, in comments too. Save the file as UTF-8."
     elif "relocation truncated to fit" in printed:
         hint = "The global arrays take gigabytes. Make them fit the memory limit."
+    elif "File size limit exceeded" in printed:
+        hint = f"The compiled program would be over {FILE_LIMIT_MIB} MiB."
     return "\n".join(filter(None, (stopped, hint, printed)))
 
 

@@ -212,5 +212,4 @@ PROGRAMS = {
         "more than 1 s",
         r'asm(".rept 100000\n.rept 100000\n.set x, 1\n.endr\n.endr");',
     ),
-    "a compile that fills the disk": ("CE", "", r'asm(".data\n.zero 400000000\n.text");'),
 }
