@@ -9,6 +9,7 @@ from checkers.registry import find_checker
 from judge.finding import Finding, JuryError
 from judge.jury import MESSAGE_CHARACTERS, Jury, JuryProgram
 from judge.sandbox.command import Measurement
+from judge.scoring import settle_fraction
 from judge.text import shorten
 from problems.model import BuiltinChecker, ProgramChecker
 
@@ -37,6 +38,7 @@ def check_output(
         else:
             run = program.run(testlib_args(args), b"", files | {"output": output})
             finding = testlib_finding(jury, program, run.measurement, run.stderr)
+        finding = settle_fraction(jury.problem, finding)
         if finding.verdict is not Verdict.AC:
             break
     return finding
@@ -92,6 +94,11 @@ def testlib_finding(
     scale = checker.points if isinstance(checker, ProgramChecker) else None
     if not points:
         return Finding(Verdict.WA, message)
+    if not jury.problem.scored and scale in (None, "absolute"):
+        raise JuryError(
+            f"{program.name} gave {points} points, but the tests of a pass-fail problem have no "
+            "worth to compare them with. Set testlib_points in adjudge.yaml to fraction or percent."
+        )
     if not scale:
         raise JuryError(
             f"{program.name} gave {points} points, but the problem does not say out of what. "

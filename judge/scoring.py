@@ -23,16 +23,24 @@ class Grade(NamedTuple):
     cause: TestResult | None = None  # The test that a rejection comes from.
 
 
-def score_test(problem: Problem, test: Test, finding: Finding) -> tuple[Finding, Decimal | None]:
-    """The test's score, which is None in a pass-fail problem. There, part of the points is WA."""
-    worth, points, fraction = test.accept_score, finding.points, finding.fraction
-    if finding.verdict is not Verdict.AC:
-        return finding, test.reject_score if problem.scored else None
-    if fraction is not None and (points is not None or not 0 <= fraction <= 1):
+def settle_fraction(problem: Problem, finding: Finding) -> Finding:
+    """In a pass-fail problem, part of the points is WA."""
+    fraction = finding.fraction
+    if finding.verdict is not Verdict.AC or fraction is None:
+        return finding
+    if finding.points is not None or not 0 <= fraction <= 1:
         raise JuryError(f"The checker gave {fraction} of the points; it must give 0 to 1, once.")
+    return finding if problem.scored or fraction == 1 else finding._replace(verdict=Verdict.WA)
+
+
+def score_test(problem: Problem, test: Test, finding: Finding) -> tuple[Finding, Decimal | None]:
+    """The test's score, which is None in a pass-fail problem."""
+    finding = settle_fraction(problem, finding)
+    worth, points, fraction = test.accept_score, finding.points, finding.fraction
     if not problem.scored:
-        is_partial = fraction is not None and fraction < 1
-        return finding._replace(verdict=Verdict.WA) if is_partial else finding, None
+        return finding, None
+    if finding.verdict is not Verdict.AC:
+        return finding, test.reject_score
     if finding.has_score and test.checker_score == "forbidden":
         raise JuryError("The checker gave a score in a pass-fail group.")
     if points is None:

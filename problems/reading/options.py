@@ -101,6 +101,9 @@ def apply_options(reader: Reader, problem: Problem, options: Options) -> Problem
     if options.testlib_points:
         if isinstance(checker, ProgramChecker) and checker.protocol == "testlib":
             checker = checker.model_copy(update={"points": options.testlib_points})
+            if options.testlib_points == "absolute" and not problem.scored:
+                cause = "`absolute` points are a judge error in a pass-fail problem"
+                reader.faults.warn(OPTIONS_FILE, f"{cause}; say fraction or percent")
         else:
             reader.faults.warn(OPTIONS_FILE, "`testlib_points` has no testlib checker to apply to")
 

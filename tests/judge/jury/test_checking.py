@@ -2,8 +2,11 @@ from decimal import Decimal
 
 import pytest
 
+from judge.checking import check_output
 from judge.finding import JuryError
+from judge.jury import Jury
 from problems.faults import PackageError
+from problems.package import read_package
 from tests.jury_packages import (
     DOUBLE,
     DOUBLE_IF_SMALL,
@@ -131,6 +134,22 @@ def test_the_scale_of_points_is_never_guessed(workshop):
 @pytest.mark.parametrize(("scale", "score"), [("fraction", "40"), ("percent", "0.4")])
 def test_points_follow_the_declared_scale(workshop, scale, score):
     assert ending(workshop, "7 points 1", scale).tests[1].score == Decimal(score)
+
+
+def test_absolute_points_do_not_pass_a_pass_fail_problem(workshop):
+    files = {"files/check.c": OBEDIENT, "adjudge.yaml": "testlib_points: absolute"}
+    report = workshop.judge(polygon(files), c('puts("7 points 0.5");'))
+    assert report.verdict == "JE"
+    assert "pass-fail" in report.message
+
+
+def test_one_output_with_part_of_the_points_is_wrong_in_a_pass_fail_problem(workshop):
+    files = {"files/check.c": OBEDIENT, "adjudge.yaml": "testlib_points: percent"}
+    problem = read_package(workshop.folder(polygon(files)), workshop.store).problem
+    with Jury(workshop.machine, problem, workshop.store) as jury:
+        outputs = (b"7 points 50", b"7 points 100")
+        verdicts = [check_output(jury, b"1", output, None, ()).verdict for output in outputs]
+    assert verdicts == ["WA", "AC"]
 
 
 def test_absolute_points_may_not_exceed_a_tests_worth(workshop):
