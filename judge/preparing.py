@@ -14,7 +14,7 @@ from judge.machine import Machine
 from judge.parallel import run_all
 from judge.program import Executable
 from problems.groups import map_tests
-from problems.model import Problem, Program, ProgramChecker, Recipe, Test
+from problems.model import Problem, Program, ProgramChecker, Recipe, Sample, Test
 from problems.store import FileStore
 
 # What the jury's own solutions get while the real limit is unknown, or not theirs to keep.
@@ -32,10 +32,11 @@ def prepare_problem(
     """
     with Jury(machine, problem, store) as jury:
         compile_judges(jury, progress)
+    prepared = problem
     for step in (_with_inputs, _with_answers, _with_time_limit):
-        with Jury(machine, problem, store) as jury:
-            problem = step(jury, progress)
-    return problem
+        with Jury(machine, prepared, store) as jury:
+            prepared = step(jury, progress)
+    return prepared.model_copy(update={"samples": _completed_samples(problem, prepared)})
 
 
 def lacks_answers(problem: Problem) -> bool:
@@ -116,6 +117,27 @@ def _with_answers(jury: Jury, progress: Progress) -> Problem:
 
     with Examiner(jury, executable, GENEROUS_TIME_MS) as examiner:
         return _with_tests(problem, complete)
+
+
+def _completed_samples(problem: Problem, prepared: Problem) -> tuple[Sample, ...]:
+    """Shows the inputs that generators made, and the answers that the model solution wrote."""
+    tests = [pair for pair in zip(problem.tests, prepared.tests, strict=True) if pair[0].is_sample]
+    written = {after.input: after.answer for before, after in tests if before.needs_answer}
+    shown = {sample.input for sample in problem.samples}
+    generated = (
+        Sample(input=after.input, output=after.answer)
+        for before, after in tests
+        if not before.input and after.input not in shown
+    )
+
+    def complete(sample: Sample) -> Sample | None:
+        if sample == Sample():
+            return next(generated, None)
+        if sample.output or sample.interaction:
+            return sample
+        return sample.model_copy(update={"output": written.get(sample.input)})
+
+    return tuple(filter(None, map(complete, problem.samples)))
 
 
 def _build_model(jury: Jury) -> tuple[Program, Executable]:

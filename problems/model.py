@@ -156,7 +156,10 @@ class Statement(Record):
 
 
 class Sample(Record):
-    """An example as the statement shows it, which need not be how it is judged."""
+    """An example as the statement shows it, which need not be how it is judged.
+
+    One with nothing in it keeps the place of a sample test that has yet to be generated.
+    """
 
     input: Digest | None = None
     output: Digest | None = None

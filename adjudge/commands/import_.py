@@ -22,7 +22,7 @@ from problems.faults import PackageError
 from problems.model import Problem
 from problems.package import Package, read_package
 from problems.store import FileStore
-from web.authoring.changes import needs_programs, with_sample_answers
+from web.authoring.changes import needs_programs
 from web.authoring.importing import Imported, import_problems
 from web.catalog.problems import Provenance
 from web.columns import utc_now
@@ -81,8 +81,7 @@ def _prepare_all(
                 print_warnings(f"{name}: {warning}" for warning in package.warnings)
                 problem = package.problem
                 if needs_programs(problem):
-                    prepared = prepare_problem(machine(), problem, store, show)
-                    problem = with_sample_answers(problem, prepared)
+                    problem = prepare_problem(machine(), problem, store, show)
         except PackageError as error:
             print_warnings(f"{name}: {warning}" for warning in error.warnings)
             faults += [f"{name}: {fault}" for fault in error.errors]

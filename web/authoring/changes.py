@@ -56,7 +56,6 @@ def retry(db: Session, site: Site, change: Change, replaces: str | None) -> None
 
 def apply(db: Session, site: Site, change: Change, prepared: Problem) -> None:
     """The caller commits."""
-    prepared = with_sample_answers(site.manifest(change.proposed), prepared)
     provenance = Provenance(change.origin, change.author_id, change.warnings)
     row = make_current(db, site.store, prepared, change.replaces, provenance)
     if row is None:
@@ -74,22 +73,6 @@ def needs_programs(problem: Problem, current: Problem | None = None) -> bool:
     if current and judges == (current.checker, current.interactor, current.grader):
         return False
     return not isinstance(problem.checker, BuiltinChecker) or any(judges[1:])
-
-
-def with_sample_answers(proposed: Problem, prepared: Problem) -> Problem:
-    """Shows the answers that the model solution wrote for samples."""
-    written = {
-        after.input: after.answer
-        for before, after in zip(proposed.tests, prepared.tests, strict=True)
-        if before.needs_answer and after.is_sample
-    }
-    samples = tuple(
-        sample
-        if sample.output or sample.interaction
-        else sample.model_copy(update={"output": written.get(sample.input)})
-        for sample in prepared.samples
-    )
-    return prepared.model_copy(update={"samples": samples})
 
 
 def version_of(db: Session, slug: str) -> str | None:

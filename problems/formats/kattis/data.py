@@ -122,9 +122,12 @@ class DataReader:
             for ending in (".in", ".in.statement", ".interaction")
             if name.endswith(ending) and ".files/" not in name
         }
+        generated = {f"data/{name}" for name in self._recipes if name.startswith("sample/")}
         samples = []
-        for stem in sorted(stems):
-            if interaction := self._keep_first(stem, ".interaction"):
+        for stem in sorted(stems if self._metadata.is_interactive else stems | generated):
+            if stem not in stems:
+                samples.append(Sample())
+            elif interaction := self._keep_first(stem, ".interaction"):
                 samples.append(Sample(interaction=interaction))
             elif not self._metadata.is_interactive:
                 shown_input = self._keep_first(stem, ".in.statement", ".in")

@@ -80,4 +80,4 @@ def read_samples(
             )
     if is_interactive:
         return ()
-    return tuple(Sample(input=t.input, output=t.answer) for t in tests if t.is_sample and t.input)
+    return tuple(Sample(input=t.input, output=t.input and t.answer) for t in tests if t.is_sample)

@@ -1,7 +1,7 @@
 import pytest
 
 from judge.finding import JuryError
-from tests.jury_packages import CRASH, kattis, polygon, solution
+from tests.jury_packages import CRASH, c, kattis, polygon, solution
 
 
 def test_missing_tests_and_answers_are_made(workshop):
@@ -9,6 +9,27 @@ def test_missing_tests_and_answers_are_made(workshop):
     texts = [tuple(map(workshop.store.read, (test.input, test.answer))) for test in problem.tests]
     assert texts == [(b"1\n", b"2\n"), (b"3\n", b"6\n"), (b"20\n", b"40\n")]
     assert problem.is_prepared
+
+
+def shown_samples(workshop, package):
+    samples = workshop.load(package).samples
+    return [tuple(map(workshop.store.read, (sample.input, sample.output))) for sample in samples]
+
+
+def test_samples_show_what_was_generated_and_solved(workshop):
+    package = polygon()
+    package["problem.xml"] = package["problem.xml"].replace('"gen 20"', '"gen 20" sample="true"')
+    assert shown_samples(workshop, package) == [(b"1\n", b"2\n"), (b"20\n", b"40\n")]
+    own = {f"statement-sections/english/example.01{ending}": "…" for ending in ("", ".a")}
+    assert shown_samples(workshop, package | own) == [("…".encode(), "…".encode())]
+
+
+def test_a_generated_sample_keeps_its_place_in_a_kattis_package(workshop):
+    files = {
+        "adjudge.yaml": "generated: {sample/0: echo.c 7, secret/0: echo.c 8}",
+        "generators/echo.c": c("puts(argv[1]);"),
+    }
+    assert shown_samples(workshop, kattis(files=files)) == [(b"7\n", b"14\n"), (b"1\n", b"2\n")]
 
 
 @pytest.mark.parametrize("path", ["files/gen.c", "solutions/double.c"])

@@ -38,7 +38,11 @@ def prepare(web, job, worker=None):
     answered = {"answer": store.add(b"3\n"), "needs_answer": False}
     problem = store.read_problem(job["problem_version"])
     root = map_tests(problem.root, lambda t: t.model_copy(update=answered) if t.needs_answer else t)
-    version = store.add_problem(problem.model_copy(update={"root": root}))
+    samples = tuple(
+        sample.model_copy(update={"output": sample.output or answered["answer"]})
+        for sample in problem.samples
+    )
+    version = store.add_problem(problem.model_copy(update={"root": root, "samples": samples}))
     return tell(worker or web.worker, job, "report", report={"prepared": version})
 
 
