@@ -44,7 +44,9 @@ class Examiner:
         )
         self._command = replace(command, ignores_sigpipe=bool(problem.interactor))
         self._jury, self._executable = jury, executable
-        self._box = jury.machine.sandbox.open_box(executable.readable, building=not language)
+        self._box = jury.machine.sandbox.open_box(
+            executable.readable, forking=problem.may_fork, building=not language
+        )
 
     def __enter__(self) -> Self:
         return self

@@ -178,6 +178,7 @@ class Problem(Record):
     limits: Limits = Limits()
     languages: tuple[str, ...] = ()  # Empty: all.
     included_files: dict[str, Files] = {}  # Laid over a submission, by language id or "default".
+    may_fork: bool = False  # Solutions may start processes, which share the limits.
     input_file: FileName | None = None
     output_file: FileName | None = None
     checker: BuiltinChecker | ProgramChecker = Field(BuiltinChecker(), discriminator="kind")

@@ -55,9 +55,11 @@ class Sandbox:
     def layers(self) -> list[str]:
         return [layer for layer in LAYERS if layer not in self.missing]
 
-    def open_box(self, readable: Iterable[Path] = (), *, building: bool = False) -> Box:
-        """Only in a box for `building` may a command start processes and make folders."""
-        box = self._launch(readable, building)
+    def open_box(
+        self, readable: Iterable[Path] = (), *, forking: bool = False, building: bool = False
+    ) -> Box:
+        """With `forking` a command may start processes; with `building`, make folders too."""
+        box = self._launch(readable, "fb" if building else "f" * forking)
         if not box.landlock_abi and "landlock" not in self.missing:
             box.close()
             raise SandboxError("Landlock has stopped working")
@@ -65,7 +67,7 @@ class Sandbox:
 
     def _probe(self) -> int:
         try:
-            with self._launch((), building=False) as box:
+            with self._launch((), "") as box:
                 return int(box.landlock_abi)
         except SandboxError as error:
             if "namespaces" in self.missing:
@@ -79,11 +81,11 @@ class Sandbox:
             )
             return self._probe()
 
-    def _launch(self, readable: Iterable[Path], building: bool) -> Box:
+    def _launch(self, readable: Iterable[Path], rights: str) -> Box:
         has_namespaces = "namespaces" not in self.missing
         view = View([*SYSTEM_PATHS, *readable], self._hidden)
         needs_search = self._is_root and not has_namespaces and view.is_behind_closed_folder()
-        options = "-" + "b" * building + "l" * ("landlock" not in self.missing) + "s" * needs_search
+        options = "-" + rights + "l" * ("landlock" not in self.missing) + "s" * needs_search
         argv = [str(self._supervisor), options, str(BOX_UID), *view.landlock_rules()]
         try:
             scratch = Scratch(BOX_UID if self._is_root else None)

@@ -15,10 +15,10 @@ def compiles(monkeypatch):
     """For each box opened to compile in, whether it could see a warm cache."""
     opened, real_open = [], Sandbox.open_box
 
-    def open_box(sandbox, readable=(), *, building=False):
+    def open_box(sandbox, readable=(), *, building=False, **rights):
         if building:
             opened.append(any("/warm-" in str(path) for path in readable))
-        return real_open(sandbox, readable, building=building)
+        return real_open(sandbox, readable, building=building, **rights)
 
     monkeypatch.setattr(Sandbox, "open_box", open_box)
     return opened
@@ -67,6 +67,12 @@ def test_a_damaged_warm_header_changes_no_verdict(warm_header, judge):
 def test_only_comments_may_stand_above_a_warm_header(machine, start, is_warm):
     pattern = machine.languages["cpp"].warm.only_if.encode()
     assert bool(re.match(pattern, (start + SUM).encode())) == is_warm
+
+
+def test_a_program_that_would_fill_the_disk_is_refused_by_its_size(judge):
+    report = judge("c", "char filled[400000000] = {1}; int main(int n) { return filled[n]; }")
+    assert report.verdict == "CE"
+    assert "over 256 MiB" in report.public_message
 
 
 def add(cache, key):

@@ -99,3 +99,19 @@ def test_a_missing_toolchain_is_a_judge_error_not_the_solvers(machine, judge, mo
     report = judge("c", SPIN)
     assert report.verdict == "JE"
     assert "gcc is not installed" in report.message
+
+
+@pytest.mark.parametrize(
+    ("child", "verdict"),
+    [
+        ("print(3)", "AC"),
+        ("print(3, flush=True); os.fork() or time.sleep(60)", "AC"),
+        ("kept = b'x' * (300 << 20)", "MLE"),
+        ("sum(range(10**12))", "TLE"),
+        ("os.mkdir('folder'); print(3)", "WA"),
+    ],
+)
+def test_where_solutions_may_fork_their_children_share_the_limits(judge, child, verdict):
+    source = f"import os, time\nif os.fork(): os.wait()\nelse: {child}"
+    report = judge("python3", source, [("", "3")], time_ms=400, may_fork=True)
+    assert report.verdict == verdict, report.message

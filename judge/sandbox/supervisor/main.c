@@ -1,5 +1,5 @@
 // Usage: supervisor OPTIONS UID RULE..., in the scratch folder, with its socket as standard input.
-// Options are letters: b, commands are builds, which may start processes and make folders;
+// Options are letters: f, commands may start processes; b, they are builds, and may make folders;
 // l, use Landlock if the kernel has it; s, keep root's right to pass through closed folders.
 #include "supervisor.h"
 #include <errno.h>
@@ -24,7 +24,7 @@ enum { CONTROL = 0, MAX_THREADS = 256, MAX_REFUSALS = 100, MAX_STRINGS = 4096 };
 // However busy the machine, a command ends after this many times its wall limit.
 enum { MAX_WALL_STRETCH = 20 };
 
-static bool building;
+static bool building, forking;
 static int ruleset = -1, listener, child_signals;
 static DIR *scratch_folder;
 
@@ -96,7 +96,7 @@ static enum stop check_sizes(int64_t process_kib, const struct calls *calls) {
 
 static enum stop check_limits(pid_t pid, int64_t wall_us, const struct calls *calls) {
     const struct request *request = &message.request;
-    struct usage usage = group_usage(pid, building);
+    struct usage usage = group_usage(pid, forking);
     enum stop stop = check_sizes(usage.memory_kib, calls);
     result.cpu_us = usage.cpu_us;
     if (stop) return stop;
@@ -118,7 +118,7 @@ static bool has_ended(pid_t pid) {
 }
 
 static enum stop watch(pid_t pid, int64_t started_us, struct calls *calls) {
-    const int64_t tick_us = building ? 20000 : 5000;
+    const int64_t tick_us = forking ? 20000 : 5000;
     struct pollfd events[] = {{child_signals, POLLIN}, {listener, POLLIN}, {CONTROL, POLLIN}};
     for (int64_t next_check_us = started_us + tick_us;;) {
         struct timespec timeout = {0, larger(0, next_check_us - now_us()) * 1000};
@@ -151,7 +151,7 @@ static void run(void) {
     // No process can leave the group, and orphans become ours, so this ends every one.
     syscall(SYS_kill, -pid, SIGKILL, pass);
     if (wait4(pid, &status, 0, &usage) < 0) fail("wait4");
-    while (building && wait(NULL) > 0) continue;
+    while (forking && wait(NULL) > 0) continue;
 
     result.wait_status = status;
     result.refusal = calls.first_refusal;
@@ -191,6 +191,7 @@ static bool receive(void) {
 int main(int argc, char **argv) {
     if (argc < 3) return 2;
     building = strchr(argv[1], 'b');
+    forking = strchr(argv[1], 'f');
     int64_t abi = strchr(argv[1], 'l') ? landlock_abi() : 0;
     if (abi) ruleset = landlock_ruleset(abi, building, &argv[3]);
     // Short of memory, the kernel should pick a command before the site or its database.
@@ -211,7 +212,7 @@ int main(int argc, char **argv) {
         limit(RLIMIT_CORE, 0, false) || limit(RLIMIT_NOFILE, building ? 1024 : 128, false) ||
         limit(RLIMIT_SIGPENDING, 4096, false))
         fail("setting up");
-    listener = filter_syscalls(building);
+    listener = filter_syscalls(building, forking);
 
     if (write(CONTROL, &abi, sizeof abi) < 0) return 0;
     for (;;) {

@@ -30,7 +30,7 @@ struct calls {
     int64_t refused, first_refusal, shared_kib, pairs;
     bool may_kill_itself;
 };
-int filter_syscalls(bool building);
+int filter_syscalls(bool building, bool forking);
 void answer_syscall(int listener, pid_t group, struct calls *calls);
 
 // confine.c

@@ -116,7 +116,7 @@ static void harmless_calls(void) {
         always(*call, ALLOW);
 }
 
-int filter_syscalls(bool building) {
+int filter_syscalls(bool building, bool forking) {
     if (getrandom(&pass, sizeof pass, 0) != sizeof pass) fail("getrandom");
     load(offsetof(struct seccomp_data, arch));
     emit(BPF_JMP | BPF_JEQ | BPF_K, ARCH, 1, 0);
@@ -148,13 +148,14 @@ int filter_syscalls(bool building) {
     const uint32_t namespaces = CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC |
                                 CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET;
     when(S(clone), 0, namespaces | CLONE_THREAD, CLONE_THREAD, ALLOW);
+    if (forking) when(S(clone), 0, namespaces, 0, ALLOW);
+    OLD(EACH(call, S(fork), S(vfork)) always(*call, forking ? ALLOW : ASK);)
     if (building) {
-        when(S(clone), 0, namespaces, 0, ALLOW);
         when(S(socketpair), 0, ~0u, AF_UNIX, ALLOW);
         EACH(command, F_GETLK, F_SETLK, F_SETLKW) when(S(fcntl), 1, ~0u, *command, ALLOW);
         always(S(flock), ALLOW);
     }
-    EACH(call, S(mkdirat) OLD(, S(mkdir), S(fork), S(vfork))) always(*call, building ? ALLOW : ASK);
+    EACH(call, S(mkdirat) OLD(, S(mkdir))) always(*call, building ? ALLOW : ASK);
     // While a test runs no file loses its name, so listing one folder finds all that it stores.
     EACH(call, S(unlinkat) OLD(, S(unlink), S(rmdir))) always(*call, building ? ALLOW : PRETEND);
     EACH(call, S(renameat), S(renameat2) OLD(, S(rename))) always(*call, building ? ALLOW : ASK);

@@ -76,6 +76,7 @@ def read_kattis(reader: Reader, options: Options, name: str) -> Problem:
         limits=make_limits(metadata, domjudge, reader.room_for_answers_mib(folder.tests(), 8)),
         languages=_languages(metadata),
         included_files=_included_files(reader, metadata),
+        may_fork=_includes_a_runner_that_forks(reader),
         checker=checker,
         interactor=interactor,
         scored=metadata.is_scored,
@@ -130,6 +131,14 @@ def _languages(metadata: Metadata) -> tuple[str, ...]:
     return tuple(dict.fromkeys(ours for code in metadata.languages for ours in language_ids(code)))
 
 
+def _includes_a_runner_that_forks(reader: Reader) -> bool:
+    """That is how a package runs a solution several times on one test, without multi-pass."""
+    paths = [f"include/{name}" for name in reader.tree.walk("include")]
+    forking = [path for path in paths if _FORKS.search(reader.read_start(path))]
+    reader.faults.warn_of_all(forking, "calls fork(), so submissions may start processes")
+    return bool(forking)
+
+
 def _included_files(reader: Reader, metadata: Metadata) -> dict[str, dict[str, str]]:
     included: dict[str, dict[str, str]] = {}
     for code in reader.tree.names("include"):
@@ -137,10 +146,6 @@ def _included_files(reader: Reader, metadata: Metadata) -> dict[str, dict[str, s
             name: keep_source(reader, f"include/{code}/{name}", metadata.fill_constants_in_source)
             for name in reader.tree.walk(f"include/{code}")
         }
-        for path in (f"include/{code}/{name}" for name in files):
-            if _FORKS.search(reader.read_start(path)):
-                cause = "calls fork(), but submissions may not start processes"
-                reader.faults.error(path, f"{cause}; multi-pass runners are not supported")
         for language in language_ids(code) if files else ():
             included.setdefault(language, files)
     return included

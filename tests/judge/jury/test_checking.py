@@ -5,7 +5,6 @@ import pytest
 from judge.checking import check_output
 from judge.finding import JuryError
 from judge.jury import Jury
-from problems.faults import PackageError
 from problems.package import read_package
 from tests.jury_packages import (
     DOUBLE,
@@ -90,9 +89,9 @@ def test_included_files_are_compiled_with_the_submission(workshop):
     assert workshop.judge(kattis(files=files), "int twice(int n) { return 2 * n; }").is_solved
 
 
-def test_an_included_runner_that_forks_is_refused_by_name(workshop):
-    with pytest.raises(PackageError, match=r"include/c/runner\.c: calls fork"):
-        workshop.load(kattis(files={"include/c/runner.c": c("int child = fork();")}))
+def test_only_an_included_runner_that_forks_lets_solutions_do_so(workshop):
+    assert workshop.load(kattis(files={"include/c/runner.c": c("int child = fork();")})).may_fork
+    assert not workshop.load(kattis(files={"include/c/runner.c": "// fork()"})).may_fork
 
 
 # The solution's output tells the checker how to end.
