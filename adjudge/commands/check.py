@@ -16,6 +16,7 @@ from judge.program import MIB
 from judge.settings import JudgeSettings
 from problems.model import BuiltinChecker
 from problems.package import read_package
+from problems.reading.text import normalise
 
 
 @click.command("check")
@@ -51,7 +52,7 @@ def command(
     if isinstance(checker, BuiltinChecker) and checker.name in NEEDS_ANSWER and not answer_file:
         raise CommandError("This problem compares the output with an answer; give the ANSWER file.")
 
-    given, answer = input_file.read_bytes(), answer_file.read_bytes() if answer_file else None
+    given, answer = _read_test(input_file), _read_test(answer_file) if answer_file else None
     with output_file.open("rb") as file:
         output = file.read(problem.limits.output_mib * MIB + 1)
     digest = sha256(given).hexdigest()
@@ -68,3 +69,8 @@ def command(
     except JuryError as error:
         finding = Finding(Verdict.JE, str(error))
     finish({"verdict": finding.verdict, "message": finding.message}, as_json)
+
+
+def _read_test(path: Path) -> bytes:
+    """As an import would keep it."""
+    return b"".join(normalise([path.read_bytes()], set()))

@@ -90,6 +90,18 @@ def test_check(adjudge, tmp_path, problem, files, flags, verdict, status):
     assert bool(done.stderr) == (verdict == "JE")
 
 
+def test_check_reads_an_answer_saved_on_windows_as_an_import_does(adjudge, tmp_path):
+    (tmp_path / "plain").mkdir()
+    for name, content in {
+        "plain/1.in": b"",
+        "plain/1.out": b"\xef\xbb\xbf3\r\n",
+        "out": b"3\n",
+    }.items():
+        (tmp_path / name).write_bytes(content)
+    arguments = ["plain", "plain/1.in", "out", "plain/1.out", "--flag", "space_change_sensitive"]
+    assert adjudge("check", *arguments).returncode == 0
+
+
 def test_doctor_lists_what_works_and_the_fix_for_the_rest(adjudge, machine, tmp_path):
     (tmp_path / "bin").mkdir()
     for tool in ("gcc", "python3"):
