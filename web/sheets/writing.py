@@ -1,0 +1,26 @@
+"""CSV that a spreadsheet program opens safely."""
+
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_HARMLESS = re.compile(r"-([0-9]+([.,][0-9]+)?)?")  # As a gradebook's own cells have them.
+# The csv module quotes for one delimiter only, but LibreOffice splits at all three.
+_NEEDS_QUOTES = re.compile(r'[,;\t"\r\n]')
+
+
+def csv_bytes(rows: Iterable[Sequence[str | int | Decimal | None]]) -> bytes:
+    """Starts with a byte order mark, without which Excel garbles accents."""
+    text = "".join(",".join(map(_written, row)) + "\r\n" for row in rows)
+    return text.encode("utf-8-sig", errors="backslashreplace")
+
+
+def _written(cell: str | int | Decimal | None) -> str:
+    if cell is None:
+        return ""
+    if not isinstance(cell, str):
+        return f"{Decimal(cell):f}"
+    if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell):
+        cell = f"'{cell}"
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
