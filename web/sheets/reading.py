@@ -81,13 +81,12 @@ def _read_csv(text: str) -> list[list[str]]:
 
 
 def _find_delimiter(text: str) -> str:
-    """The one on most lines. Its longest run of lines counts twice, to outweigh title rows."""
+    """The one that splits the longest run of lines. A header ends the run of a title's commas."""
     unquoted = re.sub(r'"[^"]*"', "_", text)
     lines = [line for line in re.split(r"[\r\n]+", unquoted, maxsplit=MAX_ROWS) if line.strip()]
 
     def support(delimiter: str) -> int:
         splits = (delimiter in line.strip() for line in lines)
-        runs = [len(list(run)) for is_split, run in groupby(splits) if is_split]
-        return sum(runs) + max(runs, default=0)
+        return max((len(list(run)) for is_split, run in groupby(splits) if is_split), default=0)
 
     return max(_DELIMITERS, key=lambda delimiter: (support(delimiter), delimiter in unquoted))

@@ -112,7 +112,7 @@ def test_formulas_stay_text_and_numbers_stay_numbers():
     assert csv_bytes([row]) == written.encode()
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(max_examples=150)
 @given(
     st.lists(st.lists(st.text('aë0,;\t"\n'), min_size=2, max_size=2), max_size=4),
     st.sampled_from(",;\t"),
