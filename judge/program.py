@@ -14,7 +14,7 @@ from problems.store import FileStore
 
 MIB = 1 << 20
 SCRIPTS = ("build", "run")
-_USUAL_ENTRIES = ("__main__", "main", "solution")
+_MAIN_STEMS = ("__main__", "main")
 _PYTHON2_CALL = re.compile(rb"^[^#\n]*\b(raw_input|xrange)\(", re.MULTILINE)
 _SHIM = re.compile(rb"\b(raw_input|xrange) *=|\b(def|as|import) (raw_input|xrange)\b|NameError")
 
@@ -24,6 +24,7 @@ class Source:
     language: str | None  # None: the files hold `build` or `run` scripts.
     files: Mapping[str, bytes]
     entry: str | None = None
+    included: frozenset[str] = frozenset()  # The names in `files` that the problem added.
 
     def compiled_names(self, language: Language) -> list[str]:
         """A lone file is source whatever its ending."""
@@ -33,11 +34,17 @@ class Source:
         return [name for name in names if PurePath(name).suffix.lower() in language.extensions]
 
     def entry_file(self, language: Language) -> str:
+        """An included main file drives the solution. Other included files are only libraries."""
         names = self.compiled_names(language)
+        for name in names:
+            if name in self.included and PurePath(name).stem.lower() in _MAIN_STEMS:
+                return name
         if self.entry in self.files:
             return str(self.entry)
+        names = [name for name in names if name not in self.included] or names
         by_stem = {PurePath(name).stem.lower(): name for name in names}
-        usual = (by_stem[stem] for stem in (self.entry, *_USUAL_ENTRIES) if stem in by_stem)
+        stems = (self.entry, *_MAIN_STEMS, "solution")
+        usual = (by_stem[stem] for stem in stems if stem in by_stem)
         with_main = (name for name in names if b"main" in self.files[name])
         return next(usual, None) or next(with_main, names[0])
 
@@ -55,7 +62,7 @@ class Source:
             self.language or "", problem.included_files.get("default", {})
         )
         laid_over = {name: store.read(digest) for name, digest in included.items()}
-        return replace(self, files={**self.files, **laid_over})
+        return replace(self, files={**self.files, **laid_over}, included=frozenset(laid_over))
 
 
 def submitted_source(language: Language, content: bytes) -> Source:

@@ -89,6 +89,32 @@ def test_included_files_are_compiled_with_the_submission(workshop):
     assert workshop.judge(kattis(files=files), "int twice(int n) { return 2 * n; }").is_solved
 
 
+DRIVER = """import glob, runpy
+[path] = glob.glob(__file__.rpartition("/")[0] + "/../*.py")
+print(runpy.run_path(path)["twice"](int(input())))"""
+
+
+@pytest.mark.parametrize("name", ["a.py", "main.py", "__main__.py"])
+def test_an_included_main_file_starts_whatever_the_solution_is_called(workshop, name):
+    twice = "def twice(n): return 2 * n"
+    files = {"include/python3/a/main.py": DRIVER, f"submissions/accepted/{name}": twice}
+    assert workshop.verify(kattis(files=files)).errors == []
+
+
+def test_a_syntax_error_behind_an_included_main_file_is_a_compile_error(workshop):
+    problem = workshop.load(kattis(files={"include/python3/a/main.py": DRIVER}))
+    assert workshop.judge(problem, "def twice(n): return 2 * n", "python3").is_solved
+    assert workshop.judge(problem, "def twice(n) return 2 * n", "python3").verdict == "CE"
+
+
+def test_an_included_library_is_never_started_in_place_of_a_solution(workshop):
+    files = {
+        "include/python3/library.py": "def remainder(n): return n % 7",
+        "submissions/accepted/short.py": "print(2 * int(input()))",
+    }
+    assert workshop.verify(kattis(files=files)).errors == []
+
+
 def test_only_an_included_runner_that_forks_lets_solutions_do_so(workshop):
     assert workshop.load(kattis(files={"include/c/runner.c": c("int child = fork();")})).may_fork
     assert not workshop.load(kattis(files={"include/c/runner.c": "// fork()"})).may_fork
