@@ -14,6 +14,8 @@ ZERO = Decimal(0)
 FULL_SCORE = Decimal(100)  # Of a pass-fail problem.
 # Thirds of a group's points must add up to whole points again.
 _PRECISION = Decimal("1e-6")
+# A checker works in floats, and C prints six digits of one unless told otherwise.
+_PRINTING_ERROR = Decimal("1e-5")
 _WORST_FIRST = (Verdict.RTE, Verdict.MLE, Verdict.TLE, Verdict.OLE, Verdict.WA)
 
 
@@ -28,9 +30,17 @@ def settle_fraction(problem: Problem, finding: Finding) -> Finding:
     fraction = finding.fraction
     if finding.verdict is not Verdict.AC or fraction is None:
         return finding
+    fraction = _unrounded(fraction, Decimal(1))
     if finding.points is not None or not 0 <= fraction <= 1:
         raise JuryError(f"The checker gave {fraction} of the points; it must give 0 to 1, once.")
-    return finding if problem.scored or fraction == 1 else finding._replace(verdict=Verdict.WA)
+    verdict = Verdict.AC if problem.scored or fraction == 1 else Verdict.WA
+    return finding._replace(verdict=verdict, fraction=fraction)
+
+
+def _unrounded(given: Decimal, full: Decimal) -> Decimal:
+    """A hair under the full score is a real loss, unless that score cannot be written out."""
+    is_near = abs(given - full) <= max(full * _PRINTING_ERROR, _PRECISION)
+    return full if is_near and (given > full or full != tidy(full)) else given
 
 
 def score_test(problem: Problem, test: Test, finding: Finding) -> tuple[Finding, Decimal | None]:
@@ -47,8 +57,10 @@ def score_test(problem: Problem, test: Test, finding: Finding) -> tuple[Finding,
         if worth is None:
             raise JuryError("The checker gave no score, and the test has none of its own.")
         return finding, worth if fraction is None else worth * fraction
-    if test.checker_score == "capped" and (points < 0 or (worth is not None and points > worth)):
-        raise JuryError(f"The checker gave {points} points, but the test is worth {worth}.")
+    if test.checker_score == "capped":
+        points = points if worth is None else _unrounded(points, worth)
+        if points < 0 or (worth is not None and points > worth):
+            raise JuryError(f"The checker gave {points} points, but the test is worth {worth}.")
     return finding, points
 
 

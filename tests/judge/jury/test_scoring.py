@@ -83,6 +83,31 @@ def test_a_multiplier_scales_a_test_but_is_a_judge_error_in_a_pass_fail_group(wo
     assert workshop.judge(halves_below(99), DOUBLE).verdict == "JE"
 
 
+@pytest.mark.parametrize(
+    ("file", "said", "verdict", "score"),
+    [
+        ("score.txt", "33.333334", "AC", "100"),
+        ("score.txt", "33.333333333333336", "AC", "100"),
+        ("score.txt", "33.3333", "AC", "100"),
+        ("score.txt", "33.3", "AC", "99.9"),
+        ("score.txt", "33.4", "JE", "0"),
+        ("score_multiplier.txt", "1.0000000000000002", "AC", "100"),
+        ("score_multiplier.txt", "0.999999", "AC", "99.9999"),
+        ("score_multiplier.txt", "1.001", "JE", "0"),
+    ],
+)
+def test_a_checkers_rounding_of_the_full_score_is_that_score(workshop, file, said, verdict, score):
+    checker = kattis_checker('say(argv[4], "%s", argv[5]); return 42;')
+    files = {
+        "output_validator/check.c": checker,
+        "data/secret/test_group.yaml": f"output_validator_args: ['{file}', '{said}']\n",
+    }
+    thirds = {f"secret/{n}": n for n in (1, 2, 3)}
+    package = kattis("problem_format_version: 2025-09\ntype: scoring\n", files, thirds)
+    report = workshop.judge(package, DOUBLE)
+    assert (report.verdict, report.score) == (verdict, Decimal(score)), report.message
+
+
 def test_polygon_groups(workshop):
     problem = workshop.load(polygon(scored=True))
     scores = [workshop.judge(problem, s).score for s in (DOUBLE, DOUBLE_IF_SMALL, WRONG_ON_THREE)]
