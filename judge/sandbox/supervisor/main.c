@@ -35,6 +35,10 @@ static struct {
 static char *strings[MAX_STRINGS + 2];
 static int streams[3];
 static struct result result;
+// A child's record of waiting for a core ends with it, so what it grows by is added up.
+static struct waiting {
+    int64_t last_us, total_us;
+} children_waited;
 
 void fail(const char *what) {
     perror(what);
@@ -103,9 +107,11 @@ static enum stop check_limits(pid_t pid, int64_t wall_us, const struct calls *ca
     if (usage.threads > MAX_THREADS) return THREADS;
     if (usage.cpu_us > request->cpu_us) return CPU;
     // Time spent waiting for a core is the machine's doing, not the command's.
-    if (wall_us > request->wall_us && (wall_us - waited_for_core_us(pid) > request->wall_us ||
-                                       wall_us > MAX_WALL_STRETCH * request->wall_us))
-        return WALL;
+    children_waited.total_us += larger(0, usage.children_waited_us - children_waited.last_us);
+    children_waited.last_us = usage.children_waited_us;
+    if (wall_us <= request->wall_us) return NOT_STOPPED;
+    int64_t own_us = wall_us - waited_for_core_us(pid) - children_waited.total_us;
+    if (own_us > request->wall_us || wall_us > MAX_WALL_STRETCH * request->wall_us) return WALL;
     return NOT_STOPPED;
 }
 
@@ -140,6 +146,7 @@ static void run(void) {
     struct rusage usage;
     int status;
     result = (struct result){0};
+    children_waited = (struct waiting){0};
     int64_t started_us = now_us();
     pid_t pid = clone(become_command, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, NULL,
                       (pid_t *)pass);

@@ -41,6 +41,7 @@ int landlock_ruleset(int abi, bool building, char **rules);
 // usage.c
 struct usage {
     int64_t cpu_us, memory_kib, threads;
+    int64_t children_waited_us;  // For a core, by those that are still there.
 };
 struct scratch {
     int64_t files, kib, output_bytes;

@@ -65,8 +65,11 @@ struct usage group_usage(pid_t group, bool has_children) {
     }
     DIR *folder = opendir("/proc");
     if (!folder) fail("/proc");
-    for (long pid; (pid = next_id(folder));)
-        if (getpgid(pid) == group) add_process(&usage, pid);
+    for (long pid; (pid = next_id(folder));) {
+        if (getpgid(pid) != group) continue;
+        add_process(&usage, pid);
+        if (pid != group) usage.children_waited_us += waited_for_core_us(pid);
+    }
     closedir(folder);
     return usage;
 }

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from judge.program import submitted_source
 from judge.sandbox import scratch, streams
 from judge.sandbox.command import Command, SandboxError, Stop
 from judge.sandbox.host import Sandbox
@@ -94,3 +95,30 @@ box.finish()"""
         boxed = descendants(judge.pid)
         judge.kill()
     wait_until(lambda: not any(map(is_alive, boxed)), "the box to end", timeout_s=20)
+
+
+@pytest.fixture
+def crowded_core():
+    """Until the test ends, what it starts shares one core with seven busy processes."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    spin = ["/bin/sh", "-c", "while :; do :; done"]
+    crowd = [subprocess.Popen(spin, start_new_session=True) for _ in range(7)]
+    yield
+    for process in crowd:
+        process.kill()
+        process.wait()
+    os.sched_setaffinity(0, cores)
+
+
+@pytest.mark.parametrize("start", ["work();", "if (fork()) wait(0); else work();"])
+def test_waiting_for_a_core_is_not_held_against_a_program_or_its_child(machine, request, start):
+    source = f"""#include <time.h>
+        int fork(void), wait(int *);
+        void work(void) {{ while (clock() < CLOCKS_PER_SEC / 10) continue; }}
+        int main(void) {{ {start} }}"""
+    program = machine.build(submitted_source(machine.languages["c"], source.encode()))
+    command = program.command(cpu_ms=1000, wall_ms=400, memory_mib=64, output_mib=1)
+    request.getfixturevalue("crowded_core")
+    with machine.sandbox.open_box(program.readable, forking=True) as box:
+        assert box.run(command).measurement.succeeded
