@@ -93,7 +93,7 @@ def testlib_finding(
     checker, points = jury.problem.checker, _score(program, said[1] or said[2])
     scale = checker.points if isinstance(checker, ProgramChecker) else None
     if not points:
-        return Finding(Verdict.WA, message)
+        return Finding(Verdict.WA, message, points=points if scale == "absolute" else None)
     if not jury.problem.scored and scale in (None, "absolute"):
         raise JuryError(
             f"{program.name} gave {points} points, but the tests of a pass-fail problem have no "

@@ -79,6 +79,9 @@ def grade_tests(
         label = cause.verdict.label
         report.message = f"Test {cause.name}: {cause.message or label}"
         report.public_message = f"Test {cause.name}: {cause.public_message or label}"
+    elif skipped := next((group for group in report.groups if not group.verdict), None):
+        said = f"{skipped.name} was skipped: a group that it depends on was not passed in full."
+        report.message = report.public_message = said
     return report
 
 

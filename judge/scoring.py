@@ -49,6 +49,8 @@ def score_test(problem: Problem, test: Test, finding: Finding) -> tuple[Finding,
     worth, points, fraction = test.accept_score, finding.points, finding.fraction
     if not problem.scored:
         return finding, None
+    if problem.has_testlib_points and test.checker_score == "capped" and points == worth == 0:
+        finding = finding._replace(verdict=Verdict.AC)  # No points are all that this test has.
     if finding.verdict is not Verdict.AC:
         return finding, test.reject_score
     if finding.has_score and test.checker_score == "forbidden":
@@ -96,8 +98,8 @@ class Grading:
 
     def grade(self, group: Group) -> Grade | None:
         """None if the group is skipped."""
-        accepted = {done.name for done in self.groups if done.verdict is Verdict.AC}
-        grade = self._grade_members(group) if accepted.issuperset(group.requires) else None
+        passed = {done.name for done in self.groups if self._is_passed(done)}
+        grade = self._grade_members(group) if passed.issuperset(group.requires) else None
         self.groups.append(
             GroupResult(
                 name=group.name,
@@ -107,6 +109,12 @@ class Grading:
             )
         )
         return grade
+
+    def _is_passed(self, group: GroupResult) -> bool:
+        is_short = group.max_score is not None and group.score < tidy(group.max_score)
+        return group.verdict is Verdict.AC and not (
+            is_short and self._jury.problem.has_testlib_points
+        )
 
     def _grade_members(self, group: Group) -> Grade:
         grades: list[Grade] = []

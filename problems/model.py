@@ -198,6 +198,13 @@ class Problem(Record):
         return [member for member in self.root.walk() if isinstance(member, Test)]
 
     @property
+    def has_testlib_points(self) -> bool:
+        """Then a test is passed only with all its points, and a group only with all of its."""
+        return (
+            self.scored and isinstance(self.checker, ProgramChecker) and bool(self.checker.points)
+        )
+
+    @property
     def is_prepared(self) -> bool:
         """Whether it can be judged as it is, with nothing left to generate or derive."""
         return self.limits.time_ms is not None and all(

@@ -45,6 +45,11 @@ TESTLIB_DOUBLE = testlib_program(r"""
     if (x == n) quit(7, "points 0.5 half way");
     quit(1, "wrong answer found %d", x);""")
 
+# For `polygon(scored=True)`: it names each test's points itself, those of the sample too.
+TESTLIB_POINTS = testlib_program(r"""
+    int x = 0, worth = n == 1 ? 0 : n == 3 ? 40 : 60; fscanf(fopen(argv[2], "r"), "%9d", &x);
+    quit(7, "points %d", x == 2 * n ? worth : x == n ? worth / 2 : 0);""")
+
 # The judge says n, and the solution answers with twice that.
 KATTIS_INTERACTOR = kattis_checker(r"""
     int x; printf("%d\n", n); fflush(stdout);

@@ -42,6 +42,7 @@ give() {
 """
 _ARGUMENTS = "input=$1 answer=$2 feedback=$3\nshift 3\n"
 _WORTH = "worth=${1#worth=}\nshift\n"
+_NEEDS = "case $1 in needs=*) needs=${1#needs=} ;; *) needs=0 ;; esac\n"
 
 _TESTLIB_VERDICT = """\
 # Ends the script unless the program accepted with nothing more to say.
@@ -49,7 +50,6 @@ conclude() {
     points=$(sed -n -e 's/^points \\([^ ]*\\).*/\\1/p' \\
         -e '1s/^partially correct (\\([0-9]*\\)).*/\\1/p' "$feedback/judgemessage.txt" | head -n 1)
     if [ -n "$points" ] && { [ "$1" = 7 ] || [ "$1" = "$points" ]; }; then
-        awk -v points="$points" 'BEGIN { exit points != 0 }' && exit 43
 %s
         exit 42
     fi
@@ -60,6 +60,10 @@ conclude() {
     esac
 }
 """
+_NO_POINTS = """awk -v points="$points" 'BEGIN { exit points != 0 }' && exit 43"""
+_TOO_FEW_POINTS = """awk -v points="$points" -v needs="$needs" -v out_of=%d 'BEGIN {
+            exit !(needs > 0 && points + 1e-6 < (out_of ? out_of : needs))
+        }' && exit 43"""
 _OUT_OF = {"absolute": 0, "fraction": 1, "percent": 100}
 
 
@@ -104,14 +108,15 @@ def testlib_output_body(names: list[str], scale: str | None, *, is_scored: bool)
     if scale is None:
         on_points = 'echo "The scale of these points is unknown." >&2\n        exit 1'
     elif is_scored:
-        on_points = f'give "$points" {_OUT_OF[scale]}'
+        on_points = f'{_TOO_FEW_POINTS % _OUT_OF[scale]}\n        give "$points" {_OUT_OF[scale]}'
     else:
         on_points = (
             f"awk -v points=\"$points\" 'BEGIN {{ exit points < {_OUT_OF[scale]} }}' || exit 43"
         )
     gives_score = is_scored and scale is not None
-    body = _ARGUMENTS + (_WORTH + _SCORES if gives_score else "")
-    body += _TESTLIB_VERDICT % f"        {on_points}"
+    unless_worthless = '[ "$worth" != 0.0 ] && ' if is_scored and scale == "absolute" else ""
+    body = _ARGUMENTS + (_WORTH + _NEEDS + _SCORES if gives_score else "")
+    body += _TESTLIB_VERDICT % f"        {unless_worthless}{_NO_POINTS}\n        {on_points}"
     body += 'output="$feedback/.output"\ntrap \'rm -f "$output"\' EXIT\n'
     body += ': > "$output"\n' if "interactor" in names else 'cat > "$output"\n'
     for name in names:

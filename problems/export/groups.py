@@ -10,7 +10,7 @@ ZERO = Decimal(0)
 def legacy_root(problem: Problem) -> Group:
     """It holds only `sample` and `secret`, and no group requires another."""
     groups = {member.name: member for member in problem.root.walk() if isinstance(member, Group)}
-    root = _without_requirements(problem.root, groups)
+    root = _without_requirements(problem, problem.root, groups)
     names = [member.name if isinstance(member, Group) else "" for member in root.members]
     if names in (["sample", "secret"], ["secret"]):
         return root
@@ -22,10 +22,10 @@ def legacy_root(problem: Problem) -> Group:
     return Group(members=(sample, secret), max_score=root.max_score)
 
 
-def _without_requirements(group: Group, groups: dict[str, Group]) -> Group:
+def _without_requirements(problem: Problem, group: Group, groups: dict[str, Group]) -> Group:
     """As is usual in legacy packages, a group starts with the tests of those that it requires."""
     members = (
-        _without_requirements(member, groups) if isinstance(member, Group) else member
+        _without_requirements(problem, member, groups) if isinstance(member, Group) else member
         for member in group.members
     )
     own = group.model_copy(update={"members": tuple(members), "requires": ()})
@@ -38,7 +38,7 @@ def _without_requirements(group: Group, groups: dict[str, Group]) -> Group:
             required.add(name)
             waiting += groups[name].requires
     tests = {
-        (member.input, member.checker_args): _worthless(member)
+        (member.input, member.checker_args): _required(problem, member)
         for name, other in groups.items()
         if name in required
         for member in other.walk()
@@ -49,6 +49,14 @@ def _without_requirements(group: Group, groups: dict[str, Group]) -> Group:
     return Group(
         name=group.name, members=(gate, tail), max_score=group.max_score, counts=group.counts
     )
+
+
+def _required(problem: Problem, test: Test) -> Test:
+    """The flag tells the checker's `run` script to reject part of these points."""
+    if problem.has_testlib_points and test.accept_score and test.checker_score == "capped":
+        flags = (f"needs={test.accept_score:f}", *test.checker_args)
+        test = test.model_copy(update={"checker_args": flags})
+    return _worthless(test)
 
 
 def _worthless(test: Test) -> Test:

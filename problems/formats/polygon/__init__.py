@@ -103,6 +103,8 @@ def _checker(
 def _leave_scores_to_checker(xml: Descriptor, root: Group) -> Group:
     if any(isinstance(group, Group) and group.score_rule == "min" for group in root.members):
         xml.warn("a complete group is worth the least that the checker gives any of its tests")
+    if any(isinstance(group, Group) and group.requires for group in root.members):
+        xml.warn("a group is skipped unless those that it depends on get all their points")
     if root.max_score:
         return root
 

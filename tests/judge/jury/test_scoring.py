@@ -6,6 +6,7 @@ from tests.jury_packages import (
     CRASH,
     DOUBLE,
     DOUBLE_IF_SMALL,
+    TESTLIB_POINTS,
     c,
     kattis,
     kattis_checker,
@@ -112,6 +113,16 @@ def test_polygon_groups(workshop):
     problem = workshop.load(polygon(scored=True))
     scores = [workshop.judge(problem, s).score for s in (DOUBLE, DOUBLE_IF_SMALL, WRONG_ON_THREE)]
     assert scores == [100, 40, 0]
+
+
+def test_testlib_points_pass_a_test_or_a_group_only_if_they_are_all_that_it_has(workshop):
+    problem = workshop.load(polygon({"files/check.c": TESTLIB_POINTS}, scored=True))
+    assert workshop.judge(problem, DOUBLE).is_solved
+    wrong = workshop.judge(problem, WRONG_ON_THREE)
+    assert [group.verdict for group in wrong.groups] == ["AC", "WA", None]
+    half = workshop.judge(problem, solution('printf("%d\\n", n == 3 ? n : 2 * n);'))
+    assert (half.score, [group.verdict for group in half.groups]) == (20, ["AC", "AC", None])
+    assert "group2 was skipped" in half.public_message
 
 
 def test_part_of_the_points_is_wrong_in_a_pass_fail_problem(workshop):

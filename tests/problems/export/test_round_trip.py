@@ -13,6 +13,7 @@ from tests.jury_packages import (
     DOUBLE,
     DOUBLE_IF_SMALL,
     KATTIS_INTERACTOR,
+    TESTLIB_POINTS,
     kattis,
     kattis_checker,
     polygon,
@@ -43,6 +44,7 @@ PACKAGES = {
     "polygon": polygon({"adjudge.yaml": "testlib_points: fraction"}),
     "polygon points": polygon({"adjudge.yaml": "testlib_points: fraction"}, scored=True),
     "polygon absolute points": polygon(scored=True),
+    "polygon own points": polygon({"files/check.c": TESTLIB_POINTS}, scored=True),
     "polygon interactive": polygon(interactive=True),
 }
 
