@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
+from checkers.explanation import Explanation
 from checkers.outcome import Outcome, Verdict
+from checkers.passages import show_difference
 from checkers.tokens import BLOCK_BYTES, QUOTED_BYTES, block_spans, quote, token_offset
 
 _ACCEPTED = Outcome(Verdict.AC)
@@ -81,6 +83,16 @@ def check(test_input: bytes, output: bytes, answer: bytes | None, args: Sequence
     return Outcome(Verdict.WA, message, f"the first difference is at {position}")
 
 
+def explain(
+    test_input: bytes, output: bytes, answer: bytes | None, args: Sequence[str]
+) -> Explanation:
+    rules = parse_flags(tuple(args))
+    if answer is None or not (difference := _first_difference(output, answer, rules)):
+        return Explanation()
+    output_at, answer_at = (_offset(text, difference[0], rules) for text in (output, answer))
+    return Explanation(difference=show_difference(output, output_at, answer, answer_at))
+
+
 def _as_number(token: bytes) -> float | None:
     """None for text, which includes a number too large for a double."""
     if not _NUMBER.fullmatch(token):
@@ -122,18 +134,17 @@ def _first_difference(
 
 
 def _position(output: bytes, index: int, rules: Rules) -> str:
-    if rules.space_change_sensitive:
-        offset = _spaced_token_offset(output, index)
-    else:
-        offset = token_offset(output, index)
+    offset = _offset(output, index, rules)
     line = output.count(b"\n", 0, offset) + 1
     column = offset - output.rfind(b"\n", 0, offset)
     return f"line {line}, column {column}"
 
 
-def _spaced_token_offset(output: bytes, index: int) -> int:
-    match = next(islice(_TOKEN_OR_SPACE.finditer(output), index, None), None)
-    return match.start() if match else len(output)
+def _offset(text: bytes, index: int, rules: Rules) -> int:
+    if not rules.space_change_sensitive:
+        return token_offset(text, index)
+    match = next(islice(_TOKEN_OR_SPACE.finditer(text), index, None), None)
+    return match.start() if match else len(text)
 
 
 def _describe(found: bytes, expected: bytes) -> str:

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 
-from checkers.puzzle import puzzle_checker, refuse_flags
+from checkers.puzzle import puzzle_checker, puzzle_explainer, refuse_flags
 from checkers.reader import Fault, Reader
+from checkers.trace import Action, Cell, Trace
 
 MAX_SIZE = 100
 
-Cell = tuple[int, int]  # Row and column, from 1.
 Move = tuple[Cell, Cell]
 
 
@@ -56,6 +57,15 @@ class Site:
 
     def is_solvable(self) -> bool:
         """Whether the pieces are connected: then a spanning tree can be removed leaf by leaf."""
+        return len(self._spanning_tree()) == len(self.cells) - 1
+
+    def solve(self) -> bytes:
+        moves = reversed(self._spanning_tree())
+        return b"YES\n" + b"".join(b"%d %d %d %d\n" % (*leaf, *parent) for leaf, parent in moves)
+
+    def _spanning_tree(self) -> list[Move]:
+        """Each piece that the first can reach, with its parent. Parents come earlier."""
+        tree = []
         cells_on = defaultdict(list)
         for cell in self.cells:
             for link in self.piece.links(cell):
@@ -63,24 +73,31 @@ class Site:
         pending = [min(self.cells)]
         reached = set(pending)
         while pending:
-            for link in self.piece.links(pending.pop()):
+            parent = pending.pop()
+            for link in self.piece.links(parent):
                 for cell in cells_on.pop(link, ()):
                     if cell not in reached:
                         reached.add(cell)
                         pending.append(cell)
-        return len(reached) == len(self.cells)
+                        tree.append((cell, parent))
+        return tree
 
-    def verify(self, output: Reader) -> str:
+    def verify(self, output: Reader, trace: Trace) -> str:
+        move_count = len(self.cells) - 1
+        board = product(range(1, self.size + 1), repeat=2)
+        labels = (self.piece.name if cell in self.cells else "" for cell in board)
+        trace.begin(Action.MOVE, self.size, labels, move_count)
         decision = output.word()
         if decision.upper() == b"NO":
             if self.is_solvable():
+                trace.refute(self.solve)
                 raise Fault("the output says NO, but one excavator can collect all the stones")
             output.expect_end("NO")
             return "no excavator can collect all the stones"
         if decision.upper() != b"YES":
             raise output.unexpected(decision, "YES or NO")
         try:
-            self.replay(self.read_moves(output))
+            self.replay(self.read_moves(output), trace)
         except Fault:
             # Moves that work prove the YES, so only a failure needs the search.
             if self.is_solvable():
@@ -88,7 +105,6 @@ class Site:
             raise Fault(
                 "the output says YES, but no excavator can collect all the stones"
             ) from None
-        move_count = len(self.cells) - 1
         output.expect_end(f"move {move_count}" if move_count else "YES")
         return f"one excavator is left after {move_count} move{'' if move_count == 1 else 's'}"
 
@@ -100,20 +116,27 @@ class Site:
             except Fault as fault:
                 raise fault.at(f"move {number} of {move_count}") from None
 
-    def replay(self, moves: Iterable[Move]) -> None:
+    def replay(self, moves: Iterable[Move], trace: Trace) -> None:
         occupied = set(self.cells)
         for number, (source, target) in enumerate(moves, 1):
-            for cell in (source, target):
-                if cell not in self.cells:
-                    raise Fault(f"move {number}: there is no excavator at {cell}")
-                if cell not in occupied:
-                    raise Fault(f"move {number}: no excavator is left at {cell}")
-            if source == target:
-                raise Fault(f"move {number}: the excavator at {source} must move to another square")
-            if not self.piece.can_move(source, target):
-                name = self.piece.name
-                raise Fault(f"move {number}: a {name} cannot move from {source} to {target}")
+            if objection := self._objection(source, target, occupied):
+                fault = Fault(objection).at(f"move {number}")
+                trace.blame(fault.message, source, target)
+                raise fault
             occupied.remove(source)
+            trace.step(source, target)
+
+    def _objection(self, source: Cell, target: Cell, occupied: set[Cell]) -> str | None:
+        for cell in (source, target):
+            if cell not in self.cells:
+                return f"there is no excavator at {cell}"
+            if cell not in occupied:
+                return f"no excavator is left at {cell}"
+        if source == target:
+            return f"the excavator at {source} must move to another square"
+        if not self.piece.can_move(source, target):
+            return f"a {self.piece.name} cannot move from {source} to {target}"
+        return None
 
 
 def read_site(source: Reader, _flags: None) -> Site:
@@ -136,3 +159,4 @@ def read_site(source: Reader, _flags: None) -> Site:
 
 parse_flags = refuse_flags
 check = puzzle_checker(parse_flags, read_site)
+explain = puzzle_explainer(parse_flags, read_site)

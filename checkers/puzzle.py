@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
 
+from checkers.explanation import Explainer, Explanation
 from checkers.outcome import Checker, Outcome, Verdict
 from checkers.reader import Fault, Reader
 from checkers.tokens import quote
+from checkers.trace import UNTRACED, Recorder, Trace
 
 Flags = TypeVar("Flags")
 
@@ -13,7 +15,7 @@ Flags = TypeVar("Flags")
 class Puzzle(Protocol):
     def is_solvable(self) -> bool: ...
 
-    def verify(self, output: Reader) -> str:
+    def verify(self, output: Reader, trace: Trace) -> str:
         """Raises Fault for a wrong output; returns a remark on a right one."""
 
 
@@ -36,12 +38,35 @@ def puzzle_checker(
         except Fault as fault:
             return _judge_error("the jury's answer is wrong", fault)
         try:
-            remark = puzzle.verify(Reader(output, "output"))
+            remark = puzzle.verify(Reader(output, "output"), UNTRACED)
         except Fault as fault:
             return Outcome(Verdict.WA, fault.message, fault.public_message)
         return Outcome(Verdict.AC, remark, remark)
 
     return check
+
+
+def puzzle_explainer(
+    parse_flags: Callable[[tuple[str, ...]], Flags], read_puzzle: Callable[[Reader, Flags], Puzzle]
+) -> Explainer:
+    def explain(
+        test_input: bytes, output: bytes, answer: bytes | None, args: Sequence[str]
+    ) -> Explanation:
+        puzzle = read_puzzle(Reader(test_input, "input"), parse_flags(tuple(args)))
+        trace = _record(puzzle, output)
+        solution = _record(puzzle, trace.refutation).replay() if trace.refutation else None
+        return Explanation(trace.replay(), solution)
+
+    return explain
+
+
+def _record(puzzle: Puzzle, output: bytes) -> Recorder:
+    trace = Recorder()
+    try:
+        puzzle.verify(Reader(output, "output"), trace)
+    except Fault as fault:
+        trace.blame(fault.message)
+    return trace
 
 
 def refuse_flags(args: tuple[str, ...]) -> None:

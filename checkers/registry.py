@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 
+from checkers.explanation import Explainer
 from checkers.outcome import Checker
 
 CHECKER_NAMES = ("default", "excavation", "saveordestroy", "boardcovering")
@@ -14,6 +15,12 @@ def find_checker(name: str) -> Checker:
     """Raises ValueError for an unknown name."""
     checker: Checker = _load(name).check
     return checker
+
+
+def find_explainer(name: str) -> Explainer:
+    """It is for outputs that the checker has accepted or rejected, not for a judge error."""
+    explainer: Explainer = _load(name).explain
+    return explainer
 
 
 def check_arguments(name: str, args: Sequence[str]) -> None:

@@ -1,13 +1,15 @@
 """Checks that swaps within rows and columns sort a matrix, and that there are few enough."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from checkers.bulk_reader import Numbers, read_numbers
-from checkers.puzzle import puzzle_checker
+from checkers.puzzle import puzzle_checker, puzzle_explainer
 from checkers.reader import Fault, Reader, is_number
+from checkers.trace import Action, Trace
 
 MAX_SIZE = 1000
 # A bound is its factor times n(n - 1).
@@ -23,18 +25,24 @@ class Matrix:
     def is_solvable(self) -> bool:
         return True
 
-    def verify(self, output: Reader) -> str:
+    def verify(self, output: Reader, trace: Trace) -> str:
+        trace.begin(Action.SWAP, self.size, self.values.data, self.swap_bound)
         word = output.word()
         if not is_number(word):
             raise output.bad_number(word, "a count of swaps", 0, self.swap_bound)
         count = int(word)
         tally = f"{count} swap{'' if count == 1 else 's'}, at most {self.swap_bound} allowed"
         if count > self.swap_bound:
-            raise Fault(f"too many swaps: {tally}")
+            surplus = f"too many swaps: {tally}"
+            if trace.is_kept:
+                with suppress(Fault):
+                    self.replay(self.read_swaps(output, self.swap_bound), trace)
+                    trace.blame(surplus, output.cell(self.size), output.cell(self.size))
+            raise Fault(surplus)
         try:
-            values = self.replay(self.read_swaps(output, count))
+            values = self.replay(self.read_swaps(output, count), trace)
             output.expect_end(f"swap {count}" if count else "the count")
-            self._expect_sorted(values)
+            self._expect_sorted(values, trace)
         except Fault as fault:
             raise Fault(f"{fault.message} ({tally})", f"{fault.public_message} ({tally})") from None
         return tally
@@ -54,31 +62,40 @@ class Matrix:
             fault = output.bad_number(output.word(), what, 1, self.size)
             raise fault.at(f"swap {taken // 4 + 1}")
 
-    def replay(self, batches: Iterable[Numbers]) -> Numbers:
+    def replay(self, batches: Iterable[Numbers], trace: Trace) -> Numbers:
         values = self.values.astype(np.int32)
         # Python indexes a memoryview faster than an array, and it stays in the cache unlike a list.
         cells = values.data
         done = 0
         for swaps in batches:
             x1, y1, x2, y2 = swaps.T
-            if len(crooked := np.flatnonzero((x1 != x2) & (y1 != y2))):
-                index = int(crooked[0])
-                pair = "({}, {}) and ({}, {})".format(*swaps[index])
-                raise Fault(f"swap {done + index + 1}: {pair} share neither a row nor a column")
             firsts = (x1 - 1) * self.size + y1 - 1
             seconds = (x2 - 1) * self.size + y2 - 1
+            if len(crooked := np.flatnonzero((x1 != x2) & (y1 != y2))):
+                index = int(crooked[0])
+                row, column, other_row, other_column = map(int, swaps[index])
+                one, other = (row, column), (other_row, other_column)
+                cause = (
+                    f"swap {done + index + 1}: {one} and {other} share neither a row nor a column"
+                )
+                trace.steps(firsts[:index].data, seconds[:index].data)
+                trace.blame(cause, one, other)
+                raise Fault(cause)
+            trace.steps(firsts.data, seconds.data)
             for first, second in zip(firsts.data, seconds.data, strict=True):
                 cells[first], cells[second] = cells[second], cells[first]
             done += len(swaps)
         return values.astype(np.int64)
 
-    def _expect_sorted(self, values: Numbers) -> None:
+    def _expect_sorted(self, values: Numbers, trace: Trace) -> None:
         misplaced = values != np.arange(1, len(values) + 1)
         if misplaced.any():
             index = int(misplaced.argmax())
             row, column = divmod(index, self.size)
             cell = (row + 1, column + 1)
-            raise Fault(f"in the end {cell} holds {values[index]} instead of {index + 1}")
+            cause = f"in the end {cell} holds {values[index]} instead of {index + 1}"
+            trace.blame(cause, cell)
+            raise Fault(cause)
 
 
 def parse_flags(args: tuple[str, ...]) -> int:
@@ -105,3 +122,4 @@ def read_matrix(source: Reader, bound_factor: int) -> Matrix:
 
 
 check = puzzle_checker(parse_flags, read_matrix)
+explain = puzzle_explainer(parse_flags, read_matrix)
