@@ -7,6 +7,7 @@ from checkers.outcome import Verdict
 from judge.building import CompileError
 from judge.cores import one_core
 from judge.examiner import JUDGE_ERROR_MESSAGE, Examiner
+from judge.exhibiting import Exhibitor
 from judge.finding import JuryError
 from judge.jury import Jury
 from judge.languages.definition import LanguageError
@@ -25,12 +26,18 @@ def judge_source(
     store: FileStore,
     source: Source,
     on_result: Callable[[TestResult], object] = lambda _: None,
+    *,
+    exhibits: bool = False,
 ) -> Report:
     try:
         with one_core(), Jury(machine, problem, store) as jury:
             executable = machine.build(source.with_included_files(problem, store))
             with Examiner(jury, executable) as examiner:
-                return grade_tests(jury, examiner.examine, on_result)
+                exhibitor = Exhibitor(jury, examiner)
+                report = grade_tests(jury, (exhibitor if exhibits else examiner).examine, on_result)
+                if report.verdict is not Verdict.JE:
+                    report.exhibit = exhibitor.exhibit
+                return report
     except CompileError as error:
         said, best = str(error), best_score(problem)
         return Report(verdict=Verdict.CE, max_score=best, message=said, public_message=said)

@@ -44,6 +44,7 @@ class Examiner:
         )
         self._command = replace(command, ignores_sigpipe=bool(problem.interactor))
         self._jury, self._executable = jury, executable
+        self.last_run: Run | None = None
         self._box = jury.machine.sandbox.open_box(
             executable.readable, forking=problem.may_fork, building=not language
         )
@@ -85,10 +86,15 @@ class Examiner:
 
     def run(self, test: Test, given: bytes) -> tuple[Run, Finding | None]:
         """With no finding, the run's stdout is the output for the checker, wherever it was put."""
+        self.last_run = None  # Its output may be large.
         run, finding = self._attempt(test, given)
         if finding and finding.verdict is Verdict.TLE and self._is_near_miss(run.measurement):
-            return self._attempt(test, given)
+            run, finding = self._attempt(test, given)
+        self.last_run = run
         return run, finding
+
+    def tidy_stderr(self, run: Run) -> bytes:
+        return run.stderr.replace(f"{self._executable.folder}/".encode(), b"")
 
     def _is_near_miss(self, measurement: Measurement) -> bool:
         return measurement.stop is Stop.NONE and measurement.cpu_us <= self._command.cpu_ms * 1000
@@ -136,9 +142,8 @@ class Examiner:
     def _with_notes(self, finding: Finding, run: Run) -> Finding:
         refusal = describe_refusal(run.measurement.refusal, run.stderr, self._executable.language)
         # The program may have copied the test to standard error, so that is never public.
-        said = run.stderr.replace(f"{self._executable.folder}/".encode(), b"")
         has_crashed = finding.verdict in (Verdict.RTE, Verdict.MLE)
-        crash = shorten(said, MESSAGE_CHARACTERS) if has_crashed else ""
+        crash = shorten(self.tidy_stderr(run), MESSAGE_CHARACTERS) if has_crashed else ""
         return finding._replace(
             message="\n".join(filter(None, (finding.message, refusal, crash))),
             public_message="\n".join(filter(None, (finding.public_message, refusal))),

@@ -9,6 +9,7 @@ from decimal import Decimal
 from pydantic import BaseModel
 
 from checkers.outcome import Verdict
+from judge.exhibit import Exhibit
 
 
 class TestResult(BaseModel):
@@ -38,6 +39,7 @@ class Report(BaseModel):
     public_message: str = ""
     tests: list[TestResult] = []  # Those that ran, in order.
     groups: list[GroupResult] = []  # Only in a scored problem.
+    exhibit: Exhibit | None = None  # As secret as `message`.
 
     @property
     def is_solved(self) -> bool:

@@ -6,9 +6,13 @@ _CONTROLS = {
 _GAP = "\n[...]\n"
 
 
+def printable(printed: bytes) -> str:
+    return printed.decode(errors="backslashreplace").translate(_CONTROLS)
+
+
 def shorten(printed: bytes, limit_characters: int) -> str:
     """Of a long text, keeps the start and the end: compilers explain first, crashes last."""
-    text = printed.decode(errors="backslashreplace").translate(_CONTROLS).strip()
+    text = printable(printed).strip()
     if len(text) <= limit_characters:
         return text
     half = (limit_characters - len(_GAP)) // 2

@@ -3,6 +3,7 @@
 import signal
 
 from checkers.outcome import Verdict
+from judge.crashes import describe_exception
 from judge.finding import Finding
 from judge.languages.definition import Language
 from judge.sandbox.command import Command, Measurement, Refusal, Stop
@@ -77,7 +78,8 @@ def _crash(message: str, stderr: bytes, command: Command, language: Language | N
         # The allowance is the runtime's, and a heap that it caps does not get it.
         own_mib = command.memory_kib // 1024 - language.extra_memory_mib
         return _plain(Verdict.MLE, f"The program asked for more memory than its {own_mib} MiB.")
-    return _plain(Verdict.RTE, message)
+    exception = describe_exception(stderr, language.id) if language else ""
+    return _plain(Verdict.RTE, f"{message} {exception}")
 
 
 def describe_end(exit_code: int) -> str:

@@ -1,0 +1,90 @@
+"""Makes an exhibit of the output that was checked last."""
+
+import base64
+import logging
+
+from checkers.explanation import Explanation
+from checkers.outcome import Verdict
+from checkers.registry import find_explainer
+from judge.examiner import Examiner
+from judge.exhibit import Exhibit, excerpt_of
+from judge.jury import MESSAGE_CHARACTERS, Jury
+from judge.report import TestResult
+from judge.text import shorten
+from problems.model import BuiltinChecker, Test
+
+MAX_IMAGE_BYTES = 256 * 1024
+_IMAGE_TYPES = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "svg": "svg+xml"}
+
+log = logging.getLogger(__name__)
+
+
+class Exhibitor:
+    """Examines tests, and keeps an exhibit of the first rejection, or else of the first sample."""
+
+    def __init__(self, jury: Jury, examiner: Examiner) -> None:
+        self._jury, self._examiner = jury, examiner
+        self.exhibit: Exhibit | None = None
+
+    def examine(self, test: Test) -> TestResult:
+        result = self._examiner.examine(test)
+        if result.verdict is Verdict.AC:
+            is_wanted = test.is_sample and not self.exhibit
+        else:
+            is_wanted = not self.exhibit or self.exhibit.verdict is Verdict.AC
+        if is_wanted and result.verdict is not Verdict.JE:
+            self.exhibit = exhibit_run(self._jury, self._examiner, test, result)
+        return result
+
+
+def exhibit_run(jury: Jury, examiner: Examiner, test: Test, result: TestResult) -> Exhibit:
+    assert examiner.last_run
+    stderr = examiner.tidy_stderr(examiner.last_run)
+    message = result.message
+    if result.verdict in (Verdict.RTE, Verdict.MLE):  # Standard error has a place of its own here.
+        message = message.removesuffix(shorten(stderr, MESSAGE_CHARACTERS)).strip()
+    exhibit = exhibit_output(jury, test, examiner.last_run.stdout, result.verdict, message)
+    exhibit.cpu_ms, exhibit.memory_kib = result.cpu_ms, result.memory_kib
+    exhibit.stderr = excerpt_of(stderr) if stderr else None
+    return exhibit
+
+
+def exhibit_output(
+    jury: Jury, test: Test, output: bytes, verdict: Verdict | None, message: str
+) -> Exhibit:
+    problem, store = jury.problem, jury.store
+    given, answer = store.read(test.input or ""), store.read(test.answer) if test.answer else None
+    exhibit = Exhibit(name=test.name, verdict=verdict, message=message, input=excerpt_of(given))
+    if not problem.interactor:
+        exhibit.output = excerpt_of(output)
+        exhibit.answer = excerpt_of(answer) if answer else None
+    if verdict not in (Verdict.AC, Verdict.WA):
+        return exhibit
+    try:
+        if isinstance(problem.checker, BuiltinChecker) and not problem.interactor:
+            explain = find_explainer(problem.checker.name)
+            exhibit.explanation = explain(given, output, answer, test.checker_args)
+        else:
+            exhibit.image = _drawn_image(jury)
+    except Exception:  # A picture that fails must not cost the verdict.
+        log.exception("Test %s could not be explained.", test.name)
+        exhibit.explanation = Explanation()
+    return exhibit
+
+
+def _drawn_image(jury: Jury) -> str:
+    checker, interactor = jury.problem.checker, jury.problem.interactor
+    if interactor and interactor.protocol == "kattis":
+        program = interactor.program
+    # Of several validators the later ones may not have run, and would show an earlier test.
+    elif checker.kind == "program" and checker.protocol == "kattis" and len(checker.programs) == 1:
+        program = checker.programs[0]
+    else:
+        return ""
+    scratch = jury.start(program).box.scratch
+    for stem in ("teamimage", "judgeimage"):
+        for ending, kind in _IMAGE_TYPES.items():
+            image = scratch.read(f"feedback/{stem}.{ending}", MAX_IMAGE_BYTES + 1)
+            if image and len(image) <= MAX_IMAGE_BYTES:
+                return f"data:image/{kind};base64,{base64.b64encode(image).decode()}"
+    return ""

@@ -1,0 +1,96 @@
+"""Exhibits, crashes in plain words, and the source lines that messages name."""
+
+import base64
+
+import pytest
+
+from judge.engine import judge_source
+from judge.program import submitted_source
+from judge.source_lines import split_at_lines
+from tests.jury_packages import (
+    DOUBLE,
+    DOUBLE_IF_SMALL,
+    Workshop,
+    c,
+    kattis,
+    kattis_checker,
+    with_checker,
+)
+
+
+@pytest.fixture
+def exhibit_of(machine, tmp_path):
+    def exhibit_of(package, text):
+        workshop = Workshop(machine, tmp_path)
+        source = submitted_source(machine.languages["c"], text.encode())
+        problem = workshop.load(package)
+        return judge_source(machine, problem, workshop.store, source, exhibits=True).exhibit
+
+    return exhibit_of
+
+
+def test_the_first_rejection_is_exhibited_or_else_the_first_sample(exhibit_of):
+    failed = exhibit_of(kattis(), DOUBLE_IF_SMALL)
+    assert (failed.name, failed.input.text, failed.answer.text) == ("secret/2", "20\n", "40\n")
+    assert failed.explanation.difference.found.token == "1"
+    assert exhibit_of(kattis(), DOUBLE).name == "sample/1"
+
+
+def test_an_exhibit_is_small_whatever_the_program_prints(exhibit_of):
+    flood = c("for (int i = 0; i < 99999; i++) putchar(i), fputc(i, stderr); return 3;")
+    exhibit = exhibit_of(kattis(), flood)
+    assert (exhibit.output.size_bytes, exhibit.output.is_cut) == (99999, True)
+    assert exhibit.message.startswith("The program exited with status 3.")
+    assert "\n" not in exhibit.message
+    assert len(exhibit.model_dump_json()) < 30_000
+
+
+def test_a_kattis_validators_image_and_message_are_kept(exhibit_of):
+    checker = kattis_checker(r"""
+        if (n != 3) return 42;
+        say("teamimage.svg", "<svg>%d</svg>", n); say("teammessage.txt", "look"); return 43;""")
+    exhibit = exhibit_of(with_checker(checker), DOUBLE)
+    kind, _, drawn = exhibit.image.partition(";base64,")
+    assert (kind, base64.b64decode(drawn)) == ("data:image/svg+xml", b"<svg>3</svg>")
+    assert exhibit.message == "look"
+
+
+def java(body):
+    return f"public class Mine {{\npublic static void main(String[] args) {{\n{body}\n}}\n}}\n"
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "words", "line"),
+    [
+        ("python3", "a = []\na[1] or KeyError\n", "“IndexError”, usually from an index", 2),
+        ("python3", "try: {}[1]\nexcept KeyError: input(); input()\n", "“EOFError”", 2),
+        ("python3", "raise ValueError('x\\nKeyError: secret')\n", "“ValueError”", 1),
+        ("python3", "class Secret(Exception): 0\nraise Secret\n", "exited with status 1.", 2),
+        ("java", java("int n = 1 / args.length;"), "“ArithmeticException”, usually", 3),
+        ("c", "#include <assert.h>\nint main() { assert(0); }\n", "SIGABRT", 2),
+    ],
+)
+def test_a_crash_is_named_and_placed(judge, language, source, words, line):
+    [test] = judge(language, source).tests
+    assert words in test.public_message
+    assert "ecret" not in test.public_message
+    assert [at for _, at in split_at_lines(test.message, source.encode()) if at][-1] == line
+
+
+@pytest.mark.parametrize(
+    ("message", "place"),
+    [
+        ("solution.cpp: In function 'main':\nsolution.cpp:3:5: error", "solution.cpp:3:5"),
+        ("error[E0425]\n --> solution.rs:3:13", "solution.rs:3:13"),
+        ("./solution.go:3:2: undefined: x", "solution.go:3:2"),
+        ("solution.pas(3,7) Error: Identifier not found", "solution.pas(3,7)"),
+        ('  File "solution.py", line 3\n    x =', 'solution.py", line 3'),
+        ("Mine.java:3: error: ';' expected", "Mine.java:3"),
+        ("\tat Mine.main(Mine.java:3)", "Mine.java:3"),
+        ("/usr/include/vector:3:1: note; grader.cpp:3; my_solution.c:3; solution.c:77", None),
+    ],
+)
+def test_each_compilers_way_to_name_a_line(message, place):
+    pieces = list(split_at_lines(message, java("").encode()))
+    assert "".join(text for text, _ in pieces) == message
+    assert [piece for piece in pieces if piece[1]] == ([(place, 3)] if place else [])
