@@ -7,10 +7,11 @@ import click
 
 from adjudge.errors import CommandError
 from adjudge.output import print_warnings, steps
+from judge.languages.definition import Language
 from judge.machine import Machine
 from judge.preparing import Progress, prepare_problem
 from judge.settings import JudgeSettings
-from judge.source import MAX_SOURCE_BYTES, check_source
+from judge.source import MAX_SOURCE_BYTES, check_source, language_of
 from problems.bundled import BUNDLED_NAMES, bundled_path, load_bundled
 from problems.model import Problem
 from problems.package import read_package
@@ -24,6 +25,17 @@ def read_source(path: Path) -> bytes:
         source = file.read(MAX_SOURCE_BYTES + 1)
     check_source(source, path.name)
     return source
+
+
+def choose_language(machine: Machine, wanted: str | None, source: Path) -> Language:
+    extensions = {language.id: language.extensions for language in machine.languages.values()}
+    chosen = wanted or language_of(source.name, extensions)
+    if not chosen or chosen not in extensions:
+        cause = (
+            f"Unknown language {wanted!r}" if wanted else f"{source.name} is in no known language"
+        )
+        raise CommandError(f"{cause}. Give --language with one of {', '.join(extensions)}.")
+    return machine.toolchain(chosen).language
 
 
 def package_path(problem: str) -> Path:

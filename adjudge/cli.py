@@ -12,6 +12,7 @@ COMMANDS = (
     "worker",
     "run",
     "check",
+    "shrink",
     "verify",
     "import",
     "export",

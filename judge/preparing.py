@@ -102,7 +102,7 @@ def _with_answers(jury: Jury, progress: Progress) -> Problem:
     problem = jury.problem
     if not any(test.needs_answer for test in problem.tests):
         return problem
-    model, executable = _build_model(jury)
+    model, executable = build_model(jury)
 
     def complete(test: Test) -> Test:
         if not test.needs_answer:
@@ -140,7 +140,7 @@ def _completed_samples(problem: Problem, prepared: Problem) -> tuple[Sample, ...
     return tuple(filter(None, map(complete, problem.samples)))
 
 
-def _build_model(jury: Jury) -> tuple[Program, Executable]:
+def build_model(jury: Jury) -> tuple[Program, Executable]:
     """Where the model is in a language that this machine lacks, an accepted solution stands in."""
     solutions = sorted(jury.problem.solutions, key=lambda solution: not solution.is_model)
     obstacles = ""

@@ -79,6 +79,14 @@ class Recipe(Record):
     output_file: FileName | None = None
 
 
+class Search(Record):
+    """Makes small inputs. {size} and {seed} in the arguments stand for numbers."""
+
+    generator: Program
+    args: tuple[str, ...] = ("{size}", "{seed}")
+    sizes: tuple[int, ...] = (*range(1, 11), 15, 20, 30, 50)  # Rising.
+
+
 class Test(Record):
     __test__ = False  # Not for pytest to collect.
 
@@ -188,6 +196,7 @@ class Problem(Record):
     grader: Program | None = None
     root: Group
     generators: dict[str, Program] = {}
+    search: Search | None = None
     input_validators: tuple[InputValidator, ...] = ()
     solutions: tuple[Solution, ...] = ()
     checker_cases: tuple[CheckerCase, ...] = ()

@@ -2,16 +2,21 @@ from pathlib import Path
 
 import click
 
-from adjudge.arguments import FILE, cached_files, load_problem, package_path, read_source
+from adjudge.arguments import (
+    FILE,
+    cached_files,
+    choose_language,
+    load_problem,
+    package_path,
+    read_source,
+)
 from adjudge.errors import CommandError
 from adjudge.output import finish, json_option, print_test, progress
 from judge.engine import judge_source
-from judge.languages.definition import Language
 from judge.machine import Machine
 from judge.program import submitted_source
 from judge.report import TestResult
 from judge.settings import JudgeSettings
-from judge.source import language_of
 
 _TEST_FIELDS = {"name", "verdict", "cpu_ms", "memory_kib", "message"}
 
@@ -28,7 +33,7 @@ def command(problem_name: str, source: Path, language: str | None, as_json: bool
     """
     content, settings = read_source(source), JudgeSettings()
     machine = Machine(settings, hidden=[package_path(problem_name)])
-    chosen = _choose_language(machine, language, source)
+    chosen = choose_language(machine, language, source)
     store = cached_files(settings)
     problem = load_problem(problem_name, machine, store)
     if problem.languages and chosen.id not in problem.languages:
@@ -43,14 +48,3 @@ def command(problem_name: str, source: Path, language: str | None, as_json: bool
         report = judge_source(machine, problem, store, submitted_source(chosen, content), show)
     shown = report.model_dump(include={"verdict", "score", "message"})
     finish(shown | {"tests": [t.model_dump(include=_TEST_FIELDS) for t in report.tests]}, as_json)
-
-
-def _choose_language(machine: Machine, wanted: str | None, source: Path) -> Language:
-    extensions = {language.id: language.extensions for language in machine.languages.values()}
-    chosen = wanted or language_of(source.name, extensions)
-    if not chosen or chosen not in extensions:
-        cause = (
-            f"Unknown language {wanted!r}" if wanted else f"{source.name} is in no known language"
-        )
-        raise CommandError(f"{cause}. Give --language with one of {', '.join(extensions)}.")
-    return machine.toolchain(chosen).language

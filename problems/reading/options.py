@@ -13,6 +13,7 @@ from problems.reading.names import natural_key
 from problems.reading.programs import read_program
 from problems.reading.reader import Reader
 from problems.reading.scores import pass_fail_root
+from problems.reading.search import SearchOptions, read_search
 from problems.reading.settings import Factor, Settings, Words, read_settings
 
 OPTIONS_FILE = "adjudge.yaml"
@@ -31,6 +32,7 @@ class Options(Settings):
     time_factors: dict[LanguageId, Factor] = Field(default_factory=dict)
     generated: dict[str, Annotated[str, Field(max_length=4096)]] = Field(default_factory=dict)
     testlib_points: Literal["absolute", "fraction", "percent"] | None = None
+    search: SearchOptions | None = None
 
     @property
     def needs_answers(self) -> bool:
@@ -118,6 +120,7 @@ def apply_options(reader: Reader, problem: Problem, options: Options) -> Problem
     return problem.model_copy(
         update={
             "checker": checker,
+            "search": options.search and read_search(reader, options.search, OPTIONS_FILE),
             "input_file": options.input_file or problem.input_file,
             "output_file": options.output_file or problem.output_file,
             "limits": problem.limits.model_copy(update={"time_factors": factors}),

@@ -1,6 +1,9 @@
 checker: boardcovering
 input_file: SZA.IN
 output_file: SZA.OUT
+search:
+  generator: small.c {size} {seed}
+  sizes: 3 5 7 9
 generated:
   secret/20-coverable-5: generate.py coverable 5 1
   secret/21-coverable-11: generate.py coverable 11 2

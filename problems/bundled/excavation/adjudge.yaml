@@ -1,4 +1,7 @@
 checker: excavation
+search:
+  generator: small.c {size} {seed}
+  sizes: 1-8
 generated:
   secret/20-connected-knight-12: generate.py connected 12 1 --piece N
   secret/21-gaps-queen-15: generate.py gaps 15 2 --piece Q

@@ -1,5 +1,8 @@
 checker: saveordestroy
 time_factors: {python3: 6, pypy3: 4, java: 2, javascript: 3}
+search:
+  generator: small.c {size} {seed}
+  sizes: 1-7
 generated:
   secret/10-identity-5: generate.py identity 5
   secret/11-random-7: generate.py random 7 1

@@ -1,0 +1,94 @@
+import sys
+from pathlib import Path
+
+import click
+from rich.text import Text
+
+from adjudge.arguments import (
+    FILE,
+    cached_files,
+    choose_language,
+    load_problem,
+    package_path,
+    read_source,
+)
+from adjudge.errors import DONE, REJECTED, CommandError
+from adjudge.output import json_option, out, print_json, steps
+from judge.building import CompileError
+from judge.exhibit import Excerpt, Exhibit
+from judge.machine import Machine
+from judge.program import submitted_source
+from judge.search.report import DEFAULT_SECONDS
+from judge.search.searching import Budget, search_failing_input
+from judge.settings import JudgeSettings
+
+
+@click.command("shrink")
+@click.argument("problem_name", metavar="PROBLEM")
+@click.argument("source", type=FILE)
+@click.option("--language", metavar="ID", help="By default, the file's ending tells it.")
+@click.option(
+    "--seconds",
+    type=click.IntRange(1),
+    default=DEFAULT_SECONDS,
+    show_default=True,
+    help="How long to search.",
+)
+@click.option("--seed", type=click.IntRange(0), default=0, help="Another tries other inputs.")
+@json_option
+def command(
+    problem_name: str, source: Path, language: str | None, seconds: int, seed: int, as_json: bool
+) -> None:
+    """Find a small input that a source file fails.
+
+    PROBLEM is a bundled name, or a package that has `search` in its adjudge.yaml. The exit status
+    is 1 if an input is found.
+    """
+    content, settings = read_source(source), JudgeSettings()
+    machine = Machine(settings, hidden=[package_path(problem_name)])
+    chosen = choose_language(machine, language, source)
+    store = cached_files(settings)
+    problem = load_problem(problem_name, machine, store)
+    if problem.languages and chosen.id not in problem.languages:
+        raise CommandError(f"This problem takes only {', '.join(problem.languages)}.")
+    try:
+        with steps("Compiling") as show:
+            program, budget = submitted_source(chosen, content), Budget(seconds)
+            report = search_failing_input(machine, problem, store, program, budget, seed, show)
+    except CompileError as error:
+        raise CommandError(f"{source.name} does not compile.\n{error}") from None
+
+    found = report.exhibit
+    if as_json:
+        print_json(
+            {
+                "found": bool(found),
+                "input": found and found.input.text,
+                "output": found and found.output and found.output.text,
+                "verdict": found and found.verdict,
+                "message": found.message if found else report.summary,
+                "tries": report.tries,
+            }
+        )
+    else:
+        if found:
+            _print_exhibit(found)
+        out.print(report.summary)
+    sys.exit(REJECTED if found else DONE)
+
+
+def _print_exhibit(exhibit: Exhibit) -> None:
+    parts: dict[str, Excerpt | None] = {
+        "Input": exhibit.input,
+        "Output": exhibit.output,
+        "The jury's answer": exhibit.answer,
+        "Standard error": exhibit.stderr,
+    }
+    for title, part in parts.items():
+        if part:
+            out.print(Text(title, "bold"))
+            out.print(part.text.rstrip("\n") + ("\n[...]" if part.is_cut else "") or "(nothing)")
+    if exhibit.verdict:
+        out.print(Text(f"{exhibit.verdict} ({exhibit.verdict.label})", "bold red"))
+    if exhibit.message:
+        out.print(exhibit.message)

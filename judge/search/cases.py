@@ -1,0 +1,113 @@
+"""Makes a test of any input: asks the validators about it, and the model solution for an answer."""
+
+import hashlib
+from contextlib import ExitStack
+from functools import cached_property
+from typing import Self
+
+from checkers.outcome import Verdict
+from checkers.registry import NEEDS_ANSWER
+from judge.checking import check_output
+from judge.examiner import Examiner
+from judge.finding import JuryError
+from judge.jury import Jury, MissingLanguageError
+from judge.machine import Machine
+from judge.preparing import build_model
+from judge.program import Source
+from judge.verification.inputs import Validator
+from problems.model import BuiltinChecker, Problem, Test
+from problems.store import FileStore
+
+JURY_TIME_MS = 10_000  # These inputs are small, and someone is waiting.
+MODEL_TIME_FACTOR = 2
+
+
+class _PassingStore(FileStore):
+    """Keeps what is added in memory, so that thousands of tries leave nothing on the disk."""
+
+    def __init__(self, lasting: FileStore) -> None:
+        self._lasting = lasting
+        self.added: dict[str, bytes] = {}
+
+    def add(self, content: bytes) -> str:
+        digest = hashlib.sha256(content).hexdigest()
+        self.added[digest] = content
+        return digest
+
+    def read(self, digest: str) -> bytes:
+        return self.added[digest] if digest in self.added else self._lasting.read(digest)
+
+
+class Cases:
+    def __init__(self, machine: Machine, problem: Problem, store: FileStore) -> None:
+        time_ms = min(problem.limits.checker_time_ms, JURY_TIME_MS)
+        limits = problem.limits.model_copy(update={"checker_time_ms": time_ms})
+        self._store = _PassingStore(store)
+        self._boxes = ExitStack()
+        jury = Jury(machine, problem.model_copy(update={"limits": limits}), self._store)
+        self.jury = self._boxes.enter_context(jury)
+        # Where tests differ in their flags, the last is in the subtask with the fewest promises.
+        self._pattern = problem.tests[-1]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._boxes.close()
+
+    def examiner_for(self, source: Source) -> Examiner:
+        """Raises `CompileError`."""
+        jury = self.jury
+        executable = jury.machine.build(source.with_included_files(jury.problem, jury.store))
+        return self._boxes.enter_context(Examiner(jury, executable))
+
+    @cached_property
+    def validators(self) -> list[Validator]:
+        """Those that can run here."""
+        running = []
+        for validator in self.jury.problem.input_validators:
+            try:
+                running.append(Validator(self.jury, validator))
+            except MissingLanguageError:
+                continue
+        return running
+
+    @cached_property
+    def needs_answer(self) -> bool:
+        problem, answer = self.jury.problem, self._pattern.answer
+        if isinstance(problem.checker, BuiltinChecker) and not problem.interactor:
+            return problem.checker.name in NEEDS_ANSWER
+        return bool(answer and self._store.read(answer).strip())
+
+    @cached_property
+    def model(self) -> tuple[str, Examiner]:
+        """Its name and its examiner. Raises `JuryError` if there is none."""
+        solutions = self.jury.problem.solutions
+        if not any(each.is_model or each.expected == "accepted" for each in solutions):
+            raise JuryError("The checker needs an answer, and no model solution can write one.")
+        program, executable = build_model(self.jury)
+        time_ms = MODEL_TIME_FACTOR * (self.jury.problem.limits.time_ms or 0)
+        return program.name, self._boxes.enter_context(Examiner(self.jury, executable, time_ms))
+
+    def test_of(self, given: bytes) -> Test:
+        """It has no answer yet, and makes the one before it useless."""
+        self._store.added.clear()
+        changes = {"name": "", "input": self._store.add(given), "answer": None, "is_sample": False}
+        return self._pattern.model_copy(update=changes)
+
+    def objection(self, test: Test) -> str | None:
+        return next(filter(None, (each.objection(test) for each in self.validators)), None)
+
+    def answered(self, test: Test) -> Test:
+        """Raises `JuryError` if an answer is needed and cannot be had."""
+        if not self.needs_answer:
+            return test
+        (name, examiner), given = self.model, self._store.read(test.input or "")
+        run, finding = examiner.run(test, given)
+        # Some checkers want more in an answer than a solution prints. They would blame the solver.
+        finding = finding or check_output(
+            self.jury, given, run.stdout, run.stdout, test.checker_args
+        )
+        if finding.verdict is not Verdict.AC:
+            raise JuryError(f"{name} fails this input: {finding.message or finding.verdict.label}")
+        return test.model_copy(update={"answer": self._store.add(run.stdout)})

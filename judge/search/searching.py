@@ -1,0 +1,212 @@
+"""Looks for the smallest input that a program fails.
+
+What is tried, and in which order, depends on the seed alone. The clock only says when to stop.
+"""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from hashlib import sha256
+
+from checkers.outcome import Verdict
+from judge.cores import one_core
+from judge.exhibit import excerpt_of
+from judge.exhibiting import exhibit_run
+from judge.finding import JuryError
+from judge.machine import Machine
+from judge.preparing import generate
+from judge.program import Source
+from judge.search.cases import Cases
+from judge.search.reductions import simpler_inputs, weight
+from judge.search.report import DEFAULT_SECONDS, SearchReport
+from problems.model import Problem, Recipe
+from problems.store import FileStore
+
+FIRST_ROUND_DRAWS = 12  # For each size. Every round doubles it.
+SMALLER_SIZE_DRAWS = 60
+REPEATS_THAT_END_A_SIZE = 40
+MAX_REDUCTIONS = 120  # That the validator refuses, or the program passes.
+MAX_INPUT_BYTES = 32 * 1024
+
+_GENERATOR = "search"
+
+
+@dataclass(frozen=True)
+class Budget:
+    seconds: float = DEFAULT_SECONDS  # Of work: compiling and waiting for a core do not count.
+    runs: int | None = None  # Generated and reduced inputs, repeats included.
+
+
+class _SpentError(Exception):
+    pass
+
+
+def search_failing_input(
+    machine: Machine,
+    problem: Problem,
+    store: FileStore,
+    source: Source,
+    budget: Budget,
+    seed: int = 0,
+    between_tries: Callable[[str], object] = lambda _: None,
+) -> SearchReport:
+    """Raises `CompileError` or `JuryError`. `between_tries` gets progress, with no core held."""
+    if not problem.search:
+        raise JuryError("This problem declares no generator to search with, under `search`.")
+    searched = problem.model_copy(update={"generators": {_GENERATOR: problem.search.generator}})
+    with Cases(machine, searched, store) as cases:
+        search = _Search(cases, source, budget, seed, between_tries)
+        with suppress(_SpentError):
+            search.run()
+    if not search.report.tries:
+        raise JuryError(f"The generator gave no input that could be used. {search.complaint}")
+    return search.report
+
+
+class _Search:
+    def __init__(
+        self,
+        cases: Cases,
+        source: Source,
+        budget: Budget,
+        seed: int,
+        between_tries: Callable[[str], object],
+    ) -> None:
+        plan = cases.jury.problem.search
+        assert plan
+        self._cases, self._plan, self._budget = cases, plan, budget
+        self._between_tries = between_tries
+        self._examiner = cases.examiner_for(source)
+        self._random = random.Random(seed)
+        self._seen: set[bytes] = set()
+        self._repeats = Counter[int]()  # In a row, by size.
+        self._trusted_sizes: set[int] = set()
+        self._spent_s, self._runs = 0.0, 0
+        self._smallest: bytes | None = None
+        self.report = SearchReport()
+        self.complaint = ""  # The first about a generated input.
+        # Compiled now, they stay out of the budget.
+        cases.jury.start(plan.generator)
+        self._can_reduce = bool(cases.validators)
+        if cases.needs_answer:
+            _ = cases.model
+
+    def run(self) -> None:
+        size, draws = None, FIRST_ROUND_DRAWS
+        while size is None:
+            sizes = [each for each in self._plan.sizes if not self._is_used_up(each)]
+            if not sizes:
+                self.report.is_exhausted = True
+                return
+            size, draws = self._first_failing(sizes, draws), 2 * draws
+        # A fault that is rare among the smallest inputs may have shown first at a larger size.
+        self._reduce()
+        smaller = [each for each in self._plan.sizes if each < size]
+        if self._first_failing(smaller, SMALLER_SIZE_DRAWS) is not None:
+            self._reduce()
+
+    def _first_failing(self, sizes: Sequence[int], draws: int) -> int | None:
+        for size in sizes:
+            for _ in range(draws):
+                if self._is_used_up(size):
+                    break
+                with self._one_try():
+                    if self._draw(size):
+                        return size
+        return None
+
+    def _is_used_up(self, size: int) -> bool:
+        return self._repeats[size] >= REPEATS_THAT_END_A_SIZE
+
+    def _draw(self, size: int) -> bool:
+        """Whether it found a new smallest input."""
+        # Of Random's methods only random() is promised to give the same values in every version.
+        seed = int(self._random.random() * 2**31)
+        args = [
+            a.replace("{size}", str(size)).replace("{seed}", str(seed)) for a in self._plan.args
+        ]
+        self._repeats[size] += 1
+        try:
+            given = generate(self._cases.jury, Recipe(generator=_GENERATOR, args=tuple(args)))
+        except JuryError as error:
+            return self._complain(f"At size {size}, {error}")
+        if len(given) > MAX_INPUT_BYTES:
+            return self._complain(f"At size {size} it wrote over {MAX_INPUT_BYTES >> 10} KiB.")
+        if not self._is_new(given):
+            return False
+        # A validator can cost ten times the rest of a try. While it finds no fault with the
+        # generator, it sees only each size's first input, and every input that seems to fail.
+        is_confirmed = size not in self._trusted_sizes or bool(self.complaint)
+        if is_confirmed and not self._is_valid(given, size):
+            return False
+        self._trusted_sizes.add(size)
+        self._repeats[size] = 0
+        self.report.largest_size = max(size, self.report.largest_size)
+        return self._keep_if_failing(given, lambda: is_confirmed or self._is_valid(given, size))
+
+    def _is_valid(self, given: bytes, size: int) -> bool:
+        objection = self._cases.objection(self._cases.test_of(given))
+        return not objection or self._complain(f"At size {size} the validator said: {objection}")
+
+    def _complain(self, complaint: str) -> bool:
+        self.complaint = self.complaint or complaint
+        return False
+
+    def _reduce(self) -> None:
+        misses = 0
+        while self._can_reduce and misses < MAX_REDUCTIONS:
+            for guess in filter(self._is_new, simpler_inputs(self._smallest or b"")):
+                with self._one_try():
+                    is_valid = not self._cases.objection(self._cases.test_of(guess))
+                    # A lax validator lets through what the jury's programs cannot take.
+                    with suppress(JuryError):
+                        if is_valid and self._keep_if_failing(guess, lambda: True):
+                            break
+                misses += 1
+                if misses == MAX_REDUCTIONS:
+                    return
+            else:
+                return
+
+    def _keep_if_failing(self, given: bytes, confirm: Callable[[], bool]) -> bool:
+        if self._smallest is not None and weight(given) > weight(self._smallest):
+            return False
+        cases = self._cases
+        try:
+            test = cases.answered(cases.test_of(given))
+            result = self._examiner.examine(test)
+            if result.verdict is Verdict.JE:
+                raise JuryError(result.message)
+        except JuryError as error:
+            if not confirm():
+                return False
+            raise JuryError(f"{error}\nThe input was:\n{excerpt_of(given, 500).text}") from None
+        has_failed = result.verdict is not Verdict.AC
+        if has_failed:
+            exhibit = exhibit_run(cases.jury, self._examiner, test, result)
+            if not confirm():
+                return False
+            exhibit.input = excerpt_of(given, 4 * MAX_INPUT_BYTES)
+            self.report.exhibit, self._smallest = exhibit, given
+        self.report.tries += 1
+        return has_failed
+
+    def _is_new(self, given: bytes) -> bool:
+        count = len(self._seen)
+        self._seen.add(sha256(given).digest())
+        return len(self._seen) > count
+
+    @contextmanager
+    def _one_try(self) -> Iterator[None]:
+        if self._spent_s >= self._budget.seconds or self._runs == self._budget.runs:
+            raise _SpentError
+        doing = "Found a failing input; making it smaller" if self.report.exhibit else "Searching"
+        self._between_tries(f"{doing}: {self.report.tries:,} tried")
+        with one_core():
+            started_s = time.monotonic()
+            yield
+            self._spent_s += time.monotonic() - started_s
+        self._runs += 1
