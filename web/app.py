@@ -10,11 +10,15 @@ from web.accounts import staff_views as accounts_staff_views
 from web.accounts import views as accounts_views
 from web.accounts.tokens import LOGIN_LIFETIME
 from web.api import description
+from web.audit import views as audit_views
 from web.authoring import change_views, editor_views, version_views
 from web.authoring.receiving import UploadRequest, allow_large_files
 from web.catalog import api as catalog_api
 from web.catalog import file_views as catalog_file_views
 from web.catalog import views as catalog_views
+from web.contests import api as contests_api
+from web.contests import board_views, coach_views, people_views, submission_views
+from web.contests import views as contests_views
 from web.context import API_PREFIX, close_db, db, site, speaks_json
 from web.errors import handle_errors
 from web.leaderboard import api as leaderboard_api
@@ -84,13 +88,19 @@ def create_app(settings: Settings) -> Flask:
         editor_views,
         version_views,
         submissions_views,
+        contests_views,
+        board_views,
+        coach_views,
+        people_views,
+        submission_views,
+        audit_views,
         leaderboard_views,
         workers_views,
         description,
         internal_api,
     ):
         app.register_blueprint(views.blueprint)
-    for api in (accounts_api, catalog_api, submissions_api, leaderboard_api):
+    for api in (accounts_api, catalog_api, submissions_api, contests_api, leaderboard_api):
         app.register_blueprint(api.blueprint, url_prefix=API_PREFIX)
     return app
 

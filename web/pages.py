@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -42,7 +42,12 @@ def equip_for_pages(app: Flask) -> None:
         count_judge_errors=lambda: count_judge_errors(db()),
     )
     app.jinja_env.filters.update(
-        moment=_moment, duration=_duration, memory=_memory, number=_number, counted=_counted
+        moment=_moment,
+        duration=_duration,
+        span=_span,
+        memory=_memory,
+        number=_number,
+        counted=_counted,
     )
 
 
@@ -67,7 +72,8 @@ def numbered_page(from_offset_on: Sequence[Item], **filters: str) -> Page[Item]:
 
 
 def same_page(**arguments: Any) -> str:
-    return url_for(str(request.endpoint), **{k: v for k, v in arguments.items() if v})
+    given = {name: value for name, value in arguments.items() if value}
+    return url_for(str(request.endpoint), **given | (request.view_args or {}))
 
 
 def _static_fingerprint() -> str:
@@ -92,6 +98,12 @@ def _number(value: Decimal | int, places: int | None = None) -> str:
 
 def _duration(ms: Decimal | int) -> str:
     return f"{round(ms)} ms" if ms < 1000 else f"{_number(Decimal(round(ms)) / 1000)} s"
+
+
+def _span(length: timedelta) -> str:
+    hours, minutes = divmod(length.seconds // 60, 60)
+    parts = ((length.days, "d"), (hours, "h"), (minutes, "min"))
+    return " ".join(f"{count} {unit}" for count, unit in parts if count) or f"{length.seconds} s"
 
 
 def _memory(kib: int) -> str:

@@ -67,8 +67,9 @@ class RateLimit:
         if ends_at:
             raise self._refusal(ends_at)
 
-    def forgive(self, db: Session, subject: object) -> None:
-        db.execute(delete(RateWindow).where(RateWindow.name == self._name(subject)))
+    def forgive(self, db: Session, *subjects: object) -> None:
+        names = [self._name(subject) for subject in subjects]
+        db.execute(delete(RateWindow).where(RateWindow.name.in_(names)))
 
     def _name(self, subject: object) -> str:
         return f"{self.things}:{str(subject)[:MAX_SUBJECT_LENGTH]}"

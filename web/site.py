@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from problems.store import FileStore
+from web.contests.live import LiveContests
 from web.database import connect
 from web.secrets import private_data_dir, worker_token
 from web.settings import Settings
@@ -25,3 +26,4 @@ class Site:
         self.worker_token = worker_token(settings)
         self.waker = Waker(settings)
         self.manifest = lru_cache(CACHED_MANIFESTS)(self.store.read_problem)
+        self.contests = LiveContests(self.engine, self.manifest)

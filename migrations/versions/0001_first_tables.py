@@ -5,22 +5,10 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from migrations.columns import CHOICE, index, reference, required
+
 revision = "0001"
 down_revision = None
-
-CHOICE = sa.String(16)
-
-
-def required(name: str, kind: Any) -> sa.Column[Any]:
-    return sa.Column(name, kind, nullable=False)
-
-
-def reference(table: str, column: str, target: str) -> sa.ForeignKeyConstraint:
-    return sa.ForeignKeyConstraint([column], [f"{target}.id"], name=f"fk_{table}_{column}")
-
-
-def index(table: str, *columns: str) -> None:
-    op.create_index(f"ix_{table}_{'_'.join(columns)}", table, list(columns))
 
 
 def lease_columns() -> list[sa.Column[Any]]:

@@ -1,6 +1,9 @@
+from functools import partial
+
 import pytest
 
 import migrations
+from tests.web.contests.hosting import Hosted
 from tests.web.databases import empty_database
 from tests.web.harness import Harness
 from web.app import create_app
@@ -49,3 +52,9 @@ def staff(web):
 @pytest.fixture
 def admin(web):
     return web.person("root", "admin")
+
+
+@pytest.fixture
+def host(web, staff):
+    """Makes a contest. See `Hosted`."""
+    return partial(Hosted, web, staff)

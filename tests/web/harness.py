@@ -19,6 +19,7 @@ from web.accounts.tables import Role, User
 from web.authoring.changes import version_of
 from web.catalog.problems import Provenance, replace_version, set_published
 from web.catalog.tables import Listing
+from web.contests.live import LiveContests
 from web.database import open_session
 from web.tables import metadata
 
@@ -152,6 +153,7 @@ class Harness:
         with self.site.engine.begin() as connection:
             for table in reversed(metadata.sorted_tables):
                 connection.execute(table.delete())
+        self.site.contests = LiveContests(self.site.engine, self.site.manifest)
 
     def rows(self, table):
         with self.db() as db:

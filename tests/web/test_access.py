@@ -1,12 +1,15 @@
 """Every route, as every kind of person. A route missing from the table fails."""
 
 import hashlib
+import re
 
 import pytest
 
 from judge.protocol import PREFIX
 from problems.model import Statement
-from tests.web.harness import PASSWORD, Worker
+from tests.web.access import admitted
+from tests.web.contests import routes as contest_routes
+from tests.web.harness import Worker
 from web.authoring.changes import propose
 
 ANYONE = {"visitor", "stranger", "owner", "staff", "admin"}
@@ -88,13 +91,22 @@ WORKER_ROUTES = [
     f"POST {PREFIX}/chores/1/report",
     f"POST {PREFIX}/chores/1/release",
 ]
+# Features that need a setting of their own try their routes beside their other tests.
+EVERY_ROUTE = [
+    re.sub(r"{\w+}", "1", route)
+    for table in (
+        WHO_MAY,
+        contest_routes.WHO_MAY,
+    )
+    for route in table
+]
 
 
 def test_the_table_has_every_route(app):
     routes = app.url_map.bind("localhost")
     listed = set()
-    for route in [*WHO_MAY, *WORKER_ROUTES]:
-        method, path = route.format(submission=1, user=1, change=1).split()
+    for route in [*EVERY_ROUTE, *WORKER_ROUTES]:
+        method, path = route.split()
         listed.add((method, routes.match(path, method)[0]))
     assert listed == {
         (method, rule.endpoint)
@@ -111,26 +123,10 @@ def test_only_those_in_the_table_get_in(web, ada, staff, admin, route):
     target = web.person("target")
     with web.db() as db:
         change = propose(db, web.site, staff.user, web.manifest("new"), replaces=None, origin="")
-    method, path = route.format(
-        submission=ada.submit(), user=target.user.id, change=change.id
-    ).split()
+    filled = route.format(submission=ada.submit(), user=target.user.id, change=change.id)
     people = {"owner": ada, "staff": staff, "admin": admin}
     people |= {"visitor": web.visitor, "stranger": web.person("eve")}
-    admitted = set()
-    for kind, person in people.items():
-        if path.startswith("/api/"):
-            response = person.api(path.removeprefix("/api/v1/"), {} if method == "POST" else None)
-        elif method == "POST":
-            response = person.post(path, username="target", password=PASSWORD)
-        else:
-            response = person.get(path, buffered=True)
-        assert response.status_code < 500
-        assert response.headers["X-Content-Type-Options"] == "nosniff"
-        assert "default-src 'none'" in response.headers["Content-Security-Policy"]
-        is_sent_to_login = response.headers.get("Location", "").startswith("/login")
-        if response.status_code not in (401, 403, 404) and not is_sent_to_login:
-            admitted.add(kind)
-    assert admitted == WHO_MAY[route]
+    assert admitted(people, filled) == WHO_MAY[route]
 
 
 @pytest.mark.parametrize("route", WORKER_ROUTES)
@@ -151,10 +147,9 @@ def test_each_kind_of_secret_opens_only_its_own_door(web, ada):
     assert web.visitor.get("/account", headers=as_token).status_code == 303
 
 
-@pytest.mark.parametrize(
-    "route", [each for each in WHO_MAY if each.startswith("POST") and "/api/" not in each]
-)
-def test_every_form_needs_its_csrf_token(admin, route):
-    response = admin.browser.post(route.format(submission=1, user=1, change=1).split()[1])
-    assert response.status_code == 400
-    assert "out of date" in response.text
+def test_every_form_needs_its_csrf_token(admin):
+    for route in EVERY_ROUTE:
+        if route.startswith("POST") and "/api/" not in route:
+            response = admin.browser.post(route.split()[1])
+            assert (route, response.status_code) == (route, 400)
+            assert "out of date" in response.text

@@ -1,5 +1,6 @@
 """What a password must be, and how it is kept."""
 
+import secrets
 import threading
 import unicodedata
 
@@ -14,6 +15,20 @@ MAX_PASSWORD_LENGTH = 1024
 _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 # A class logs in all at once, and each hash takes a core and its memory.
 _turns = threading.BoundedSemaphore(4)
+# Nobody can search the passwords that we make up, so a list of thousands may be hashed cheaply.
+_made_up_hasher = PasswordHasher(time_cost=1, memory_cost=256, parallelism=1)
+_UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+def made_up_code(groups: int) -> str:
+    """Easy to copy from paper. Each group holds 19.8 bits."""
+    return "-".join("".join(secrets.choice(_UNMISTAKABLE) for _ in range(4)) for _ in range(groups))
+
+
+def made_up_password() -> tuple[str, str]:
+    """A password for a login slip, and its hash."""
+    password = made_up_code(4)
+    return password, _made_up_hasher.hash(password)
 
 
 def check_new_password(password: str) -> None:

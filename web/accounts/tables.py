@@ -2,9 +2,10 @@ from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import ForeignKey
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from web.columns import Base, utc_now
+from web.contests.tables import Member
 
 
 class Role(StrEnum):
@@ -22,6 +23,7 @@ class User(Base):
     password_hash: Mapped[str]
     role: Mapped[Role]
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
+    memberships: Mapped[list[Member]] = relationship(viewonly=True)
 
     @property
     def is_staff(self) -> bool:

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from web.accounts.passwords import check_new_password, hash_password, password_matches
 from web.accounts.tables import Role, Token, User
+from web.audit.log import record
 from web.rate_limits import RateLimit
 from web.refusals import ConflictError, NotFoundError, NotLoggedInError, RefusalError
 
@@ -24,6 +25,10 @@ def username_key(username: str) -> str:
     return username.strip().lower()
 
 
+def is_username(text: str) -> bool:
+    return _USERNAME.fullmatch(text) is not None
+
+
 def register(db: Session, username: str, password: str, address: str) -> User:
     REGISTRATIONS.spend(db, address)
     db.commit()
@@ -32,7 +37,7 @@ def register(db: Session, username: str, password: str, address: str) -> User:
 
 def create_user(db: Session, username: str, password: str) -> User:
     username = username.strip()
-    if not _USERNAME.fullmatch(username):
+    if not is_username(username):
         raise RefusalError(f"That username cannot be used. {USERNAME_RULE}", field="username")
     check_new_password(password)
     return add_user(db, username, password, Role.USER)
@@ -78,6 +83,7 @@ def reset_password(db: Session, admin: User, user: User) -> str:
     if user.id == admin.id:
         raise RefusalError("Change your own password on your account page.")
     password = secrets.token_urlsafe(12)
+    record(db, admin, f"Reset the password of {user.username}.")
     set_password(db, user, password)
     return password
 
@@ -96,6 +102,7 @@ def change_role(db: Session, admin: User, user: User, role: str) -> None:
     if user.id == admin.id:
         raise RefusalError("You cannot change your own role. Ask another admin.")
     user.role = Role(role)
+    record(db, admin, f"Made {user.username}’s role {role}.")
     db.commit()
 
 

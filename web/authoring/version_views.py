@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from judge.queue import CHORES
 from problems.export import export_kattis
+from web.audit.log import record
 from web.authoring import changes, versions
 from web.authoring.tables import Chore
 from web.catalog.problems import find_problem, set_published
@@ -61,6 +62,7 @@ def history(slug: str) -> ResponseReturnValue:
 @blueprint.post("/versions/<int:number>/restore")
 def restore(slug: str, number: int) -> ResponseReturnValue:
     versions.restore(db(), site().store, _listing(slug), number, request.form.get("replaces", ""))
+    record(db(), require_staff(), f"Restored version {number} of {slug}.")
     db().commit()
     site().waker.wake(CHORES)
     flash(f"Version {number} is the current one again.")
@@ -74,6 +76,7 @@ def publish(slug: str) -> ResponseReturnValue:
     if found.state != "passed" and request.form.get("confirmed") != listing.version:
         return render_template("authoring/publish.html", listing=listing, bench=found)
     set_published(db(), listing.id, True)
+    record(db(), require_staff(), f"Published {slug}.")
     db().commit()
     flash("Published: everyone can now see and solve it.")
     return redirect(url_for("catalog.problem", slug=slug), 303)
@@ -82,6 +85,7 @@ def publish(slug: str) -> ResponseReturnValue:
 @blueprint.post("/unpublish")
 def unpublish(slug: str) -> ResponseReturnValue:
     set_published(db(), _listing(slug).id, False)
+    record(db(), require_staff(), f"Made {slug} a draft again.")
     db().commit()
     flash("It is a draft again, hidden from all but staff. Its submissions are kept.")
     return redirect(url_for(".bench", slug=slug), 303)

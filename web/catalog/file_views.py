@@ -6,7 +6,7 @@ from flask import Blueprint, Response, send_file
 
 from problems.model import Problem
 from web.catalog.presentation import SAMPLE_PARTS
-from web.catalog.problems import find_problem
+from web.catalog.problems import find_readable_problem
 from web.context import db, site, viewer
 from web.refusals import NotFoundError
 from web.safety_headers import FILE_POLICY, PDF_POLICY
@@ -50,7 +50,7 @@ def sample(slug: str, number: int, part: str) -> Response:
 
 
 def _problem(slug: str) -> Problem:
-    return site().manifest(find_problem(db(), viewer(), slug).version)
+    return site().manifest(find_readable_problem(db(), viewer(), slug).version)
 
 
 def picture_type(name: str) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, func, select, true, update
+from sqlalchemy import ColumnElement, and_, func, select, true, update
 from sqlalchemy.orm import Session
 
 from problems.model import Problem
@@ -11,6 +11,8 @@ from problems.store import FileStore
 from web.accounts.tables import User
 from web.catalog.tables import Listing, ProblemVersion
 from web.columns import utc_now
+from web.contests.changes import note_problem
+from web.contests.secrecy import is_held_back, is_in_contest_open_to
 from web.database import upsert
 from web.refusals import NotFoundError
 
@@ -26,7 +28,7 @@ class Provenance:
 
 def visible_to(viewer: User | None) -> ColumnElement[bool]:
     """Every query that shows a problem, or something about one, has this condition."""
-    return true() if viewer and viewer.is_staff else Listing.published == true()
+    return true() if viewer and viewer.is_staff else and_(Listing.published, ~is_held_back())
 
 
 def list_problems(db: Session, viewer: User | None) -> Sequence[Listing]:
@@ -34,7 +36,17 @@ def list_problems(db: Session, viewer: User | None) -> Sequence[Listing]:
 
 
 def find_problem(db: Session, viewer: User | None, slug: str) -> Listing:
-    listing = db.scalar(select(Listing).where(Listing.slug == slug, visible_to(viewer)))
+    """One that the viewer may practise."""
+    return _find(db, slug, visible_to(viewer))
+
+
+def find_readable_problem(db: Session, viewer: User | None, slug: str) -> Listing:
+    """One whose statement the viewer may read somewhere."""
+    return _find(db, slug, visible_to(viewer) | is_in_contest_open_to(viewer))
+
+
+def _find(db: Session, slug: str, condition: ColumnElement[bool]) -> Listing:
+    listing = db.scalar(select(Listing).where(Listing.slug == slug, condition))
     if listing is None:
         raise NotFoundError(f"There is no such problem: {slug[:64]}.")
     return listing
@@ -55,7 +67,10 @@ def replace_version(
     else:
         change = update(Listing).where(Listing.slug == problem.slug, Listing.version == replaces)
         problem_id = db.scalar(change.values(**values).returning(Listing.id))
-    return _record_version(db, problem_id, version, provenance) if problem_id else None
+    if problem_id is None:
+        return None
+    note_problem(db, problem_id)
+    return _record_version(db, problem_id, version, provenance)
 
 
 def set_published(db: Session, problem_id: int, published: bool) -> None:

@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
 from web.accounts.tables import User
-from web.catalog.problems import visible_to
 from web.catalog.tables import Listing
+from web.contests.secrecy import is_public_result
 from web.submissions.tables import IS_CURRENT, Judging, Submission
 
 
@@ -64,6 +64,6 @@ def _first_solves() -> Select[int, int, datetime]:
         )
         .join(Judging, IS_CURRENT)
         .join(Listing, Listing.id == Submission.problem_id)
-        .where(Judging.solved == true(), visible_to(None))
+        .where(Judging.solved == true(), Listing.published, is_public_result())
         .group_by(Submission.user_id, Submission.problem_id)
     )

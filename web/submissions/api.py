@@ -7,10 +7,12 @@ from pydantic import BaseModel, Field
 from web.api.bodies import answer, read_body
 from web.api.description import described
 from web.catalog.problems import find_problem
+from web.contests.live import find_contest
+from web.contests.seats import find_slot, seat_in
 from web.context import db, require_user, site
-from web.refusals import NotFoundError, RefusalError
+from web.refusals import RefusalError
 from web.submissions.history import find_entry
-from web.submissions.intake import submit
+from web.submissions.intake import PRACTICE, submit
 from web.submissions.results import Result, shown_result
 
 blueprint = Blueprint("submissions_api", __name__)
@@ -40,7 +42,7 @@ class Receipt(BaseModel):
 
 
 @blueprint.post("/submissions")
-@described(Receipt, status=202, body=NewSubmission, refusals=(404, 429))
+@described(Receipt, status=202, body=NewSubmission, refusals=(403, 404, 429))
 def make_submission() -> Response:
     """Submit a solution.
 
@@ -49,15 +51,19 @@ def make_submission() -> Response:
     user = require_user()
     body = read_body(NewSubmission)
     if body.contest:
-        raise NotFoundError(f"There is no such contest: {body.contest[:64]}.")
+        seat = seat_in(db(), find_contest(db(), body.contest), user)
+        listing, venue = find_slot(db(), seat, body.problem).listing, seat.venue()
+    else:
+        listing, venue = find_problem(db(), user, body.problem), PRACTICE
     submission_id = submit(
         db(),
         site(),
         user,
-        find_problem(db(), user, body.problem),
+        listing,
         language=body.language,
         source=body.source_bytes(),
         file_name=body.file_name,
+        venue=venue,
     )
     return answer(Receipt(id=submission_id), 202)
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, false, func, select
+from sqlalchemy import ColumnElement, bindparam, false, func, or_, select, tuple_
 from sqlalchemy.orm import Session, undefer
 
 from checkers.outcome import Verdict
 from web.accounts.tables import User
 from web.accounts.users import username_key
-from web.catalog.problems import visible_to
 from web.catalog.tables import Listing
+from web.contests.tables import Member
 from web.refusals import NotFoundError
-from web.submissions.tables import IS_CURRENT, Judging, Submission
+from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission
 from web.workers.leasing import UNFINISHED, State
 
 PENDING = "pending"
@@ -42,7 +42,11 @@ _ENTRIES = (
     .join(Listing, Listing.id == Submission.problem_id)
     .join(User, User.id == Submission.user_id)
 )
-_OWN_ENTRIES = _ENTRIES.where(Submission.user_id == bindparam("viewer_id"), visible_to(None))
+_OWN_TEAMS = select(Member.participant_id).where(Member.user_id == bindparam("viewer_id"))
+_OWN_ENTRIES = _ENTRIES.where(
+    or_(Submission.user_id == bindparam("viewer_id"), Submission.participant_id.in_(_OWN_TEAMS)),
+    or_(Listing.published, Submission.contest_id.is_not(None)),
+)
 # Clients poll these, and building a statement costs more than running it.
 _ANY_ENTRY, _OWN_ENTRY = (
     entries.where(Submission.id == bindparam("id")).options(undefer(Judging.report_json))
@@ -59,10 +63,17 @@ def find_entry(db: Session, viewer: User, submission_id: int) -> Entry:
 
 
 def list_entries(
-    db: Session, viewer: User, filters: Filters, limit: int, before_id: int | None = None
+    db: Session,
+    viewer: User,
+    filters: Filters,
+    limit: int,
+    before_id: int | None = None,
+    among: ColumnElement[bool] | None = None,
 ) -> list[Entry]:
     """The newest first."""
     query = _ENTRIES if viewer.is_staff else _OWN_ENTRIES.params(viewer_id=viewer.id)
+    if among is not None:
+        query = query.where(among)
     if filters.problem:
         query = query.where(Listing.slug == filters.problem)
     if filters.language:
@@ -90,14 +101,16 @@ def earlier_judgings(db: Session, submission: Submission) -> Sequence[Judging]:
     return db.scalars(
         select(Judging)
         .where(Judging.submission_id == submission.id, Judging.number < submission.current_judging)
+        .outerjoin(Rejudging)
         .where(Judging.state == State.DONE)
+        .where(or_(Rejudging.id.is_(None), Rejudging.decision == Decision.APPLIED))
         .order_by(Judging.number.desc())
     ).all()
 
 
 def queued_ahead(db: Session, judging: Judging) -> int:
-    ahead = select(func.count()).where(Judging.state == State.QUEUED, Judging.id < judging.id)
-    return db.scalar(ahead) or 0
+    is_ahead = tuple_(Judging.urgency, Judging.id) < (judging.urgency, judging.id)
+    return db.scalar(select(func.count()).where(Judging.state == State.QUEUED, is_ahead)) or 0
 
 
 def count_submissions(db: Session, listing: Listing) -> int:
@@ -118,4 +131,4 @@ def count_unfinished(db: Session) -> dict[State, int]:
 
 def count_judge_errors(db: Session) -> int:
     current = select(func.count()).select_from(Judging).join(Submission, IS_CURRENT)
-    return db.scalar(current.where(Judging.verdict == Verdict.JE)) or 0
+    return db.scalar(current.where(Judging.verdict == Verdict.JE, ~Submission.is_ignored)) or 0

@@ -1,6 +1,7 @@
 """Taking a submission."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from sqlalchemy import insert
 from sqlalchemy.orm import Session
@@ -9,10 +10,12 @@ from judge.protocol import LanguageOffer
 from judge.source import BadSourceError, check_source, language_of
 from web.accounts.tables import User
 from web.catalog.tables import Listing
+from web.columns import utc_now
+from web.contests.changes import note_submissions
 from web.rate_limits import RateLimit
 from web.refusals import RefusalError
 from web.site import Site
-from web.submissions.tables import Judging, Submission
+from web.submissions.tables import Judging, Submission, Urgency
 from web.workers.roster import offered_languages
 
 SUBMISSIONS = RateLimit("submissions", 60, minutes=1)
@@ -20,6 +23,17 @@ MAX_FILE_NAME_LENGTH = 255
 
 _ADD_SUBMISSION = insert(Submission).returning(Submission.id)
 _ADD_JUDGING = insert(Judging)
+
+
+class Venue(NamedTuple):
+    """What a submission is made for. With nothing set, it is practice."""
+
+    contest_id: int | None = None
+    participant_id: int | None = None
+    urgency: Urgency = Urgency.ORDINARY
+
+
+PRACTICE = Venue()
 
 
 def submit(
@@ -31,8 +45,10 @@ def submit(
     language: str,
     source: bytes,
     file_name: str = "",
+    venue: Venue = PRACTICE,
 ) -> int:
     """Returns the submission's id once it is safe on disk. An empty language means the file's."""
+    received_at = utc_now()  # Before any wait for the disk or the database.
     file_name = _base_name(file_name)
     try:
         check_source(source, file_name)
@@ -55,6 +71,9 @@ def submit(
             "language": language,
             "source": digest,
             "file_name": file_name,
+            "created_at": received_at,
+            "contest_id": venue.contest_id,
+            "participant_id": venue.participant_id,
         },
     ).scalar_one()
     connection.execute(
@@ -64,8 +83,11 @@ def submit(
             "number": 1,
             "problem_version": listing.version,
             "language": language,
+            "urgency": venue.urgency,
         },
     )
+    if venue.participant_id:
+        note_submissions(db, [(venue.contest_id, submission_id)])
     db.commit()
     site.waker.wake(language)
     return submission_id

@@ -9,7 +9,9 @@ from sqlalchemy.orm import Session, aliased
 from checkers.outcome import Verdict
 from judge.protocol import Claim, FinalReport, Heartbeat, Job
 from judge.report import Report
+from web.contests.changes import note_submissions
 from web.site import Site
+from web.standings.subtasks import subtask_scores
 from web.submissions.tables import Judging, Submission
 from web.workers.leasing import MAX_ATTEMPTS, Leases, State, Values, done_values
 
@@ -18,12 +20,17 @@ _LEASES = Leases(
     Judging,
     select(_waiting.id)
     .where(_waiting.state == State.QUEUED, _waiting.language.in_(bindparam("languages")))
-    .order_by(_waiting.id),
+    .order_by(_waiting.urgency, _waiting.id),
     Judging.id.label("judging_id"),
     Judging.submission_id,
     Judging.language,
 )
 _SOURCE = select(Submission.source).where(Submission.id == bindparam("submission_id"))
+_SETTING = (
+    select(Judging.problem_version, Submission.id, Submission.contest_id, Submission.participant_id)
+    .join(Submission)
+    .where(Judging.id == bindparam("judging_id"))
+)
 
 
 def claim(db: Session, request: Claim) -> Job | None:
@@ -48,8 +55,13 @@ def renew(db: Session, judging_id: int, beat: Heartbeat) -> None:
     _LEASES.renew(db, judging_id, beat.attempt, progress_json)
 
 
-def finish(db: Session, judging_id: int, final: FinalReport) -> None:
-    _LEASES.finish(db, judging_id, final.attempt, _finished_values(final.report))
+def finish(db: Session, site: Site, judging_id: int, final: FinalReport) -> None:
+    values = _finished_values(final.report)
+    setting = db.connection().execute(_SETTING, {"judging_id": judging_id}).one_or_none()
+    if setting and final.report.groups:
+        values["subtasks"] = subtask_scores(site.manifest(setting.problem_version), final.report)
+    if _LEASES.finish(db, judging_id, final.attempt, values) and setting and setting.participant_id:
+        note_submissions(db, [(setting.contest_id, setting.id)])
     db.commit()
 
 

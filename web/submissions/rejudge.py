@@ -1,57 +1,188 @@
-"""Judging again, on the problem's current version. Earlier results are kept."""
+"""Judging again, on the problem's current version. Earlier results are kept.
+
+A rejudge counts at once. A `Rejudging` is a preview: it counts only when it is applied.
+"""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, insert, select, true, update
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, Row, and_, exists, insert, select, update
+from sqlalchemy.orm import Session, aliased
 
+from web.accounts.tables import User
 from web.catalog.tables import Listing
+from web.contests.changes import note_submissions
+from web.contests.tables import Contest
+from web.refusals import ConflictError
 from web.site import Site
-from web.submissions.tables import Judging, Submission
-from web.workers.leasing import CANCELLED, UNFINISHED
+from web.submissions.tables import Decision, Judging, Rejudging, Submission, Urgency
+from web.workers.leasing import CANCELLED, UNFINISHED, State
+
+_Queued = Sequence[Row[int, int | None, int, int, str]]
+IS_FINAL = and_(
+    Submission.participant_id.is_not(None),
+    exists().where(
+        Contest.id == Submission.contest_id,
+        Contest.finalised_at.is_not(None),
+        Contest.closes_at > Submission.created_at,
+    ),
+)
+
+
+class Comparison(NamedTuple):
+    submission: Submission
+    current: Judging
+    proposed: Judging
+    listing: Listing
+    author: User
+
+    @property
+    def differs(self) -> bool:
+        old, new = (
+            (each.verdict, each.score, each.solved, each.subtasks)
+            for each in (self.current, self.proposed)
+        )
+        return self.proposed.state is State.DONE and old != new
 
 
 def rejudge_submission(db: Session, site: Site, submission: Submission) -> None:
-    _rejudge(db, site, submission.problem_id, Submission.id == submission.id)
+    chosen = Submission.id == submission.id
+    if db.scalar(select(Submission.id).where(chosen, IS_FINAL)):
+        raise ConflictError("Its contest's results are final. Reopen the contest first.")
+    _rejudge(db, site, chosen)
 
 
 def rejudge_problem(db: Session, site: Site, listing: Listing) -> int:
-    """Returns how many submissions were queued."""
-    return _rejudge(db, site, listing.id, true())
+    """Returns how many submissions were queued. Final results of contests are left alone."""
+    return _rejudge(db, site, Submission.problem_id == listing.id)
 
 
-def _rejudge(db: Session, site: Site, problem_id: int, chosen: ColumnElement[bool]) -> int:
-    connection = db.connection()
-    # Rejudges of one problem take turns here, so they cannot deadlock on its submissions.
-    version = connection.scalar(
-        select(Listing.version).where(Listing.id == problem_id).with_for_update(key_share=True)
+def start_rejudging(
+    db: Session, site: Site, rejudging: Rejudging, chosen: ColumnElement[bool]
+) -> None:
+    """`chosen` is a condition on `Submission`."""
+    versions = _take_turn(db, chosen)
+    db.add(rejudging)
+    db.flush()
+    queued = _queue(db, versions, chosen, rejudging.id)
+    if not queued:
+        db.rollback()
+        raise ConflictError("No submission matches, so there is nothing to rejudge.")
+    _commit_and_wake(db, site, queued)
+
+
+def comparisons(db: Session, rejudging: Rejudging) -> list[Comparison]:
+    """Of an open one. It leaves out what has been rejudged again since."""
+    current, proposed = aliased(Judging), aliased(Judging)
+    of_submission = current.submission_id == Submission.id
+    rows = db.execute(
+        select(Submission, current, proposed, Listing, User)
+        .join_from(proposed, Submission)
+        .join(current, and_(of_submission, current.number == Submission.current_judging))
+        .join(Listing, Listing.id == Submission.problem_id)
+        .join(User, User.id == Submission.user_id)
+        .where(proposed.rejudging_id == rejudging.id, proposed.number > current.number)
+        .order_by(Submission.id)
     )
-    of_problem = Submission.problem_id == problem_id
-    next_number = Submission.judging_count + 1
-    moved = connection.execute(
+    return [Comparison(*row) for row in rows]
+
+
+def apply_rejudging(db: Session, rejudging: Rejudging) -> None:
+    """The caller commits."""
+    own = select(Judging.submission_id).where(Judging.rejudging_id == rejudging.id)
+    chosen = Submission.id.in_(own)
+    _take_turn(db, chosen)
+    _decide(db, rejudging, Decision.APPLIED)
+    if db.scalar(own.where(Judging.state.in_(UNFINISHED)).limit(1)):
+        db.rollback()
+        raise ConflictError("Some submissions are still being judged. Apply it when they are done.")
+    proposed = (
+        own.with_only_columns(Judging.number)
+        .where(Judging.submission_id == Submission.id, Judging.state == State.DONE)
+        .scalar_subquery()
+    )
+    moved = db.connection().execute(
         update(Submission)
-        .where(of_problem, chosen)
-        .values(judging_count=next_number, current_judging=next_number)
-        .returning(Submission.id, Submission.current_judging, Submission.language)
+        .where(chosen, Submission.current_judging < proposed, ~IS_FINAL)
+        .values(current_judging=proposed)
+        .returning(Submission.contest_id, Submission.id)
+    )
+    changed = [(contest_id, submission_id) for contest_id, submission_id in moved]
+    _cancel_overtaken(db, chosen)
+    note_submissions(db, changed)
+
+
+def cancel_rejudging(db: Session, rejudging: Rejudging) -> None:
+    """The caller commits."""
+    _decide(db, rejudging, Decision.CANCELLED)
+    unfinished = (Judging.rejudging_id == rejudging.id, Judging.state.in_(UNFINISHED))
+    db.connection().execute(update(Judging).where(*unfinished).values(CANCELLED))
+
+
+def _rejudge(db: Session, site: Site, chosen: ColumnElement[bool]) -> int:
+    queued = _queue(db, _take_turn(db, chosen), chosen, rejudging_id=None)
+    _cancel_overtaken(db, chosen)
+    note_submissions(db, ((row.contest_id, row.id) for row in queued))
+    _commit_and_wake(db, site, queued)
+    return len(queued)
+
+
+def _take_turn(db: Session, chosen: ColumnElement[bool]) -> dict[int, str]:
+    """Locks the problems, so that rejudges cannot deadlock. Returns their versions by id."""
+    is_concerned = Listing.id.in_(select(Submission.problem_id).where(chosen))
+    problems = select(Listing.id, Listing.version).where(is_concerned).order_by(Listing.id)
+    return dict(db.execute(problems.with_for_update(key_share=True)).all())
+
+
+def _queue(
+    db: Session, versions: dict[int, str], chosen: ColumnElement[bool], rejudging_id: int | None
+) -> _Queued:
+    number = Submission.judging_count + 1
+    pointer = {} if rejudging_id else {"current_judging": number}
+    kept = (Submission.contest_id, Submission.problem_id, Submission.judging_count)
+    connection = db.connection()
+    queued = connection.execute(
+        update(Submission)
+        .where(chosen, Submission.problem_id.in_(versions), ~IS_FINAL)
+        .values(judging_count=number, **pointer)
+        .returning(Submission.id, *kept, Submission.language)
     ).all()
-    overtaken = select(Submission.id).where(
-        Submission.id == Judging.submission_id,
-        Submission.current_judging > Judging.number,
-        of_problem,
-        chosen,
-    )
-    connection.execute(
-        update(Judging).where(Judging.state.in_(UNFINISHED), overtaken.exists()).values(CANCELLED)
-    )
-    if moved:
+    if queued:
         connection.execute(
-            insert(Judging).values(problem_version=version),
+            insert(Judging).values(urgency=Urgency.REJUDGE, rejudging_id=rejudging_id),
             [
-                {"submission_id": submission_id, "number": number, "language": language}
-                for submission_id, number, language in sorted(moved)
+                {
+                    "submission_id": row.id,
+                    "number": row.judging_count,
+                    "language": row.language,
+                    "problem_version": versions[row.problem_id],
+                }
+                for row in sorted(queued)
             ],
         )
+    return queued
+
+
+def _cancel_overtaken(db: Session, chosen: ColumnElement[bool]) -> None:
+    older = aliased(Judging)
+    overtaken = (
+        select(older.id)
+        .join(Submission)
+        .where(older.state.in_(UNFINISHED), older.number < Submission.current_judging, chosen)
+    )
+    is_overtaken = (Judging.state.in_(UNFINISHED), Judging.id.in_(overtaken))
+    db.connection().execute(update(Judging).where(*is_overtaken).values(CANCELLED))
+
+
+def _decide(db: Session, rejudging: Rejudging, decision: Decision) -> None:
+    is_open = (Rejudging.id == rejudging.id, Rejudging.decision == Decision.OPEN)
+    change = update(Rejudging).where(*is_open).values(decision=decision)
+    if not db.connection().execute(change).rowcount:
+        raise ConflictError("This rejudge has been applied or cancelled already.")
+
+
+def _commit_and_wake(db: Session, site: Site, queued: _Queued) -> None:
     db.commit()
-    for language, count in Counter(row.language for row in moved).items():
+    for language, count in Counter(row.language for row in queued).items():
         site.waker.wake(language, count)
-    return len(moved)

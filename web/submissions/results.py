@@ -65,7 +65,7 @@ def shown_result(
     viewer: User, submission: Submission, judging: Judging, problem: Problem | None = None
 ) -> Result:
     """Without the judging's problem, its report is not read: no messages, tests or groups."""
-    if not viewer.is_staff and viewer.id != submission.user_id:
+    if not (viewer.is_staff or viewer.id == submission.user_id or _is_teammate(viewer, submission)):
         raise NotFoundError("There is no such submission, or it is not yours.")
     report_json = judging.report_json if problem else None
     findings = _Findings.model_validate_json(report_json or "{}")
@@ -100,6 +100,10 @@ def shown_result(
         ],
         groups=[ShownGroup(**group.model_dump()) for group in findings.groups],
     )
+
+
+def _is_teammate(viewer: User, submission: Submission) -> bool:
+    return any(member.participant_id == submission.participant_id for member in viewer.memberships)
 
 
 def _aliases(problem: Problem) -> dict[str, str]:

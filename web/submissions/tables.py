@@ -1,17 +1,46 @@
 from datetime import datetime
 from decimal import Decimal
+from enum import IntEnum, StrEnum
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint, and_
+from pydantic import TypeAdapter
+from sqlalchemy import Dialect, ForeignKey, Index, Text, TypeDecorator, UniqueConstraint, and_
 from sqlalchemy.orm import Mapped, mapped_column
 
 from checkers.outcome import Verdict
 from web.columns import Base, utc_now
+from web.standings.model import Subtasks
 from web.workers.leasing import Leased
+
+_SUBTASKS: TypeAdapter[Subtasks] = TypeAdapter(Subtasks)
+
+
+class SubtaskScores(TypeDecorator[Subtasks]):
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Subtasks | None, dialect: Dialect) -> str | None:
+        return None if value is None else _SUBTASKS.dump_json(value).decode()
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Subtasks | None:
+        return None if value is None else _SUBTASKS.validate_json(value)
+
+
+class Urgency(IntEnum):
+    """The least is judged first."""
+
+    CONTEST = 10
+    ORDINARY = 20
+    REJUDGE = 30
 
 
 class Submission(Base):
     __tablename__ = "submissions"
-    __table_args__ = (Index(None, "user_id", "id"), Index(None, "problem_id", "id"))
+    __table_args__ = (
+        Index(None, "user_id", "id"),
+        Index(None, "problem_id", "id"),
+        Index(None, "contest_id", "id"),
+        Index(None, "participant_id", "id"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
@@ -22,6 +51,28 @@ class Submission(Base):
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     judging_count: Mapped[int] = mapped_column(default=1)
     current_judging: Mapped[int] = mapped_column(default=1)  # The `number` of the one that counts.
+    contest_id: Mapped[int | None] = mapped_column(ForeignKey("contests.id"))
+    # Whose row it is on, if it came in their time.
+    participant_id: Mapped[int | None] = mapped_column(ForeignKey("participants.id"))
+    is_ignored: Mapped[bool] = mapped_column(default=False)
+
+
+class Decision(StrEnum):
+    OPEN = "open"
+    APPLIED = "applied"
+    CANCELLED = "cancelled"
+
+
+class Rejudging(Base):
+    """Judgings that count only once staff have seen them and applied them."""
+
+    __tablename__ = "rejudgings"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    contest_id: Mapped[int | None] = mapped_column(ForeignKey("contests.id"), index=True)
+    description: Mapped[str]
+    decision: Mapped[Decision] = mapped_column(default=Decision.OPEN)
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
 
 
 class Judging(Leased):
@@ -30,7 +81,7 @@ class Judging(Leased):
     __tablename__ = "judgings"
     __table_args__ = (
         UniqueConstraint("submission_id", "number"),
-        Index(None, "state", "id"),
+        Index(None, "state", "urgency", "id"),
         Index(None, "verdict", "submission_id"),
         Index(None, "solved", "submission_id", "number"),
     )
@@ -43,6 +94,12 @@ class Judging(Leased):
     solved: Mapped[bool] = mapped_column(default=False)  # Accepted with the full score.
     cpu_ms: Mapped[int | None]  # The most that any test took.
     memory_kib: Mapped[int | None]
+    # A migration added the rest, so they come after the columns of `Leased`.
+    subtasks: Mapped[Subtasks | None] = mapped_column(SubtaskScores, sort_order=1)  # If scored.
+    urgency: Mapped[int] = mapped_column(default=Urgency.ORDINARY, sort_order=1)
+    rejudging_id: Mapped[int | None] = mapped_column(
+        ForeignKey("rejudgings.id"), index=True, sort_order=1
+    )
 
 
 IS_CURRENT = and_(

@@ -6,10 +6,12 @@ from flask.typing import ResponseReturnValue
 
 from checkers.outcome import Verdict
 from web.accounts.tables import User
+from web.audit.log import record
 from web.catalog.problems import find_problem, list_problems
 from web.context import db, require_staff, require_user, site
 from web.pages import PAGE_SIZE, Page, number_argument, same_page
 from web.submissions import history, rejudge
+from web.submissions.origins import origin_of
 from web.submissions.results import shown_result
 from web.submissions.sources import source_text
 from web.workers.leasing import State
@@ -64,6 +66,7 @@ def submission(submission_id: int) -> ResponseReturnValue:
         lines=lines[:MAX_SHOWN_LINES],
         line_count=len(lines),
         earlier=earlier,
+        origin=origin_of(entry),
         **_result_panel(user, entry),
     )
 
@@ -96,7 +99,9 @@ def source(submission_id: int) -> ResponseReturnValue:
 
 @blueprint.post("/submissions/<int:submission_id>/rejudge")
 def rejudge_submission(submission_id: int) -> ResponseReturnValue:
-    entry = history.find_entry(db(), require_staff(), submission_id)
+    user = require_staff()
+    entry = history.find_entry(db(), user, submission_id)
+    record(db(), user, f"Rejudged submission #{submission_id}.", entry.submission.contest_id)
     rejudge.rejudge_submission(db(), site(), entry.submission)
     return redirect(url_for(".submission", submission_id=submission_id), 303)
 
@@ -107,6 +112,7 @@ def rejudge_problem(slug: str) -> ResponseReturnValue:
     if request.method != "POST":
         count = history.count_submissions(db(), listing)
         return render_template("submissions/rejudge.html", listing=listing, count=count)
+    record(db(), require_staff(), f"Rejudged every submission to {slug}.")
     count = rejudge.rejudge_problem(db(), site(), listing)
     flash(f"Queued to be judged again: {count:,}.")
     return redirect(url_for(".submissions", problem=slug), 303)

@@ -63,7 +63,7 @@ def heartbeat(judging_id: int) -> Response:
 
 @blueprint.post("/judgings/<int:judging_id>/report")
 def report(judging_id: int) -> Response:
-    leases.finish(db(), judging_id, read_body(FinalReport))
+    leases.finish(db(), site(), judging_id, read_body(FinalReport))
     return Response(status=204)
 
 

@@ -1,4 +1,4 @@
-// What every page gains from script: local times, copy buttons and spoken updates.
+// What every page gains from script: local times, copy buttons, confirmations, spoken updates.
 
 const COPIED_SHOWN_MS = 1500;
 const clock = { hour: "numeric", minute: "2-digit" };
@@ -47,7 +47,13 @@ document.addEventListener("click", (event) => {
   setTimeout(() => (button.textContent = "Copy"), COPIED_SHOWN_MS);
 });
 
+document.addEventListener("click", (event) => {
+  if (event.target.closest("[data-prints]")) print();
+});
+
 document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.asks;
+  if (question && !confirm(question)) event.preventDefault();
   if (event.target.matches("[data-forgets-drafts]")) sessionStorage.clear();
 });
 

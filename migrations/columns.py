@@ -1,0 +1,20 @@
+"""Short ways to write tables in a revision. Revisions rely on these as they are: only add."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+CHOICE = sa.String(16)
+
+
+def required(name: str, kind: Any) -> sa.Column[Any]:
+    return sa.Column(name, kind, nullable=False)
+
+
+def reference(table: str, column: str, target: str) -> sa.ForeignKeyConstraint:
+    return sa.ForeignKeyConstraint([column], [f"{target}.id"], name=f"fk_{table}_{column}")
+
+
+def index(table: str, *columns: str) -> None:
+    op.create_index(f"ix_{table}_{'_'.join(columns)}", table, list(columns))

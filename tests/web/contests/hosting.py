@@ -1,0 +1,86 @@
+"""A contest whose clock and verdicts a test controls."""
+
+from datetime import timedelta
+
+from sqlalchemy import select, update
+
+from web.columns import utc_now
+from web.contests import entry, planning
+from web.contests.changes import note_everything, note_submissions
+from web.contests.live import find_contest
+from web.contests.tables import Participant
+from web.standings.field import View
+from web.standings.model import Scoring
+from web.standings.scoring import ranked
+from web.submissions.tables import Submission
+
+MINUTE = timedelta(minutes=1)
+
+
+class Hosted:
+    def __init__(self, web, staff, slug="cup", minute=60, length=300, freeze=None, **changes):
+        """It is now at `minute`. `length` and `freeze` are minutes from the start too."""
+        self.web, self.slug = web, slug
+        start = utc_now() - minute * MINUTE
+        fields = {
+            "slug": slug,
+            "name": f"The {slug}",
+            "scoring": Scoring.ICPC,
+            "starts_at": start,
+            "ends_at": start + length * MINUTE,
+            "freezes_at": None if freeze is None else start + freeze * MINUTE,
+            "problems": ["sum"],
+        }
+        with web.db() as db:
+            planning.create_contest(db, web.site, staff.user, planning.Plan(**fields | changes))
+
+    @property
+    def contest(self):
+        with self.web.db() as db:
+            return find_contest(db, self.slug)
+
+    def join(self, *people, **options):
+        for person in people:
+            with self.web.db() as db:
+                contest = find_contest(db, self.slug)
+                entry.join(db, contest, person.user, code=contest.invitation_code, **options)
+        return self
+
+    def participant(self, name):
+        with self.web.db() as db:
+            named = (Participant.contest_id == self.contest.id, Participant.name == name)
+            return db.scalars(select(Participant).where(*named)).first()
+
+    def submit(self, person, verdict=None, minute=None, problem="sum", **report):
+        """With no verdict it stays queued, until the next submission that has one."""
+        number = person.submit(problem=problem, contest=self.slug)
+        if minute is not None:
+            with self.web.db() as db:
+                contest = find_contest(db, self.slug)
+                db.get(Submission, number).created_at = contest.starts_at + minute * MINUTE
+                note_submissions(db, [(contest.id, number)])
+                db.commit()
+        if verdict:
+            self.web.worker.judge_all(verdict, **report)
+        return number
+
+    def wait(self, minutes):
+        """Moves all that has happened into the past."""
+        past = minutes * MINUTE
+        with self.web.db() as db:
+            contest = find_contest(db, self.slug)
+            for name in ("starts_at", "ends_at", "closes_at", "freezes_at"):
+                setattr(contest, name, getattr(contest, name) and getattr(contest, name) - past)
+            for table, name in ((Submission, "created_at"), (Participant, "starts_at")):
+                column = getattr(table, name)
+                own = select(table.id, column).where(table.contest_id == contest.id)
+                for number, time in db.execute(own.where(column.is_not(None))).all():
+                    db.execute(update(table).where(table.id == number).values({name: time - past}))
+            note_everything(db, contest)
+            db.commit()
+
+    def standings(self):
+        """The true ones, as (rank, name, solved, penalty)."""
+        with self.web.site.contests.open(self.slug) as live:
+            rows = ranked(live.wall(View()).board.rows.values())
+        return [(rank, row.entrant.name, row.solved, row.penalty_minutes) for rank, row in rows]

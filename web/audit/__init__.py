@@ -1,0 +1,1 @@
+"""Who among the staff did what, and when."""

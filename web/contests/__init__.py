@@ -1,0 +1,1 @@
+"""Contests: who takes part, what they may see and send, and the live board."""

@@ -1,0 +1,69 @@
+"""Tells the boards in memory, on every server, what to read again. The caller commits.
+
+Raising a contest's revision locks its row until the commit, so revisions appear in order. Call
+these last in a transaction: whoever holds that lock must wait for no other.
+"""
+
+from collections.abc import Iterable
+from itertools import count, groupby
+
+from sqlalchemy import bindparam, event, insert, select, update
+from sqlalchemy.orm import Session
+
+from web.contests.tables import BoardChange, Contest, ContestProblem, new_edition
+
+_RAISE_REVISION = (
+    update(Contest)
+    .where(Contest.id == bindparam("contest"))
+    .values(revision=Contest.revision + 1)
+    .returning(Contest.revision)
+)
+_ADD_CHANGE = insert(BoardChange)
+_CHANGED = "changed a contest"
+
+_numbers = count(1)
+_last_commit = 0
+
+
+def last_local_commit() -> int:
+    """Changes whenever this process has changed a contest, so that it need not wait to learn it."""
+    return _last_commit
+
+
+def note_submissions(db: Session, changed: Iterable[tuple[int | None, int]]) -> None:
+    """Takes pairs of a contest's id, if there is one, and a submission's."""
+    in_contests = sorted((contest_id, each) for contest_id, each in changed if contest_id)
+    for contest_id, pairs in groupby(in_contests, key=lambda pair: pair[0]):
+        _note(db, contest_id, [{"submission_id": each} for _, each in pairs])
+
+
+def note_participant(db: Session, contest_id: int, participant_id: int) -> None:
+    _note(db, contest_id, [{"participant_id": participant_id}])
+
+
+def note_everything(db: Session, contest: Contest) -> None:
+    contest.edition = new_edition()
+    db.info[_CHANGED] = True
+
+
+def note_problem(db: Session, problem_id: int) -> None:
+    """Its title or its best score may have changed."""
+    holders = select(ContestProblem.contest_id).where(ContestProblem.problem_id == problem_id)
+    for contest in db.scalars(select(Contest).where(Contest.id.in_(holders)).order_by(Contest.id)):
+        note_everything(db, contest)
+
+
+def _note(db: Session, contest_id: int, changes: list[dict[str, int]]) -> None:
+    db.flush()
+    connection = db.connection()
+    revision = connection.execute(_RAISE_REVISION, {"contest": contest_id}).scalar_one()
+    stamp = {"contest_id": contest_id, "revision": revision}
+    connection.execute(_ADD_CHANGE, [stamp | change for change in changes])
+    db.info[_CHANGED] = True
+
+
+@event.listens_for(Session, "after_commit")
+def _count_commit(db: Session) -> None:
+    global _last_commit
+    if db.info.pop(_CHANGED, False):
+        _last_commit = next(_numbers)

@@ -1,0 +1,180 @@
+"""The pages from which staff set up and run a contest."""
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from web.audit.log import read_log
+from web.catalog.problems import list_problems
+from web.contests import notices, planning, timing
+from web.contests.asking import staff_seat
+from web.contests.form import Form, cloned_form, first_plan, form_of, plan_from
+from web.contests.listing import count_participants
+from web.contests.live import find_contest
+from web.contests.names import checked_number
+from web.contests.seats import Seat
+from web.contests.views import clarifications_page
+from web.context import db, require_staff, site
+from web.local_times import zone_names
+from web.pages import PAGE_SIZE, numbered_page, page_offset
+from web.refusals import RefusalError
+
+blueprint = Blueprint("coach", __name__)
+
+
+@blueprint.get("/staff/contests/new")
+def new() -> str:
+    require_staff()
+    if slug := request.args.get("clone"):
+        return _form_page(cloned_form(planning.plan_of(db(), find_contest(db(), slug))))
+    return _form_page(form_of(first_plan()), guesses_zone=True)
+
+
+@blueprint.post("/staff/contests/new")
+def create() -> ResponseReturnValue:
+    user, form = require_staff(), _sent_form()
+    try:
+        contest = planning.create_contest(db(), site(), user, plan_from(form))
+    except RefusalError as refusal:
+        return _form_page(form, refusal=refusal), refusal.status
+    flash("The contest is created.")
+    return redirect(url_for(".control", slug=contest.slug), 303)
+
+
+@blueprint.get("/contests/<slug>/staff")
+def control(slug: str) -> str:
+    return _control_page(staff_seat(slug)[1])
+
+
+@blueprint.get("/contests/<slug>/staff/settings")
+def settings(slug: str) -> str:
+    _, seat = staff_seat(slug)
+    return _form_page(form_of(planning.plan_of(db(), seat.contest)), seat)
+
+
+@blueprint.post("/contests/<slug>/staff/settings")
+def change(slug: str) -> ResponseReturnValue:
+    user, seat = staff_seat(slug)
+    form = _sent_form()
+    try:
+        plan = plan_from(form, planning.plan_of(db(), seat.contest))
+        planning.change_contest(db(), site(), user, seat.contest, plan)
+    except RefusalError as refusal:
+        db().rollback()
+        return _form_page(form, seat, refusal), refusal.status
+    return _done(slug, "Saved.")
+
+
+@blueprint.post("/contests/<slug>/staff/delete")
+def delete(slug: str) -> ResponseReturnValue:
+    user, seat = staff_seat(slug)
+    planning.delete_contest(db(), user, seat.contest)
+    flash("The contest is deleted.")
+    return redirect(url_for("contests.contests"), 303)
+
+
+@blueprint.post("/contests/<slug>/staff/start")
+def start(slug: str) -> ResponseReturnValue:
+    user, seat = staff_seat(slug)
+    timing.start_now(db(), user, seat.contest)
+    return _done(slug, "The contest has started.")
+
+
+@blueprint.post("/contests/<slug>/staff/extend")
+def extend(slug: str) -> ResponseReturnValue:
+    user, seat = staff_seat(slug)
+    try:
+        typed = request.form.get("minutes", "")
+        minutes = checked_number(typed, 1, timing.MAX_EXTRA_MINUTES, "minutes")
+        timing.extend(db(), user, seat.contest, minutes)
+    except RefusalError as refusal:
+        db().rollback()
+        return _control_page(seat, refusal), refusal.status
+    return _done(slug, f"Everyone has {minutes:,} min more, and has been told.")
+
+
+@blueprint.post("/contests/<slug>/staff/thaw")
+def thaw(slug: str) -> ResponseReturnValue:
+    user, seat = staff_seat(slug)
+    timing.thaw(db(), user, seat.contest)
+    flash("Everyone now sees the whole board.")
+    return redirect(url_for("board.page", slug=slug), 303)
+
+
+@blueprint.post("/contests/<slug>/staff/finalise")
+def finalise(slug: str) -> ResponseReturnValue:
+    user, seat = staff_seat(slug)
+    timing.finalise(db(), user, seat.contest)
+    return _done(slug, "The results are final.")
+
+
+@blueprint.post("/contests/<slug>/staff/reopen")
+def reopen(slug: str) -> ResponseReturnValue:
+    user, seat = staff_seat(slug)
+    timing.reopen(db(), user, seat.contest)
+    return _done(slug, "The results can be changed again.")
+
+
+@blueprint.post("/contests/<slug>/staff/announcements")
+def announce(slug: str) -> ResponseReturnValue:
+    user, seat = staff_seat(slug)
+    form = request.form
+    try:
+        notices.announce(db(), user, seat, form.get("announcement", ""), form.get("problem", ""))
+    except RefusalError as refusal:
+        return clarifications_page(seat, refusal), refusal.status
+    return _done(slug, "Announced.", "contests.clarifications")
+
+
+@blueprint.post("/contests/<slug>/staff/answers/<int:notice_id>")
+def answer(slug: str, notice_id: int) -> ResponseReturnValue:
+    user, seat = staff_seat(slug)
+    text, is_public = request.form.get(f"answer-{notice_id}", ""), "public" in request.form
+    try:
+        notices.answer(db(), user, seat.contest, notice_id, text, is_public=is_public)
+    except RefusalError as refusal:
+        return clarifications_page(seat, refusal), refusal.status
+    return _done(slug, "Answered.", "contests.clarifications")
+
+
+@blueprint.get("/contests/<slug>/staff/log")
+def log(slug: str) -> str:
+    _, seat = staff_seat(slug)
+    page = numbered_page(read_log(db(), page_offset(), PAGE_SIZE + 1, seat.contest.id))
+    return render_template("contests/log.html", seat=seat, contest=seat.contest, page=page)
+
+
+def _done(slug: str, message: str, endpoint: str = ".control") -> ResponseReturnValue:
+    flash(message)
+    return redirect(url_for(endpoint, slug=slug), 303)
+
+
+def _sent_form() -> Form:
+    return Form(request.form.to_dict(), request.form.getlist("problems"))
+
+
+def _form_page(
+    form: Form,
+    seat: Seat | None = None,
+    refusal: RefusalError | None = None,
+    guesses_zone: bool = False,
+) -> str:
+    return render_template(
+        "contests/settings.html" if seat else "contests/new.html",
+        form=form,
+        seat=seat,
+        refusal=refusal,
+        guesses_zone=guesses_zone,
+        listings=list_problems(db(), require_staff()),
+        zones=zone_names(),
+        slug_rule=planning.SLUG_RULE,
+    )
+
+
+def _control_page(seat: Seat, refusal: RefusalError | None = None) -> str:
+    return render_template(
+        "contests/control.html",
+        seat=seat,
+        refusal=refusal,
+        counts=count_participants(db(), seat.contest),
+        undecided=timing.count_undecided(db(), seat.contest),
+    )

@@ -1,0 +1,50 @@
+"""Text that people give to a contest, and ids that other tools must be able to read."""
+
+import re
+import unicodedata
+
+from web.refusals import RefusalError
+
+MAX_NAME_LENGTH = 120
+MAX_TEXT_LENGTH = 4000
+_CLICS_ID = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,35}(?<!\.)")
+
+
+def is_clics_id(text: str) -> bool:
+    return _CLICS_ID.fullmatch(text) is not None
+
+
+def one_line(text: str) -> str:
+    spaced = " ".join(unicodedata.normalize("NFC", text).split())
+    return "".join(each for each in spaced if unicodedata.category(each) not in ("Cc", "Cs"))
+
+
+def name_key(name: str) -> str:
+    """Equal for names that a reader of the board could not tell apart."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return " ".join("".join(filter(str.isprintable, folded)).split())
+
+
+def checked_name(text: str, what: str, field: str, *, is_needed: bool = True) -> str:
+    name = one_line(text)
+    if is_needed and not name_key(name):
+        raise RefusalError(f"Give {what}.", field=field)
+    if len(name) > MAX_NAME_LENGTH:
+        raise RefusalError(f"Keep {what} to {MAX_NAME_LENGTH} characters.", field=field)
+    return name
+
+
+def checked_text(text: str, what: str, field: str) -> str:
+    text = text.replace("\r\n", "\n").strip()
+    if not text:
+        raise RefusalError(f"Write {what} first.", field=field)
+    if len(text) > MAX_TEXT_LENGTH:
+        raise RefusalError(f"Keep {what} to {MAX_TEXT_LENGTH:,} characters.", field=field)
+    return text
+
+
+def checked_number(text: str, least: int, most: int, field: str) -> int:
+    text = text.strip()
+    if not (re.fullmatch(r"[+-]?[0-9]{1,9}", text) and least <= int(text) <= most):
+        raise RefusalError(f"Give a whole number from {least:,} to {most:,}.", field=field)
+    return int(text)

@@ -1,0 +1,160 @@
+import secrets
+from datetime import datetime, timedelta
+from decimal import Decimal
+from enum import StrEnum
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from web.columns import Base, utc_now
+from web.standings.model import Kind, Outcome, Scoring
+
+
+class Admission(StrEnum):
+    OPEN = "open"
+    CODE = "code"  # By the invitation code, or by being on the coach's list.
+
+
+class Practice(StrEnum):
+    """From when a contest's published problems can be seen outside it."""
+
+    AFTER_END = "after_end"
+    AFTER_START = "after_start"
+    ALWAYS = "always"
+
+
+def new_edition() -> str:
+    return secrets.token_hex(8)
+
+
+class Contest(Base):
+    __tablename__ = "contests"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    slug: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    scoring: Mapped[Scoring]
+    zone: Mapped[str]  # The one that its times were typed in.
+    starts_at: Mapped[datetime]
+    ends_at: Mapped[datetime]
+    closes_at: Mapped[datetime]  # The end for whoever has the most extra time.
+    freezes_at: Mapped[datetime | None]
+    thawed_at: Mapped[datetime | None]
+    finalised_at: Mapped[datetime | None]
+    penalty_minutes: Mapped[int]
+    penalises_ce: Mapped[bool]
+    admission: Mapped[Admission]
+    invitation_code: Mapped[str]
+    team_size: Mapped[int]  # 1: individuals.
+    practice: Mapped[Practice]
+    is_demo: Mapped[bool] = mapped_column(default=False)
+    # Boards in memory are rebuilt when the edition changes, and catch up when the revision rises.
+    edition: Mapped[str] = mapped_column(default=new_edition)
+    revision: Mapped[int] = mapped_column(default=0)
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+    @property
+    def duration(self) -> timedelta:
+        return self.ends_at - self.starts_at
+
+    @property
+    def has_started(self) -> bool:
+        return self.starts_at <= utc_now()
+
+    @property
+    def is_over(self) -> bool:
+        return self.closes_at <= utc_now()
+
+    @property
+    def keeps_secrets(self) -> bool:
+        """Whether results from the freeze on are, or will be, hidden from the public."""
+        return self.freezes_at is not None and self.thawed_at is None
+
+    @property
+    def is_frozen(self) -> bool:
+        return self.keeps_secrets and self.freezes_at is not None and self.freezes_at <= utc_now()
+
+
+class ContestProblem(Base):
+    __tablename__ = "contest_problems"
+
+    contest_id: Mapped[int] = mapped_column(ForeignKey("contests.id"), primary_key=True)
+    problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id"), primary_key=True, index=True)
+    position: Mapped[int]  # From 0. It gives the label.
+    score_places: Mapped[int]
+
+
+class Participant(Base):
+    """A row of the board: one person, a team or a ghost."""
+
+    __tablename__ = "participants"
+    __table_args__ = (
+        UniqueConstraint("contest_id", "name_key"),
+        {"sqlite_autoincrement": True},  # Its id is public, and must not pass to another.
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    contest_id: Mapped[int] = mapped_column(ForeignKey("contests.id"))
+    kind: Mapped[Kind]
+    handle: Mapped[str | None]  # One person's username, where it can serve as a CLICS id.
+    name: Mapped[str]
+    name_key: Mapped[str | None]  # Only the official need names that differ.
+    group_name: Mapped[str] = mapped_column(default="")
+    team_code: Mapped[str | None]  # Lets teammates in.
+    starts_at: Mapped[datetime | None]  # A virtual run's.
+    extra_minutes: Mapped[int] = mapped_column(default=0)
+    is_disqualified: Mapped[bool] = mapped_column(default=False)
+
+    @property
+    def public_id(self) -> str:
+        return self.handle or f"_{self.id}"  # No username starts so.
+
+
+class Member(Base):
+    __tablename__ = "members"
+
+    contest_id: Mapped[int] = mapped_column(ForeignKey("contests.id"), primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True, index=True)
+    is_virtual: Mapped[bool] = mapped_column(primary_key=True)
+    participant_id: Mapped[int] = mapped_column(ForeignKey("participants.id"), index=True)
+    is_from_list: Mapped[bool] = mapped_column(default=False)  # The list made the account too.
+
+
+class GhostAttempt(Base):
+    __tablename__ = "ghost_attempts"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    participant_id: Mapped[int] = mapped_column(ForeignKey("participants.id"), index=True)
+    position: Mapped[int]  # Of the problem.
+    at_ms: Mapped[int]
+    outcome: Mapped[Outcome]
+    score: Mapped[Decimal]
+
+
+class BoardChange(Base):
+    """Says that a submission or a participant must be read again."""
+
+    __tablename__ = "board_changes"
+    __table_args__ = (Index(None, "contest_id", "revision"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    contest_id: Mapped[int] = mapped_column(ForeignKey("contests.id"))
+    revision: Mapped[int]
+    submission_id: Mapped[int | None]
+    participant_id: Mapped[int | None]
+
+
+class Notice(Base):
+    """A question and its answer. An announcement is a public answer to no question."""
+
+    __tablename__ = "notices"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    contest_id: Mapped[int] = mapped_column(ForeignKey("contests.id"), index=True)
+    participant_id: Mapped[int | None] = mapped_column(ForeignKey("participants.id"))
+    problem_id: Mapped[int | None] = mapped_column(ForeignKey("problems.id"))
+    question: Mapped[str] = mapped_column(default="")
+    answer: Mapped[str] = mapped_column(default="")
+    is_public: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+    answered_at: Mapped[datetime | None]

@@ -1,0 +1,51 @@
+// The contest form: the coach's own time zone, times that move together, and ordering problems.
+
+const form = document.getElementById("plan");
+const lineup = document.getElementById("lineup");
+const { start, end, freeze, zone } = form.elements;
+
+// The fields hold wall-clock times, so they are read and written as if they were UTC.
+const read = (field) => Date.parse(`${field.value}Z`);
+const write = (field, ms) => (field.value = new Date(ms).toISOString().slice(0, 16));
+
+const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+if ("guessesZone" in form.dataset && [...zone.list.options].some((each) => each.value === ownZone)) {
+  zone.value = ownZone;
+  for (const field of [start, end]) {
+    write(field, read(field) - new Date(read(field)).getTimezoneOffset() * 60000);
+  }
+}
+
+// Until the coach sets the end or the freeze, they keep their distance from the start.
+const followers = new Map([end, freeze].map((field) => [field, read(field) - read(start)]));
+for (const field of followers.keys()) field.addEventListener("input", () => followers.delete(field));
+start.addEventListener("input", () => {
+  for (const [field, distance] of followers) {
+    if (!Number.isNaN(read(start) + distance)) write(field, read(start) + distance);
+  }
+});
+
+const blankRow = lineup.lastElementChild.cloneNode(true);
+
+function tidy() {
+  if (lineup.lastElementChild.querySelector("select").value) lineup.append(blankRow.cloneNode(true));
+  for (const row of lineup.children) {
+    for (const button of row.querySelectorAll("button")) button.hidden = row === lineup.lastElementChild;
+  }
+}
+
+lineup.addEventListener("change", tidy);
+lineup.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-moves]");
+  if (!button) return;
+  const row = button.closest("li");
+  const next = row.nextElementSibling;
+  if (button.dataset.moves === "up") row.previousElementSibling?.before(row);
+  if (button.dataset.moves === "down" && next !== lineup.lastElementChild) next.after(row);
+  if (button.dataset.moves === "out") row.remove();
+  (row.isConnected ? button : next.querySelector("select")).focus();
+});
+
+tidy();
+form.querySelector(".fault")?.scrollIntoView({ block: "center" });
+form.querySelector("[aria-invalid]")?.focus();

@@ -1,0 +1,95 @@
+// Keeps a contest's pages up to date: the countdown, and the latest word from the staff.
+
+const POLL_MS = 4000;
+const HIDDEN_POLL_MS = 20000;
+const URGENT_MS = 5 * 60 * 1000;
+const SPREAD_MS = 1500; // A whole hall must not ask for the problems in the same instant.
+
+const head = document.getElementById("contest");
+const banner = document.getElementById("latest-notice");
+const { newsUrl, seenKey } = head.dataset;
+let news, skewMs, phase, pollTimer;
+
+function clock(ms) {
+  const seconds = Math.ceil(ms / 1000);
+  const days = Math.floor(seconds / 86400);
+  const time = new Date(seconds * 1000).toISOString().slice(11, 19).replace(/^0/, "");
+  return days ? `${days} d ${time}` : time;
+}
+
+function tick() {
+  const now = Date.now() + skewMs;
+  const [toStart, toEnd] = [Date.parse(news.start) - now, Date.parse(news.end) - now];
+  const newPhase = toStart > 0 ? "Starts in" : toEnd > 0 ? "Time left" : "Contest";
+  const left = toStart > 0 ? toStart : toEnd;
+  document.getElementById("countdown-label").textContent = newPhase;
+  document.getElementById("countdown").textContent = left > 0 ? clock(left) : "Over";
+  head.querySelector(".countdown").classList.toggle("urgent", toStart <= 0 && left > 0 && left < URGENT_MS);
+  if (phase && phase !== newPhase && "turnsOver" in head.dataset && !isTyping(document)) {
+    setTimeout(() => location.assign(head.querySelector("a").href), Math.random() * SPREAD_MS);
+  }
+  phase = newPhase;
+}
+
+function isTyping(within) {
+  const fields = within.querySelectorAll("textarea, input:not([type=hidden])");
+  return [...fields].some((field) => field.value !== field.defaultValue || field === document.activeElement);
+}
+
+function markSeen() {
+  if (news.notice) localStorage.setItem(seenKey, JSON.stringify(news.notice));
+  showNotice();
+}
+
+function showNotice() {
+  const { notice } = news;
+  const seen = JSON.parse(localStorage.getItem(seenKey));
+  banner.hidden = !notice || seen?.at === notice.at;
+  document.title = (banner.hidden ? "" : "● ") + document.title.replace(/^● /, "");
+  if (banner.hidden || banner.dataset.at === notice.at) return;
+  banner.dataset.at = notice.at;
+  const count = notice.count - (seen?.count ?? 0);
+  const kind = notice.question ? `Answer to “${notice.question}”` : "Announcement";
+  banner.querySelector("b").textContent = `${kind}${count > 1 ? ` (and ${count - 1} more)` : ""}:`;
+  banner.querySelector(".said").textContent = notice.text;
+}
+
+let listedAs;
+async function refreshList() {
+  const list = document.getElementById("notices");
+  const state = `${news.notice?.at} ${news.open_questions}`;
+  listedAs ??= state;
+  if (state !== listedAs) {
+    if (isTyping(list)) return;
+    await htmx.ajax("GET", list.dataset.url, { target: list, select: "#notices", swap: "outerHTML" });
+    listedAs = state;
+  }
+  markSeen();
+}
+
+function take(latest) {
+  news = latest;
+  // The server spoke a moment ago, so this clock is never ahead of it.
+  skewMs = Date.parse(news.now) - Date.now();
+  const questions = document.getElementById("open-questions");
+  questions.textContent = news.open_questions;
+  questions.hidden = !news.open_questions;
+  tick();
+  showNotice();
+  if ("showsNotices" in head.dataset) refreshList();
+}
+
+async function poll() {
+  clearTimeout(pollTimer);
+  pollTimer = setTimeout(poll, document.hidden ? HIDDEN_POLL_MS : POLL_MS);
+  const response = await fetch(newsUrl).catch(() => null);
+  if (response?.ok) take(await response.json());
+}
+
+take(JSON.parse(head.dataset.news));
+setInterval(tick, 250);
+pollTimer = setTimeout(poll, POLL_MS);
+banner.querySelector("button").addEventListener("click", markSeen);
+document.addEventListener("visibilitychange", () => document.hidden || poll());
+// A page brought back from the browser's history has an old time in it.
+if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") poll();
