@@ -82,6 +82,7 @@ def _add_participants() -> None:
         required("is_virtual", sa.Boolean),
         required("participant_id", sa.Integer),
         required("is_from_list", sa.Boolean),
+        required("name", sa.Text),
         sa.PrimaryKeyConstraint("contest_id", "user_id", "is_virtual", name="pk_members"),
         reference("members", "contest_id", "contests"),
         reference("members", "user_id", "users"),

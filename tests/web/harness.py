@@ -153,6 +153,10 @@ class Harness:
         with self.site.engine.begin() as connection:
             for table in reversed(metadata.sorted_tables):
                 connection.execute(table.delete())
+        self.forget_contests()
+
+    def forget_contests(self):
+        """As a restart would."""
         self.site.contests = LiveContests(self.site.engine, self.site.manifest)
 
     def rows(self, table):

@@ -15,7 +15,7 @@ blueprint = Blueprint("contests_api", __name__)
 
 
 class NewContest(BaseModel):
-    slug: str = Field(description=SLUG_RULE)
+    slug: str = Field(min_length=1, description=SLUG_RULE)
     name: str
     rules: Scoring = Field(description="icpc or ioi.")
     start: AwareDatetime

@@ -1,7 +1,5 @@
 """Puts a list of people into a contest, and makes the accounts that they lack."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
@@ -18,7 +16,7 @@ from web.audit.log import record
 from web.contests.changes import note_everything
 from web.contests.entry import check_room, official_row
 from web.contests.entry_list import Listed
-from web.contests.names import name_key
+from web.contests.names import name_key, plain_words
 from web.contests.tables import Contest, Member, Participant
 from web.contests.timing import lock_unfinalised
 from web.refusals import ConflictError
@@ -41,21 +39,25 @@ class _Entries:
     def __init__(self, db: Session, contest: Contest) -> None:
         named = (Participant.contest_id == contest.id, Participant.name_key.is_not(None))
         self.rows = {each.name_key: each for each in db.scalars(select(Participant).where(*named))}
-        members = select(User.username_key, Member.participant_id).join_from(Member, User)
-        members = members.where(Member.contest_id == contest.id, ~Member.is_virtual)
-        self.row_ids: dict[str, int] = dict(db.execute(members).all())
-        self.sizes = Counter(self.row_ids.values())
+        official = (Member.contest_id == contest.id, ~Member.is_virtual)
+        members = db.execute(select(Member, User.username_key).join(User).where(*official)).all()
+        self.usernames = {username for _, username in members}
+        self.sizes = Counter(member.participant_id for member, _ in members)
+        self.names = {(member.participant_id, name_key(member.name)) for member, _ in members}
 
     def fault(self, one: Listed, team_size: int) -> str:
         row = self.rows.get(name_key(one.row_name))
-        if username_key(one.username) in self.row_ids:
+        if username_key(one.username) in self.usernames:
             return f"{one.username} is in this contest already."
         if row is None:
             return ""
         if not (one.team and (one.name or one.username)):
             return f"“{one.row_name}” is in this contest already."
+        if not one.username and (row.id, name_key(one.name)) in self.names:
+            return f"“{one.name}” is in this contest already."
         self.sizes[row.id] += 1
-        return f"“{one.team}” is in this contest, and full." * (self.sizes[row.id] > team_size)
+        is_full = self.sizes[row.id] > team_size
+        return f"“{one.team}” is in this contest, and full." if is_full else ""
 
 
 def enrol(db: Session, user: User, contest: Contest, listed: Sequence[Listed]) -> list[Slip]:
@@ -84,8 +86,9 @@ def enrol(db: Session, user: User, contest: Contest, listed: Sequence[Listed]) -
             is_virtual=False,
             participant_id=row.id,
             is_from_list=is_new,
+            name=one.name,
         )
-        for account, row, is_new in zip(accounts, rows, are_new, strict=True)
+        for one, account, row, is_new in zip(listed, accounts, rows, are_new, strict=True)
     )
     deed = f"Entered {len(listed):,} from a list, {sum(are_new):,} of them with new accounts."
     record(db, user, deed, contest.id)
@@ -102,18 +105,20 @@ def enrol(db: Session, user: User, contest: Contest, listed: Sequence[Listed]) -
 def reissue(db: Session, user: User, contest: Contest, who: Participant | None) -> list[Slip]:
     """New passwords for the accounts that this contest's lists made: of one row, or of all."""
     made_here = (Member.contest_id == contest.id, Member.is_from_list, User.role == Role.USER)
-    query = select(User, Participant).join_from(Member, User).join(Participant).where(*made_here)
+    query = select(User, Participant, Member.name).join_from(Member, User)
+    query = query.join(Participant, Participant.id == Member.participant_id).where(*made_here)
     if who:
         query = query.where(Participant.id == who.id)
     found = db.execute(query.order_by(Participant.name_key, User.username_key)).all()
     if not found:
         raise ConflictError("Only accounts that a list made for this contest get slips.")
     slips = []
-    for account, row in found:
+    for account, row, name in found:
         password, account.password_hash = made_up_password()
-        slips.append(Slip(row.name, "", row.group_name, account.username, password))
+        team = "" if row.name == name else row.name
+        slips.append(Slip(name, team, row.group_name, account.username, password))
     db.execute(delete(Token).where(Token.user_id.in_(query.with_only_columns(User.id))))
-    WRONG_PASSWORDS.forgive(db, *(account.username_key for account, _ in found))
+    WRONG_PASSWORDS.forgive(db, *(account.username_key for account, *_ in found))
     record(db, user, f"Made new passwords for {f'“{who.name}”' if who else 'all'}.", contest.id)
     db.commit()
     return slips
@@ -154,6 +159,4 @@ def _accounts(db: Session, listed: Sequence[Listed], hashes: Sequence[str]) -> l
 
 
 def _stem(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name.casefold()).encode("ascii", "ignore").decode()
-    stem = ".".join(re.findall("[a-z0-9]+", letters))
-    return stem[:MAX_MADE_USERNAME_LENGTH].rstrip(".") or "contestant"
+    return plain_words(name, ".", MAX_MADE_USERNAME_LENGTH) or "contestant"

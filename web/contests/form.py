@@ -1,7 +1,5 @@
 """A contest's settings as the text of a form, and back."""
 
-import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -78,7 +76,7 @@ def plan_from(form: Form, old: Plan | None = None) -> Plan:
 
     zone = read_zone(text("zone"))
     return Plan(
-        slug=text("slug") or _slug_from(text("name")),
+        slug=text("slug"),
         name=text("name"),
         scoring=choice("rules", Scoring),
         zone=zone.key,
@@ -93,11 +91,6 @@ def plan_from(form: Form, old: Plan | None = None) -> Plan:
         team_size=number("team_size", 1, MAX_TEAM_SIZE),
         practice=choice("practice", Practice),
     )
-
-
-def _slug_from(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name.casefold()).encode("ascii", "ignore").decode()
-    return "-".join(re.findall("[a-z0-9]+", letters))[:36].rstrip("-")
 
 
 def _next_quarter_hour() -> datetime:

@@ -8,6 +8,7 @@ from web.refusals import RefusalError
 MAX_NAME_LENGTH = 120
 MAX_TEXT_LENGTH = 4000
 _CLICS_ID = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,35}(?<!\.)")
+_STRUCK_LETTERS = str.maketrans("łøđħıæœðþ", "lodhiaodt")  # Unicode gives them no plain form.
 
 
 def is_clics_id(text: str) -> bool:
@@ -23,6 +24,13 @@ def name_key(name: str) -> str:
     """Equal for names that a reader of the board could not tell apart."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return " ".join("".join(filter(str.isprintable, folded)).split())
+
+
+def plain_words(name: str, joiner: str, most: int) -> str:
+    """For an address or a username. It is empty if the name has no Latin letter or digit."""
+    letters = unicodedata.normalize("NFKD", name.casefold().translate(_STRUCK_LETTERS))
+    words = re.findall("[a-z0-9]+", letters.encode("ascii", "ignore").decode())
+    return joiner.join(words)[:most].rstrip(joiner)
 
 
 def checked_name(text: str, what: str, field: str, *, is_needed: bool = True) -> str:

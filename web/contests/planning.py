@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime, timedelta
+from itertools import count
 
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import IntegrityError
@@ -17,7 +18,7 @@ from web.catalog.tables import Listing
 from web.contests import tables
 from web.contests.changes import note_everything
 from web.contests.lineup import MAX_PROBLEMS, slots_of
-from web.contests.names import checked_name
+from web.contests.names import checked_name, plain_words
 from web.contests.tables import Admission, Contest, ContestProblem, Member, Participant, Practice
 from web.contests.timing import MAX_DURATION, lock_unfinalised, set_closing_time
 from web.refusals import ConflictError, RefusalError
@@ -65,7 +66,8 @@ def plan_of(db: Session, contest: Contest) -> Plan:
 
 
 def create_contest(db: Session, site: Site, user: User, plan: Plan) -> Contest:
-    plan, listings = _checked(db, site, plan)
+    """With no slug, it gets one from its name."""
+    plan, listings = _checked(db, site, replace(plan, slug=plan.slug or _free_slug(db, plan.name)))
     contest = Contest(closes_at=plan.ends_at, invitation_code=made_up_code(2))
     _apply(contest, plan)
     db.add(contest)
@@ -114,6 +116,13 @@ def delete_contest(db: Session, user: User, contest: Contest) -> None:
     db.delete(contest)
     record(db, user, f"Deleted the contest “{contest.name}”.")
     db.commit()
+
+
+def _free_slug(db: Session, name: str) -> str:
+    stem = plain_words(name, "-", 30) or "contest"
+    taken = set(db.scalars(select(Contest.slug).where(Contest.slug.startswith(stem))))
+    slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(slug for slug in slugs if slug not in taken)
 
 
 def _column_names() -> list[str]:

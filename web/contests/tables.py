@@ -118,6 +118,7 @@ class Member(Base):
     is_virtual: Mapped[bool] = mapped_column(primary_key=True)
     participant_id: Mapped[int] = mapped_column(ForeignKey("participants.id"), index=True)
     is_from_list: Mapped[bool] = mapped_column(default=False)  # The list made the account too.
+    name: Mapped[str] = mapped_column(default="")  # As the list gave it.
 
 
 class GhostAttempt(Base):
