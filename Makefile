@@ -9,7 +9,7 @@ run: .venv/installed
 
 test: .venv/installed-dev
 	@scripts/install-packages test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

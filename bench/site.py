@@ -89,7 +89,10 @@ def _compile_and_run(machine: Machine, package: Path, language: str) -> None:
 
 @contextmanager
 def _site_with(package: Path) -> Iterator[RunningSite]:
-    with tempfile.TemporaryDirectory() as folder, RunningSite(Path(folder)).serving() as site:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        RunningSite(Path(folder), from_nothing=True).serving() as site,
+    ):
         bring = [ADJUDGE, "import", str(package), "--data", str(site.data_dir)]
         subprocess.run(bring, env=clean_environment(), capture_output=True, check=True)
         for language in SOURCES:  # So that the workers hold the tests.

@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from judge.machine import Machine
 from judge.settings import JudgeSettings
-from problems.store import FileStore
+from tests import bundled_files
 from tests.running_site import RunningSite
 from tests.servers import postgres_server, redis_server
 
@@ -14,26 +14,27 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def own_folders():
+def pytest_configure(config):
     """Keeps the tests from the settings, the site and the cache of whoever runs them."""
-    with pytest.MonkeyPatch.context() as patch, tempfile.TemporaryDirectory() as folder:
-        for name in [name for name in os.environ if name.startswith("ADJUDGE_")]:
-            patch.delenv(name)
-        patch.setenv("ADJUDGE_CACHE_DIR", f"{folder}/cache")
-        patch.setenv("XDG_DATA_HOME", f"{folder}/data")
-        yield
+    if hasattr(config, "workerinput"):
+        return  # It has inherited them, so that all share one warm cache.
+    folder = tempfile.TemporaryDirectory()
+    config.add_cleanup(folder.cleanup)
+    for name in [name for name in os.environ if name.startswith("ADJUDGE_")]:
+        del os.environ[name]
+    os.environ["ADJUDGE_CACHE_DIR"] = f"{folder.name}/cache"
+    os.environ["XDG_DATA_HOME"] = f"{folder.name}/data"
 
 
 @pytest.fixture(scope="session")
-def machine(own_folders):
+def machine():
     return Machine(JudgeSettings())
 
 
 @pytest.fixture(scope="session")
-def shared_store(machine):
+def shared_store():
     """For problems that are slow to load, such as the bundled ones."""
-    return FileStore(machine.cache_dir / "local", durable=False)
+    return bundled_files.shared_store()
 
 
 @pytest.fixture(scope="session")
@@ -49,6 +50,6 @@ def redis_url():
 
 
 @pytest.fixture(scope="session")
-def site(own_folders, tmp_path_factory):
+def site(tmp_path_factory):
     with RunningSite(tmp_path_factory.mktemp("site")).serving() as running_site:
         yield running_site

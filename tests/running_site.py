@@ -10,6 +10,7 @@ from pathlib import Path
 
 import urllib3
 
+from tests.bundled_files import lend_bundled_files
 from tests.servers import free_port, wait_until
 
 ADJUDGE = str(Path(sys.executable).with_name("adjudge"))
@@ -59,11 +60,13 @@ def started(arguments, log, program=ADJUDGE, **settings):
 class RunningSite:
     admin_password = "correct horse battery"
 
-    def __init__(self, folder):
+    def __init__(self, folder, *, from_nothing=False):
         self.data_dir, self.log, self.port = folder / "data", folder / "serve.log", free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.process = self.admin_token = None
         self._http = urllib3.PoolManager(maxsize=8, timeout=60)
+        if not from_nothing:
+            lend_bundled_files(self.data_dir / "files")
 
     @contextmanager
     def serving(self, *arguments, program=ADJUDGE, **settings):

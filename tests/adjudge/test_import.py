@@ -1,6 +1,7 @@
 import json
 import subprocess
 
+from tests.bundled_files import lend_bundled_files
 from tests.running_site import ADJUDGE, clean_environment
 from tests.web.forms import zipped
 
@@ -20,6 +21,7 @@ def package(folder, name, files):
 
 
 def test_a_new_site_prints_only_json_and_needs_no_sandbox(tmp_path, monkeypatch):
+    lend_bundled_files(tmp_path / "site/files")
     monkeypatch.setenv("PATH", "")  # With an empty cache too, no sandbox could be built.
     path = package(tmp_path, "Plain.zip", {"1.in": "1\n", "1.out": "1\n"})
     options = ["--data", tmp_path / "site", "--json"]

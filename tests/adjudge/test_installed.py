@@ -24,7 +24,9 @@ def test_the_wheel_serves_pages_and_judges_all_three_problems(tmp_path):
     [wheel] = tmp_path.glob("dist/*.whl")
     uv("pip", "install", "--python", "env", "--constraint", CHECKOUT / "constraints.txt", wheel)
 
-    with RunningSite(tmp_path).serving(program=tmp_path / "env/bin/adjudge") as site:
+    with RunningSite(tmp_path, from_nothing=True).serving(
+        program=tmp_path / "env/bin/adjudge"
+    ) as site:
         assert_judges_all_three(site)
         page = urllib3.request("GET", f"{site.url}/problems/excavation").data.decode()
         files = re.findall(r'(?:src|href)="(/[^"]+\.(?:css|js|svg)[^"]*)"', page)

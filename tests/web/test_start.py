@@ -1,4 +1,3 @@
-import os
 import stat
 
 import pytest
@@ -6,6 +5,7 @@ from sqlalchemy import text
 
 import migrations
 from problems.bundled import BUNDLED_NAMES
+from tests.bundled_files import lend_bundled_files
 from tests.servers import free_port
 from tests.web.harness import Harness, at_once
 from web.app import create_app
@@ -16,9 +16,7 @@ from web.setup import set_up
 
 
 @pytest.fixture
-def settings(tmp_path, monkeypatch):
-    for name in [name for name in os.environ if name.startswith("ADJUDGE_")]:
-        monkeypatch.delenv(name)
+def settings(tmp_path):
     return Settings(data_dir=tmp_path / "data")
 
 
@@ -46,6 +44,7 @@ def test_secrets_are_made_once_and_kept_private(settings):
 
 
 def test_the_first_start_makes_the_admin_and_loads_the_problems(settings):
+    lend_bundled_files(settings.data_dir / "files")
     web = start(settings)
     [password] = filter(None, at_once(*[lambda: set_up(settings, web.site.engine)] * 2))
     assert set_up(settings.model_copy(update={"admin_password": "x"}), web.site.engine) is None

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from problems import model
 from problems.bundled import BUNDLED_NAMES, load_bundled
+from tests.bundled_files import lend_bundled_files
 from tests.web.forms import fields, save, send, zipped
 from tests.web.harness import words
 from web.authoring.tables import Change
@@ -104,6 +105,14 @@ def test_uploads_are_normalised_and_outlast_a_refusal(web, staff, create, curren
     assert "/problems/twice/files/my-1-.PNG" in staff.get("/problems/twice").text
 
 
+def test_under_exact_spacing_an_uploaded_answer_gains_its_last_newline(web, create, edit, current):
+    create(time_s="1", test_files={"a.in": b"3", "a.out": b"6"})
+    edit("twice", exact_spacing="on")
+    edit("twice", test_files={"b.in": b"4", "b.out": b"8"})
+    answers = [answer for _, answer in contents(web, current("twice")).values()]
+    assert answers == [b"4\n", b"6\n", b"8\n"]
+
+
 def test_the_preview_renders_maths_and_no_script(staff):
     answer = send(staff, "/staff/preview", picture_files={"a.png": PNG}).json
     [added] = answer["added"]
@@ -117,6 +126,7 @@ def test_the_preview_renders_maths_and_no_script(staff):
 
 @pytest.mark.parametrize("name", BUNDLED_NAMES)
 def test_editing_a_bundled_title_changes_nothing_else(web, edit, current, name):
+    lend_bundled_files(web.site.store.root)
     problem = load_bundled(name, web.site.store)
     web.add_problem(**dict(problem))
     assert "Nothing changed" in words(edit(name))
