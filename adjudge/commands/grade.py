@@ -1,0 +1,104 @@
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+import click
+from rich.progress import MofNCompleteColumn, Progress
+
+from adjudge.arguments import FILE, cached_files, load_problem, package_path, read_source
+from adjudge.errors import CommandError
+from adjudge.grading.alike import report_html, similar_pairs
+from adjudge.grading.feedback import write_feedback
+from adjudge.grading.marking import mark_all
+from adjudge.grading.pile import read_pile
+from adjudge.grading.tables import json_rows, marks_csv, print_marks
+from adjudge.output import json_option, out, print_json, progress, steps
+from checkers.outcome import Verdict
+from judge.machine import Machine
+from judge.settings import JudgeSettings
+
+
+@click.command("grade")
+@click.argument("problem_name", metavar="PROBLEM")
+@click.argument("pile", metavar="FOLDER_OR_ZIP", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--csv",
+    "csv_file",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Write the marks here, and the other results beside it.",
+)
+@click.option("--similarity", is_flag=True, help="Also report programs that are alike.")
+@click.option(
+    "--starter", type=FILE, multiple=True, help="Code that the class was given. May be repeated."
+)
+@json_option
+def command(
+    problem_name: str,
+    pile: Path,
+    csv_file: Path | None,
+    similarity: bool,
+    starter: tuple[Path, ...],
+    as_json: bool,
+) -> None:
+    """Grade a class's files, with no server.
+
+    FOLDER_OR_ZIP is a download from Canvas or Moodle, or has a file or a folder for each student.
+    Each student's feedback goes in NAME-feedback, where NAME is that of the CSV file or else of
+    FOLDER_OR_ZIP. A student with no one program to judge gets the reason, and no mark.
+    """
+    if csv_file and csv_file.suffix.lower() != ".csv" and csv_file.is_file():
+        raise CommandError(f"{csv_file} would be overwritten, and its name does not end in .csv.")
+    base = csv_file.with_suffix("") if csv_file else _name_of(pile)
+    feedback, report_file = Path(f"{base}-feedback"), Path(f"{base}-similarity.html")
+    starter_texts, package = list(map(read_source, starter)), package_path(problem_name)
+    settings = JudgeSettings()
+    machine = Machine(settings, hidden=[package, pile])
+    store = cached_files(settings)
+    problem = load_problem(problem_name, machine, store)
+    with steps("Reading the students' files"):
+        nobodys = filter(None, (csv_file, feedback, report_file, package, *starter))
+        hand_ins = read_pile(pile, machine.languages, problem.languages, starter_texts, nobodys)
+    feedback.mkdir(parents=True, exist_ok=True)  # If it fails, better before the long wait.
+
+    with _progress_bar(len(hand_ins)) as advance:
+        marks = mark_all(machine, problem, store, hand_ins, advance)
+    if not as_json:
+        print_marks(marks)
+    tell = (progress if as_json else out).print
+    if csv_file:
+        csv_file.write_bytes(marks_csv(marks))
+        tell(f"Marks: {csv_file}")
+    write_feedback(feedback, problem, marks)
+    tell(f"Feedback: {feedback}")
+    pairs = None
+    if similarity:
+        with steps("Comparing the programs"):
+            pairs = similar_pairs(hand_ins, starter_texts)
+            program_count = sum(bool(each.choice.language) for each in hand_ins)
+            report_file.write_bytes(report_html(problem.title, pairs, program_count).encode())
+        tell(f"Similarity: {report_file} ({len(pairs)} {'pair' if len(pairs) == 1 else 'pairs'})")
+    if as_json:
+        print_json(json_rows(marks, pairs))
+    if failed := [mark for mark in marks if mark.verdict is Verdict.JE]:
+        raise CommandError(
+            f"A judge error left {len(failed)} of {len(marks)} unmarked. Mend it and grade again. "
+            f"For {failed[0].hand_in.student}: {failed[0].message}"
+        )
+
+
+def _name_of(pile: Path) -> Path:
+    return Path(pile.resolve().name if pile.is_dir() else pile.stem)
+
+
+@contextmanager
+def _progress_bar(total: int) -> Iterator[Callable[[], object]]:
+    if progress.is_terminal:
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with Progress(*columns, console=progress, transient=True) as bar:
+            task = bar.add_task("Judging", total=total)
+            yield lambda: bar.advance(task)
+    else:
+        done = count(1)
+        with steps("Judging") as show:
+            yield lambda: show(f"Judged {next(done)} of {total}")

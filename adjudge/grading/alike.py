@@ -1,0 +1,30 @@
+"""The similarity report as one HTML file, which needs no site and no network."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader
+
+import web
+from adjudge.grading.pile import HandIn
+from web.similarity import Pair, Work, find_pairs
+
+MAX_PAIRS_SHOWN = 200
+_WEB = Path(web.__file__).parent
+
+
+def similar_pairs(hand_ins: Sequence[HandIn], starter: Sequence[bytes]) -> list[Pair]:
+    works = [
+        Work(each.student, each.choice.language.id, each.choice.content.decode(errors="replace"))
+        for each in hand_ins
+        if each.choice.language
+    ]
+    return find_pairs(works, [text.decode(errors="replace") for text in starter])
+
+
+def report_html(title: str, pairs: Sequence[Pair], program_count: int) -> str:
+    loader = FileSystemLoader([Path(__file__).parent, _WEB / "templates", _WEB / "static"])
+    templates = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    return templates.get_template("alike.html").render(
+        title=title, pairs=pairs, program_count=program_count, max_shown=MAX_PAIRS_SHOWN
+    )

@@ -1,0 +1,63 @@
+"""Judges what was handed in, on every core."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+
+from adjudge.grading.pile import HandIn
+from checkers.outcome import Verdict
+from judge.engine import judge_error, judge_source
+from judge.machine import Machine
+from judge.parallel import run_all
+from judge.program import submitted_source
+from judge.report import Report
+from problems.model import Problem
+from problems.store import FileStore
+
+WORTH_WARMING = 8  # Fewer programs do not win back the seconds that a warm cache takes to build.
+
+
+@dataclass(frozen=True)
+class Mark:
+    hand_in: HandIn
+    report: Report | None  # None: there was nothing to judge.
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.report.verdict if self.report else None
+
+    @property
+    def score(self) -> Decimal | None:
+        """None, and never zero, where a person has to decide."""
+        return self.report.score if self.report and self.verdict is not Verdict.JE else None
+
+    @property
+    def message(self) -> str:
+        """For staff: it may quote a secret test."""
+        said = self.report.message if self.report else ""
+        return "\n".join(filter(None, (self.hand_in.choice.remark, said)))
+
+
+def mark_all(
+    machine: Machine,
+    problem: Problem,
+    store: FileStore,
+    hand_ins: Sequence[HandIn],
+    on_mark: Callable[[], object] = lambda: None,
+) -> list[Mark]:
+    def mark(hand_in: HandIn) -> Mark:
+        choice, report = hand_in.choice, None
+        if choice.language:
+            source = submitted_source(choice.language, choice.content)
+            try:
+                report = judge_source(machine, problem, store, source)
+            except OSError as error:  # Such as a full disk. The others' marks still stand.
+                report = judge_error(str(error))
+        on_mark()
+        return Mark(hand_in, report)
+
+    used = Counter(each.choice.language.id for each in hand_ins if each.choice.language)
+    run_all(partial(machine.warm, id_) for id_, count in used.items() if count >= WORTH_WARMING)
+    return run_all(partial(mark, hand_in) for hand_in in hand_ins)

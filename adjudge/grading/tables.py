@@ -1,0 +1,65 @@
+"""The marks as JSON, as CSV and on a terminal."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from textwrap import shorten
+from typing import Any
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from adjudge.grading.feedback import outcome_of
+from adjudge.grading.marking import Mark
+from adjudge.output import out
+from web.sheets.writing import csv_bytes
+from web.similarity import Pair
+
+_CSV_COLUMNS = ("student", "file", "verdict", "score", "message", "id", "late")
+_CELL_CHARACTERS = 1000
+_NAME_WIDTH = 40
+
+
+def json_rows(marks: Sequence[Mark], pairs: Sequence[Pair] | None = None) -> list[dict[str, Any]]:
+    similar = defaultdict(list)
+    for pair in pairs or ():
+        for one, other in ((pair.left, pair.right), (pair.right, pair.left)):
+            similar[one.name].append({"student": other.name, "percent": pair.percent})
+    return [
+        {
+            "student": mark.hand_in.student,
+            "file": mark.hand_in.choice.file,
+            "verdict": mark.verdict,
+            "score": mark.score,
+            "message": mark.message,
+            "id": mark.hand_in.id or None,
+            "late": mark.hand_in.choice.is_late,
+        }
+        | ({} if pairs is None else {"similar": similar[mark.hand_in.student]})
+        for mark in marks
+    ]
+
+
+def marks_csv(marks: Sequence[Mark]) -> bytes:
+    rows = json_rows(marks)
+    for row in rows:
+        row["message"] = shorten(row["message"], _CELL_CHARACTERS)  # One line for each student.
+        row["late"] = "yes" if row["late"] else None
+    return csv_bytes([_CSV_COLUMNS, *([row[column] for column in _CSV_COLUMNS] for row in rows)])
+
+
+def print_marks(marks: Sequence[Mark]) -> None:
+    """Those who need a person come last, where they are seen."""
+    width = min(_NAME_WIDTH, max(cell_len(mark.hand_in.student) for mark in marks))
+    for mark in sorted(marks, key=lambda mark: mark.score is None):
+        name = mark.hand_in.student
+        line = Text(f"{set_cell_size(name, max(width, cell_len(name)))}  ")
+        if mark.report and mark.score is not None:
+            style = "green" if mark.report.is_solved else "red"
+            line.append(f"{mark.verdict:<4}", f"bold {style}").append(f"{outcome_of(mark):>11}")
+        else:
+            line.append("Judge error: " if mark.report else "Not marked: ", "bold yellow")
+            line.append(shorten(mark.message, _CELL_CHARACTERS))
+        out.print(line.append("  late" * mark.hand_in.choice.is_late, "dim"))
+    unmarked = sum(mark.score is None for mark in marks)
+    advice = f"; {unmarked} left for you to decide" if unmarked else ""
+    out.print(f"\n{len(marks) - unmarked} of {len(marks)} marked{advice}.")

@@ -1,0 +1,97 @@
+"""The real command, through the real sandbox."""
+
+import csv
+
+import pytest
+
+from tests.invented_programs import program
+
+ADDS = "print(sum(map(int, input().split())))"
+ADDS_SMALL = "a, b = map(int, input().split())\nassert a < 100, a\nprint(a + b)"
+
+
+@pytest.fixture(autouse=True)
+def write(tmp_path):
+    def write(files):
+        for name, text in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(text)
+
+    write({"sums/problem.yaml": "name: Sums\ntype: scoring\n", "sums/.timelimit": "2"})
+    write({"sums/data/testdata.yaml": "on_reject: continue\ngrader_flags: ignore_sample\n"})
+    write({"sums/data/secret/testdata.yaml": "on_reject: continue\ngrader_flags: always_accept\n"})
+    for name, first, points in (("small/1", 1, 30), ("large/the-trap", 77777, 70)):
+        test = f"sums/data/secret/{name}"
+        write({f"{test}.in": f"{first} 2\n", f"{test}.ans": f"{first + 2}\n"})
+        write({f"{test.rpartition('/')[0]}/testdata.yaml": f"accept_score: {points}\n"})
+    return write
+
+
+def marks_in(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_class_gets_marks_and_feedback(adjudge, write, tmp_path):
+    write(
+        {
+            "in/ada_007_11_sum.c": program("c", 1),
+            "in/bo_LATE_8_12_sum.py": ADDS_SMALL,
+            "in/cy_9_13_sum.py": "print(",
+            "in/di_10_14_sum.pdf": "%PDF-",
+            "in/=1+1.py": ADDS,
+        }
+    )
+    for _ in range(2):  # Its own results, left in the folder, are no student's.
+        done = adjudge("grade", "sums", "in", "--csv", "in/marks.csv")
+        assert (done.returncode, "4 of 5 marked; 1 left" in done.stdout) == (0, True), done
+    rows = marks_in(tmp_path / "in/marks.csv")
+    assert [(row["student"], row["id"], row["score"], row["late"]) for row in rows] == [
+        ("'=1+1", "", "100", ""),
+        ("ada", "007", "100", ""),
+        ("bo", "8", "30", "yes"),
+        ("cy", "9", "0", ""),
+        ("di", "10", "", ""),
+    ]
+    assert (rows[3]["verdict"], rows[4]["verdict"]) == ("CE", "")
+    feedback = {path.stem: path.read_text() for path in tmp_path.glob("in/marks-feedback/*")}
+    assert len(feedback) == 5
+    assert "30 of 100" in feedback["bo (8)"]
+    assert "Run-time error" in feedback["bo (8)"]
+    assert not any(secret in feedback["bo (8)"] for secret in ("77777", "trap"))
+    assert "SyntaxError" in feedback["cy (9)"]
+    assert "is a PDF" in feedback["di (10)"]
+
+
+def test_a_judge_error_is_no_zero_and_loses_no_other_mark(adjudge, write, tmp_path):
+    write({"in/ada.py": ADDS, "in/Ada.kt": "fun main() {}"})
+    write({"languages.toml": '[kotlin]\ntool = "not-installed"\n'})
+    arguments = ("sums", "in", "--json", "--csv", "out/marks.csv")
+    done = adjudge("grade", *arguments, languages_file=str(tmp_path / "languages.toml"))
+    assert (done.returncode, "not-installed is not installed" in done.stderr) == (2, True)
+    assert [(row["verdict"], row["score"]) for row in done.json] == [("JE", None), ("AC", 100)]
+    assert [row["score"] for row in marks_in(tmp_path / "out/marks.csv")] == ["", "100"]
+    names = {path.name for path in tmp_path.glob("out/marks-feedback/*")}
+    assert names == {"Ada.txt", "ada~2.txt"}
+
+
+def test_similarity_is_reported_and_changes_no_mark(adjudge, write, tmp_path):
+    given, own = program("python3", 1), program("python3", 2) + "# </pre><script>\n"
+    write({"given.py": given, "in/a.py": given, "in/b.py": given, "in/<i>.py": own, "in/d.py": own})
+    done = adjudge("grade", "sums", "in", "--json", "--similarity", "--starter", "given.py")
+    assert [row["score"] for row in done.json] == [100] * 4
+    assert done.json[0] == {
+        **{"student": "<i>", "file": "<i>.py", "verdict": "AC", "score": 100, "message": ""},
+        **{"id": None, "late": False, "similar": [{"student": "d", "percent": 100}]},
+    }
+    assert (done.json[1]["similar"], "starter code" in done.json[1]["message"]) == ([], True)
+    report = (tmp_path / "in-similarity.html").read_text()
+    assert 'href="#pair1-right-1"' in report
+    assert 'id="pair1-right-1"' in report
+    assert not any(markup in report for markup in ("<i>", "<script", " style="))
+
+
+def test_a_slip_of_the_hand_overwrites_no_students_files(adjudge, write, tmp_path):
+    write({"in/ada.py": ADDS})
+    done = adjudge("grade", "sums", "in", "--csv", "in/ada.py")
+    assert (done.returncode, (tmp_path / "in/ada.py").read_text()) == (2, ADDS)
