@@ -7,6 +7,7 @@ from web.authoring import tables as authoring
 from web.catalog import tables as catalog
 from web.columns import Base
 from web.contests import tables as contests
+from web.courses import tables as courses
 from web.submissions import tables as submissions
 from web.workers import tables as workers
 
@@ -16,6 +17,7 @@ __all__ = [
     "authoring",
     "catalog",
     "contests",
+    "courses",
     "metadata",
     "rate_limits",
     "submissions",

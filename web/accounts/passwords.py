@@ -5,7 +5,7 @@ import threading
 import unicodedata
 
 from argon2 import PasswordHasher
-from argon2.exceptions import VerificationError
+from argon2.exceptions import InvalidHashError, VerificationError
 
 from web.refusals import RefusalError
 
@@ -48,7 +48,7 @@ def password_matches(password_hash: str, password: str) -> bool:
     try:
         with _turns:
             return _hasher.verify(password_hash, _as_any_keyboard_types_it(password))
-    except VerificationError:
+    except (VerificationError, InvalidHashError):
         return False
 
 

@@ -6,6 +6,9 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from web.columns import Base, utc_now
 from web.contests.tables import Member
+from web.courses.tables import Enrolment
+
+NO_PASSWORD = "!"  # Matches none. A roster made the account, and nobody has taken it up.
 
 
 class Role(StrEnum):
@@ -24,6 +27,7 @@ class User(Base):
     role: Mapped[Role]
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     memberships: Mapped[list[Member]] = relationship(viewonly=True)
+    enrolments: Mapped[list[Enrolment]] = relationship(viewonly=True)
 
     @property
     def is_staff(self) -> bool:
@@ -32,6 +36,10 @@ class User(Base):
     @property
     def is_admin(self) -> bool:
         return self.role is Role.ADMIN
+
+    @property
+    def is_unclaimed(self) -> bool:
+        return self.password_hash == NO_PASSWORD
 
 
 class TokenKind(StrEnum):
@@ -50,3 +58,14 @@ class Token(Base):
     secret_hash: Mapped[str] = mapped_column(unique=True)
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     expires_at: Mapped[datetime | None]
+
+
+class PasswordLink(Base):
+    """Lets whoever holds it choose an account's password, once."""
+
+    __tablename__ = "password_links"
+
+    secret_hash: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
+    issuer_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    expires_at: Mapped[datetime]

@@ -13,6 +13,7 @@ from web.catalog.tables import Listing, ProblemVersion
 from web.columns import utc_now
 from web.contests.changes import note_problem
 from web.contests.secrecy import is_held_back, is_in_contest_open_to
+from web.courses.secrecy import is_held_for_assignment, is_in_assignment_open_to
 from web.database import upsert
 from web.refusals import NotFoundError
 
@@ -28,7 +29,9 @@ class Provenance:
 
 def visible_to(viewer: User | None) -> ColumnElement[bool]:
     """Every query that shows a problem, or something about one, has this condition."""
-    return true() if viewer and viewer.is_staff else and_(Listing.published, ~is_held_back())
+    if viewer and viewer.is_staff:
+        return true()
+    return and_(Listing.published, ~is_held_back(), ~is_held_for_assignment())
 
 
 def list_problems(db: Session, viewer: User | None) -> Sequence[Listing]:
@@ -42,7 +45,8 @@ def find_problem(db: Session, viewer: User | None, slug: str) -> Listing:
 
 def find_readable_problem(db: Session, viewer: User | None, slug: str) -> Listing:
     """One whose statement the viewer may read somewhere."""
-    return _find(db, slug, visible_to(viewer) | is_in_contest_open_to(viewer))
+    elsewhere = is_in_contest_open_to(viewer) | is_in_assignment_open_to(viewer)
+    return _find(db, slug, visible_to(viewer) | elsewhere)
 
 
 def _find(db: Session, slug: str, condition: ColumnElement[bool]) -> Listing:

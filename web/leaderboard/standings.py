@@ -50,6 +50,7 @@ def own_progress(db: Session, user: User) -> dict[int, bool]:
         select(Submission.problem_id, func.max(case((Judging.solved, 1), else_=0)))
         .join(Judging, IS_CURRENT)
         .where(Submission.user_id == user.id, Judging.verdict != Verdict.JE)
+        .where(Submission.task_id.is_(None))
         .group_by(Submission.problem_id)
     )
     return {problem_id: bool(solved) for problem_id, solved in rows}
@@ -65,5 +66,6 @@ def _first_solves() -> Select[int, int, datetime]:
         .join(Judging, IS_CURRENT)
         .join(Listing, Listing.id == Submission.problem_id)
         .where(Judging.solved == true(), Listing.published, is_public_result())
+        .where(Submission.task_id.is_(None))  # Coursework is not public.
         .group_by(Submission.user_id, Submission.problem_id)
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, false, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, and_, bindparam, false, func, or_, select, tuple_
 from sqlalchemy.orm import Session, undefer
 
 from checkers.outcome import Verdict
@@ -12,6 +12,7 @@ from web.accounts.tables import User
 from web.accounts.users import username_key
 from web.catalog.tables import Listing
 from web.contests.tables import Member
+from web.courses.secrecy import tasks_concealed_from, tasks_taught_by
 from web.refusals import NotFoundError
 from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission
 from web.workers.leasing import UNFINISHED, State
@@ -43,14 +44,16 @@ _ENTRIES = (
     .join(User, User.id == Submission.user_id)
 )
 _OWN_TEAMS = select(Member.participant_id).where(Member.user_id == bindparam("viewer_id"))
-_OWN_ENTRIES = _ENTRIES.where(
+_IS_OWN = and_(
     or_(Submission.user_id == bindparam("viewer_id"), Submission.participant_id.in_(_OWN_TEAMS)),
-    or_(Listing.published, Submission.contest_id.is_not(None)),
+    or_(Listing.published, Submission.contest_id.is_not(None), Submission.task_id.is_not(None)),
 )
+_IS_TAUGHT = Submission.task_id.in_(tasks_taught_by(bindparam("viewer_id")))
+_OWN_ENTRIES = _ENTRIES.where(_IS_OWN)
 # Clients poll these, and building a statement costs more than running it.
 _ANY_ENTRY, _OWN_ENTRY = (
     entries.where(Submission.id == bindparam("id")).options(undefer(Judging.report_json))
-    for entries in (_ENTRIES, _OWN_ENTRIES)
+    for entries in (_ENTRIES, _ENTRIES.where(or_(_IS_OWN, _IS_TAUGHT)))
 )
 
 
@@ -85,6 +88,10 @@ def list_entries(
     elif filters.verdict:
         is_verdict = filters.verdict in list(Verdict)
         query = query.where(Judging.verdict == filters.verdict if is_verdict else false())
+        if not viewer.is_staff and filters.verdict not in (Verdict.CE, Verdict.JE):
+            # Being found under a verdict would tell it.
+            is_shown = Submission.task_id.not_in(tasks_concealed_from(viewer))
+            query = query.where(or_(Submission.task_id.is_(None), is_shown))
     if before_id is not None:
         query = query.where(Submission.id < before_id)
     # The same order either way, but each has an index that spares a sort.
@@ -114,14 +121,16 @@ def queued_ahead(db: Session, judging: Judging) -> int:
 
 
 def count_submissions(db: Session, listing: Listing) -> int:
-    return db.scalar(select(func.count()).where(Submission.problem_id == listing.id)) or 0
+    """Outside assignments, which their lecturers regrade."""
+    outside = (Submission.problem_id == listing.id, Submission.task_id.is_(None))
+    return db.scalar(select(func.count()).where(*outside)) or 0
 
 
 def count_outdated(db: Session, listing: Listing) -> int:
     """Submissions whose verdict is, or will be, from another version than the current one."""
     current = select(func.count()).select_from(Judging).join(Submission, IS_CURRENT)
     outdated = (Submission.problem_id == listing.id, Judging.problem_version != listing.version)
-    return db.scalar(current.where(*outdated)) or 0
+    return db.scalar(current.where(*outdated, Submission.task_id.is_(None))) or 0
 
 
 def count_unfinished(db: Session) -> dict[State, int]:

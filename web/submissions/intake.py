@@ -1,6 +1,7 @@
 """Taking a submission."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import insert
@@ -12,6 +13,7 @@ from web.accounts.tables import User
 from web.catalog.tables import Listing
 from web.columns import utc_now
 from web.contests.changes import note_submissions
+from web.courses.groups import store_thorough
 from web.rate_limits import RateLimit
 from web.refusals import RefusalError
 from web.site import Site
@@ -31,6 +33,9 @@ class Venue(NamedTuple):
     contest_id: int | None = None
     participant_id: int | None = None
     urgency: Urgency = Urgency.ORDINARY
+    task_id: int | None = None
+    # Given the time of receipt, inside the transaction that adds the submission. It may refuse.
+    admit: Callable[[datetime], None] = lambda _received_at: None
 
 
 PRACTICE = Venue()
@@ -54,14 +59,17 @@ def submit(
         check_source(source, file_name)
     except BadSourceError as error:
         raise RefusalError(str(error), field="source") from None
-    offers = offered_languages(db, site.manifest(listing.version))
+    problem = site.manifest(listing.version)
+    offers = offered_languages(db, problem)
     language = _choose_language(language, file_name, offers)
     if not user.is_staff:
         SUBMISSIONS.check(db, user.id)  # Before the source takes room on the disk.
     digest = site.store.add(source)
+    thorough_version = store_thorough(site.store, problem) if venue.task_id else None
 
     if not user.is_staff:
         SUBMISSIONS.spend(db, user.id)
+    venue.admit(received_at)
     connection = db.connection()
     submission_id = connection.execute(
         _ADD_SUBMISSION,
@@ -74,6 +82,7 @@ def submit(
             "created_at": received_at,
             "contest_id": venue.contest_id,
             "participant_id": venue.participant_id,
+            "task_id": venue.task_id,
         },
     ).scalar_one()
     connection.execute(
@@ -84,6 +93,7 @@ def submit(
             "problem_version": listing.version,
             "language": language,
             "urgency": venue.urgency,
+            "thorough_version": thorough_version,
         },
     )
     if venue.participant_id:

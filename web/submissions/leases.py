@@ -10,6 +10,7 @@ from checkers.outcome import Verdict
 from judge.protocol import Claim, FinalReport, Heartbeat, Job
 from judge.report import Report
 from web.contests.changes import note_submissions
+from web.courses.groups import group_scores
 from web.site import Site
 from web.standings.subtasks import subtask_scores
 from web.submissions.tables import Judging, Submission
@@ -24,10 +25,12 @@ _LEASES = Leases(
     Judging.id.label("judging_id"),
     Judging.submission_id,
     Judging.language,
+    Judging.thorough_version,
 )
 _SOURCE = select(Submission.source).where(Submission.id == bindparam("submission_id"))
 _SETTING = (
     select(Judging.problem_version, Submission.id, Submission.contest_id, Submission.participant_id)
+    .add_columns(Submission.task_id)
     .join(Submission)
     .where(Judging.id == bindparam("judging_id"))
 )
@@ -37,7 +40,9 @@ def claim(db: Session, request: Claim) -> Job | None:
     job = None
     if row := _LEASES.claim(db, request.worker, languages=request.languages):
         source = db.connection().execute(_SOURCE, {"submission_id": row.submission_id}).scalar_one()
-        job = Job(source=source, **row._asdict())
+        fields = row._asdict()
+        fields["problem_version"] = fields.pop("thorough_version") or row.problem_version
+        job = Job(source=source, **fields)
     db.commit()
     return job
 
@@ -60,6 +65,8 @@ def finish(db: Session, site: Site, judging_id: int, final: FinalReport) -> None
     setting = db.connection().execute(_SETTING, {"judging_id": judging_id}).one_or_none()
     if setting and final.report.groups:
         values["subtasks"] = subtask_scores(site.manifest(setting.problem_version), final.report)
+    if setting and setting.task_id:
+        values["group_scores"] = group_scores(site.manifest(setting.problem_version), final.report)
     if _LEASES.finish(db, judging_id, final.attempt, values) and setting and setting.participant_id:
         note_submissions(db, [(setting.contest_id, setting.id)])
     db.commit()

@@ -14,12 +14,13 @@ from web.accounts.tables import User
 from web.catalog.tables import Listing
 from web.contests.changes import note_submissions
 from web.contests.tables import Contest
+from web.courses.groups import store_thorough
 from web.refusals import ConflictError
 from web.site import Site
 from web.submissions.tables import Decision, Judging, Rejudging, Submission, Urgency
 from web.workers.leasing import CANCELLED, UNFINISHED, State
 
-_Queued = Sequence[Row[int, int | None, int, int, str]]
+_Queued = Sequence[Row[int, int | None, int, int, str, int | None]]
 IS_FINAL = and_(
     Submission.participant_id.is_not(None),
     exists().where(
@@ -54,8 +55,9 @@ def rejudge_submission(db: Session, site: Site, submission: Submission) -> None:
 
 
 def rejudge_problem(db: Session, site: Site, listing: Listing) -> int:
-    """Returns how many submissions were queued. Final results of contests are left alone."""
-    return _rejudge(db, site, Submission.problem_id == listing.id)
+    """Returns how many were queued. Courses' marks and contests' final results are left alone."""
+    chosen = and_(Submission.problem_id == listing.id, Submission.task_id.is_(None))
+    return _rejudge(db, site, chosen)
 
 
 def start_rejudging(
@@ -65,7 +67,7 @@ def start_rejudging(
     versions = _take_turn(db, chosen)
     db.add(rejudging)
     db.flush()
-    queued = _queue(db, versions, chosen, rejudging.id)
+    queued = _queue(db, site, versions, chosen, rejudging.id)
     if not queued:
         db.rollback()
         raise ConflictError("No submission matches, so there is nothing to rejudge.")
@@ -121,7 +123,7 @@ def cancel_rejudging(db: Session, rejudging: Rejudging) -> None:
 
 
 def _rejudge(db: Session, site: Site, chosen: ColumnElement[bool]) -> int:
-    queued = _queue(db, _take_turn(db, chosen), chosen, rejudging_id=None)
+    queued = _queue(db, site, _take_turn(db, chosen), chosen, rejudging_id=None)
     _cancel_overtaken(db, chosen)
     note_submissions(db, ((row.contest_id, row.id) for row in queued))
     _commit_and_wake(db, site, queued)
@@ -136,7 +138,11 @@ def _take_turn(db: Session, chosen: ColumnElement[bool]) -> dict[int, str]:
 
 
 def _queue(
-    db: Session, versions: dict[int, str], chosen: ColumnElement[bool], rejudging_id: int | None
+    db: Session,
+    site: Site,
+    versions: dict[int, str],
+    chosen: ColumnElement[bool],
+    rejudging_id: int | None,
 ) -> _Queued:
     number = Submission.judging_count + 1
     pointer = {} if rejudging_id else {"current_judging": number}
@@ -146,8 +152,12 @@ def _queue(
         update(Submission)
         .where(chosen, Submission.problem_id.in_(versions), ~IS_FINAL)
         .values(judging_count=number, **pointer)
-        .returning(Submission.id, *kept, Submission.language)
+        .returning(Submission.id, *kept, Submission.language, Submission.task_id)
     ).all()
+    thorough = {
+        problem_id: store_thorough(site.store, site.manifest(versions[problem_id]))
+        for problem_id in {row.problem_id for row in queued if row.task_id}
+    }
     if queued:
         connection.execute(
             insert(Judging).values(urgency=Urgency.REJUDGE, rejudging_id=rejudging_id),
@@ -157,6 +167,7 @@ def _queue(
                     "number": row.judging_count,
                     "language": row.language,
                     "problem_version": versions[row.problem_id],
+                    "thorough_version": thorough[row.problem_id] if row.task_id else None,
                 }
                 for row in sorted(queued)
             ],

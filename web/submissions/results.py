@@ -5,11 +5,15 @@ from decimal import Decimal
 from typing import Annotated
 
 from pydantic import BaseModel, Field, PlainSerializer, WithJsonSchema
+from pydantic.json_schema import SkipJsonSchema
 
 from checkers.outcome import Verdict
 from judge.report import GroupResult, TestResult
 from problems.model import Group, Problem
 from web.accounts.tables import User
+from web.courses.groups import marked_groups
+from web.courses.sight import Sight, reveals_in, sight_of
+from web.courses.tables import Task
 from web.refusals import NotFoundError
 from web.submissions.tables import Judging, Submission
 from web.workers.leasing import UNFINISHED, State
@@ -49,6 +53,12 @@ class Result(BaseModel):
     message: str
     tests: list[ShownTest] = Field(description="Those that have run so far, in order.")
     groups: list[ShownGroup] = Field(description="Only in a scored problem.")
+    concealed: bool = Field(
+        description="An assignment hides some tests. They are left out, the score is null, and "
+        "the verdict is null unless it is CE, JE or that of a failed test that is shown."
+    )
+    cpu_ms: SkipJsonSchema[int | None] = Field(exclude=True)
+    memory_kib: SkipJsonSchema[int | None] = Field(exclude=True)
 
 
 class _Findings(BaseModel):
@@ -65,15 +75,23 @@ def shown_result(
     viewer: User, submission: Submission, judging: Judging, problem: Problem | None = None
 ) -> Result:
     """Without the judging's problem, its report is not read: no messages, tests or groups."""
-    if not (viewer.is_staff or viewer.id == submission.user_id or _is_teammate(viewer, submission)):
+    task = submission.task
+    sight = sight_of(viewer, task) if task else None
+    teaches = viewer.is_staff or (sight is not None and sight.teaches)
+    if not (teaches or viewer.id == submission.user_id or _is_teammate(viewer, submission)):
         raise NotFoundError("There is no such submission, or it is not yours.")
     report_json = judging.report_json if problem else None
     findings = _Findings.model_validate_json(report_json or "{}")
-    is_staff = viewer.is_staff
-    aliases = _aliases(problem) if problem and findings.tests and not is_staff else {}
+    reads_secrets = viewer.is_staff or (teaches and task is not None and task.shares_secrets)
+    verdict, is_concealed = judging.verdict, False
+    if task and sight and sight.conceals(task):
+        is_concealed = True
+        verdict, findings = _conceal(verdict, findings, sight, task, problem)
+    has_secret_names = problem and findings.tests and not reads_secrets
+    aliases = _aliases(problem, is_marked=bool(task)) if problem and has_secret_names else {}
 
     def message(of: _Findings | TestResult) -> str:
-        return (of.message or of.public_message) if is_staff else of.public_message
+        return (of.message or of.public_message) if reads_secrets else of.public_message
 
     summary = message(findings)
     if named := [name for name in aliases if summary.startswith(f"Test {name}: ")]:
@@ -83,8 +101,8 @@ def shown_result(
     return Result(
         id=submission.id,
         state=judging.state,
-        verdict=judging.verdict,
-        score=judging.score,
+        verdict=verdict,
+        score=None if is_concealed else judging.score,
         max_score=findings.max_score,
         message=summary,
         tests=[
@@ -99,24 +117,48 @@ def shown_result(
             for test in findings.tests
         ],
         groups=[ShownGroup(**group.model_dump()) for group in findings.groups],
+        concealed=is_concealed,
+        cpu_ms=None if is_concealed else judging.cpu_ms,
+        memory_kib=None if is_concealed else judging.memory_kib,
     )
+
+
+def _conceal(
+    verdict: Verdict | None, findings: _Findings, sight: Sight, task: Task, problem: Problem | None
+) -> tuple[Verdict | None, _Findings]:
+    """Builds the result anew from what is shown, so that a new field stays hidden by default."""
+    if verdict in (Verdict.CE, Verdict.JE):
+        return verdict, _Findings(public_message=findings.public_message)
+    if problem is None:
+        return None, _Findings()
+    reveals = reveals_in(task, problem)
+    shown = _Findings(
+        tests=[test for test in findings.tests if reveals.tests.get(test.name) in sight.shown],
+        groups=[each for each in findings.groups if reveals.groups.get(each.name) in sight.shown],
+    )
+    failed = next((test for test in shown.tests if test.verdict is not Verdict.AC), None)
+    if verdict is None or failed is None:
+        return None, shown
+    shown.public_message = f"Test {failed.name}: {failed.public_message or failed.verdict.label}"
+    return failed.verdict, shown
 
 
 def _is_teammate(viewer: User, submission: Submission) -> bool:
     return any(member.participant_id == submission.participant_id for member in viewer.memberships)
 
 
-def _aliases(problem: Problem) -> dict[str, str]:
+def _aliases(problem: Problem, *, is_marked: bool) -> dict[str, str]:
     """What solvers call each secret test, since its own name may give its case away."""
     aliases, counts = {}, Counter[str]()
+    marked = {t: g.name for g in marked_groups(problem) for t in g.tests} if is_marked else {}
 
     def visit(group: Group) -> None:
-        # Only in a scored problem are groups the solver's business.
-        label = (problem.scored and group.name) or "secret"
         for member in group.members:
             if isinstance(member, Group):
                 visit(member)
             elif not member.is_sample:
+                # Groups are the solver's business only where they carry points.
+                label = (group.name if problem.scored else marked.get(member.name)) or "secret"
                 counts[label] += 1
                 aliases[member.name] = f"{label}/{counts[label]}"
 

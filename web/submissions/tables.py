@@ -1,17 +1,22 @@
 from datetime import datetime
 from decimal import Decimal
 from enum import IntEnum, StrEnum
+from functools import lru_cache
 
 from pydantic import TypeAdapter
 from sqlalchemy import Dialect, ForeignKey, Index, Text, TypeDecorator, UniqueConstraint, and_
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from checkers.outcome import Verdict
 from web.columns import Base, utc_now
+from web.courses.rules import GroupScores
+from web.courses.tables import Task
 from web.standings.model import Subtasks
 from web.workers.leasing import Leased
 
 _SUBTASKS: TypeAdapter[Subtasks] = TypeAdapter(Subtasks)
+_GROUP_SCORES: TypeAdapter[GroupScores] = TypeAdapter(GroupScores)
+_read_group_scores = lru_cache(4096)(_GROUP_SCORES.validate_json)  # A class has few different ones.
 
 
 class SubtaskScores(TypeDecorator[Subtasks]):
@@ -23,6 +28,17 @@ class SubtaskScores(TypeDecorator[Subtasks]):
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Subtasks | None:
         return None if value is None else _SUBTASKS.validate_json(value)
+
+
+class StoredGroupScores(TypeDecorator[GroupScores]):
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: GroupScores | None, dialect: Dialect) -> str | None:
+        return None if value is None else _GROUP_SCORES.dump_json(value).decode()
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> GroupScores | None:
+        return None if value is None else _read_group_scores(value)
 
 
 class Urgency(IntEnum):
@@ -40,6 +56,7 @@ class Submission(Base):
         Index(None, "problem_id", "id"),
         Index(None, "contest_id", "id"),
         Index(None, "participant_id", "id"),
+        Index(None, "task_id", "user_id"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -55,6 +72,8 @@ class Submission(Base):
     # Whose row it is on, if it came in their time.
     participant_id: Mapped[int | None] = mapped_column(ForeignKey("participants.id"))
     is_ignored: Mapped[bool] = mapped_column(default=False)
+    task_id: Mapped[int | None] = mapped_column(ForeignKey("tasks.id"))  # In an assignment.
+    task: Mapped[Task | None] = relationship(viewonly=True, lazy="selectin")
 
 
 class Decision(StrEnum):
@@ -73,6 +92,7 @@ class Rejudging(Base):
     description: Mapped[str]
     decision: Mapped[Decision] = mapped_column(default=Decision.OPEN)
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
+    assignment_id: Mapped[int | None] = mapped_column(ForeignKey("assignments.id"), index=True)
 
 
 class Judging(Leased):
@@ -100,6 +120,9 @@ class Judging(Leased):
     rejudging_id: Mapped[int | None] = mapped_column(
         ForeignKey("rejudgings.id"), index=True, sort_order=1
     )
+    # These two are for assignments. The worker gets this version in place of `problem_version`.
+    thorough_version: Mapped[str | None] = mapped_column(sort_order=1)
+    group_scores: Mapped[GroupScores | None] = mapped_column(StoredGroupScores, sort_order=1)
 
 
 IS_CURRENT = and_(

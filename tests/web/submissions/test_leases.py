@@ -29,6 +29,7 @@ def test_a_submission_goes_from_queued_through_running_to_done(web, ada):
         "message": "",
         "tests": [],
         "groups": [],
+        "concealed": False,
     }
     job = web.worker.claim()
     assert (job["submission_id"], job["attempt"], job["language"]) == (number, 1, "python3")

@@ -1,0 +1,1 @@
+"""Courses: a roster, assignments, and the marks that follow from students' submissions."""

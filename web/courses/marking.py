@@ -1,0 +1,221 @@
+"""One student's marks, as a pure function of their work and the rules.
+
+All arithmetic is exact. A problem's points are rounded once, half up, to hundredths.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+from fractions import Fraction
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from web.courses.deadlines import Deadline, deadline_of
+from web.courses.rules import ZERO, Attempt, Counting, Credit, Rules, TaskRules, Work
+
+_NO_WORK = Work()
+
+
+class Status(StrEnum):
+    AWAITED = "awaited"  # Nothing is handed in, and there is still time.
+    MISSING = "missing"
+    PENDING = "pending"  # A submission with no result may yet change the mark.
+    MARKED = "marked"
+    EXCUSED = "excused"
+
+
+class Valued(NamedTuple):
+    attempt: Attempt
+    late_days: int
+    penalty_percent: Decimal
+    earned: Decimal | None  # Before the penalty. None: there is no telling yet.
+    points: Decimal | None
+
+
+class TaskMark(NamedTuple):
+    attempts: tuple[Valued, ...]  # In order, without those that came after the close.
+    counted: Valued | None
+    is_pending: bool
+
+    @property
+    def points(self) -> Decimal:
+        return (self.counted and self.counted.points) or ZERO
+
+
+class Mark(NamedTuple):
+    status: Status
+    points: Decimal | None  # Only when it is missing or marked.
+    possible: Decimal
+    deadline: Deadline
+    tasks: dict[int, TaskMark]
+    adjustment: Decimal | None
+    grace_days_usable: int
+    grace_days_spent: int
+
+    @property
+    def late_days(self) -> int:
+        counted = (task.counted.late_days for task in self.tasks.values() if task.counted)
+        return max(counted, default=0)
+
+    @property
+    def is_penalised(self) -> bool:
+        return any(task.counted and task.counted.penalty_percent for task in self.tasks.values())
+
+
+class Transcript(NamedTuple):
+    marks: dict[int, Mark]  # By assignment.
+    grace_days_left: int
+
+
+class Total(NamedTuple):
+    points: Decimal
+    possible: Decimal
+
+    @property
+    def percent(self) -> Decimal | None:
+        return rescaled(self.points, self.possible, Decimal(100)) if self.possible else None
+
+
+def transcript(
+    assignments: Sequence[Rules],
+    works: Mapping[int, Work],
+    grace_days: int,
+    zone: ZoneInfo,
+    now: datetime,
+) -> Transcript:
+    """Grace days go to the assignments in the order of the student's own due times."""
+    queue = []
+    for rules in assignments:
+        work = works.get(rules.id, _NO_WORK)
+        deadline = deadline_of(rules.due_at, rules.closes_at, work.extended_to, zone)
+        queue.append((deadline, rules, work))
+    queue.sort(key=lambda each: (each[0].due_at, each[1].id))
+    marks = {}
+    is_balance_unsure = False
+    for deadline, rules, work in queue:
+        cap = grace_days if rules.max_grace_days is None else rules.max_grace_days
+        mark = _mark(rules, work, deadline, min(grace_days, cap), now)
+        is_late = any(each.late_days for task in mark.tasks.values() for each in task.attempts)
+        if is_late and is_balance_unsure and mark.status is Status.MARKED:
+            mark = mark._replace(status=Status.PENDING, points=None)
+        if is_late and mark.grace_days_usable and mark.status is Status.PENDING:
+            is_balance_unsure = True
+        grace_days -= mark.grace_days_spent
+        marks[rules.id] = mark
+    return Transcript(marks, grace_days)
+
+
+def total(marks: Iterable[Mark]) -> Total:
+    """Of those that have points."""
+    known = [(mark.points, mark.possible) for mark in marks if mark.points is not None]
+    return Total(sum((p for p, _ in known), ZERO), sum((p for _, p in known), ZERO))
+
+
+def penalty_percent(rules: Rules, late_days: int, grace_days: int) -> Decimal:
+    return min(Decimal(100), rules.penalty_percent * max(0, late_days - grace_days))
+
+
+def group_shares(task: TaskRules, attempt: Attempt) -> list[tuple[Fraction, Fraction]] | None:
+    """What each group earns and could earn, as parts of the problem's points."""
+    if attempt.scores is None:
+        return None
+    weights = []
+    for group in attempt.scores:
+        weight = group.possible if task.weights is None else task.weights.get(group.name)
+        if weight is None or group.possible <= 0:
+            return None
+        weights.append(Fraction(weight))
+    if not (whole := sum(weights)):
+        return None
+    shares = []
+    for group, weight in zip(attempt.scores, weights, strict=True):
+        if group.earned >= group.possible:
+            passed = Fraction(1)
+        elif task.credit is Credit.TEST and group.earned > 0:
+            passed = Fraction(group.earned) / Fraction(group.possible)
+        else:
+            passed = Fraction(0)
+        shares.append((passed * weight / whole, weight / whole))
+    return shares
+
+
+def rounded(points: Fraction) -> Decimal:
+    return Decimal((points.numerator * 200 + points.denominator) // (points.denominator * 2)) / 100
+
+
+def rescaled(points: Decimal, out_of: Decimal, to: Decimal) -> Decimal:
+    return points if out_of == to else rounded(Fraction(points) * Fraction(to) / Fraction(out_of))
+
+
+def _mark(rules: Rules, work: Work, deadline: Deadline, grace_days: int, now: datetime) -> Mark:
+    in_time = sorted(attempt for attempt in work.attempts if attempt.at <= deadline.closes_at)
+    tasks = {
+        task.id: _task_mark(
+            rules,
+            task,
+            [
+                _valued(rules, task, a, deadline, grace_days)
+                for a in in_time
+                if a.task_id == task.id
+            ],
+        )
+        for task in rules.tasks
+    }
+    if rules.has_secret_tests:
+        spenders = [task.attempts[-1] for task in tasks.values() if task.attempts]
+    else:
+        spenders = [task.counted for task in tasks.values() if task.counted and task.points]
+    spent = min(grace_days, max((each.late_days for each in spenders), default=0))
+
+    points = None
+    if work.is_excused:
+        status, spent = Status.EXCUSED, 0
+    elif any(task.is_pending for task in tasks.values()):
+        status = Status.PENDING
+    elif in_time or work.adjustment is not None:
+        earned = sum((task.points for task in tasks.values()), work.adjustment or ZERO)
+        status, points = Status.MARKED, max(ZERO, earned)
+    elif now > deadline.closes_at:
+        status, points = Status.MISSING, ZERO
+    else:
+        status = Status.AWAITED
+    return Mark(status, points, rules.points, deadline, tasks, work.adjustment, grace_days, spent)
+
+
+def _valued(
+    rules: Rules, task: TaskRules, attempt: Attempt, deadline: Deadline, grace_days: int
+) -> Valued:
+    late_days = deadline.late_days(attempt.at)
+    penalty = penalty_percent(rules, late_days, grace_days)
+    if task.credit is Credit.PROBLEM and attempt.scores is not None:
+        share = Fraction(attempt.is_solved)
+    elif shares := group_shares(task, attempt):
+        share = sum((earned for earned, _ in shares), Fraction(0))
+    else:
+        return Valued(attempt, late_days, penalty, None, None)
+    exact = share * Fraction(task.points)
+    earned = rounded(exact)
+    return Valued(attempt, late_days, penalty, earned, _less(exact, penalty) if penalty else earned)
+
+
+def _task_mark(rules: Rules, task: TaskRules, attempts: list[Valued]) -> TaskMark:
+    known = [each for each in attempts if each.points is not None]
+    if rules.counting is Counting.LAST:
+        is_pending = bool(attempts) and attempts[-1].points is None
+        return TaskMark(tuple(attempts), known[-1] if known else None, is_pending)
+    # Of equals the earliest counts, since it spends the fewest grace days.
+    best = max(known, key=lambda each: each.points or ZERO, default=None)
+
+    def might_count(unknown: Valued) -> bool:
+        if best is None or best.points is None:
+            return True
+        ceiling = _less(Fraction(task.points), unknown.penalty_percent)
+        return (ceiling, -unknown.late_days) > (best.points, -best.late_days)
+
+    is_pending = any(might_count(each) for each in attempts if each.points is None)
+    return TaskMark(tuple(attempts), best, is_pending)
+
+
+def _less(points: Fraction, penalty: Decimal) -> Decimal:
+    return rounded(points * Fraction(100 - penalty) / 100)

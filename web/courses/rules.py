@@ -1,0 +1,89 @@
+"""What marks are made from. No SQL, and no clock."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+ZERO = Decimal(0)
+
+
+class Counting(StrEnum):
+    BEST = "best"
+    LAST = "last"
+
+
+class Credit(StrEnum):
+    """The least that earns points."""
+
+    TEST = "test"
+    GROUP = "group"
+    PROBLEM = "problem"
+
+
+class Reveal(StrEnum):
+    """When a student sees a test group's results. The strictest comes last."""
+
+    ALWAYS = "always"
+    AFTER_DUE = "after_due"
+    NEVER = "never"
+
+
+def strictest(*reveals: Reveal) -> Reveal:
+    return max(reveals, key=list(Reveal).index, default=Reveal.ALWAYS)
+
+
+class GroupScore(NamedTuple):
+    """In the problem's own points, or else in tests passed."""
+
+    name: str
+    earned: Decimal
+    possible: Decimal
+
+
+GroupScores = tuple[GroupScore, ...]
+
+
+class TaskRules(NamedTuple):
+    id: int
+    points: Decimal
+    credit: Credit = Credit.TEST
+    weights: Mapping[str, Decimal] | None = None  # By group. None: what each group can earn.
+
+
+class Rules(NamedTuple):
+    """An assignment's."""
+
+    id: int
+    tasks: tuple[TaskRules, ...]
+    due_at: datetime
+    closes_at: datetime
+    penalty_percent: Decimal = ZERO  # Of the points earned, for each late day.
+    max_grace_days: int | None = None
+    counting: Counting = Counting.BEST
+    # The balance of grace days must not tell which attempt did best in tests that are never shown.
+    has_secret_tests: bool = False
+
+    @property
+    def points(self) -> Decimal:
+        return sum((task.points for task in self.tasks), ZERO)
+
+
+class Attempt(NamedTuple):
+    """A submission that is not discarded, and is not known to fail to compile."""
+
+    at: datetime
+    id: int
+    task_id: int
+    scores: GroupScores | None  # None: it is unjudged, or a judge error.
+    is_solved: bool = False
+
+
+class Work(NamedTuple):
+    """One student's, on one assignment."""
+
+    attempts: tuple[Attempt, ...] = ()
+    extended_to: datetime | None = None
+    is_excused: bool = False
+    adjustment: Decimal | None = None

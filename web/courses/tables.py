@@ -1,0 +1,147 @@
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import JSON, ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from web.columns import Base, utc_now
+from web.courses.rules import Counting, Credit, Reveal
+
+# Their ids are in addresses, and a stale page must not act on a newer row.
+_IDS_ARE_NOT_REUSED = {"sqlite_autoincrement": True}
+
+
+class Part(StrEnum):
+    LECTURER = "lecturer"
+    ASSISTANT = "assistant"
+    STUDENT = "student"
+
+
+class Course(Base):
+    __tablename__ = "courses"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    slug: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    zone_name: Mapped[str]
+    grace_days: Mapped[int]  # Each student's, for the whole course.
+    join_code: Mapped[str | None] = mapped_column(unique=True)
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.zone_name)
+
+
+class Enrolment(Base):
+    __tablename__ = "enrolments"
+    __table_args__ = (UniqueConstraint("course_id", "user_id"), _IDS_ARE_NOT_REUSED)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    course_id: Mapped[int] = mapped_column(ForeignKey("courses.id"))
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
+    part: Mapped[Part] = mapped_column(default=Part.STUDENT)
+    name: Mapped[str]
+    number: Mapped[str] = mapped_column(default="")  # The institution's student id.
+    email: Mapped[str] = mapped_column(default="")
+    login: Mapped[str] = mapped_column(default="")  # At the institution, not here.
+    canvas_id: Mapped[str] = mapped_column(default="")
+    section: Mapped[str] = mapped_column(default="")
+    extra_grace_days: Mapped[int] = mapped_column(default=0)
+    is_dropped: Mapped[bool] = mapped_column(default=False)
+    made_account: Mapped[bool] = mapped_column(default=False)  # The roster made the account too.
+    concessions: Mapped[list["Concession"]] = relationship(viewonly=True)
+
+    @property
+    def teaches(self) -> bool:
+        return self.part is not Part.STUDENT and not self.is_dropped
+
+
+class Assignment(Base):
+    __tablename__ = "assignments"
+    __table_args__ = (_IDS_ARE_NOT_REUSED,)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    course_id: Mapped[int] = mapped_column(ForeignKey("courses.id"), index=True)
+    title: Mapped[str]
+    notes: Mapped[str]
+    opens_at: Mapped[datetime]
+    due_at: Mapped[datetime]
+    closes_at: Mapped[datetime]
+    penalty_percent: Mapped[Decimal]
+    max_grace_days: Mapped[int | None]
+    attempt_limit: Mapped[int | None]  # For each problem.
+    counting: Mapped[Counting]
+    # Marks that depend on groups that are never shown wait for this.
+    is_released: Mapped[bool] = mapped_column(default=False)
+
+
+class Task(Base):
+    """A problem as one assignment sets it."""
+
+    __tablename__ = "tasks"
+    __table_args__ = (UniqueConstraint("assignment_id", "problem_id"), _IDS_ARE_NOT_REUSED)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"))
+    problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id"), index=True)
+    position: Mapped[int]
+    points: Mapped[Decimal]
+    credit: Mapped[Credit]
+    weights: Mapped[dict[str, str]] = mapped_column(JSON)  # By group. Empty: the problem's own.
+    reveals: Mapped[dict[str, str]] = mapped_column(JSON)  # By group.
+    reveal: Mapped[Reveal]  # The strictest of them, which holds for any other group too.
+    starter: Mapped[str]
+    # Whether the course's teachers may read messages that quote the problem's secret tests.
+    shares_secrets: Mapped[bool]
+    assignment: Mapped[Assignment] = relationship(viewonly=True, lazy="joined", innerjoin=True)
+
+
+class Concession(Base):
+    """How one assignment's rules differ for one student."""
+
+    __tablename__ = "concessions"
+
+    enrolment_id: Mapped[int] = mapped_column(ForeignKey("enrolments.id"), primary_key=True)
+    assignment_id: Mapped[int] = mapped_column(
+        ForeignKey("assignments.id"), primary_key=True, index=True
+    )
+    extended_to: Mapped[datetime | None]
+    extra_attempts: Mapped[int]
+    is_excused: Mapped[bool]
+
+
+class Adjustment(Base):
+    __tablename__ = "adjustments"
+    __table_args__ = (_IDS_ARE_NOT_REUSED,)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), index=True)
+    enrolment_id: Mapped[int] = mapped_column(ForeignKey("enrolments.id"))
+    points: Mapped[Decimal]
+    reason: Mapped[str]
+    author_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+
+class LineComment(Base):
+    __tablename__ = "line_comments"
+    __table_args__ = (_IDS_ARE_NOT_REUSED,)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), index=True)
+    line: Mapped[int]  # From 1.
+    text: Mapped[str]
+    author_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+
+class CourseChange(Base):
+    """A lecturer's upload. The one that creates a problem makes it the course's own."""
+
+    __tablename__ = "course_changes"
+
+    change_id: Mapped[int] = mapped_column(ForeignKey("changes.id"), primary_key=True)
+    course_id: Mapped[int] = mapped_column(ForeignKey("courses.id"), index=True)
