@@ -16,6 +16,7 @@ from web.authoring.receiving import UploadRequest, allow_large_files
 from web.catalog import api as catalog_api
 from web.catalog import file_views as catalog_file_views
 from web.catalog import views as catalog_views
+from web.clics import api as clics_api
 from web.contests import api as contests_api
 from web.contests import board_views, coach_views, people_views, submission_views
 from web.contests import views as contests_views
@@ -102,6 +103,7 @@ def create_app(settings: Settings) -> Flask:
         app.register_blueprint(views.blueprint)
     for api in (accounts_api, catalog_api, submissions_api, contests_api, leaderboard_api):
         app.register_blueprint(api.blueprint, url_prefix=API_PREFIX)
+    app.register_blueprint(clics_api.blueprint, url_prefix=API_PREFIX)
     return app
 
 

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from problems.store import FileStore
+from web.clics.publishing import Publisher
 from web.contests.live import LiveContests
 from web.database import connect
 from web.secrets import private_data_dir, worker_token
@@ -27,3 +28,4 @@ class Site:
         self.waker = Waker(settings)
         self.manifest = lru_cache(CACHED_MANIFESTS)(self.store.read_problem)
         self.contests = LiveContests(self.engine, self.manifest)
+        self.publisher = Publisher(self.engine, self.contests, self.manifest)

@@ -8,6 +8,7 @@ import pytest
 from judge.protocol import PREFIX
 from problems.model import Statement
 from tests.web.access import admitted
+from tests.web.clics import routes as clics_routes
 from tests.web.contests import routes as contest_routes
 from tests.web.harness import Worker
 from web.authoring.changes import propose
@@ -97,6 +98,7 @@ EVERY_ROUTE = [
     for table in (
         WHO_MAY,
         contest_routes.WHO_MAY,
+        clics_routes.WHO_MAY,
     )
     for route in table
 ]

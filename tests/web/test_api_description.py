@@ -7,7 +7,7 @@ from tests.web.harness import words
 def test_the_description_covers_every_route_and_resolves(web):
     description = web.visitor.api("openapi.json").json
     routes = {
-        re.sub(r"<int:(\w+)>", r"{\1}", rule.rule)
+        re.sub(r"<(?:int:)?(\w+)>", r"{\1}", rule.rule)
         for rule in web.app.url_map.iter_rules()
         if rule.rule.startswith("/api/v1/") and not rule.rule.endswith(".json")
     }

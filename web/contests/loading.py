@@ -18,6 +18,8 @@ from web.submissions.tables import IS_CURRENT, Judging, Submission
 
 MILLISECOND = timedelta(milliseconds=1)
 
+Queries = dict[bool, Select[*tuple[Any, ...]]]  # By whether all of a contest is wanted.
+
 _SUBMISSIONS = (
     select(
         Submission.id,
@@ -31,14 +33,14 @@ _SUBMISSIONS = (
     .join(Judging, IS_CURRENT)
     .where(Submission.participant_id.is_not(None))
 )
-_SCORED_SUBMISSIONS = _SUBMISSIONS.add_columns(Judging.score, Judging.subtasks)
+SCORED_SUBMISSIONS = _SUBMISSIONS.add_columns(Judging.score, Judging.subtasks)
 _IS_NEW = (
     BoardChange.contest_id == bindparam("contest_id"),
     BoardChange.revision > bindparam("revision"),
 )
 
 
-def _whole_and_changed(query: Select[*tuple[Any, ...]]) -> dict[bool, Select[*tuple[Any, ...]]]:
+def whole_and_changed(query: Select[*tuple[Any, ...]]) -> Queries:
     changed = select(BoardChange.submission_id).where(*_IS_NEW)
     return {
         True: query.where(Submission.contest_id == bindparam("contest_id")),
@@ -47,8 +49,8 @@ def _whole_and_changed(query: Select[*tuple[Any, ...]]) -> dict[bool, Select[*tu
 
 
 _QUERIES = {
-    Scoring.ICPC: _whole_and_changed(_SUBMISSIONS),
-    Scoring.IOI: _whole_and_changed(_SCORED_SUBMISSIONS),
+    Scoring.ICPC: whole_and_changed(_SUBMISSIONS),
+    Scoring.IOI: whole_and_changed(SCORED_SUBMISSIONS),
 }
 _PARTICIPANTS = select(Participant).where(Participant.contest_id == bindparam("contest_id"))
 _CHANGED_PARTICIPANTS = select(Participant).where(
@@ -97,14 +99,21 @@ class Reader:
         self, db: Session, after_revision: int | None = None
     ) -> tuple[list[Entrant], list[tuple[Attempt, bool]]]:
         """The entrants, and each attempt with whether it is ignored."""
+        entrants, rows = self.read_rows(db, _QUERIES[self._contest.scoring], after_revision)
+        return entrants, [(attempt, row.is_ignored) for attempt, row in rows]
+
+    def read_rows(
+        self, db: Session, queries: Queries, after_revision: int | None
+    ) -> tuple[list[Entrant], list[tuple[Attempt, Any]]]:
+        """For a caller who has added columns to `SCORED_SUBMISSIONS`."""
         is_whole = after_revision is None
         values = {"contest_id": self._contest.id, "revision": after_revision}
         # In this order, a submission's participant is known even if both have just been added.
-        rows = db.connection().execute(_QUERIES[self._contest.scoring][is_whole], values).all()
+        rows = db.connection().execute(queries[is_whole], values).all()
         found = db.scalars(_PARTICIPANTS if is_whole else _CHANGED_PARTICIPANTS, values).all()
         self._participants.update((each.id, each) for each in found)
         attempts = [
-            (self._attempt(row), row.is_ignored)
+            (self._attempt(row), row)
             for row in rows
             if row.problem_id in self._task_ids and row.participant_id in self._participants
         ]

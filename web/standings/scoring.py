@@ -1,6 +1,6 @@
 """The rules themselves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
 from web.standings.model import (
@@ -66,18 +66,23 @@ def _icpc_cell(attempts: Sequence[Attempt]) -> Cell:
     )
 
 
+def best_subtasks(attempts: Iterable[Attempt]) -> Iterator[tuple[Attempt, list[Decimal]]]:
+    """Each judged attempt, with the best score so far in each of its subtasks."""
+    # A problem's subtasks may be redrawn in mid-contest. The old and the new must not add up.
+    best_by_division: dict[tuple[str, ...], list[Decimal]] = {}
+    for attempt in attempts:
+        if attempt.outcome is not Outcome.PENDING:
+            names = tuple(name for name, _ in attempt.subtasks)
+            scores = [each for _, each in attempt.subtasks]
+            best_by_division[names] = list(map(max, best_by_division.get(names, scores), scores))
+            yield attempt, best_by_division[names]
+
+
 def _ioi_cell(task: Task, attempts: Sequence[Attempt]) -> Cell:
     step = Decimal(1).scaleb(-task.score_places)
     waiting = [attempt.at_ms for attempt in attempts if attempt.outcome is Outcome.PENDING]
-    # A problem's subtasks may be redrawn in mid-contest. The old and the new must not add up.
-    best_by_division: dict[tuple[str, ...], list[Decimal]] = {}
     score, scored_at_ms, solved_at_ms = ZERO, None, None
-    for attempt in attempts:
-        if attempt.outcome is Outcome.PENDING:
-            continue
-        names = tuple(name for name, _ in attempt.subtasks)
-        scores = [each for _, each in attempt.subtasks]
-        best = best_by_division[names] = list(map(max, best_by_division.get(names, scores), scores))
+    for attempt, best in best_subtasks(attempts):
         total = sum((each.quantize(step, ROUND_HALF_UP) for each in best), ZERO)
         if total > score:
             score, scored_at_ms = total, attempt.at_ms

@@ -1,0 +1,188 @@
+"""The CLICS 2023-06 read API. Its base URL is that of our own."""
+
+import hashlib
+from importlib.metadata import version
+
+from flask import Blueprint, Response, jsonify, request
+from sqlalchemy import select
+
+from web.api.description import described
+from web.clics import objects, shapes
+from web.clics.asking import flag, reader, sees_all, staff_check
+from web.clics.ledger import COLLECTIONS
+from web.clics.scoreboard import scoreboard, state_data
+from web.clics.streaming import chunks, follow
+from web.contests.live import LiveContest
+from web.contests.tables import Contest
+from web.contests.wall import Wall, to_json
+from web.context import db, site
+from web.refusals import NotFoundError, RefusalError
+
+VERSION = "2023-06"
+FEED_TYPE = "application/x-ndjson"
+
+blueprint = Blueprint("clics_api", __name__)
+
+
+@blueprint.after_request
+def speak_clics(response: Response) -> Response:
+    response.headers["Access-Control-Allow-Origin"] = "*"  # No cookie opens anything here.
+    if response.status_code >= 400:
+        cause = response.get_json()["error"]
+        response.data = to_json({"error": cause, "code": response.status_code, "message": cause})
+    if response.status_code == 401:
+        response.headers["WWW-Authenticate"] = 'Basic realm="Adjudge", charset="UTF-8"'
+    return response
+
+
+@blueprint.get("/contests/<slug>/scoreboard")
+@described(shapes.Scoreboard, refusals=(401, 404), public=True)
+def read_scoreboard(slug: str) -> Response:
+    """Read a contest's CLICS scoreboard.
+
+    Staff see through the freeze, unless they add ?public=true. ?group_id=ID ranks one group.
+    Poll with If-None-Match.
+    """
+    is_privy, group = sees_all(reader()), request.args.get("group_id")
+    with site().contests.open(slug) as live:
+        wall = live.wall(live.view(sees_all=is_privy))
+        has_problems = is_privy or live.contest.has_started
+        body, tag = wall.kept(
+            live.contest,
+            ("clics", has_problems, group),
+            lambda: _scoreboard(live, wall, group, has_problems),
+        )
+    response = Response(body, mimetype="application/json")
+    response.headers["Cache-Control"] = "private, no-cache"
+    response.set_etag(tag)
+    response.make_conditional(request)
+    return response
+
+
+@blueprint.get("/", strict_slashes=False)
+@described(shapes.ClicsVersion, public=True)
+def read_version() -> Response:
+    """Learn which version of the CLICS Contest API this is."""
+    return jsonify(
+        version=VERSION,
+        version_url=f"https://ccs-specs.icpc.io/{VERSION}/contest_api",
+        provider={"name": "Adjudge", "version": version("adjudge")},
+    )
+
+
+@blueprint.get("/contests")
+@described(shapes.ClicsObjects, refusals=(401,), public=True)
+def list_contests() -> Response:
+    """List the contests, as CLICS objects."""
+    reader()
+    contests = db().scalars(select(Contest).order_by(Contest.starts_at, Contest.id))
+    return _json(to_json([objects.contest_data(each) for each in contests]))
+
+
+@blueprint.get("/contests/<slug>", strict_slashes=False)
+@described(shapes.ClicsObject, refusals=(401, 404), public=True)
+def read_contest(slug: str) -> Response:
+    """Read a contest's name, times and rules, as a CLICS object."""
+    return _json(to_json(objects.contest_data(_contest(slug))))
+
+
+@blueprint.get("/contests/<slug>/access")
+@described(shapes.ClicsAccess, refusals=(401, 404), public=True)
+def read_access(slug: str) -> Response:
+    """List a contest's CLICS endpoints and their properties."""
+    return _json(to_json(objects.access_data(_contest(slug))))
+
+
+@blueprint.get("/contests/<slug>/state")
+@described(shapes.ClicsState, refusals=(401, 404), public=True)
+def read_state(slug: str) -> Response:
+    """Learn when a contest started, froze, ended, thawed and became final."""
+    return _json(to_json(state_data(objects.state_of(_contest(slug)))))
+
+
+@blueprint.get("/contests/<slug>/event-feed")
+@described(shapes.ClicsEvent, refusals=(401, 404, 429), public=True)
+def read_event_feed(slug: str) -> Response:
+    """Follow a contest's CLICS event feed.
+
+    One event on each line, as application/x-ndjson. ?stream=false ends it at the present, and
+    ?since_token=TOKEN resumes it.
+    """
+    user, publisher = reader(), site().publisher
+    is_streamed = flag("stream", default=True)
+    publication = publisher.publication(slug, sees_all(user))
+    with publication.open() as ledger:
+        batch = ledger.batch(request.args.get("since_token") or None)
+        is_finished = publication.is_finished
+    if is_finished or not is_streamed:
+        return Response(chunks(batch.lines()), mimetype=FEED_TYPE)
+    is_staff = user is not None and user.is_staff
+    is_allowed = staff_check(user) if user and is_staff else lambda: True
+    response = Response(follow(publication, batch, is_allowed), mimetype=FEED_TYPE)
+    response.headers["X-Accel-Buffering"] = "no"  # Or nginx would hold events back.
+    response.call_on_close(publisher.start_stream(is_staff))
+    return response
+
+
+@blueprint.get("/contests/<slug>/<collection>")
+@described(shapes.ClicsObjects, refusals=(401, 404), public=True)
+def list_objects(slug: str, collection: str) -> Response:
+    """List a contest's CLICS objects of one type.
+
+    The collection is judgement-types, languages, problems, groups, teams, submissions, judgements,
+    clarifications or awards. Filter by any reference, as in ?team_id=ada.
+    """
+    is_privy = sees_all(reader())
+    _check_collection(collection)
+    with site().publisher.publication(slug, is_privy).open() as ledger:
+        texts = ledger.texts(collection)
+    for name in objects.PROPERTIES[collection].split():
+        if name.endswith("_id") and name in request.args:
+            # A quote inside a string is escaped, so nobody's text can pass for a property.
+            wanted = f'"{name}":{to_json(request.args[name] or None)}'
+            texts = [text for text in texts if wanted in text]
+    return _json(f"[{','.join(texts)}]")
+
+
+@blueprint.get("/contests/<slug>/<collection>/<object_id>")
+@described(shapes.ClicsObject, refusals=(401, 404), public=True)
+def read_object(slug: str, collection: str, object_id: str) -> Response:
+    """Read one of a contest's CLICS objects."""
+    is_privy = sees_all(reader())
+    _check_collection(collection)
+    with site().publisher.publication(slug, is_privy).open() as ledger:
+        text = ledger.text(collection, object_id)
+    if text is None:
+        raise NotFoundError(f"The contest's {collection} have no such id: {object_id[:64]}.")
+    return _json(text)
+
+
+def _scoreboard(
+    live: LiveContest, wall: Wall, group: str | None, has_problems: bool
+) -> tuple[bytes, str]:
+    rows, contest = list(wall.board.rows.values()), live.contest
+    if group is not None:
+        names = {each.group for each in live.field.entrants.values()} - {""}
+        chosen = [name for name in names if objects.group_id(name) == group]
+        if not chosen:
+            raise RefusalError(f"The contest has no group with this id: {group[:64]}.")
+        rows = [row for row in rows if row.entrant.group in chosen]
+    state = objects.state_of(contest)
+    data = scoreboard(live.field.rules, rows, contest.starts_at, state, has_problems=has_problems)
+    body = to_json(data).encode()
+    return body, hashlib.blake2b(body, digest_size=12).hexdigest()
+
+
+def _contest(slug: str) -> Contest:
+    reader()
+    with site().contests.open(slug) as live:
+        return live.contest
+
+
+def _check_collection(name: str) -> None:
+    if name not in COLLECTIONS:
+        raise NotFoundError(f"A contest's collections are: {', '.join(COLLECTIONS)}.")
+
+
+def _json(text: str) -> Response:
+    return Response(text, mimetype="application/json")

@@ -1,0 +1,112 @@
+"""The parts of a feed's objects that standings depend on, from version 2019 to 2026-01."""
+
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
+from pydantic_core import PydanticCustomError
+
+from web.clics.times import read_instant, read_relative
+from web.standings.model import MINUTE_MS
+
+MAX_SCORE = 10**9
+
+Id = Annotated[str, Field(min_length=1)]
+Milliseconds = Annotated[int, BeforeValidator(read_relative)]
+Instant = Annotated[AwareDatetime, BeforeValidator(read_instant)]
+Score = Annotated[Decimal, Field(ge=-MAX_SCORE, le=MAX_SCORE)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            raise PydanticCustomError("object", "it must be an object")
+        return {name: value for name, value in data.items() if value is not None}
+
+
+class Contest(Record):
+    id: str = ""
+    name: str = ""
+    start_time: Instant | None = None
+    duration: Milliseconds = Field(gt=0)
+    scoreboard_freeze_duration: Milliseconds = 0
+    scoreboard_type: Literal["pass-fail", "score"] = "pass-fail"
+    penalty_time: int = Field(20, ge=0, le=10**6)
+
+    @field_validator("penalty_time", mode="before")
+    @classmethod
+    def _in_minutes(cls, value: object) -> object:
+        return read_relative(value) / MINUTE_MS if ":" in str(value) else value
+
+
+class State(Record):
+    started: Instant | None = None
+    frozen: Instant | None = None
+    ended: Instant | None = None
+    thawed: Instant | None = None
+    finalized: Instant | None = None
+    end_of_updates: Instant | None = None
+
+
+class Member(Record):
+    """Of a collection."""
+
+    id: Id
+
+
+class JudgementType(Member):
+    solved: bool
+    penalty: bool | None = None
+
+
+class Problem(Member):
+    label: str = ""
+    name: str = ""
+    ordinal: int = 0
+    max_score: Score | None = None
+    score_places: int = Field(6, ge=0, le=6)  # Our own addition.
+
+
+class Group(Member):
+    name: str = ""
+    hidden: bool = False
+
+
+class Team(Member):
+    name: str = ""
+    display_name: str = ""
+    group_ids: list[Id] = []
+    hidden: bool = False
+
+
+class Submission(Member):
+    team_id: Id | None = None
+    problem_id: Id
+    contest_time: Milliseconds
+
+
+class Subtask(Record):
+    name: str
+    score: Score
+
+
+class Judgement(Member):
+    submission_id: Id
+    judgement_type_id: Id | None = None
+    start_contest_time: Milliseconds | None = None
+    score: Score | None = None
+    subtasks: tuple[Subtask, ...] = ()  # Our own addition.
+    current: bool = True
+    valid: bool = True  # DOMjudge's word for `current`.

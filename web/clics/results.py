@@ -1,0 +1,164 @@
+"""Keeps a ledger's teams, submissions and judgements in step with one edition of a contest."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from checkers.outcome import Verdict
+from web.clics import objects
+from web.clics.ledger import Data, Ledger
+from web.columns import utc_now
+from web.contests.lineup import Slot
+from web.contests.loading import MILLISECOND, SCORED_SUBMISSIONS, Reader, whole_and_changed
+from web.contests.tables import Contest
+from web.standings.model import ZERO, Attempt, Entrant, Kind, Outcome, Scoring
+from web.submissions.tables import Judging, Submission
+from web.workers.roster import offered_languages
+
+GHOSTS_LANGUAGE = "unknown"
+
+_QUERIES = whole_and_changed(
+    SCORED_SUBMISSIONS.add_columns(
+        Submission.language, Judging.number, Judging.started_at, Judging.finished_at
+    )
+)
+
+
+class Results:
+    def __init__(
+        self, db: Session, ledger: Ledger, contest: Contest, slots: list[Slot], *, sees_all: bool
+    ) -> None:
+        self.contest, self._ledger, self._sees_all = contest, ledger, sees_all
+        self.teams: dict[str, Entrant] = {}
+        self._reader = Reader(contest, slots)
+        self._offers = offered_languages(db)
+        self._languages: set[str] = set()
+        self._judgement_ids: dict[str, str | None] = {}  # Of each submission that is published.
+        for language in self._offers:
+            self._add_language(language)
+        self._read(db, None)
+        self._to_come = sorted(self._reader.ghost_attempts(db), reverse=True)
+        self._let_ghosts_act()
+        # What is left over from the edition before.
+        ledger.keep_only("languages", self._languages)
+        ledger.keep_only("teams", self.teams)
+        ledger.keep_only("submissions", self._judgement_ids)
+        ledger.keep_only("judgements", filter(None, self._judgement_ids.values()))
+
+    def catch_up(self, db: Session, contest: Contest) -> None:
+        if contest.revision > self.contest.revision:
+            self._read(db, self.contest.revision)
+            self.contest = contest
+        self._let_ghosts_act()
+
+    def _read(self, db: Session, after_revision: int | None) -> None:
+        entrants, rows = self._reader.read_rows(db, _QUERIES, after_revision)
+        for entrant in entrants:
+            if entrant.kind is not Kind.VIRTUAL:
+                self.teams[entrant.id] = entrant
+                self._ledger.put("teams", 0, objects.team_data(entrant))
+        if entrants or after_revision is None:
+            names = sorted({team.group for team in self.teams.values()} - {""})
+            groups = ({"id": objects.group_id(name), "name": name} for name in names)
+            self._ledger.replace("groups", groups)
+        for attempt, row in rows:
+            if self._counts(attempt) and not row.is_ignored:
+                self._publish(str(row.id), attempt, row.language, self._judgement(attempt, row))
+            else:
+                self._withdraw(str(row.id))
+
+    def _let_ghosts_act(self) -> None:
+        while self._to_come and self._time_of(self._to_come[-1]) <= utc_now():
+            attempt = self._to_come.pop()
+            if self._counts(attempt):
+                judgement = self._ghosts_judgement(attempt)
+                self._publish(f"g{attempt.number}", attempt, GHOSTS_LANGUAGE, judgement)
+
+    def _counts(self, attempt: Attempt) -> bool:
+        team, duration_ms = self.teams.get(attempt.entrant_id), self.contest.duration // MILLISECOND
+        is_in_time = team is not None and 0 <= attempt.at_ms < duration_ms + team.extra_ms
+        return is_in_time and self.contest.has_started
+
+    def _is_secret(self, attempt: Attempt) -> bool:
+        """A judge error, like a frozen verdict, is pending to the public."""
+        freeze = self.contest.freezes_at if self.contest.keeps_secrets else None
+        is_frozen = freeze is not None and self._time_of(attempt) >= freeze
+        return not self._sees_all and (is_frozen or attempt.outcome is Outcome.PENDING)
+
+    def _judgement(self, attempt: Attempt, row: Any) -> Data | None:
+        if row.verdict is None or self._is_secret(attempt):
+            return None
+        is_icpc = self.contest.scoring is Scoring.ICPC
+        is_partial = is_icpc and row.verdict is Verdict.AC and not row.solved
+        end = row.finished_at or row.created_at
+        return {
+            "id": f"{row.id}.{row.number}",
+            "submission_id": str(row.id),
+            "judgement_type_id": objects.REJECTED if is_partial else row.verdict,
+            **self._score(attempt),
+            **objects.times_data(self.contest, row.started_at or end, "start_"),
+            **objects.times_data(self.contest, end, "end_"),
+        }
+
+    def _ghosts_judgement(self, attempt: Attempt) -> Data | None:
+        if attempt.outcome is Outcome.PENDING or self._is_secret(attempt):
+            return None
+        verdicts = {
+            Outcome.SOLVED: Verdict.AC,
+            Outcome.PENALISED: objects.REJECTED,
+            Outcome.FREE: objects.EXCUSED if self.contest.penalises_ce else Verdict.CE,
+        }
+        return {
+            "id": f"g{attempt.number}",
+            "submission_id": f"g{attempt.number}",
+            "judgement_type_id": verdicts[attempt.outcome],
+            **self._score(attempt),
+            **objects.times_data(self.contest, self._time_of(attempt), "start_"),
+            **objects.times_data(self.contest, self._time_of(attempt), "end_"),
+        }
+
+    def _score(self, attempt: Attempt) -> Data:
+        if self.contest.scoring is Scoring.ICPC:
+            return {}
+        return {
+            "score": sum((score for _, score in attempt.subtasks), ZERO),
+            "subtasks": [{"name": name, "score": score} for name, score in attempt.subtasks],
+        }
+
+    def _publish(
+        self, submission_id: str, attempt: Attempt, language: str, judgement: Data | None
+    ) -> None:
+        self._add_language(language)
+        submission = {
+            "id": submission_id,
+            "language_id": language,
+            "problem_id": attempt.task_id,
+            "team_id": attempt.entrant_id,
+            **objects.times_data(self.contest, self._time_of(attempt)),
+            "entry_point": None,
+            "files": [],
+        }
+        # Of two in one millisecond, a reader takes the first that it meets to be the earlier.
+        place = attempt.at_ms << 32 | attempt.number
+        self._ledger.put("submissions", place, submission)
+        old_id, new_id = self._judgement_ids.get(submission_id), judgement and judgement["id"]
+        if old_id and old_id != new_id:
+            self._ledger.delete("judgements", old_id)
+        if judgement:
+            self._ledger.put("judgements", place, judgement)
+        self._judgement_ids[submission_id] = judgement["id"] if judgement else None
+
+    def _withdraw(self, submission_id: str) -> None:
+        if judgement_id := self._judgement_ids.pop(submission_id, None):
+            self._ledger.delete("judgements", judgement_id)
+        self._ledger.delete("submissions", submission_id)
+
+    def _add_language(self, language: str) -> None:
+        if language not in self._languages:
+            self._languages.add(language)
+            data = objects.language_data(language, self._offers.get(language))
+            self._ledger.put("languages", 0, data)
+
+    def _time_of(self, attempt: Attempt) -> datetime:
+        return self.contest.starts_at + attempt.at_ms * MILLISECOND

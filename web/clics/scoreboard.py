@@ -1,0 +1,66 @@
+"""Ranked rows as a CLICS 2023-06 scoreboard."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+from web.clics.times import absolute, relative
+from web.standings.model import MINUTE_MS, Cell, Row, Rules, Scoring, Task
+from web.standings.scoring import ranked
+
+State = Mapping[str, datetime | None]
+
+
+def scoreboard(
+    rules: Rules, rows: Iterable[Row], starts_at: datetime, state: State, *, has_problems: bool
+) -> dict[str, Any]:
+    """Its time is that of the last thing that it shows, so equal boards are equal documents."""
+    listed = ranked(rows)
+    last_ms = max((cell.latest_ms for _, row in listed for cell in row.cells), default=0)
+    time = max([starts_at + timedelta(milliseconds=last_ms), *filter(None, state.values())])
+    return {
+        "time": absolute(time),
+        "contest_time": relative((time - starts_at) // timedelta(milliseconds=1)),
+        "state": state_data(state),
+        "rows": [
+            {
+                "rank": rank,
+                "team_id": row.entrant.id,
+                "team_name": row.entrant.name,
+                "score": _total(rules, row),
+                "problems": [
+                    _cell(rules, task, cell)
+                    for task, cell in zip(rules.tasks, row.cells, strict=True)
+                    if has_problems
+                ],
+            }
+            for rank, row in listed
+        ],
+    }
+
+
+def state_data(state: State) -> dict[str, str | None]:
+    return {name: absolute(time) if time else None for name, time in state.items()}
+
+
+def _total(rules: Rules, row: Row) -> dict[str, Any]:
+    if rules.scoring is Scoring.ICPC:
+        last = row.last_solve_minute
+        return {"num_solved": row.solved, "total_time": row.penalty_minutes, "time": last}
+    rises = (cell.scored_at_ms // MINUTE_MS for cell in row.cells if cell.scored_at_ms is not None)
+    return {"score": row.score, "time": max(rises, default=None)}
+
+
+def _cell(rules: Rules, task: Task, cell: Cell) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "problem_id": task.id,
+        "num_judged": cell.judged,
+        "num_pending": cell.pending,
+    }
+    if rules.scoring is Scoring.ICPC:
+        data["solved"], at_ms = cell.solved_at_ms is not None, cell.solved_at_ms
+    else:
+        data["score"], at_ms = cell.score, cell.scored_at_ms
+    if at_ms is not None:
+        data["time"] = at_ms // MINUTE_MS
+    return data
