@@ -18,6 +18,14 @@ from web.local_times import zone_names
 from web.pages import PAGE_SIZE, numbered_page, page_offset
 from web.refusals import RefusalError
 
+_TURNS = {
+    "start": (timing.start_now, "The contest has started."),
+    "freeze": (timing.freeze_now, "The board is frozen."),
+    "end": (timing.end_now, "The contest has ended."),
+    "finalise": (timing.finalise, "The results are final."),
+    "reopen": (timing.reopen, "The results can be changed again."),
+}
+
 blueprint = Blueprint("coach", __name__)
 
 
@@ -72,11 +80,12 @@ def delete(slug: str) -> ResponseReturnValue:
     return redirect(url_for("contests.contests"), 303)
 
 
-@blueprint.post("/contests/<slug>/staff/start")
-def start(slug: str) -> ResponseReturnValue:
+@blueprint.post(f"/contests/<slug>/staff/<any({','.join(_TURNS)}):turn>")
+def turn(slug: str, turn: str) -> ResponseReturnValue:
     user, seat = staff_seat(slug)
-    timing.start_now(db(), user, seat.contest)
-    return _done(slug, "The contest has started.")
+    take_turn, message = _TURNS[turn]
+    take_turn(db(), user, seat.contest)
+    return _done(slug, message)
 
 
 @blueprint.post("/contests/<slug>/staff/extend")
@@ -98,20 +107,6 @@ def thaw(slug: str) -> ResponseReturnValue:
     timing.thaw(db(), user, seat.contest)
     flash("Everyone now sees the whole board.")
     return redirect(url_for("board.page", slug=slug), 303)
-
-
-@blueprint.post("/contests/<slug>/staff/finalise")
-def finalise(slug: str) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
-    timing.finalise(db(), user, seat.contest)
-    return _done(slug, "The results are final.")
-
-
-@blueprint.post("/contests/<slug>/staff/reopen")
-def reopen(slug: str) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
-    timing.reopen(db(), user, seat.contest)
-    return _done(slug, "The results can be changed again.")
 
 
 @blueprint.post("/contests/<slug>/staff/announcements")

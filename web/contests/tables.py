@@ -62,6 +62,11 @@ class Contest(Base):
         return self.starts_at <= utc_now()
 
     @property
+    def is_running(self) -> bool:
+        """On the common clock, whatever extra time some have."""
+        return self.starts_at <= utc_now() < self.ends_at
+
+    @property
     def is_over(self) -> bool:
         return self.closes_at <= utc_now()
 

@@ -1,6 +1,6 @@
 """What staff do to a contest's clock: more time, the thaw and making results final."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import func, or_, select, update
 from sqlalchemy.orm import Session
@@ -52,6 +52,35 @@ def start_now(db: Session, user: User, contest: Contest) -> None:
     set_closing_time(db, contest)
     record(db, user, "Started the contest early.", contest.id)
     db.commit()
+
+
+def freeze_now(db: Session, user: User, contest: Contest) -> None:
+    now = _lock_running(db, contest)
+    if contest.is_frozen:
+        raise ConflictError("The board is frozen already.")
+    contest.freezes_at = now
+    note_everything(db, contest)
+    record(db, user, "Froze the board early.", contest.id)
+    db.commit()
+
+
+def end_now(db: Session, user: User, contest: Contest) -> None:
+    """Those with extra time still get it."""
+    contest.ends_at = _lock_running(db, contest)
+    if not contest.is_frozen:
+        contest.freezes_at = None
+    set_closing_time(db, contest)
+    record(db, user, "Ended the contest early.", contest.id)
+    db.commit()
+
+
+def _lock_running(db: Session, contest: Contest) -> datetime:
+    """Returns the time, to a whole millisecond from the start, as the standings count it."""
+    lock(db, contest)
+    now = utc_now()
+    if not contest.starts_at < now < contest.ends_at:
+        raise ConflictError("The contest is not running.")
+    return now - (now - contest.starts_at) % timedelta(milliseconds=1)
 
 
 def extend(db: Session, user: User, contest: Contest, minutes: int) -> None:

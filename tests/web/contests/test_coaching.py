@@ -24,6 +24,18 @@ def test_starting_early_keeps_the_length(staff, host):
     assert contest.ends_at - contest.freezes_at == timedelta(hours=1)
 
 
+def test_freezing_and_ending_early_keep_what_came_before(web, ada, staff, host):
+    cup = host(freeze=240).join(ada)
+    cup.submit(ada, "WA")
+    assert staff.post(f"{STAFF}/freeze").status_code == 303
+    cup.submit(ada, "AC")
+    assert web.visitor.api("leaderboard").json["items"] == []
+    staff.post(f"{STAFF}/end")
+    assert cup.contest.is_over and cup.contest.is_frozen
+    assert cup.standings() == [(1, "ada", 1, 80)]
+    assert "not running" in words(staff.post(f"{STAFF}/end"))
+
+
 def test_more_time_moves_only_a_freeze_that_has_not_begun(ada, staff, host):
     cup = host(freeze=100).join(ada)
     before = cup.contest

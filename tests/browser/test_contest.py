@@ -1,0 +1,93 @@
+import subprocess
+
+from playwright.sync_api import expect
+
+from tests.browser.steps import paste_into_editor, press_submit, verdict
+from tests.running_site import ADJUDGE, clean_environment
+from tests.web.forms import zipped
+
+RIGHT, WRONG = "print(2 * int(input()))", "print(0)"
+
+
+def log_in(page, username, password):
+    page.goto("/login")
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password").fill(password)
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Contests").click()
+    return page
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.locator("main").get_by_role("link", name=name, exact=True).click()
+
+
+def solve(page, source):
+    page.goto("/contests/friday-cup")
+    follow(page, "Doubling")
+    page.get_by_label("Language").select_option("python3")
+    paste_into_editor(page, source)
+    press_submit(page)
+    return verdict(page)
+
+
+def row_at(page, place):
+    return page.locator(f"#standings tbody tr[aria-rowindex='{place + 1}']")
+
+
+def test_a_contest_from_creation_to_the_reveal(open_page, site, tmp_path):
+    package = tmp_path / "Doubling.zip"
+    package.write_bytes(zipped({"1.in": "21\n", "1.out": "42\n"}))
+    command = [ADJUDGE, "import", package, "--draft", "--data", site.data_dir]
+    subprocess.run(command, env=clean_environment(), check=True)
+
+    coach = log_in(open_page(timezone_id="Asia/Tokyo"), "admin", site.admin_password)
+    coach.on("dialog", lambda question: question.accept())
+    follow(coach, "New contest")
+    expect(coach.get_by_label("Time zone")).to_have_value("Asia/Tokyo")
+    coach.get_by_label("Name", exact=True).fill("Friday Cup")
+    coach.get_by_label("Problem", exact=True).select_option("doubling")
+    press(coach, "Create the contest")
+    follow(coach, "People")
+    coach.get_by_label("Paste names").fill("Team Ash\nTeam Birch")
+    press(coach, "Enter them")
+    expect(coach.locator(".slip")).to_have_count(2)
+    slips = [slip.locator("code").all_inner_texts() for slip in coach.locator(".slip").all()]
+
+    ash, birch = (log_in(open_page(), *slip) for slip in slips)
+    follow(ash, "Friday Cup")
+    expect(ash.get_by_role("timer")).to_contain_text("Starts in 0:")
+    expect(ash.locator("main")).not_to_contain_text("Doubling")
+    follow(coach, "Clock")
+    press(coach, "Start now")
+    expect(ash.get_by_role("link", name="Doubling")).to_be_visible()  # With no reload of ours.
+
+    spectator = open_page()
+    spectator.goto("/contests/friday-cup/board")
+    assert solve(ash, WRONG) == "Wrong answer"
+    expect(row_at(spectator, 1).locator(".failed")).to_be_visible()
+
+    follow(coach, "Clarifications")
+    coach.get_by_label("Announcement").fill("Read <the> statement.")
+    press(coach, "Announce")
+    expect(ash.locator("#latest-notice")).to_contain_text("Read <the> statement.")
+
+    follow(coach, "Manage")
+    press(coach, "Freeze now")
+    expect(coach.locator("main")).to_contain_text("The board is frozen.")
+    assert solve(birch, RIGHT) == "Accepted"
+    expect(row_at(spectator, 2).locator(".pending")).to_be_visible()
+    expect(row_at(spectator, 2)).to_contain_text("Team Birch")
+
+    press(coach, "End now")
+    follow(coach, "Reveal it step by step")
+    expect(coach.locator("#story")).to_have_text("1 result is still hidden.")
+    press(coach, "Next")
+    expect(coach.locator("#story")).to_have_text("Team Birch solves A: rank 1.")
+    expect(row_at(spectator, 1)).to_contain_text("Team Ash")
+    press(coach, "Unfreeze for everyone")
+    expect(row_at(spectator, 1)).to_contain_text("Team Birch")
