@@ -47,10 +47,11 @@ def row_data(row: Row) -> dict[str, Any]:
     }
 
 
-def cell_data(cell: Cell) -> tuple[int, int, int | None, Decimal] | None:
+def cell_data(cell: Cell) -> tuple[int, int, int | None, Decimal, int | None] | None:
     if cell == UNTRIED:
         return None
-    return cell.judged, cell.pending, _minute(cell.solved_at_ms), cell.score
+    solved_at, scored_at = _minute(cell.solved_at_ms), _minute(cell.scored_at_ms)
+    return cell.judged, cell.pending, solved_at, cell.score, scored_at
 
 
 def _minute(ms: int | None) -> int | None:

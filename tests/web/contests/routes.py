@@ -9,6 +9,13 @@ WHO_MAY = {
     "GET /contests": ANYONE,
     "GET /contests/cup": ANYONE,
     "GET /contests/cup/news": ANYONE,
+    "GET /contests/cup/board": ANYONE,
+    "GET /contests/cup/board.csv": ANYONE,
+    "GET /contests/cup/board/rows": ANYONE,
+    "GET /contests/cup/board/own": ANYONE,
+    "GET /contests/cup/board/chart": ANYONE,
+    "GET /contests/cup/board/reveal": set(),  # Until it is over.
+    "GET /contests/cup/board/reveal/steps": set(),
     "GET /contests/cup/clarifications": ANYONE,
     "POST /contests/cup/clarifications": {"member"},
     "POST /contests/cup/join": INSIDERS,

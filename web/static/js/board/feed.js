@@ -1,0 +1,48 @@
+// Keeps a copy of the board, asking the server only for what changed.
+
+import { searchable } from "./ranking.js";
+
+const PATIENCE_MS = 20_000;
+
+// The answer is no longer for this viewer: they were logged out, or the contest is gone.
+export class Refusal extends Error {}
+
+export async function ask(url, query = {}, headers = {}) {
+  const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value || value === 0));
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const response = await fetch(`${url}?${given}`, { headers, signal, cache: "no-store" });
+  if (response.status === 304) return null;
+  if (response.redirected || [403, 404].includes(response.status)) throw new Refusal();
+  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  return response.json();
+}
+
+export function prepared(row, arrival = 0) {
+  const tie = `${row.name.toLowerCase()}\0${row.id}`;
+  return Object.assign(row, { tie, arrival, text: searchable(`${row.name} ${row.group}`) });
+}
+
+export class Feed {
+  board = null;
+  rows = new Map();
+  #url;
+  #arrivals = 0;
+
+  constructor(url) {
+    this.#url = url;
+  }
+
+  // Returns whether anything changed.
+  async update(query) {
+    const since = this.board?.tag;
+    const answer = await ask(this.#url, { ...query, since }, since ? { "If-None-Match": `"${since}"` } : {});
+    if (!answer) return false;
+    const { rows, gone, is_whole, ...board } = answer;
+    if (is_whole) this.rows.clear();
+    this.#arrivals++;
+    for (const id of gone) this.rows.delete(id);
+    for (const row of rows) this.rows.set(row.id, prepared(row, this.#arrivals));
+    this.board = board;
+    return true;
+  }
+}

@@ -1,0 +1,246 @@
+// The board's page: asks for the view that its controls describe, and shows it.
+
+import { drawChart } from "./chart.js";
+import { MINUTE_MS, byId, clamp, counted, element, hoursAndMinutes, say, twoDigits } from "./dom.js";
+import { Feed, Refusal, ask, prepared } from "./feed.js";
+import { Listing } from "./listing.js";
+import { drawLatest, drawProblems } from "./panels.js";
+import { isProjecting, offerProjector, remember, turnPagesWhileProjecting } from "./projector.js";
+import { Table, widthNeededEm } from "./table.js";
+import { Timeline } from "./timeline.js";
+
+const POLL_MS = 1500;
+const REPLAY_STEP_MS = 900;
+const SELDOM_MS = 15_000; // For what only a late verdict or a rejudge can change.
+const SIDE_EM = 24;
+
+const root = byId("board");
+const { url, ownId } = root.dataset;
+const isStaff = "isStaff" in root.dataset;
+const clockErrorMs = Date.parse(root.dataset.now) - Date.now();
+const given = new URLSearchParams(location.search);
+
+const feed = new Feed(`${url}/rows`);
+const listing = new Listing();
+const table = new Table(byId("standings"));
+const timeline = new Timeline(() => wake());
+
+let own = null;
+let leaders = [];
+let group = given.get("group") ?? "";
+let virtualMinute = root.dataset.virtualMinute ? Number(root.dataset.virtualMinute) : null;
+let shown = null; // The view that is on the screen.
+let isCutOff = false;
+let wake = () => {};
+const lastAsked = new Map();
+
+// A projector is public, whoever is logged in at it.
+function wantedView() {
+  const isVirtual = virtualMinute !== null;
+  const isUnfrozen = isStaff && byId("audience")?.value === "staff" && !isProjecting() && !isVirtual;
+  return { at: timeline.minute ?? virtualMinute, frozen: isVirtual && "1", unfrozen: isUnfrozen && "1" };
+}
+
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+const elapsedMs = () => Date.now() + clockErrorMs - Date.parse(feed.board.start);
+
+// Asks again only if the reason differs from last time's, or that was a while ago.
+async function whenStale(name, reason, asking) {
+  const last = lastAsked.get(name);
+  if (last && same(last.reason, reason) && performance.now() - last.at < SELDOM_MS) return false;
+  const result = await asking();
+  lastAsked.set(name, { reason, at: performance.now() });
+  return result;
+}
+
+async function updateOwn() {
+  const answer = await ask(`${url}/own`, { at: timeline.minute });
+  if (answer.row) prepared(answer.row);
+  const hasChanged = !same(answer, own);
+  own = answer;
+  virtualMinute = answer.virtual_minute;
+  return hasChanged;
+}
+
+async function updateChart(view) {
+  ({ leaders } = await ask(`${url}/chart`, { ...view, group }));
+  return true;
+}
+
+async function update() {
+  const isWaiting = virtualMinute !== null || own?.row?.cells.some((cell) => cell?.[1]);
+  let hasChanged = isWaiting && (await updateOwn());
+  const view = wantedView();
+  const updateRows = () => feed.update(view);
+  if (await (view.at === null ? updateRows() : whenStale("rows", view, updateRows))) hasChanged = true;
+  if (view.at === null) lastAsked.delete("rows");
+  const ownReason = [timeline.minute, feed.rows.get(ownId), feed.board.problems.length];
+  if (ownId && !isWaiting && (await whenStale("own", ownReason, updateOwn))) hasChanged = true;
+  if (view.unfrozen !== wantedView().unfrozen) return (shown = null);
+  if (hasChanged || !same(view, shown)) showRows(view);
+  const chartReason = [feed.board.tag, group];
+  if (byId("chart-panel").open && (await whenStale("chart", chartReason, () => updateChart(view)))) showChart();
+}
+
+// Their own row is of no use while it has other columns than the board.
+const ownRow = () => (own?.row?.cells.length === feed.board.problems.length ? own.row : null);
+
+function showRows(view) {
+  const rows = [...feed.rows.values()];
+  const virtualRow = ownRow()?.kind === "virtual" ? [ownRow()] : [];
+  const isSameView = shown && view.unfrozen === shown.unfrozen && (view.at === shown.at || timeline.minute === null && virtualMinute !== null);
+  listing.take([...rows, ...virtualRow], isSameView);
+  shown = view;
+  root.classList.remove("is-loading");
+  offerGroups(rows);
+  arrange();
+  showTable();
+  drawLatest(byId("latest"), feed.board, listing.rows);
+  drawProblems(byId("problem-totals"), feed.board, feed.rows);
+  byId("export").search = new URLSearchParams(Object.entries(view).filter(([, value]) => value || value === 0));
+}
+
+function showTable(isAnimated = true) {
+  if (!shown) return;
+  const hidesGhosts = byId("no-ghosts").checked;
+  const entries = listing.entries({ search: byId("search").value, group, hidesGhosts, ownId });
+  const row = isProjecting() ? null : ownRow();
+  const note = feed.board.is_frozen && "Your true results, against the frozen board";
+  table.show(feed.board, entries, { pinned: row && listing.pinned(row, note), isAnimated });
+  const total = listing.rows.length;
+  const whole = counted(total, "row", "rows");
+  say(byId("row-count"), entries.length < total ? `${entries.length} of ${whole}` : whole);
+  say(byId("no-rows"), entries.length ? "" : total ? "Nobody matches." : "Nobody has joined yet.");
+}
+
+function showChart() {
+  if (!shown) return;
+  const isCharted = leaders.some(({ id }) => id === ownId);
+  const ownLine = own?.row && !isCharted && !isProjecting() ? [{ name: "You", climb: own.climb, isOwn: true }] : [];
+  const untilMs = shown.at === null ? Math.min(elapsedMs(), feed.board.duration_ms) : shown.at * MINUTE_MS;
+  drawChart(byId("chart"), feed.board, [...leaders, ...ownLine], untilMs);
+}
+
+function offerGroups(rows) {
+  const chooser = byId("group");
+  const groups = [...new Set([group, ...rows.map((row) => row.group)])].filter(Boolean).sort();
+  if (!same(groups, [...chooser.options].slice(1).map((option) => option.value))) {
+    chooser.replaceChildren(chooser.options[0], ...groups.map((name) => element("option", { value: name }, name)));
+    chooser.value = group;
+  }
+  chooser.hidden = !groups.length;
+  byId("no-ghosts").parentElement.hidden = !rows.some((row) => row.kind === "ghost");
+}
+
+// The panels go beside the board if it leaves room, and are folded away above it if not.
+function arrange() {
+  const widthEm = root.clientWidth / parseFloat(getComputedStyle(root).fontSize);
+  const hasSide = widthEm >= widthNeededEm(feed.board.problems.length) + SIDE_EM;
+  if (hasSide === root.classList.contains("has-side")) return;
+  root.classList.toggle("has-side", hasSide);
+  for (const panel of root.querySelectorAll("details")) panel.open = hasSide;
+}
+
+function showStatus() {
+  const { board } = feed;
+  if (!shown) return;
+  const { phase, duration_ms, freeze_ms } = board;
+  const [isVirtual, isOver] = [virtualMinute !== null, phase === "over"];
+  const lastMinute = isVirtual ? virtualMinute : Math.ceil(clamp(elapsedMs(), 0, duration_ms) / MINUTE_MS);
+  timeline.reach(lastMinute, isOver && !isVirtual ? "End" : "Now");
+  byId("timeline").hidden = phase === "upcoming";
+  byId("reveal").hidden = !isOver || isVirtual || freeze_ms === null || !(isStaff || board.is_thawed);
+
+  const isSecret = shown.unfrozen && freeze_ms !== null && !board.is_thawed && elapsedMs() >= freeze_ms;
+  const frozenAt = `Frozen since ${hoursAndMinutes(Math.floor(freeze_ms / MINUTE_MS))}`;
+  const [tone, state, more] = [
+    isCutOff && ["bad", "Offline", "The server is out of reach. Trying again."],
+    isSecret && ["bad", "Unfrozen", "For staff only. The public cannot see these results."],
+    board.is_frozen && ["warning", "Frozen", `${frozenAt}. Later tries show as pending.`],
+    timeline.minute !== null && ["accent", "Replay", `The board as it stood at ${hoursAndMinutes(timeline.minute)}.`],
+    isVirtual && ["accent", "Virtual", `The others as they stood at ${hoursAndMinutes(virtualMinute)}.`],
+    phase === "upcoming" && ["", "Not started", ""],
+    isOver && ["", board.is_final ? "Final" : "Over", ""],
+    ["good is-live", "Live", ""],
+  ].find(Boolean);
+  for (const badge of [byId("state"), byId("hall-state")]) {
+    badge.className = `badge ${tone}`;
+    say(badge, state);
+  }
+  say(byId("state-note"), more);
+
+  const leftS = Math.ceil((phase === "upcoming" ? -elapsedMs() : duration_ms - elapsedMs()) / 1000);
+  const left = `${hoursAndMinutes(Math.floor(leftS / 60))}:${twoDigits(leftS % 60)}`;
+  say(byId("hall-clock"), leftS > 0 ? (phase === "upcoming" ? `Starts in ${left}` : `${left} left`) : "");
+}
+
+// Nothing of the staff's board may linger on a screen that has just been made public.
+function changeAudience() {
+  if (shown?.unfrozen && !wantedView().unfrozen) {
+    root.classList.add("is-loading");
+    byId("chart").replaceChildren();
+    lastAsked.delete("chart");
+    [shown, leaders] = [null, []];
+  }
+  wake();
+}
+
+function refit() {
+  if (!shown) return;
+  arrange();
+  showTable(false);
+  showChart();
+}
+
+async function keepUp() {
+  for (;;) {
+    const woken = new Promise((resolve) => (wake = resolve));
+    try {
+      if (!document.hidden || !shown) await update();
+      isCutOff = false;
+    } catch (error) {
+      if (error instanceof Refusal) return location.reload();
+      isCutOff = true;
+      console.warn(error);
+    }
+    if (listing.forgetOldRises()) showTable();
+    showStatus();
+    const timer = setTimeout(() => {
+      if (timeline.isReplaying) timeline.advance();
+      wake();
+    }, timeline.isReplaying ? REPLAY_STEP_MS : POLL_MS);
+    await woken;
+    clearTimeout(timer);
+  }
+}
+
+byId("search").addEventListener("input", () => showTable(false));
+byId("no-ghosts").addEventListener("change", () => showTable(false));
+byId("group").addEventListener("change", (event) => {
+  group = event.target.value;
+  remember("group", group);
+  showTable(false);
+  wake();
+});
+byId("audience")?.addEventListener("change", (event) => {
+  remember("public", event.target.value === "public" && 1);
+  changeAudience();
+});
+byId("chart-panel").addEventListener("toggle", () => {
+  showChart();
+  wake();
+});
+document.addEventListener("visibilitychange", () => wake());
+addEventListener("resize", refit);
+offerProjector(() => {
+  // Leaving the projector, as Esc does, must not put the staff's board on the wall.
+  if (byId("audience")) byId("audience").value = "public";
+  remember("public", byId("audience") && 1);
+  changeAudience();
+  refit();
+});
+if (byId("audience") && (given.has("public") || isProjecting())) byId("audience").value = "public";
+turnPagesWhileProjecting(byId("standings"));
+root.hidden = false;
+setInterval(showStatus, 500);
+keepUp();
