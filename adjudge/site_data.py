@@ -8,7 +8,8 @@ from sqlalchemy.exc import ArgumentError, OperationalError
 
 import migrations
 from adjudge.errors import CommandError
-from web.database import connect
+from web.contests import demo
+from web.database import connect, open_session
 from web.refusals import RefusalError
 from web.settings import Settings
 from web.setup import set_up
@@ -34,3 +35,10 @@ def open_database(settings: Settings) -> Iterator[Engine]:
         raise CommandError(str(error)) from error
     finally:
         engine.dispose()
+
+
+def set_up_demo(engine: Engine) -> str | None:
+    """Returns the path of the demo's board, if the site now has one."""
+    with open_session(engine) as db:
+        demo.add_demo(db)
+        return f"/contests/{demo.SLUG}/board" if demo.has_demo(db) else None

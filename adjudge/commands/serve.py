@@ -27,7 +27,8 @@ _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
     metavar="N",
     help="Submissions to judge at once here.  [default: one for each core]",
 )
-def command(data: Path | None, host: str, port: int, workers: int | None) -> None:
+@click.option("--demo", is_flag=True, help="Fill an empty site with a made-up contest in progress.")
+def command(data: Path | None, host: str, port: int, workers: int | None, demo: bool) -> None:
     """Run the site and its workers until Ctrl-C."""
     slots = core_count() if workers is None else workers
     settings = Settings(awaits_worker=slots > 0)
@@ -39,15 +40,19 @@ def command(data: Path | None, host: str, port: int, workers: int | None) -> Non
         if slots:
             _start_workers(children, settings, url, slots)
         # Imported only now, while the workers prove their languages on another core.
-        from adjudge.site_data import open_database
+        from adjudge.site_data import open_database, set_up_demo
         from adjudge.web_server import WebServer
 
-        with open_database(settings):
-            pass
+        with open_database(settings) as engine:
+            demo_path = set_up_demo(engine) if demo else None
         children.start("web server", lambda: WebServer(settings, listener).run())
         while not _is_ready(url):
             children.tend(POLL_S)
         click.echo(f"Adjudge is ready at {url}, with its data in {settings.data_dir}")
+        if demo_path:
+            click.echo(f"Watch the demo at {url}{demo_path}")
+        elif demo:
+            click.echo("This site is in use, so no demo was added. Try a new --data DIR.", err=True)
         while True:
             children.tend(None)
 
