@@ -182,6 +182,8 @@ def test_absolute_points_may_not_exceed_a_tests_worth(workshop):
         "files/check.c": testlib_program('if (n == 1) quit(0, "ok"); quit(7, "points %d", 4 * n);'),
         "adjudge.yaml": "testlib_points: absolute",
     }
-    report = workshop.judge(polygon(files, scored=True), DOUBLE)
+    package = polygon(files, scored=True)
+    package["problem.xml"] = package["problem.xml"].replace('<dependency group="1"/>', "")
+    report = workshop.judge(package, DOUBLE)
     assert report.tests[1].score == 12
     assert "gave 80 points, but the test is worth 60" in report.message
