@@ -46,6 +46,7 @@ def read_package(path: Path, store: FileStore, *, name: str | None = None) -> Pa
         stem = re.sub(r"(?i)( \(\d+\))?\.(zip|kpp)$", "", name)
         problem = _read_format(reader, options, stem or "problem", posixpath.basename(root))
         problem = _complete(apply_options(reader, problem, options), name, faults)
+        _warn_of_unended_answers(reader, problem)
         reader.finish(store)
     return Package(problem, list(faults.warnings))
 
@@ -81,6 +82,15 @@ def _find_root(tree: Tree, name: str, faults: Faults) -> str:
     while len(inside := tree.children(root)) == 1 and tree.is_folder(inside[0]):
         root = inside[0]
     return root
+
+
+def _warn_of_unended_answers(reader: Reader, problem: Problem) -> None:
+    """Other judges compare such an answer as it is, and the jury may have meant that."""
+    if problem.checker == BuiltinChecker() and not problem.interactor:
+        exact = (test for test in problem.tests if "space_change_sensitive" in test.checker_args)
+        paths = [reader.unended[test.answer] for test in exact if test.answer in reader.unended]
+        cause = "has no last newline and spacing must be exact, so an output with one is wrong"
+        reader.faults.warn_of_all(paths, cause)
 
 
 def _complete(problem: Problem, name: str, faults: Faults) -> Problem:

@@ -11,7 +11,7 @@ from pathlib import Path
 from problems.faults import Faults
 from problems.model import Test
 from problems.reading.listing import READ_ERRORS, File, list_package
-from problems.reading.text import normalise
+from problems.reading.text import lacks_last_newline, normalise, with_last_newline
 from problems.reading.tree import Tree, build_tree
 from problems.store import CHUNK_BYTES, DamagedFileError, FileStore
 
@@ -26,7 +26,8 @@ class Reader:
         self._sizes_bytes: dict[str, int] = {}
         self.faults = faults
         self._pending: dict[str, tuple[str, Callable[[], Iterable[bytes]]]] = {}
-        self._digests: dict[tuple[File, bool], str] = {}
+        self._digests: dict[tuple[File, bool, bool], str] = {}
+        self.unended: dict[str, str] = {}  # By digest, the paths of tests with no last newline.
         self._changed_tests: dict[str, list[str]] = defaultdict(list)
 
     def read(self, path: str, max_bytes: int = MAX_SOURCE_BYTES) -> bytes:
@@ -53,9 +54,9 @@ class Reader:
     def keep(self, path: str) -> str:
         return self._keep(path, is_test=False)
 
-    def keep_test(self, path: str) -> str:
+    def keep_test(self, path: str, *, ends_line: bool = False) -> str:
         """Keeps an input, an answer or an output, with its line ends normalised."""
-        return self._keep(self._follow_flattened_link(path), is_test=True)
+        return self._keep(self._follow_flattened_link(path), is_test=True, ends_line=ends_line)
 
     def keep_folder(self, folder: str) -> dict[str, str]:
         return {name: self.keep(f"{folder}/{name}") for name in self.tree.walk(folder)}
@@ -86,29 +87,33 @@ class Reader:
                 except DamagedFileError:
                     self.faults.refuse(path, "changed while it was being read")
 
-    def _keep(self, path: str, *, is_test: bool) -> str:
+    def _keep(self, path: str, *, is_test: bool, ends_line: bool = False) -> str:
         file = self.tree.files.get(path)
         if file is None:
             self.faults.error(path, "is missing")
             return self.keep_bytes(b"")
-        if (file, is_test) not in self._digests:
+        key = (file, is_test, ends_line)
+        if key not in self._digests:
             changes: set[str] = set()
 
             def chunks() -> Iterable[bytes]:
-                return normalise(self._chunks(path), changes) if is_test else self._chunks(path)
+                read = normalise(self._chunks(path), changes) if is_test else self._chunks(path)
+                return with_last_newline(read, changes) if ends_line else read
 
-            hasher = hashlib.sha256()
-            for index, chunk in enumerate(chunks()):
+            hasher, chunk = hashlib.sha256(), b""
+            for index, chunk in enumerate(filter(None, chunks())):
                 if index == 0 and chunk.startswith(_LFS_POINTER):
                     report = self.faults.error if is_test else self.faults.warn
                     report(path, "is a Git LFS pointer, not the file; run `git lfs pull`")
                 hasher.update(chunk)
             for change in changes:
                 self._changed_tests[change].append(path)
-            self._digests[file, is_test] = hasher.hexdigest()
+            if is_test and lacks_last_newline(chunk):
+                self.unended[hasher.hexdigest()] = path
+            self._digests[key] = hasher.hexdigest()
             self._sizes_bytes[hasher.hexdigest()] = file.size_bytes
             self._pending[hasher.hexdigest()] = (path, chunks)
-        return self._digests[file, is_test]
+        return self._digests[key]
 
     def _follow_flattened_link(self, path: str) -> str:
         """On Windows, Git and unzipping turn a link into a file that holds the target's path."""

@@ -41,6 +41,20 @@ def normalise(chunks: Iterable[bytes], changes: set[str]) -> Iterator[bytes]:
         yield b"\n"
 
 
+def with_last_newline(chunks: Iterable[bytes], changes: set[str]) -> Iterator[bytes]:
+    """For an answer whose spacing counts: editors drop the newline that programs print."""
+    last = b""
+    for last in filter(None, chunks):
+        yield last
+    if lacks_last_newline(last):
+        changes.add("the last newline was added, since spacing must be exact")
+        yield b"\n"
+
+
+def lacks_last_newline(ending: bytes) -> bool:
+    return bool(ending) and not ending.endswith(b"\n") and b"\0" not in ending
+
+
 def _is_utf16(start: bytes) -> bool:
     """Windows PowerShell writes UTF-16 when output is redirected to a file."""
     if not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

@@ -24,6 +24,29 @@ def test_tests_are_normalised_with_a_notice(packages, legacy, saved, notice):
 
 
 @pytest.mark.parametrize(
+    "settings",
+    [
+        {"adjudge.yaml": "checker_args: space_change_sensitive"},
+        {"config.yaml": "checker_type: strict"},
+        {"init.yml": "checker: identical"},
+    ],
+)
+def test_under_exact_spacing_a_plain_answer_gains_its_last_newline(packages, settings):
+    files = {"1.in": "a", "1.out": "a", "2.in": "b\n", "2.out": "", "3.in": "c", "3.out": "c\r"}
+    package = packages.read(files | settings)
+    assert packages.pairs(package.problem) == [("a", "a\n"), ("b\n", ""), ("c", "c\n")]
+    assert "1.out: the last newline was added" in "".join(map(str, package.warnings))
+
+
+def test_under_exact_spacing_a_kattis_answer_with_no_last_newline_is_named(packages, legacy):
+    files = legacy | {"data/secret/a.ans": "4"}
+    assert packages.warnings(files) == ""
+    files["problem.yaml"] += "validator_flags: space_change_sensitive\n"
+    assert packages.warnings(files).startswith("data/secret/a.ans: has no last newline")
+    assert packages.pairs(packages.problem(files))[1] == ("2\n", "4")
+
+
+@pytest.mark.parametrize(
     "content", [b"\0\r\n\1", b"\xff\xfe\0\0\1\2", b"a\rb\n", b"no newline", b"", b"caf\xe9\n"]
 )
 def test_other_bytes_stay(content):

@@ -1,5 +1,6 @@
 """Gives a problem the comparison or the checker that a worksheet asks for."""
 
+from collections.abc import Container
 from contextlib import ExitStack
 
 from checkers.default import parse_flags
@@ -8,6 +9,7 @@ from problems.groups import map_tests
 from problems.model import BuiltinChecker, Problem, Program, ProgramChecker, Test
 from problems.reading.reader import Reader
 from problems.reading.testlib import gives_points, require_header
+from problems.reading.text import lacks_last_newline
 from problems.reading.tree import Tree
 from problems.store import FileStore
 from web.authoring.uploads import HEADER_ENDINGS, readable
@@ -24,6 +26,11 @@ def with_comparison(
         checker = _checker(problem, wanted, former, store, faults)
         problem = problem.model_copy(update={"checker": checker})
         return problem if former.mode == "checker" else _with_flags(problem, ())
+    if wanted.exact_spacing:
+        exact = (
+            {row.answer.digest for row in opened.rows} if opened and former.exact_spacing else ()
+        )
+        problem = _with_last_newlines(problem, store, but=exact)
     if former.mode == "tokens" and wanted.flags == former.flags:
         return problem
     problem = _with_flags(problem, _flags(wanted, faults))
@@ -39,6 +46,18 @@ def point_scales(problem: Problem | None) -> dict[str, str]:
     if problem and (problem.scored or getattr(problem.checker, "points", None) == "absolute"):
         scales["absolute"] = "The test’s points themselves"
     return scales
+
+
+def _with_last_newlines(problem: Problem, store: FileStore, but: Container[str | None]) -> Problem:
+    """Editors drop the newline that programs print, which under exact spacing would be WA."""
+
+    def ended(test: Test) -> Test:
+        answer = store.read(test.answer) if test.answer and test.answer not in but else b""
+        if not lacks_last_newline(answer):
+            return test
+        return test.model_copy(update={"answer": store.add(answer + b"\n")})
+
+    return problem.model_copy(update={"root": map_tests(problem.root, ended)})
 
 
 def _needing_answer(test: Test) -> Test:

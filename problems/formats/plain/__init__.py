@@ -57,13 +57,14 @@ def read_plain(reader: Reader, options: Options, name: str) -> Problem:
             faults.refuse(name, f"is not a problem package: it has no {hint}")
     checker, interactor = read_checker(reader, plan, options)
     is_compared = not isinstance(checker, ProgramChecker) and options.checker in (None, "default")
+    is_exact = is_compared and "space_change_sensitive" in plan.checker_args + options.checker_args
     solutions = read_solutions(reader)
     names = name_cases(cases)
     # Where every test is called a sample, the word is part of the problem's name.
     has_samples = not interactor and not all(case.is_sample for case in cases)
 
     def make_test(case: Case) -> Test:
-        answer = reader.keep_test(case.answer) if case.answer else None
+        answer = reader.keep_test(case.answer, ends_line=is_exact) if case.answer else None
         if interactor and answer is None:
             answer = reader.keep_bytes(b"")
         needs_answer = answer is None and options.needs_answers
