@@ -7,6 +7,7 @@ import click
 
 from bench.checker import checking_swaps
 from bench.engine import compiling_java, each_further_test
+from bench.similarity import comparing_a_class
 from bench.site import crowd, one_submission
 from judge.cores import core_count
 from judge.machine import Machine
@@ -18,6 +19,7 @@ PARTS = {
     "java": compiling_java,
     "checker": checking_swaps,
     "crowd": crowd,
+    "similarity": comparing_a_class,
 }
 
 

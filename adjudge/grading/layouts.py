@@ -1,7 +1,7 @@
 """Whose file is whose, as Canvas or Moodle names them, or as a person does."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -96,8 +96,12 @@ def _holds_a_class(folder: Folder, endings: Collection[str]) -> bool:
 def _uploads(
     prefix: str, folder: Folder, endings: Collection[str]
 ) -> Iterator[tuple[Student, Upload]]:
+    parsed = {name: _downloaded(name, entry) for name, entry in folder.items()}
+    # Canvas gives no two files one number, unlike `lab_2026_1_ada.py` and `lab_2026_1_bo.py`.
+    uses = Counter((parts.get("id"), parts.get("number")) for parts in parsed.values())
     for name, entry in folder.items():
-        if parts := _downloaded(name, entry):
+        parts = parsed[name]
+        if parts and not (parts.get("number") and uses[parts["id"], parts["number"]] > 1):
             student = Student(parts["name"] or parts["id"], parts["id"])
             is_late, number = bool(parts.get("late")), int(parts.get("number") or 0)
             yield student, Upload(prefix + name, entry, is_late, number, parts.get("original", ""))

@@ -53,6 +53,13 @@ def fingerprint(text: str, dialect: str) -> Fingerprinted:
     return Fingerprinted(prints, np.array(lines, np.int32))
 
 
+def covered(program: Fingerprinted, other: Fingerprinted) -> NDArray[np.bool_]:
+    """For each token, whether it is in a stretch that the other has too."""
+    theirs = np.sort(other.prints)
+    is_shared = theirs.take(np.searchsorted(theirs, program.prints), mode="clip") == program.prints
+    return np.convolve(is_shared, np.ones(STRETCH)) > 0
+
+
 def shared_passages(left: Fingerprinted, right: Fingerprinted) -> Iterator[Passage]:
     """In the left one's order. No token is in two passages."""
     ours, theirs = left.prints.tolist(), right.prints.tolist()

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from web.similarity.fingerprints import Fingerprinted, fingerprint, shared_passages
+from web.similarity.fingerprints import Fingerprinted, covered, fingerprint, shared_passages
 from web.similarity.index import ClassIndex
 from web.similarity.tokens import dialect_of, split_lines
 
 MIN_PERCENT = 50
 MIN_EVIDENCE = 20  # In tokens, each weighed by its rarity.
+MAX_MARKED_GAP = 40  # In tokens.
 
 
 @dataclass(frozen=True)
@@ -88,20 +89,27 @@ def _pairs_in(
     }
     for left, right in sorted(candidates):
         smaller = min(totals[left], totals[right])
-        if smaller < MIN_EVIDENCE:
+        needed = max(MIN_EVIDENCE, smaller * MIN_PERCENT / 100)
+        # A quick upper bound spares most candidates the search for passages.
+        if smaller < needed or weights[left] @ covered(programs[left], programs[right]) < needed:
             continue
         evidence, matches = 0.0, []
         for ours, theirs, length in shared_passages(programs[left], programs[right]):
             both = np.minimum(weights[left][ours:][:length], weights[right][theirs:][:length])
-            telling = np.flatnonzero(both)
-            if len(telling):
-                evidence += float(both.sum())
-                ends = telling[[0, -1]]
+            evidence += float(both.sum())
+            for ends in _telling_parts(both):
                 left_lines = _line_range(programs[left], ours + ends)
                 matches.append(Match(left_lines, _line_range(programs[right], theirs + ends)))
-        percent = round(100 * evidence / smaller)
-        if percent >= MIN_PERCENT and evidence >= MIN_EVIDENCE:
+        if evidence >= needed:
+            percent = round(100 * evidence / smaller)
             yield Pair(works[left], works[right], percent, tuple(matches)), evidence
+
+
+def _telling_parts(weights: NDArray[np.float64]) -> list[NDArray[np.intp]]:
+    """The first and last place of each, so that a long run of starter code is not marked."""
+    telling = np.flatnonzero(weights)
+    parts = np.split(telling, np.flatnonzero(np.diff(telling) > MAX_MARKED_GAP) + 1)
+    return [part[[0, -1]] for part in parts if len(part)]
 
 
 def _line_range(program: Fingerprinted, ends: NDArray[np.intp]) -> tuple[int, int]:

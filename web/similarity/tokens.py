@@ -54,11 +54,11 @@ def tokenise(text: str, dialect: str) -> Iterator[Token]:
     line, position = 1, 0
     for found in _scanner(dialect).finditer(text.lower() if dialect == "delphi" else text):
         kind, word = found.lastgroup, found[0]
-        if kind == "skipped" or word in _STYLE:
+        is_name = kind == "word" and not _is_keyword(word, dialect)
+        if kind == "skipped" or (word in _STYLE and not is_name):
             continue
         line += found.string.count("\n", position, found.start())
         position = found.start()
-        is_name = kind == "word" and not _is_keyword(word, dialect)
         yield Token('"' if kind == "string" else word, is_name, line)
 
 

@@ -1,9 +1,13 @@
-"""The real command, through the real sandbox."""
+"""The command, through the real sandbox."""
 
 import csv
+import json
 
 import pytest
+from click.testing import CliRunner
 
+from adjudge.commands.grade import command
+from adjudge.errors import CommandError
 from tests.invented_programs import program
 
 ADDS = "print(sum(map(int, input().split())))"
@@ -27,6 +31,13 @@ def write(tmp_path):
     return write
 
 
+@pytest.fixture
+def grade(tmp_path, monkeypatch):
+    """In this process, which saves the seconds of a start."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments, **env: CliRunner().invoke(command, ["sums", *arguments], env=env)
+
+
 def marks_in(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
@@ -42,9 +53,9 @@ def test_a_class_gets_marks_and_feedback(adjudge, write, tmp_path):
             "in/=1+1.py": ADDS,
         }
     )
-    for _ in range(2):  # Its own results, left in the folder, are no student's.
-        done = adjudge("grade", "sums", "in", "--csv", "in/marks.csv")
-        assert (done.returncode, "4 of 5 marked; 1 left" in done.stdout) == (0, True), done
+    write({"in/marks.csv": "of an earlier run", "in/marks-feedback/di (10).txt": "likewise"})
+    done = adjudge("grade", "sums", "in", "--csv", "in/marks.csv")
+    assert (done.returncode, "4 of 5 marked; 1 left" in done.stdout) == (0, True), done
     rows = marks_in(tmp_path / "in/marks.csv")
     assert [(row["student"], row["id"], row["score"], row["late"]) for row in rows] == [
         ("'=1+1", "", "100", ""),
@@ -63,35 +74,36 @@ def test_a_class_gets_marks_and_feedback(adjudge, write, tmp_path):
     assert "is a PDF" in feedback["di (10)"]
 
 
-def test_a_judge_error_is_no_zero_and_loses_no_other_mark(adjudge, write, tmp_path):
+def test_a_judge_error_is_no_zero_and_loses_no_other_mark(grade, write, tmp_path):
     write({"in/ada.py": ADDS, "in/Ada.kt": "fun main() {}"})
     write({"languages.toml": '[kotlin]\ntool = "not-installed"\n'})
-    arguments = ("sums", "in", "--json", "--csv", "out/marks.csv")
-    done = adjudge("grade", *arguments, languages_file=str(tmp_path / "languages.toml"))
-    assert (done.returncode, "not-installed is not installed" in done.stderr) == (2, True)
-    assert [(row["verdict"], row["score"]) for row in done.json] == [("JE", None), ("AC", 100)]
+    done = grade("in", "--json", "--csv", "out/marks.csv", ADJUDGE_LANGUAGES_FILE="languages.toml")
+    assert isinstance(done.exception, CommandError)
+    assert "not-installed is not installed" in str(done.exception)
+    rows = json.loads(done.stdout)
+    assert [(row["verdict"], row["score"]) for row in rows] == [("JE", None), ("AC", 100)]
     assert [row["score"] for row in marks_in(tmp_path / "out/marks.csv")] == ["", "100"]
     names = {path.name for path in tmp_path.glob("out/marks-feedback/*")}
     assert names == {"Ada.txt", "ada~2.txt"}
 
 
-def test_similarity_is_reported_and_changes_no_mark(adjudge, write, tmp_path):
+def test_similarity_is_reported_and_changes_no_mark(grade, write, tmp_path):
     given, own = program("python3", 1), program("python3", 2) + "# </pre><script>\n"
     write({"given.py": given, "in/a.py": given, "in/b.py": given, "in/<i>.py": own, "in/d.py": own})
-    done = adjudge("grade", "sums", "in", "--json", "--similarity", "--starter", "given.py")
-    assert [row["score"] for row in done.json] == [100] * 4
-    assert done.json[0] == {
+    rows = json.loads(grade("in", "--json", "--similarity", "--starter", "given.py").stdout)
+    assert [row["score"] for row in rows] == [100] * 4
+    assert rows[0] == {
         **{"student": "<i>", "file": "<i>.py", "verdict": "AC", "score": 100, "message": ""},
         **{"id": None, "late": False, "similar": [{"student": "d", "percent": 100}]},
     }
-    assert (done.json[1]["similar"], "starter code" in done.json[1]["message"]) == ([], True)
+    assert (rows[1]["similar"], "starter code" in rows[1]["message"]) == ([], True)
     report = (tmp_path / "in-similarity.html").read_text()
     assert 'href="#pair1-right-1"' in report
     assert 'id="pair1-right-1"' in report
     assert not any(markup in report for markup in ("<i>", "<script", " style="))
 
 
-def test_a_slip_of_the_hand_overwrites_no_students_files(adjudge, write, tmp_path):
+def test_a_slip_of_the_hand_overwrites_no_students_files(grade, write, tmp_path):
     write({"in/ada.py": ADDS})
-    done = adjudge("grade", "sums", "in", "--csv", "in/ada.py")
-    assert (done.returncode, (tmp_path / "in/ada.py").read_text()) == (2, ADDS)
+    assert "would be overwritten" in str(grade("in", "--csv", "in/ada.py").exception)
+    assert (tmp_path / "in/ada.py").read_text() == ADDS

@@ -154,6 +154,11 @@ def test_namesakes_anonymous_students_and_sections_stay_apart(read):
     assert contents(read(files)) == expected
 
 
+def test_names_that_only_look_like_canvas_are_not_merged(read):
+    files = {"lab_2026_1_ada.py": ONE, "lab_2026_1_bo.py": TWO}
+    assert contents(read(files)) == {"lab_2026_1_ada": ONE, "lab_2026_1_bo": TWO}
+
+
 @pytest.mark.parametrize("name", ["ada.py", "ada/sol.py", "ada/src/a.py", "pile/ada.py"])
 def test_a_class_of_one(read, name):
     assert contents(read({name: ONE})) == {"ada": ONE}

@@ -57,6 +57,19 @@ def test_starter_code_counts_for_nothing():
     assert found(works, [whole("c", starter)]) == []
 
 
+def test_starter_code_within_a_copy_is_not_marked():
+    before, given, after = (functions("python3", seed, 1)[0] for seed in (1, 2, 3))
+    works = [Work(name, "python3", f"{before}\n{given}\n{after}") for name in "ab"]
+    [pair] = find_pairs(works, [given])
+    unmarked = "\n".join(line.text for line in pair.lines("left") if not line.match)
+    assert given in unmarked
+    assert len(pair.matches) == 2
+
+
+def test_a_name_that_is_a_keyword_elsewhere_is_a_name():
+    assert [token.is_name for token in tokenise("val, end", "python3")] == [True, False, True]
+
+
 def test_what_most_share_counts_for_nothing_and_hides_no_copy():
     shared = functions("java", 99, 12)
     texts = [whole("java", shared + functions("java", seed, 1)) for seed in (0, 1, 2, 3, 4, 5, 5)]
