@@ -85,7 +85,7 @@ def upload(digest: str) -> Response:
 
 @blueprint.post("/chores/claims")
 def claim_chore() -> Response:
-    job = chores.claim(db(), read_body(ChoreClaim))
+    job = chores.claim(db(), site(), read_body(ChoreClaim))
     return answer(job) if job else Response(status=204)
 
 

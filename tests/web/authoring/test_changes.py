@@ -168,6 +168,18 @@ def test_a_machine_takes_one_chore_of_each_kind(web, staff):
     assert claim(web.worker) is None
 
 
+@on_both_databases
+def test_a_chore_is_left_to_a_live_worker_with_the_jurys_language(web, staff):
+    lacking = Worker(web.app, "lacking", ["c"]).announce()
+    upload(staff, NEEDS_WORKER, slug="a")
+    upload(staff, TESTS, slug="b")
+    assert claim(lacking)["kind"] == "bench"
+    assert claim(lacking) is None
+    assert tell(web.worker, claim(web.worker), "release") == 204
+    web.worker.announce(slots=0)
+    assert claim(lacking)["kind"] == "prepare"  # Its refusal will name the language.
+
+
 def test_a_workers_upload_must_match_its_digest(web):
     client, digest = web.app.test_client(), "0" * 64
     response = client.put(f"{PREFIX}/files/{digest}", data=b"other", headers=web.worker.headers)
