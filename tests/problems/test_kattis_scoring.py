@@ -88,6 +88,14 @@ def test_unsound_scoring_is_refused(packages, modern, second, words):
     assert words in packages.errors(files)
 
 
+def test_no_errors_is_the_older_name_of_worst_error(packages, legacy):
+    files = {
+        "problem.yaml": "type: scoring",
+        "data/testdata.yaml": "grader_flags: first_error no_errors",
+    }
+    assert packages.problem(legacy | files).root.verdict_rule == "worst_error"
+
+
 def test_a_pass_fail_problem_ignores_graders(packages, legacy):
     package = packages.read(legacy | {"data/testdata.yaml": "grader_flags: always_accept"})
     assert {group.verdict_rule for group in by_name(package.problem).values()} == {"first_error"}

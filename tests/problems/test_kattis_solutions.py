@@ -15,6 +15,8 @@ def solution(packages, files, path):
         ("legacy", "wrong_answer", "AC WA OLE", "WA OLE", False),
         ("legacy", "time_limit_exceeded", "AC WA TLE OLE", "TLE", False),
         ("legacy", "run_time_error", "", "MLE OLE RTE", False),
+        ("legacy", "runtime_error", "", "MLE OLE RTE", False),
+        ("legacy", "timelimit", "", "TLE", False),
         ("modern", "wrong_answer", "AC WA OLE", "WA OLE", True),
         ("modern", "time_limit_exceeded", "AC TLE", "TLE", False),
         ("modern", "run_time_error", "AC MLE OLE RTE", "MLE OLE RTE", True),

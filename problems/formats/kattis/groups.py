@@ -13,6 +13,7 @@ from problems.reading.scores import share_evenly
 _GRADER_FLAGS: dict[str, dict[str, Any]] = {
     **{rule: {"verdict_rule": rule} for rule in ("worst_error", "first_error", "always_accept")},
     **{rule: {"score_rule": rule} for rule in ("sum", "avg", "min", "max")},
+    "no_errors": {"verdict_rule": "worst_error"},  # Its older name, which Kattis still takes.
     "accept_if_any_accepted": {"accept_if_any_accepted": True},
     "ignore_sample": {},
 }

@@ -26,8 +26,11 @@ _FOLDERS = {
 _LEGACY_FOLDERS = _FOLDERS | {
     "time_limit_exceeded": ("AC WA TLE", "TLE"),
     "run_time_error": ("", "RTE"),
-    # Not in the format, but DOMjudge takes a folder named after any of its verdicts.
+    # Not in the format, but DOMjudge takes any verdict's name, and juries vary the spelling.
     "memory_limit_exceeded": ("", "MLE"),
+    "runtime_error": ("", "RTE"),
+    "run_error": ("", "RTE"),
+    "timelimit": ("", "TLE"),
     "output_limit": ("", "OLE"),
     "no_output": ("", "WA"),
     "compiler_error": ("", "CE"),
