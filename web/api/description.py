@@ -1,7 +1,8 @@
 """The OpenAPI description, gathered from the routes."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import partial, update_wrapper
+from typing import Any, TypeVar, cast
 
 from flask import Blueprint, render_template
 from pydantic import BaseModel, Field
@@ -46,12 +47,18 @@ def described(
     """Only describes. A view reads its body itself, after it has checked who is asking."""
     codes = {*refusals, *(() if public else (401,)), *((413,) if body else ())}
     models: dict[str, Any] = {f"HTTP_{code}": Error for code in sorted(codes)}
-    return _spec.validate(
+    register = _spec.validate(
         json=body,
         resp=Response(**{f"HTTP_{status}": answer}, **models),
         security=None if public else {"token": []},
         skip_validation=True,
     )
+
+    def describe(view: View) -> View:
+        # Spectree's own wrapper is never called: it would read a streamed answer to its end.
+        return cast(View, update_wrapper(partial(view), register(view)))
+
+    return describe
 
 
 @blueprint.get(f"{API_PREFIX}/openapi.json")
