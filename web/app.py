@@ -3,6 +3,7 @@
 from flask import Flask, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
+from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter
 
 from web.accounts import api as accounts_api
@@ -17,6 +18,7 @@ from web.catalog import api as catalog_api
 from web.catalog import file_views as catalog_file_views
 from web.catalog import views as catalog_views
 from web.clics import api as clics_api
+from web.clics import ghost_views
 from web.contests import api as contests_api
 from web.contests import board_views, coach_views, people_views, submission_views
 from web.contests import views as contests_views
@@ -78,6 +80,8 @@ def create_app(settings: Settings) -> Flask:
     app.teardown_appcontext(close_db)
     handle_errors(app)
     equip_for_pages(app)
+    if count := settings.proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=count, x_proto=1)  # type: ignore[method-assign]
 
     app.add_url_rule("/healthz", "health", _health)
     for views in (
@@ -93,6 +97,7 @@ def create_app(settings: Settings) -> Flask:
         board_views,
         coach_views,
         people_views,
+        ghost_views,
         submission_views,
         audit_views,
         leaderboard_views,

@@ -40,7 +40,7 @@ class UploadRequest(Request):
 
 def allow_large_files() -> None:
     """Must run before anything reads the form."""
-    if request.blueprint in ("editor", "changes") and isinstance(request, UploadRequest):
+    if request.blueprint in ("editor", "changes", "ghosts") and isinstance(request, UploadRequest):
         require_staff()
         request.takes_large_files = True
         request.max_content_length = MAX_TOTAL_BYTES

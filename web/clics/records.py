@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import (
+    AfterValidator,
     AwareDatetime,
     BaseModel,
     BeforeValidator,
@@ -19,10 +20,15 @@ from web.standings.model import MINUTE_MS
 
 MAX_SCORE = 10**9
 
+
+def _rounded(score: Decimal) -> Decimal:
+    return round(score, 9)
+
+
 Id = Annotated[str, Field(min_length=1)]
 Milliseconds = Annotated[int, BeforeValidator(read_relative)]
 Instant = Annotated[AwareDatetime, BeforeValidator(read_instant)]
-Score = Annotated[Decimal, Field(ge=-MAX_SCORE, le=MAX_SCORE)]
+Score = Annotated[Decimal, Field(ge=-MAX_SCORE, le=MAX_SCORE), AfterValidator(_rounded)]
 
 
 class Record(BaseModel):

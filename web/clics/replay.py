@@ -85,7 +85,7 @@ def _rules(feed: Feed, contest: records.Contest) -> Rules:
 def _attempts(feed: Feed, field: Field) -> Iterator[Attempt]:
     tasks = {task.id: task for task in field.rules.tasks}
     judgements = _last_judgements(feed)
-    for number, submission in enumerate(feed.submissions.members.values()):
+    for number, submission in enumerate(sorted(feed.submissions.members.values(), key=_serial)):
         task, team_id = tasks.get(submission.problem_id), submission.team_id
         if task is None or team_id is None or team_id not in field.entrants:
             continue
@@ -94,10 +94,15 @@ def _attempts(feed: Feed, field: Field) -> Iterator[Attempt]:
         subtasks: Subtasks = ()
         if judgement and field.rules.scoring is Scoring.IOI:
             subtasks = _subtasks(task, judgement, outcome)
-            is_partial = not is_full(sum(score for _, score in subtasks) + ZERO, task.max_score)
+            is_partial = not is_full(sum((score for _, score in subtasks), ZERO), task.max_score)
             if outcome is Outcome.SOLVED and task.max_score and is_partial:
                 outcome = Outcome.PENALISED
         yield Attempt(submission.contest_time, number, team_id, task.id, outcome, subtasks)
+
+
+def _serial(submission: records.Submission) -> tuple[int, str]:
+    """Orders submissions made in one instant: by number, or else as the feed has them."""
+    return (len(submission.id), submission.id) if submission.id.isdecimal() else (0, "")
 
 
 def _last_judgements(feed: Feed) -> dict[str, records.Judgement]:

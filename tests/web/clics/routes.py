@@ -1,6 +1,6 @@
 """Who may use each CLICS route of a running contest."""
 
-from tests.web.contests.routes import ANYONE
+from tests.web.contests.routes import ANYONE, STAFF
 
 WHO_MAY = {
     "GET /api/v1/": ANYONE,
@@ -12,4 +12,7 @@ WHO_MAY = {
     "GET /api/v1/contests/cup/event-feed": ANYONE,
     "GET /api/v1/contests/cup/teams": ANYONE,
     "GET /api/v1/contests/cup/teams/ada": ANYONE,
+    "GET /contests/cup/staff/ghosts": STAFF,
+    "POST /contests/cup/staff/ghosts": STAFF,
+    "POST /contests/cup/staff/ghosts/remove": STAFF,
 }

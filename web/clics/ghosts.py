@@ -1,0 +1,181 @@
+"""Another contest's teams, loaded from its feed to act again on one of our boards."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, and_, delete, func, insert, select
+from sqlalchemy.orm import Session
+
+from judge.scoring import FULL_SCORE, tidy
+from web.accounts.tables import User
+from web.audit.log import record
+from web.clics.events import FeedError
+from web.clics.replay import Replay
+from web.contests.changes import note_everything
+from web.contests.entry import check_room
+from web.contests.lineup import Slot, slots_of
+from web.contests.loading import rules_of
+from web.contests.tables import Contest, GhostAttempt, Participant
+from web.contests.timing import lock_unfinalised
+from web.site import Site
+from web.standings.field import View
+from web.standings.model import MINUTE_MS, ZERO, Attempt, Kind, Outcome, Rules, Scoring, Task
+from web.standings.scoring import best_subtasks
+
+MAX_GHOST_ATTEMPTS = 500_000
+MAX_FEED_DAYS = 24  # An attempt's milliseconds must fit in 31 bits.
+
+
+class Match(NamedTuple):
+    slot: Slot
+    task: Task | None  # The feed's.
+    is_by_id: bool = False
+
+
+class Loaded(NamedTuple):
+    name: str
+    matches: list[Match]
+    left_out: list[Task]
+    warnings: list[str]
+
+
+class Census(NamedTuple):
+    teams: int
+    attempts: int
+
+
+class _Deed(NamedTuple):
+    attempt: Attempt
+    position: int
+    score: Decimal
+
+
+def count_ghosts(db: Session, contest: Contest) -> Census:
+    counts = select(func.count(Participant.id.distinct()), func.count(GhostAttempt.id))
+    counts = counts.outerjoin_from(Participant, GhostAttempt).where(_is_ghost(contest))
+    return Census(*db.execute(counts).one())
+
+
+def match_problems(slots: list[Slot], tasks: tuple[Task, ...]) -> list[Match]:
+    """By id where it is a problem's slug. Each of the rest takes its own place, if that is free."""
+    by_id = {task.id.casefold(): task for task in tasks}
+    named = [by_id.get(slot.listing.slug.casefold(), by_id.get(slot.public_id)) for slot in slots]
+    spare = {position: task for position, task in enumerate(tasks) if task not in named}
+    return [
+        Match(slot, task or spare.get(position), is_by_id=task is not None)
+        for position, (slot, task) in enumerate(zip(slots, named, strict=True))
+    ]
+
+
+def load_ghosts(db: Session, site: Site, user: User, contest: Contest, replay: Replay) -> Loaded:
+    """They replace the ghosts that it has."""
+    field, slots = replay.field, slots_of(db, contest)
+    if not field.entrants or not field.rules.tasks:
+        raise FeedError("The feed has no teams or no problems, so it gives no ghosts.")
+    rules, matches = (
+        rules_of(contest, slots, site.manifest),
+        match_problems(slots, field.rules.tasks),
+    )
+    deeds = sorted(_deeds(replay, rules, matches))
+    if len(deeds) > MAX_GHOST_ATTEMPTS:
+        raise FeedError(f"Ghosts can make {MAX_GHOST_ATTEMPTS:,} submissions at most.")
+    if deeds and deeds[-1].attempt.at_ms > MAX_FEED_DAYS * 24 * 60 * MINUTE_MS:
+        raise FeedError(f"Ghosts can come from a contest of {MAX_FEED_DAYS} days at most.")
+
+    lock_unfinalised(db, contest)
+    _delete_ghosts(db, contest)
+    check_room(db, contest, len(field.entrants), "feed")
+    _insert(db, contest, replay, deeds)
+    record(db, user, f"Loaded {_counted(len(field.entrants))} from “{replay.name}”.", contest.id)
+    note_everything(db, contest)
+    db.commit()
+    used = [match.task for match in matches]
+    left_out = [task for task in field.rules.tasks if task not in used]
+    warnings = [*replay.warnings, *_differences(field.rules, rules, deeds)]
+    return Loaded(replay.name, matches, left_out, warnings)
+
+
+def remove_ghosts(db: Session, user: User, contest: Contest) -> None:
+    lock_unfinalised(db, contest)
+    if count := _delete_ghosts(db, contest):
+        record(db, user, f"Removed {_counted(count)}.", contest.id)
+        note_everything(db, contest)
+    db.commit()
+
+
+def _deeds(replay: Replay, rules: Rules, matches: list[Match]) -> Iterator[_Deed]:
+    field = replay.field
+    for position, (ours, (_, theirs, _)) in enumerate(zip(rules.tasks, matches, strict=True)):
+        if theirs is None:
+            continue
+        full = ours.max_score or FULL_SCORE
+        for entrant in field.entrants.values():
+            attempts = field.attempts(entrant, theirs, View())
+            # A ghost keeps no subtasks, so each score is the best of them so far.
+            totals = {each.number: sum(best, ZERO) for each, best in best_subtasks(attempts)}
+            for attempt in attempts:
+                if field.rules.scoring is Scoring.IOI:
+                    score = _scaled(totals.get(attempt.number, ZERO), theirs, ours)
+                else:
+                    score = full if attempt.outcome is Outcome.SOLVED else ZERO
+                yield _Deed(attempt, position, score)
+
+
+def _scaled(score: Decimal, theirs: Task, ours: Task) -> Decimal:
+    if ours.max_score and theirs.max_score:
+        score = min(score * ours.max_score / theirs.max_score, ours.max_score)
+    return tidy(max(score, ZERO))
+
+
+def _insert(db: Session, contest: Contest, replay: Replay, deeds: list[_Deed]) -> None:
+    entrants, connection = replay.field.entrants, db.connection()
+    connection.execute(
+        insert(Participant).values(contest_id=contest.id, kind=Kind.GHOST),
+        [{"name": each.name, "group_name": each.group} for each in entrants.values()],
+    )
+    in_order = db.scalars(select(Participant.id).where(_is_ghost(contest)).order_by(Participant.id))
+    row_ids = dict(zip(entrants, in_order, strict=True))
+    if deeds:
+        connection.execute(
+            insert(GhostAttempt),
+            [
+                {
+                    "participant_id": row_ids[attempt.entrant_id],
+                    "position": position,
+                    "at_ms": attempt.at_ms,
+                    "outcome": attempt.outcome,
+                    "score": score,
+                }
+                for attempt, position, score in deeds
+            ],
+        )
+
+
+def _differences(theirs: Rules, ours: Rules, deeds: list[_Deed]) -> Iterator[str]:
+    if late := sum(deed.attempt.at_ms >= ours.duration_ms for deed in deeds):
+        yield (
+            f"That contest lasted {theirs.duration_ms // MINUTE_MS:,} minutes and this one lasts "
+            f"{ours.duration_ms // MINUTE_MS:,}. Submissions too late to count here: {late:,}."
+        )
+    if theirs.scoring is not ours.scoring:
+        yield f"That contest had other rules. Its teams are ranked by {ours.scoring.name} rules."
+    elif ours.scoring is Scoring.ICPC and theirs.penalty_minutes != ours.penalty_minutes:
+        yield (
+            f"A rejection cost {theirs.penalty_minutes:,} minutes there. "
+            f"Here it costs ghosts {ours.penalty_minutes:,}, like everyone."
+        )
+
+
+def _delete_ghosts(db: Session, contest: Contest) -> int:
+    ghosts, connection = select(Participant.id).where(_is_ghost(contest)), db.connection()
+    connection.execute(delete(GhostAttempt).where(GhostAttempt.participant_id.in_(ghosts)))
+    return connection.execute(delete(Participant).where(_is_ghost(contest))).rowcount
+
+
+def _counted(count: int) -> str:
+    return f"{count:,} ghost{'' if count == 1 else 's'}"
+
+
+def _is_ghost(contest: Contest) -> ColumnElement[bool]:
+    return and_(Participant.contest_id == contest.id, Participant.kind == Kind.GHOST)
