@@ -8,7 +8,7 @@ COPY . /tmp/adjudge
 RUN pip install --no-cache-dir --constraint /tmp/adjudge/constraints.txt /tmp/adjudge \
     && rm -r /tmp/adjudge \
     && useradd --create-home adjudge \
-    && install -d -o adjudge -m 700 /data
+    && install -d -o adjudge -m 700 /data /cache
 
 USER adjudge
 ENV ADJUDGE_DATA_DIR=/data

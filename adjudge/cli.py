@@ -19,6 +19,8 @@ COMMANDS = (
     "export",
     "standings",
     "submit",
+    "backup",
+    "restore",
     "password",
     "doctor",
 )

@@ -11,12 +11,16 @@ from judge.languages.definition import LanguageError
 from judge.sandbox.command import SandboxError
 from judge.source import BadSourceError
 from problems.faults import PackageError
+from web.refusals import RefusalError
 
 DONE, REJECTED, UNUSABLE = 0, 1, 2
 
 
 class CommandError(Exception):
     """The command cannot do its work. The text says why, and what to do."""
+
+
+_EXPLAINED = (CommandError, BadSourceError, JuryError, LanguageError, RefusalError, SandboxError)
 
 
 @contextmanager
@@ -32,7 +36,7 @@ def explain_errors() -> Iterator[None]:
         cause = "; ".join(f"{e['loc'][0]}: {e['msg']}" for e in error.errors())
     except PackageError as error:
         cause = f"The package cannot be used.\n{error}"
-    except (CommandError, BadSourceError, JuryError, LanguageError, SandboxError) as error:
+    except _EXPLAINED as error:
         cause = str(error)
     print(f"Error: {cause}", file=sys.stderr)
     sys.exit(UNUSABLE)

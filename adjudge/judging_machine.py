@@ -14,6 +14,7 @@ from judge.languages.definition import LanguageError
 from judge.machine import Machine
 from judge.protocol import STATUS_INTERVAL_S, Claim, LanguageOffer, WorkerStatus
 from judge.settings import JudgeSettings
+from judge.worker import fitness
 from judge.worker.client import ServerClient, ServerDownError, ServerRefusedError
 from judge.worker.slot import Slot
 
@@ -50,7 +51,7 @@ def run_judging_machine(settings: JudgeSettings, machine: Machine, token: str, s
             for _ in range(slots):
                 children.start("worker", lambda: Slot(machine, connect(), claim).serve(settings))
             children.start("cache warmer", warm_caches, restarts=False)
-            _keep_reporting(connect(), status, children)
+            _keep_reporting(connect(), status, children, machine)
     finally:
         with suppress(ServerDownError, ServerRefusedError):
             connect().post("workers", status.model_copy(update={"slots": 0}))
@@ -69,9 +70,14 @@ def prove_languages(machine: Machine) -> dict[str, LanguageOffer | str]:
         return dict(zip(machine.languages, pool.map(prove, machine.languages), strict=True))
 
 
-def _keep_reporting(client: ServerClient, status: WorkerStatus, children: Children) -> None:
+def _keep_reporting(
+    client: ServerClient, status: WorkerStatus, children: Children, machine: Machine
+) -> None:
     quiet_until = time.monotonic() + QUIET_PERIOD_S
     while True:
+        if (trouble := fitness.trouble(machine.cache_dir)) != status.trouble:
+            log.warning("%s", trouble or "Taking submissions again.")
+            status.trouble = trouble
         try:
             client.post("workers", status)
         except ServerRefusedError as error:
@@ -84,4 +90,6 @@ def _keep_reporting(client: ServerClient, status: WorkerStatus, children: Childr
                 quiet_until = time.monotonic() + QUIET_PERIOD_S
             children.tend(QUICK_RETRY_S)
         else:
+            with suppress(OSError):  # A container's health check reads its age.
+                (machine.cache_dir / f"reported-{socket.gethostname()}").touch()
             children.tend(STATUS_INTERVAL_S)

@@ -20,6 +20,7 @@ from web.columns import Base
 from web.secrets import private_data_dir
 from web.settings import Settings
 
+SQLITE_FILE = "adjudge.sqlite3"
 SQLITE_LOCK_WAIT_S = 30
 CONNECT_TIMEOUT_S = 5
 POOL_SIZE = 16
@@ -31,7 +32,7 @@ def connect(settings: Settings) -> Engine:
     if settings.database_url:
         url = make_url(settings.database_url)
     else:
-        path = private_data_dir(settings) / "adjudge.sqlite3"
+        path = private_data_dir(settings) / SQLITE_FILE
         # Only a new file is opened: closing one that is in use would drop this process's locks.
         with suppress(FileExistsError):
             path.touch(mode=0o600, exist_ok=False)  # SQLite gives its other files the same mode.

@@ -34,15 +34,19 @@ def cookie_key(settings: Settings) -> str:
     return _kept_secret(private_data_dir(settings) / "cookie-key")
 
 
+def keep_secret(path: Path, secret: str) -> None:
+    """A link never replaces, so processes that start together agree on one whole file."""
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        draft.write(secret)
+        draft.flush()
+        os.fsync(draft.fileno())
+        with suppress(FileExistsError):
+            os.link(draft.name, path)
+
+
 def _kept_secret(path: Path) -> str:
     if not path.exists():
-        # A link never replaces, so processes that start together agree on one whole file.
-        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-            draft.write(secrets.token_urlsafe(32))
-            draft.flush()
-            os.fsync(draft.fileno())
-            with suppress(FileExistsError):
-                os.link(draft.name, path)
+        keep_secret(path, secrets.token_urlsafe(32))
     secret = path.read_text().strip()
     if not secret:
         raise OSError(f"{path} is empty. Delete it, and the next start makes a new secret.")

@@ -4,12 +4,11 @@ import click
 from sqlalchemy import select
 
 from adjudge.errors import CommandError
-from adjudge.site_data import open_database
+from adjudge.site_data import existing_site, open_database
 from web.accounts.passwords import check_new_password
 from web.accounts.tables import User
 from web.accounts.users import set_password, username_key
 from web.database import open_session
-from web.settings import Settings
 
 
 @click.command("password")
@@ -17,10 +16,7 @@ from web.settings import Settings
 @click.option("--data", type=Path, metavar="DIR", help="The site's folder.")
 def command(username: str, data: Path | None) -> None:
     """Set a user's password, such as a lost one of admin."""
-    settings = Settings(data_dir=data) if data else Settings()
-    if not (settings.data_dir / "files").is_dir():
-        raise CommandError(f"There is no site in {settings.data_dir}. Name its folder with --data.")
-    with open_database(settings) as engine, open_session(engine) as db:
+    with open_database(existing_site(data)) as engine, open_session(engine) as db:
         user = db.scalar(select(User).where(User.username_key == username_key(username)))
         if not user:
             raise CommandError(f"There is no user {username!r}.")

@@ -3,6 +3,7 @@ import sys
 import time
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import click
 import urllib3
@@ -13,8 +14,10 @@ from adjudge.errors import CommandError
 from adjudge.output import finish, json_option, print_test, progress
 
 FIRST_POLL_S, LAST_POLL_S = 0.05, 1.0
-# Reading is tried for a minute or so, to outlast a restart of the site. Submitting is tried once.
-_PATIENT = urllib3.Retry(total=8, backoff_factor=0.25, status_forcelist=(502, 503, 504))
+# A minute or so, to outlast a restart of the site.
+_PATIENT = urllib3.Retry(
+    total=8, backoff_factor=0.25, status_forcelist=(502, 503, 504), allowed_methods=None
+)
 
 
 @click.command("submit")
@@ -81,14 +84,18 @@ def _log_in(server: str) -> str:
 
 
 def _call(server: str, path: str, token: str, body: dict[str, str] | None = None) -> Any:
+    headers = {"Idempotency-Key": uuid4().hex}
+    if token:
+        headers["Authorization"] = f"Bearer {token.strip()}"
     try:
         response = urllib3.request(
             "POST" if body else "GET",
             f"{server}/api/v1/{path}",
             json=body,
-            headers={"Authorization": f"Bearer {token.strip()}"} if token else {},
+            headers=headers,
             timeout=30,
-            retries=False if body else _PATIENT,
+            # A wrong address should be told at once, and the key makes sending again safe.
+            retries=_PATIENT.new(connect=1, respect_retry_after_header=False) if body else _PATIENT,
         )
         answer = response.json()
     except urllib3.exceptions.HTTPError as error:
