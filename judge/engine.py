@@ -41,8 +41,10 @@ def judge_source(
     except CompileError as error:
         said, best = str(error), best_score(problem)
         return Report(verdict=Verdict.CE, max_score=best, message=said, public_message=said)
-    except (JuryError, LanguageError, SandboxError) as error:
+    except JuryError as error:
         return judge_error(str(error))
+    except (LanguageError, SandboxError) as error:
+        return machine_error(str(error))
 
 
 def grade_tests(
@@ -98,3 +100,7 @@ def same_test_key(test: Test) -> str:
 
 def judge_error(cause: str) -> Report:
     return Report(verdict=Verdict.JE, message=cause, public_message=JUDGE_ERROR_MESSAGE)
+
+
+def machine_error(cause: str) -> Report:
+    return judge_error(cause).model_copy(update={"blames_machine": True})

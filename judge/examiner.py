@@ -19,6 +19,7 @@ from problems.model import Test
 
 # A run is let go this far past its limit. One that ends in between is run once more.
 RERUN_MARGIN = 1.2
+PAUSE_MS = 500
 JUDGE_ERROR_MESSAGE = "The judge or the problem is at fault, not your solution. Staff can see why."
 _FLUSH_HINT = "Flush the output after each question, or the judge never gets it."
 
@@ -88,7 +89,7 @@ class Examiner:
         """With no finding, the run's stdout is the output for the checker, wherever it was put."""
         self.last_run = None  # Its output may be large.
         run, finding = self._attempt(test, given)
-        if finding and finding.verdict is Verdict.TLE and self._is_near_miss(run.measurement):
+        if finding and finding.verdict is Verdict.TLE and self._is_in_doubt(run.measurement):
             run, finding = self._attempt(test, given)
         self.last_run = run
         return run, finding
@@ -96,7 +97,9 @@ class Examiner:
     def tidy_stderr(self, run: Run) -> bytes:
         return run.stderr.replace(f"{self._executable.folder}/".encode(), b"")
 
-    def _is_near_miss(self, measurement: Measurement) -> bool:
+    def _is_in_doubt(self, measurement: Measurement) -> bool:
+        if measurement.stop is Stop.WALL:  # Stopped so late, the whole machine may have paused.
+            return measurement.wall_us > (self._command.wall_ms + PAUSE_MS) * 1000
         return measurement.stop is Stop.NONE and measurement.cpu_us <= self._command.cpu_ms * 1000
 
     def _attempt(self, test: Test, given: bytes) -> tuple[Run, Finding | None]:

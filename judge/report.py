@@ -6,7 +6,7 @@ is what the submitter may read.
 
 from decimal import Decimal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from checkers.outcome import Verdict
 from judge.exhibit import Exhibit
@@ -40,6 +40,7 @@ class Report(BaseModel):
     tests: list[TestResult] = []  # Those that ran, in order.
     groups: list[GroupResult] = []  # Only in a scored problem.
     exhibit: Exhibit | None = None  # As secret as `message`.
+    blames_machine: bool = Field(False, exclude=True)  # Of a judge error, not the problem.
 
     @property
     def is_solved(self) -> bool:

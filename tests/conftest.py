@@ -8,7 +8,7 @@ from judge.machine import Machine
 from judge.settings import JudgeSettings
 from tests import bundled_files
 from tests.running_site import RunningSite
-from tests.servers import postgres_server, redis_server
+from tests.servers import postgres_server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -39,14 +39,8 @@ def shared_store():
 
 @pytest.fixture(scope="session")
 def postgres_url():
-    with postgres_server() as url:
-        yield url
-
-
-@pytest.fixture(scope="session")
-def redis_url():
-    with redis_server() as url:
-        yield url
+    with postgres_server() as server:
+        yield server.url
 
 
 @pytest.fixture(scope="session")

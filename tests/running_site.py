@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import urllib3
@@ -21,21 +21,6 @@ def clean_environment(**settings):
     kept = {k: v for k, v in os.environ.items() if k == "ADJUDGE_CACHE_DIR" or "ADJUDGE_" not in k}
     kept.pop("PYTHONPATH", None)  # It could put the checkout in place of what is installed.
     return kept | {f"ADJUDGE_{name.upper()}": str(value) for name, value in settings.items()}
-
-
-def descendants(pid):
-    found = []
-    for children in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(OSError):
-            for child in map(int, children.read_text().split()):
-                found += [child, *descendants(child)]
-    return found
-
-
-def is_alive(pid):
-    with suppress(OSError):
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    return False
 
 
 @contextmanager

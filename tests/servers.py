@@ -8,7 +8,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -59,32 +59,91 @@ def running(command, stop_signal=signal.SIGTERM, **options):
             process.send_signal(stop_signal)
 
 
+def descendants(pid):
+    found = []
+    for children in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):
+            for child in map(int, children.read_text().split()):
+                found += [child, *descendants(child)]
+    return found
+
+
+def is_alive(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    return False
+
+
+class Service:
+    """A program that can be killed and started again. `answers` may raise while it starts."""
+
+    def __init__(self, command, answers, stop_signal=signal.SIGINT, **options):
+        self._command, self._answers = list(map(str, command)), answers
+        self._stop_signal = stop_signal
+        self._options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, **options}
+        self.process = None
+
+    def __enter__(self):
+        try:
+            self.start()
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.signal_all(signal.SIGCONT)
+        self.process.send_signal(self._stop_signal)
+        self.process.wait()
+
+    def start(self):
+        self.process = subprocess.Popen(self._command, **self._options)
+        wait_until(lambda: self.process.poll() is not None or self._is_up(), self._command[0])
+        assert self.process.poll() is None, f"{self._command} ended"
+
+    def signal_all(self, number):
+        pids = [self.process.pid, *descendants(self.process.pid)]
+        for pid in pids if self.process.poll() is None else ():
+            with suppress(ProcessLookupError):
+                os.kill(pid, number)
+        return pids
+
+    def kill(self):
+        self.signal_all(signal.SIGSTOP)  # So that none starts another meanwhile.
+        pids = self.signal_all(signal.SIGKILL)
+        self.process.wait()
+        wait_until(lambda: not any(map(is_alive, pids)), "the killed to end")
+
+    def _is_up(self):
+        with suppress(Exception):
+            return self._answers()
+
+
 @contextmanager
-def postgres_server():
+def postgres_server(user="adjudge", password="secret"):
+    """Its `url` names the database `postgres`."""
     debian_builds = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     programs = Path(debian_builds[-1] if debian_builds else shutil.which("initdb")).parent
     port = free_port()
+    url = f"postgresql://{user}:{password}@127.0.0.1:{port}/postgres"
     with ordinary_users_folder() as folder:
         options = {"cwd": folder, "stderr": subprocess.DEVNULL, **as_ordinary_user()}
-        create = ["-D", "data", "-U", "adjudge", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
-        subprocess.run(
-            [programs / "initdb", *create], stdout=subprocess.DEVNULL, check=True, **options
-        )
-        serve = ["-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
-        with running([programs / "postgres", *serve], signal.SIGINT, **options):
-            url = f"postgresql://adjudge@127.0.0.1:{port}/postgres"
-            connection = wait_until(
-                lambda: psycopg.connect(url), "PostgreSQL", ignoring=psycopg.OperationalError
-            )
-            connection.close()
-            yield url
+        (folder / "password").write_text(password)
+        (folder / "password").chmod(0o644)
+        create = [programs / "initdb", "-D", "data", "-U", user, "--pwfile", "password"]
+        create += ["-A", "md5", "-E", "UTF8", "--no-locale", "-N"]
+        subprocess.run(create, stdout=subprocess.DEVNULL, check=True, **options)
+        serve = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", "", "-F"]
+        with Service(serve, lambda: not psycopg.connect(url).close(), **options) as server:
+            server.url, server.port, server.programs = url, port, programs
+            yield server
 
 
 @contextmanager
-def redis_server():
+def redis_server(command=("redis-server", "--save", "")):
     port = free_port()
-    with running(["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]):
-        url = f"redis://127.0.0.1:{port}/0"
-        with redis.Redis.from_url(url) as client:
-            wait_until(client.ping, "Redis", ignoring=redis.ConnectionError)
-        yield url
+    url = f"redis://127.0.0.1:{port}/0"
+    command = [*command, "--bind", "127.0.0.1", "--port", port]
+    with redis.Redis.from_url(url) as client, Service(command, client.ping) as server:
+        server.url, server.port, server.client = url, port, client
+        yield server

@@ -32,7 +32,7 @@ def close_db(_error: BaseException | None) -> None:
 
 
 def speaks_json() -> bool:
-    return request.path.startswith(("/api/", f"{INTERNAL_PREFIX}/", "/healthz"))
+    return request.path.startswith(("/api/", f"{INTERNAL_PREFIX}/", "/healthz", "/metrics"))
 
 
 def bearer_token() -> str:

@@ -15,6 +15,7 @@ class Settings(BaseSettings):
     broker_url: str | None = Field(default=None, repr=False)
     worker_token: str | None = Field(default=None, repr=False)
     admin_password: str | None = Field(default=None, repr=False)
+    proxies: int = Field(default=0, ge=0)  # Those in front, whose X-Forwarded-* are believed.
     awaits_worker: bool = False  # /healthz fails until some worker has reported.
 
     @field_validator("database_url", "broker_url", "worker_token", "admin_password")

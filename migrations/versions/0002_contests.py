@@ -1,4 +1,4 @@
-"""Contests, rejudges with a preview, the order of the queue and the audit log."""
+"""Contests, rejudges with a preview, the queue's order, idempotency keys and the audit log."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -14,6 +14,7 @@ def upgrade() -> None:
     _add_participants()
     _add_records()
     _extend_submissions()
+    _add_keyed_requests()
 
 
 def _add_contests() -> None:
@@ -175,10 +176,25 @@ def _extend_submissions() -> None:
     op.add_column("judgings", sa.Column("subtasks", sa.Text))
     op.add_column("judgings", sa.Column("urgency", sa.Integer))
     op.add_column("judgings", sa.Column("rejudging_id", sa.Integer))
-    op.execute("UPDATE judgings SET urgency = 20")
+    op.add_column("judgings", sa.Column("turn", sa.Integer))
+    op.execute("UPDATE judgings SET urgency = 20, turn = 0")
     op.drop_index("ix_judgings_state_id", "judgings")
     with op.batch_alter_table("judgings") as table:
         table.alter_column("urgency", nullable=False)
+        table.alter_column("turn", nullable=False)
         table.create_foreign_key("fk_judgings_rejudging_id", "rejudgings", ["rejudging_id"], ["id"])
-    index("judgings", "state", "urgency", "id")
+    index("judgings", "state", "urgency", "turn", "id")
     index("judgings", "rejudging_id")
+
+
+def _add_keyed_requests() -> None:
+    op.create_table(
+        "keyed_requests",
+        required("user_id", sa.Integer),
+        required("key", sa.Text),
+        required("body_digest", sa.Text),
+        required("submission_id", sa.Integer),
+        sa.PrimaryKeyConstraint("user_id", "key", name="pk_keyed_requests"),
+        reference("keyed_requests", "user_id", "users"),
+        reference("keyed_requests", "submission_id", "submissions"),
+    )

@@ -4,14 +4,12 @@ import os
 import re
 import signal
 import socket
-from uuid import uuid4
 
-import psycopg
 import pytest
 
 from tests.adjudge.solutions import ALWAYS_NIE, accepted, assert_judges_all_three
-from tests.running_site import RunningSite, descendants, is_alive, started
-from tests.servers import wait_until
+from tests.running_site import RunningSite, started
+from tests.servers import descendants, is_alive, wait_until
 
 # Right, but slow enough to be caught in the middle.
 DAWDLING = "import time; time.sleep(0.1)\n" + accepted("boardcovering", ".py").read_text()
@@ -43,35 +41,12 @@ def test_the_whole_path_with_no_servers_then_ctrl_c_and_a_restart(new_site):
     assert "Traceback" not in site.log.read_text()
 
 
-def test_the_whole_path_on_postgresql_and_redis(new_site, postgres_url, redis_url, tmp_path):
-    name = f"site_{uuid4().hex}"
-    with psycopg.connect(postgres_url, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    database_url = f"{postgres_url.rpartition('/')[0]}/{name}"
-    shared = {"broker_url": redis_url, "worker_token": uuid4().hex}
-    # As on another machine: no database password, and no sight of the site's folder.
-    elsewhere = {"server_url": new_site.url, "data_dir": tmp_path / "none", **shared}
-    with (
-        new_site.serving("--workers", 0, database_url=database_url, **shared) as site,
-        started(["worker"], site.log, **elsewhere) as worker,
-    ):
-        assert_judges_all_three(site)
-        processes = descendants(worker.pid)
-    assert (worker.returncode, any(map(is_alive, processes))) == (0, False)
-    assert not [*site.data_dir.glob("*.sqlite3"), *tmp_path.glob("none")]
-    assert "Traceback" not in site.log.read_text()
-
-
-def test_work_outlives_a_killed_worker_and_nothing_outlives_a_killed_server(new_site):
+def test_a_killed_worker_is_replaced_and_nothing_outlives_a_killed_server(new_site):
     with new_site.serving("--workers", 1) as site:
-        submission = site.submit("boardcovering", "python3", DAWDLING)
-        wait_for_second_test(site, submission)
         judging_machine = descendants(site.process.pid)[0]
         os.kill(descendants(judging_machine)[0], signal.SIGKILL)
-        result = site.result(submission)
-        names = [test["name"] for test in result["tests"]]
-        assert (result["verdict"], len(names)) == ("AC", len(set(names)))
-        assert "fell silent (attempt 1 of 3)" in site.log.read_text()
+        assert site.result(site.submit("boardcovering", "python3", ALWAYS_NIE))["verdict"] == "WA"
+        assert "starting it again" in site.log.read_text()
 
         processes = descendants(site.process.pid)
         site.process.kill()

@@ -10,6 +10,8 @@ def admitted(people, route):
     for kind, person in people.items():
         if path.startswith("/api/"):
             response = person.api(path.removeprefix("/api/v1/"), {} if method == "POST" else None)
+        elif path == "/metrics":
+            response = person.get(path, headers={"Authorization": f"Bearer {person.token}"})
         elif method == "POST":
             response = person.post(path, username="target", password=PASSWORD)
         else:

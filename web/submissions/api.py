@@ -1,7 +1,7 @@
 import base64
 from typing import Literal
 
-from flask import Blueprint, Response
+from flask import Blueprint, Response, request
 from pydantic import BaseModel, Field
 
 from web.api.bodies import answer, read_body
@@ -10,10 +10,12 @@ from web.catalog.problems import find_problem
 from web.contests.live import find_contest
 from web.contests.seats import find_slot, seat_in
 from web.context import db, require_user, site
+from web.courses import handing_in
 from web.refusals import RefusalError
 from web.submissions.history import find_entry
 from web.submissions.intake import PRACTICE, submit
 from web.submissions.results import Result, shown_result
+from web.submissions.retries import earlier_submission, request_key
 
 blueprint = Blueprint("submissions_api", __name__)
 
@@ -27,6 +29,9 @@ class NewSubmission(BaseModel):
     )
     file_name: str = ""
     contest: str | None = Field(None, description="A contest's slug.")
+    assignment: int | None = Field(
+        None, ge=1, lt=10**9, description="An assignment's id, as in its page's address."
+    )
 
     def source_bytes(self) -> bytes:
         if self.encoding == "text":
@@ -42,15 +47,27 @@ class Receipt(BaseModel):
 
 
 @blueprint.post("/submissions")
-@described(Receipt, status=202, body=NewSubmission, refusals=(403, 404, 429))
+@described(Receipt, status=202, body=NewSubmission, refusals=(403, 404, 409, 429))
 def make_submission() -> Response:
     """Submit a solution.
 
-    Once this answers, the submission is stored and will get a verdict.
+    Once this answers, the submission is stored and will get a verdict. With an Idempotency-Key
+    header, sending the same request again gives the same id and makes no second submission.
     """
     user = require_user()
     body = read_body(NewSubmission)
-    if body.contest:
+    key = None
+    if (given := request.headers.get("Idempotency-Key")) is not None:
+        key = request_key(user.id, given, body.model_dump_json())
+        # Before anything can refuse it: the contest may have ended since.
+        if earlier_id := earlier_submission(db(), key):
+            return answer(Receipt(id=earlier_id), 202)
+    if body.contest and body.assignment:
+        raise RefusalError("Give a contest or an assignment, not both.")
+    if body.assignment:
+        place, slot = handing_in.find_slot(db(), user, body.assignment, body.problem)
+        listing, venue = slot.listing, handing_in.venue_for(db(), place, slot.task)
+    elif body.contest:
         seat = seat_in(db(), find_contest(db(), body.contest), user)
         listing, venue = find_slot(db(), seat, body.problem).listing, seat.venue()
     else:
@@ -64,6 +81,7 @@ def make_submission() -> Response:
         source=body.source_bytes(),
         file_name=body.file_name,
         venue=venue,
+        key=key,
     )
     return answer(Receipt(id=submission_id), 202)
 

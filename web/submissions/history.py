@@ -50,10 +50,11 @@ _IS_OWN = and_(
 )
 _IS_TAUGHT = Submission.task_id.in_(tasks_taught_by(bindparam("viewer_id")))
 _OWN_ENTRIES = _ENTRIES.where(_IS_OWN)
+_READABLE_ENTRIES = _ENTRIES.where(or_(_IS_OWN, _IS_TAUGHT))
 # Clients poll these, and building a statement costs more than running it.
 _ANY_ENTRY, _OWN_ENTRY = (
     entries.where(Submission.id == bindparam("id")).options(undefer(Judging.report_json))
-    for entries in (_ENTRIES, _ENTRIES.where(or_(_IS_OWN, _IS_TAUGHT)))
+    for entries in (_ENTRIES, _READABLE_ENTRIES)
 )
 
 
@@ -99,6 +100,15 @@ def list_entries(
     return [Entry(*row) for row in db.execute(query.order_by(newest.desc()).limit(limit))]
 
 
+def readable_entries(
+    db: Session, viewer: User, among: ColumnElement[bool], limit: int
+) -> list[Entry]:
+    """The newest first. Unlike a history, this has the work of the viewer's students too."""
+    query = _ENTRIES if viewer.is_staff else _READABLE_ENTRIES.params(viewer_id=viewer.id)
+    rows = db.execute(query.where(among).order_by(Submission.id.desc()).limit(limit))
+    return [Entry(*row) for row in rows]
+
+
 def last_language(db: Session, user: User) -> str | None:
     own = select(Submission.language).where(Submission.user_id == user.id)
     return db.scalar(own.order_by(Submission.id.desc()).limit(1))
@@ -116,7 +126,8 @@ def earlier_judgings(db: Session, submission: Submission) -> Sequence[Judging]:
 
 
 def queued_ahead(db: Session, judging: Judging) -> int:
-    is_ahead = tuple_(Judging.urgency, Judging.id) < (judging.urgency, judging.id)
+    place = (judging.urgency, judging.turn, judging.id)
+    is_ahead = tuple_(Judging.urgency, Judging.turn, Judging.id) < place
     return db.scalar(select(func.count()).where(Judging.state == State.QUEUED, is_ahead)) or 0
 
 

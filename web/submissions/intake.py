@@ -1,5 +1,6 @@
 """Taking a submission."""
 
+import logging
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import NamedTuple
@@ -9,15 +10,19 @@ from sqlalchemy.orm import Session
 
 from judge.protocol import LanguageOffer
 from judge.source import BadSourceError, check_source, language_of
+from problems.model import Problem
 from web.accounts.tables import User
 from web.catalog.tables import Listing
 from web.columns import utc_now
 from web.contests.changes import note_submissions
 from web.courses.groups import store_thorough
+from web.feedback.policy import refuse_probing
 from web.rate_limits import RateLimit
 from web.refusals import RefusalError
 from web.site import Site
+from web.submissions.retries import RequestKey, claim_key
 from web.submissions.tables import Judging, Submission, Urgency
+from web.submissions.turns import next_turn
 from web.workers.roster import offered_languages
 
 SUBMISSIONS = RateLimit("submissions", 60, minutes=1)
@@ -25,6 +30,8 @@ MAX_FILE_NAME_LENGTH = 255
 
 _ADD_SUBMISSION = insert(Submission).returning(Submission.id)
 _ADD_JUDGING = insert(Judging)
+
+log = logging.getLogger(__name__)
 
 
 class Venue(NamedTuple):
@@ -51,17 +58,15 @@ def submit(
     source: bytes,
     file_name: str = "",
     venue: Venue = PRACTICE,
+    key: RequestKey | None = None,
 ) -> int:
     """Returns the submission's id once it is safe on disk. An empty language means the file's."""
     received_at = utc_now()  # Before any wait for the disk or the database.
     file_name = _base_name(file_name)
-    try:
-        check_source(source, file_name)
-    except BadSourceError as error:
-        raise RefusalError(str(error), field="source") from None
     problem = site.manifest(listing.version)
-    offers = offered_languages(db, problem)
-    language = _choose_language(language, file_name, offers)
+    language = checked_language(db, problem, language, source, file_name)
+    if venue is PRACTICE:
+        refuse_probing(db, user, listing)
     if not user.is_staff:
         SUBMISSIONS.check(db, user.id)  # Before the source takes room on the disk.
     digest = site.store.add(source)
@@ -70,6 +75,7 @@ def submit(
     if not user.is_staff:
         SUBMISSIONS.spend(db, user.id)
     venue.admit(received_at)
+    turn = next_turn(db, user.id, venue.urgency)
     connection = db.connection()
     submission_id = connection.execute(
         _ADD_SUBMISSION,
@@ -93,14 +99,30 @@ def submit(
             "problem_version": listing.version,
             "language": language,
             "urgency": venue.urgency,
+            "turn": turn,
             "thorough_version": thorough_version,
         },
     )
+    if key and (twin_id := claim_key(db, key, submission_id)):
+        db.rollback()
+        return twin_id
     if venue.participant_id:
         note_submissions(db, [(venue.contest_id, submission_id)])
     db.commit()
     site.waker.wake(language)
+    log.info("Submission %d: from %s, to %s.", submission_id, user.username, listing.slug)
     return submission_id
+
+
+def checked_language(
+    db: Session, problem: Problem, language: str, source: bytes, file_name: str
+) -> str:
+    """Refuses what is no source in a language on offer. An empty language means the file's."""
+    try:
+        check_source(source, file_name)
+    except BadSourceError as error:
+        raise RefusalError(str(error), field="source") from None
+    return _choose_language(language, file_name, offered_languages(db, problem))
 
 
 def _base_name(path: str) -> str:

@@ -1,6 +1,7 @@
 """A judging's life with the workers."""
 
 import json
+import logging
 from datetime import datetime
 
 from sqlalchemy import bindparam, select
@@ -11,6 +12,7 @@ from judge.protocol import Claim, FinalReport, Heartbeat, Job
 from judge.report import Report
 from web.contests.changes import note_submissions
 from web.courses.groups import group_scores
+from web.feedback.tables import StoredExhibit
 from web.site import Site
 from web.standings.subtasks import subtask_scores
 from web.submissions.tables import Judging, Submission
@@ -21,7 +23,7 @@ _LEASES = Leases(
     Judging,
     select(_waiting.id)
     .where(_waiting.state == State.QUEUED, _waiting.language.in_(bindparam("languages")))
-    .order_by(_waiting.urgency, _waiting.id),
+    .order_by(_waiting.urgency, _waiting.turn, _waiting.id),
     Judging.id.label("judging_id"),
     Judging.submission_id,
     Judging.language,
@@ -34,6 +36,8 @@ _SETTING = (
     .join(Submission)
     .where(Judging.id == bindparam("judging_id"))
 )
+
+log = logging.getLogger(__name__)
 
 
 def claim(db: Session, request: Claim) -> Job | None:
@@ -61,14 +65,21 @@ def renew(db: Session, judging_id: int, beat: Heartbeat) -> None:
 
 
 def finish(db: Session, site: Site, judging_id: int, final: FinalReport) -> None:
+    if final.blames_machine and (again := _LEASES.retry(db, judging_id, final.attempt)):
+        log.warning("%s: will be tried again. %s", again.name, final.report.message)
+        site.waker.wake(again.language)
+        return
     values = _finished_values(final.report)
     setting = db.connection().execute(_SETTING, {"judging_id": judging_id}).one_or_none()
     if setting and final.report.groups:
         values["subtasks"] = subtask_scores(site.manifest(setting.problem_version), final.report)
     if setting and setting.task_id:
         values["group_scores"] = group_scores(site.manifest(setting.problem_version), final.report)
-    if _LEASES.finish(db, judging_id, final.attempt, values) and setting and setting.participant_id:
+    is_new = _LEASES.finish(db, judging_id, final.attempt, values)
+    if is_new and setting and setting.participant_id:
         note_submissions(db, [(setting.contest_id, setting.id)])
+    if is_new and (exhibit := final.report.exhibit):
+        db.add(StoredExhibit(judging_id=judging_id, exhibit_json=exhibit.model_dump_json()))
     db.commit()
 
 
@@ -82,7 +93,7 @@ def expire(db: Session, now: datetime) -> None:
 
 
 def _finished_values(report: Report) -> Values:
-    return done_values(report.model_dump_json()) | {
+    return done_values(report.model_dump_json(exclude={"exhibit"})) | {
         "verdict": report.verdict,
         "score": report.score,
         "solved": report.is_solved,

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Row, and_, exists, insert, select, update
 from sqlalchemy.orm import Session, aliased
 
+from checkers.outcome import Verdict
 from web.accounts.tables import User
 from web.catalog.tables import Listing
 from web.contests.changes import note_submissions
@@ -17,8 +18,10 @@ from web.contests.tables import Contest
 from web.courses.groups import store_thorough
 from web.refusals import ConflictError
 from web.site import Site
-from web.submissions.tables import Decision, Judging, Rejudging, Submission, Urgency
+from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission, Urgency
 from web.workers.leasing import CANCELLED, UNFINISHED, State
+
+MAX_RETRIED = 10_000
 
 _Queued = Sequence[Row[int, int | None, int, int, str, int | None]]
 IS_FINAL = and_(
@@ -58,6 +61,12 @@ def rejudge_problem(db: Session, site: Site, listing: Listing) -> int:
     """Returns how many were queued. Courses' marks and contests' final results are left alone."""
     chosen = and_(Submission.problem_id == listing.id, Submission.task_id.is_(None))
     return _rejudge(db, site, chosen)
+
+
+def rejudge_errors(db: Session, site: Site) -> int:
+    failed = select(Submission.id).join(Judging, IS_CURRENT).where(Judging.verdict == Verdict.JE)
+    ids = db.scalars(failed.where(~Submission.is_ignored).limit(MAX_RETRIED)).all()
+    return _rejudge(db, site, Submission.id.in_(ids))
 
 
 def start_rejudging(

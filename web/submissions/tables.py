@@ -76,6 +76,17 @@ class Submission(Base):
     task: Mapped[Task | None] = relationship(viewonly=True, lazy="selectin")
 
 
+class KeyedRequest(Base):
+    """A request that came with an idempotency key, and the submission that it made."""
+
+    __tablename__ = "keyed_requests"
+
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    body_digest: Mapped[str]
+    submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"))
+
+
 class Decision(StrEnum):
     OPEN = "open"
     APPLIED = "applied"
@@ -101,7 +112,7 @@ class Judging(Leased):
     __tablename__ = "judgings"
     __table_args__ = (
         UniqueConstraint("submission_id", "number"),
-        Index(None, "state", "urgency", "id"),
+        Index(None, "state", "urgency", "turn", "id"),
         Index(None, "verdict", "submission_id"),
         Index(None, "solved", "submission_id", "number"),
     )
@@ -120,9 +131,14 @@ class Judging(Leased):
     rejudging_id: Mapped[int | None] = mapped_column(
         ForeignKey("rejudgings.id"), index=True, sort_order=1
     )
+    turn: Mapped[int] = mapped_column(default=0, sort_order=1)  # See `turns.py`.
     # These two are for assignments. The worker gets this version in place of `problem_version`.
     thorough_version: Mapped[str | None] = mapped_column(sort_order=1)
     group_scores: Mapped[GroupScores | None] = mapped_column(StoredGroupScores, sort_order=1)
+
+    @property
+    def name(self) -> str:
+        return f"Submission {self.submission_id}"
 
 
 IS_CURRENT = and_(

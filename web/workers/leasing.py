@@ -53,6 +53,11 @@ class Leased(Base):
     # The worker's report once done; while it runs, its progress.
     report_json: Mapped[str | None] = mapped_column(deferred=True)
 
+    @property
+    def name(self) -> str:
+        """For the log."""
+        return f"{type(self).__name__} {self.id}"
+
 
 Work = TypeVar("Work", bound=Leased)
 
@@ -112,24 +117,32 @@ class Leases(Generic[Work]):
         db.commit()
         return db.get(self._table, work_id) if was_held else None
 
+    def retry(self, db: Session, work_id: int, attempt: int) -> Work | None:
+        """As `release`, but it counts as a lost attempt. The last one is not queued again."""
+        lost = self._table.lost_attempts + 1
+        change = self._update_held.where(lost < MAX_ATTEMPTS).values(lost_attempts=lost)
+        result = db.connection().execute(change, _held(work_id, attempt) | _REQUEUED)
+        db.commit()
+        return db.get(self._table, work_id) if result.rowcount else None
+
     def expire(self, db: Session, now: datetime, given_up: Callable[[str], Values]) -> None:
         """`given_up` makes the result of work that lost its last attempt on the named worker."""
         table = self._table
         expired = (table.state == State.RUNNING, table.lease_ends_at < now)
-        rows = select(table.id, table.attempt, table.lost_attempts, table.worker).where(*expired)
-        for row in db.execute(rows).all():
+        rows = select(table).where(*expired).execution_options(populate_existing=True)
+        for row in db.scalars(rows).all():
             lost = row.lost_attempts + 1
             values: Values = {**_REQUEUED}
             if lost >= MAX_ATTEMPTS:
                 # A new attempt number tells the last worker that this result is not its report.
-                values = given_up(row.worker) | {"attempt": row.attempt + 1}
+                values = given_up(row.worker or "") | {"attempt": row.attempt + 1}
             change = update(table).where(table.id == row.id, table.attempt == row.attempt, *expired)
             result = db.connection().execute(change, values | {"lost_attempts": lost})
             db.commit()
             if result.rowcount:
                 log.warning(
-                    "%s %d: worker %s fell silent (attempt %d of %d).",
-                    *(table.__name__, row.id, row.worker, lost, MAX_ATTEMPTS),
+                    "%s: worker %s fell silent (attempt %d of %d).",
+                    *(row.name, row.worker, lost, MAX_ATTEMPTS),
                 )
 
     def _is_attempt_in(self, state: State) -> ColumnElement[bool]:

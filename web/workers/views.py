@@ -1,8 +1,19 @@
-from flask import Blueprint, render_template
+from flask import Blueprint, Response, flash, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from web.context import db, require_staff
-from web.submissions.history import count_unfinished
-from web.workers.roster import known_workers, offered_languages
+from checkers.outcome import Verdict
+from web.audit.log import record
+from web.context import db, require_staff, site
+from web.submissions.history import Filters, count_unfinished, list_entries
+from web.submissions.rejudge import rejudge_errors
+from web.submissions.tables import Submission
+from web.workers.metrics import metrics_text
+from web.workers.overview import backlogs, judge_error_causes
+from web.workers.roster import known_workers, language_names, offered_languages
+
+SHOWN_ERRORS = 20
+_COUNTS = ~Submission.is_ignored
 
 blueprint = Blueprint("workers", __name__, template_folder="templates")
 
@@ -14,9 +25,27 @@ def languages() -> str:
 
 @blueprint.get("/staff/workers")
 def workers() -> str:
-    require_staff()
+    user = require_staff()
+    failed = list_entries(db(), user, Filters(verdict=Verdict.JE), SHOWN_ERRORS, among=_COUNTS)
     return render_template(
         "workers/workers.html",
         workers=sorted(known_workers(db()), key=lambda worker: not worker.is_live),
         unfinished=count_unfinished(db()),
+        backlogs=backlogs(db()),
+        language_names=language_names(db()),
+        failed=failed,
+        causes=judge_error_causes(db(), failed),
     )
+
+
+@blueprint.post("/staff/workers/retry")
+def retry() -> ResponseReturnValue:
+    record(db(), require_staff(), "Retried every judge error.")
+    flash(f"Queued to be judged again: {rejudge_errors(db(), site()):,}.")
+    return redirect(url_for(".workers"), 303)
+
+
+@blueprint.get("/metrics")
+def metrics() -> Response:
+    require_staff()
+    return Response(metrics_text(db()), content_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -10,8 +10,7 @@ from judge.program import submitted_source
 from judge.sandbox import scratch, streams
 from judge.sandbox.command import Command, SandboxError, Stop
 from judge.sandbox.host import Sandbox
-from tests.running_site import descendants, is_alive
-from tests.servers import wait_until
+from tests.servers import descendants, is_alive, wait_until
 
 MODES = pytest.mark.parametrize("without", [(), ("namespaces",)])
 

@@ -1,0 +1,83 @@
+"""A site and two workers as separate processes, on SQLite or on PostgreSQL with Redis."""
+
+import os
+import subprocess
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import urllib3
+
+from judge.languages.definition import load_languages
+from tests.running_site import ADJUDGE, RunningSite, clean_environment
+from tests.servers import Service, postgres_server, redis_server
+
+LANGUAGES = ("c", "python3")
+_ON_SMALL_DISK = 'mount -t tmpfs -o size=64m small "$TMPDIR" && exec "$@"'
+
+
+class Cluster:
+    """`database` and `broker` are None in the embedded set-up."""
+
+    def __init__(self, folder):
+        self.folder, self.site = folder, RunningSite(folder)
+        self.database = self.broker = self.server = None
+        self.workers = []
+        self.settings = {"data_dir": self.site.data_dir, "server_url": self.site.url}
+        self.scratch = folder / "scratch"
+        self.scratch.mkdir()
+        # The small disk is mounted where only a worker sees it, which takes root.
+        self.has_small_disks = not subprocess.run(
+            self._on_small_disk("true"), env=self._environment(), capture_output=True
+        ).returncode
+
+    @contextmanager
+    def running(self, *, embedded, workers=2):
+        with ExitStack() as stack:
+            self._log = stack.enter_context(self.site.log.open("ab"))
+            if not embedded:
+                self.database = stack.enter_context(postgres_server())
+                self.broker = stack.enter_context(redis_server())
+                self.settings |= {"database_url": self.database.url, "broker_url": self.broker.url}
+            serve = [ADJUDGE, "serve", "--port", self.site.port, "--workers", 0]
+            self.server = stack.enter_context(self._service(serve, self.is_serving))
+            self.site.admin_token = self.site.log_in("admin", self.site.admin_password)
+            for _ in range(workers):
+                self.workers.append(stack.enter_context(self.new_worker()))
+            yield self
+
+    def new_worker(self):
+        others = [name for name in load_languages(None) if name not in LANGUAGES]
+        languages = self.folder / "languages.toml"
+        languages.write_text("".join(f"[{name}]\nenabled = false\n" for name in others))
+        command = [ADJUDGE, "worker", "--workers", "1"]
+        if self.has_small_disks:
+            command = self._on_small_disk(*command)
+        return self._service(command, lambda: True, languages_file=languages, database_url="")
+
+    def bring(self, package):
+        command = [ADJUDGE, "import", package]
+        subprocess.run(command, env=self._environment(), capture_output=True, check=True)
+
+    def is_serving(self):
+        return urllib3.request("GET", f"{self.site.url}/healthz", retries=False).status == 200
+
+    def small_disks(self):
+        return [Path(f"/proc/{each.process.pid}/root{self.scratch}") for each in self.workers]
+
+    def metric(self, name):
+        """The sum over its labels."""
+        headers = {"Authorization": f"Bearer {self.site.admin_token}"}
+        response = urllib3.request("GET", f"{self.site.url}/metrics", headers=headers)
+        lines = [line.split() for line in response.data.decode().splitlines()]
+        return sum(float(line[1]) for line in lines if line[0].partition("{")[0] == name)
+
+    def _on_small_disk(self, *command):
+        return ["unshare", "--mount", "sh", "-c", _ON_SMALL_DISK, "sh", *command]
+
+    def _environment(self, **more):
+        settings = {**self.settings, "admin_password": self.site.admin_password, **more}
+        return clean_environment(**settings) | {"TMPDIR": os.fspath(self.scratch)}
+
+    def _service(self, command, answers, **more):
+        options = {"env": self._environment(**more), "cwd": self.folder, "stderr": self._log}
+        return Service(command, answers, **options)

@@ -1,0 +1,46 @@
+"""Submits under faults, and then holds the site to its promise."""
+
+import random
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from tests.faults.contestants import SOLUTIONS, Contestants
+
+
+@contextmanager
+def submitting(cluster, *, seed, people_count, most, pause_s):
+    people = Contestants(cluster, random.Random(seed), people_count)
+    people.submit(SOLUTIONS[0])
+    people.await_verdicts()  # The workers now hold the tests.
+    stop = threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        load = pool.submit(people.keep_submitting, stop, most, pause_s)
+        try:
+            yield people
+        finally:
+            stop.set()
+        load.result()
+
+
+def broken_promises(cluster, people):
+    """What is wrong, in words."""
+    people.await_verdicts()
+    broken = [
+        f"Submission {number} deserved {verdict}, and has {result['verdict']}: {result['message']}"
+        for number, _, verdict in people.sent
+        if (result := people.result(number))["verdict"] != verdict
+    ]
+    stored = cluster.metric("adjudge_submissions_total")
+    if not stored == len(people.sent) == len({each.number for each in people.sent}):
+        broken.append(f"{len(people.sent)} were acknowledged, and {stored:.0f} are stored.")
+    board = people.board()
+    cells = {row["team_id"]: row["problems"][0] for row in board}
+    found = {who: (cell["solved"], cell["num_judged"]) for who, cell in cells.items()}
+    if found != people.deserved_cells():
+        broken.append(f"The board has {found}, not {people.deserved_cells()}.")
+    cluster.server.kill()
+    cluster.server.start()
+    if people.board() != board:
+        broken.append("The board differs from a rebuild.")
+    return broken

@@ -1,0 +1,26 @@
+"""Takes people in turn, so that one's hundred submissions do not hold up another's one.
+
+Within an urgency, the least turn is judged first. A submission joins the round after the one being
+served, or the round after its author's last, if that is later. So nobody waits for ever.
+"""
+
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.orm import Session
+
+from web.submissions.tables import Judging, Submission, Urgency
+from web.workers.leasing import State
+
+_WAITS = (Judging.state == State.QUEUED, Judging.urgency == bindparam("urgency"))
+_LATEST = select(func.max(Submission.id)).where(Submission.user_id == bindparam("user_id"))
+_TURNS = select(
+    select(func.min(Judging.turn)).where(*_WAITS).scalar_subquery(),
+    select(Judging.turn)
+    .where(*_WAITS, Judging.submission_id == _LATEST.scalar_subquery(), Judging.number == 1)
+    .scalar_subquery(),
+)
+
+
+def next_turn(db: Session, user_id: int, urgency: Urgency) -> int:
+    """Ask before adding the submission."""
+    turns = db.connection().execute(_TURNS, {"user_id": user_id, "urgency": urgency}).one()
+    return int(max(turn or 0 for turn in turns)) + 1
