@@ -23,7 +23,10 @@ from web.contests import api as contests_api
 from web.contests import board_views, coach_views, people_views, submission_views
 from web.contests import views as contests_views
 from web.context import API_PREFIX, close_db, db, site, speaks_json
+from web.courses.blueprints import COURSE_VIEWS
+from web.courses.receiving import allow_course_files
 from web.errors import handle_errors
+from web.feedback import views as feedback_views
 from web.leaderboard import api as leaderboard_api
 from web.leaderboard import views as leaderboard_views
 from web.pages import equip_for_pages
@@ -69,6 +72,7 @@ def create_app(settings: Settings) -> Flask:
     app.url_map.converters["int"] = RowIdConverter
     app.request_class = UploadRequest
     app.before_request(allow_large_files)
+    app.before_request(allow_course_files)
     csrf = CSRFProtect(app)
 
     @app.before_request
@@ -93,12 +97,14 @@ def create_app(settings: Settings) -> Flask:
         editor_views,
         version_views,
         submissions_views,
+        feedback_views,
         contests_views,
         board_views,
         coach_views,
         people_views,
         ghost_views,
         submission_views,
+        *COURSE_VIEWS,
         audit_views,
         leaderboard_views,
         workers_views,

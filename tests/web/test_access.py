@@ -10,6 +10,7 @@ from problems.model import Statement
 from tests.web.access import admitted
 from tests.web.clics import routes as clics_routes
 from tests.web.contests import routes as contest_routes
+from tests.web.courses import routes as course_routes
 from tests.web.harness import Worker
 from web.authoring.changes import propose
 
@@ -23,6 +24,8 @@ WHO_MAY = {
     "GET /": ANYONE,
     "GET /healthz": ANYONE,
     "GET /leaderboard": ANYONE,
+    "GET /users/ada": ANYONE,
+    "GET /problems/sum/statistics": ANYONE,
     "GET /languages": ANYONE,
     "GET /docs/api": ANYONE,
     "GET /login": ANYONE,
@@ -43,6 +46,10 @@ WHO_MAY = {
     "GET /problems/sum/samples/1/input": ANYONE,
     "GET /problems/sum/rejudge": STAFF,
     "POST /problems/sum/rejudge": STAFF,
+    "POST /problems/sum/tries": USERS,
+    "GET /tries/1": USERS,
+    "GET /problems/sum/feedback": STAFF,
+    "POST /problems/sum/feedback": STAFF,
     "GET /problems/sum/edit": STAFF,
     "POST /problems/sum/edit": STAFF,
     "GET /problems/sum/bench": STAFF,
@@ -65,8 +72,13 @@ WHO_MAY = {
     "GET /submissions/{submission}": READERS,
     "GET /submissions/{submission}/result": READERS,
     "GET /submissions/{submission}/source": READERS,
+    "GET /submissions/{submission}/search": READERS,
+    "POST /submissions/{submission}/search": READERS,
+    "GET /submissions/{submission}/test/input": set(),  # It has failed no test.
     "POST /submissions/{submission}/rejudge": STAFF,
     "GET /staff/workers": STAFF,
+    "POST /staff/workers/retry": STAFF,
+    "GET /metrics": STAFF,
     "GET /staff/users": STAFF,
     "GET /staff/users/{user}": ADMIN,
     "POST /staff/users/{user}/role": ADMIN,
@@ -87,6 +99,10 @@ WORKER_ROUTES = [
     f"POST {PREFIX}/judgings/1/report",
     f"POST {PREFIX}/judgings/1/release",
     f"PUT {PREFIX}/files/{'0' * 64}",
+    f"POST {PREFIX}/trials/claims",
+    f"POST {PREFIX}/trials/1/heartbeat",
+    f"POST {PREFIX}/trials/1/report",
+    f"POST {PREFIX}/trials/1/release",
     f"POST {PREFIX}/chores/claims",
     f"POST {PREFIX}/chores/1/heartbeat",
     f"POST {PREFIX}/chores/1/report",
@@ -99,6 +115,7 @@ EVERY_ROUTE = [
         WHO_MAY,
         contest_routes.WHO_MAY,
         clics_routes.WHO_MAY,
+        course_routes.WHO_MAY,
     )
     for route in table
 ]

@@ -25,6 +25,12 @@ def made_up_code(groups: int) -> str:
     return "-".join("".join(secrets.choice(_UNMISTAKABLE) for _ in range(4)) for _ in range(groups))
 
 
+def as_issued(code: str) -> str:
+    """People retype a code in capitals, with spaces, or with no hyphens."""
+    bare = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", code[:100]).casefold()))
+    return "-".join(bare[start : start + 4] for start in range(0, len(bare), 4))
+
+
 def made_up_password() -> tuple[str, str]:
     """A password for a login slip, and its hash."""
     password = made_up_code(4)

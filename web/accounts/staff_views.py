@@ -1,7 +1,7 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from web.accounts import users
+from web.accounts import links, users
 from web.accounts.tables import Role
 from web.context import db, require_admin, require_staff
 from web.pages import PAGE_SIZE, numbered_page, page_offset
@@ -31,6 +31,14 @@ def change_role(user_id: int) -> ResponseReturnValue:
     users.change_role(db(), admin, user, request.form.get("role", ""))
     flash(f"The role of {user.username} is now {user.role}.")
     return redirect(url_for(".everyone"), 303)
+
+
+@blueprint.post("/<int:user_id>/link")
+def make_link(user_id: int) -> ResponseReturnValue:
+    admin = require_admin()
+    user = users.find_user(db(), user_id)
+    code = links.issue_link(db(), admin, user)
+    return render_template("accounts/user.html", user=user, roles=Role, link_code=code)
 
 
 @blueprint.post("/<int:user_id>/password")

@@ -9,7 +9,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from web.accounts.passwords import check_new_password, hash_password, password_matches
-from web.accounts.tables import Role, Token, User
+from web.accounts.tables import PasswordLink, Role, Token, User
 from web.audit.log import record
 from web.rate_limits import RateLimit
 from web.refusals import ConflictError, NotFoundError, NotLoggedInError, RefusalError
@@ -89,9 +89,10 @@ def reset_password(db: Session, admin: User, user: User) -> str:
 
 
 def set_password(db: Session, user: User, password: str) -> None:
-    """Also ends every login and token, since whoever knew the old password could make them."""
+    """Also ends every login, token and link: whoever knew the old password could make them."""
     user.password_hash = hash_password(password)
     db.execute(delete(Token).where(Token.user_id == user.id))
+    db.execute(delete(PasswordLink).where(PasswordLink.user_id == user.id))
     WRONG_PASSWORDS.forgive(db, user.username_key)
     db.commit()
 

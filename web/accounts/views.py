@@ -3,7 +3,7 @@ import re
 from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from web.accounts import tokens, users
+from web.accounts import links, tokens, users
 from web.accounts.passwords import MIN_PASSWORD_LENGTH
 from web.accounts.tables import User
 from web.context import LOGIN_KEY, db, require_user, viewer
@@ -42,6 +42,20 @@ def register() -> ResponseReturnValue:
     _log_in(user, stay=False)
     flash(f"Welcome, {user.username}. Your account is ready.")
     return _go_on()
+
+
+@blueprint.route("/password/<code>", methods=["GET", "POST"])
+def password_link(code: str) -> ResponseReturnValue:
+    shown = {"user": links.account_of(db(), code), "code": code}
+    if request.method != "POST":
+        return render_template("accounts/link.html", **shown)
+    try:
+        user = links.set_password_by_link(db(), code, _typed("password"))
+    except RefusalError as refusal:
+        return render_template("accounts/link.html", refusal=refusal, **shown), refusal.status
+    _log_in(user, stay=False)
+    flash(f"Your password is set. Your username is {user.username}.")
+    return redirect(url_for("courses.courses" if user.enrolments else "catalog.problems"), 303)
 
 
 @blueprint.post("/logout")

@@ -1,4 +1,4 @@
-"""A problem's page with its editor, wherever it is offered: in practice or in a contest."""
+"""A problem's page with its editor, wherever it is offered: in practice, a contest or a course."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -34,6 +34,7 @@ class Desk:
     among: ColumnElement[bool] | None = None  # The submissions that belong here.
     template: str = "catalog/problem.html"
     extras: Mapping[str, Any] = field(default_factory=dict)
+    starter: str = ""  # What the editor begins with.
 
     def show(self) -> Response:
         user = viewer()
@@ -41,7 +42,7 @@ class Desk:
             earlier = history.find_entry(db(), user, earlier_id).submission
             return self._page(earlier.language, source_text(site().store, earlier))
         language = history.last_language(db(), user) if user else None
-        return self._page(language or FIRST_LANGUAGE, "")
+        return self._page(language or FIRST_LANGUAGE, self.starter)
 
     def take_submission(self) -> ResponseReturnValue:
         language = request.form.get("language", "")

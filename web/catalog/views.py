@@ -5,6 +5,7 @@ from web.catalog.desk import Desk
 from web.catalog.problems import find_problem, list_problems
 from web.contests.seats import contest_in_progress
 from web.context import db, require_user, viewer
+from web.courses.handing_in import assignment_in_progress
 from web.leaderboard.standings import own_progress, solver_counts
 
 blueprint = Blueprint("catalog", __name__, template_folder="templates")
@@ -35,6 +36,11 @@ def problem(slug: str) -> ResponseReturnValue:
     # A contestant who solved it here would get nothing for it.
     if user and (contest := contest_in_progress(db(), user, slug)):
         return redirect(url_for("contests.problem", slug=contest.slug, problem=slug))
+    if user and (found := assignment_in_progress(db(), user, slug)):
+        course, number = found
+        return redirect(
+            url_for("assignments.problem", slug=course, assignment_id=number, problem=slug)
+        )
     return Desk(find_problem(db(), user, slug)).show()
 
 

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from web.columns import Base, utc_now
 from web.courses.rules import Counting, Credit, Reveal
+from web.feedback.levels import Level
 
 # Their ids are in addresses, and a stale page must not act on a newer row.
 _IDS_ARE_NOT_REUSED = {"sqlite_autoincrement": True}
@@ -76,6 +77,7 @@ class Assignment(Base):
     counting: Mapped[Counting]
     # Marks that depend on groups that are never shown wait for this.
     is_released: Mapped[bool] = mapped_column(default=False)
+    feedback: Mapped[Level] = mapped_column(server_default=Level.MESSAGE)
 
 
 class Task(Base):

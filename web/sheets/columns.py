@@ -1,8 +1,9 @@
 """Finds a table's header row, and names the cells beneath it."""
 
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from web.refusals import RefusalError
 
@@ -35,25 +36,12 @@ def find_records(
 
     A row with more cells than the header raises `RowFaultsError`, as its cells may have shifted.
     """
-    meanings = {_key(header): name for name, headers in columns.items() for header in headers}
-    filled = [
-        (number, cells)
-        for number, row in enumerate(rows, start=1)
-        if any(cells := [_clean(cell) for cell in row])
-    ]
-
-    def likeness(index: int) -> tuple[int, bool]:
-        cells = [cell for cell in filled[index][1] if cell]
-        names = {meanings[key] for key in map(_key, cells) if key in meanings}
-        return len(names), len(cells) > 1  # A title such as "Students" stands alone.
-
-    start = max(range(min(len(filled), MAX_TITLE_ROWS + 1)), key=likeness, default=None)
-    if start is None or not likeness(start)[0]:
+    if (found := find_header(rows, columns)) is None:
         return None
-    header_number, header = filled[start]
-    places = _place_columns(header_number, header, meanings)
+    header_number, places = found
+    (_, header), *below = (row for row in _filled(rows) if row[0] >= header_number)
     # Two exports pasted one below the other repeat the header.
-    body = [(n, cells) for n, cells in filled[start + 1 :] if cells != header or len(places) < 2]
+    body = [(n, cells) for n, cells in below if cells != header or len(places) < 2]
     cause = "It has more cells than the header row. Put quotation marks round text with a comma."
     if faults := [(number, cause) for number, cells in body if any(cells[len(header) :])]:
         raise RowFaultsError(faults)
@@ -62,6 +50,29 @@ def find_records(
         Record(number, absent | {name: cells[i] for name, i in places.items() if i < len(cells)})
         for number, cells in body
     ]
+
+
+def find_header(
+    rows: Sequence[Sequence[str]], columns: Mapping[str, Collection[str]]
+) -> tuple[int, dict[str, int]] | None:
+    """The header row's number, and the index of each of `columns` that it has."""
+    meanings = {_key(header): name for name, headers in columns.items() for header in headers}
+
+    def likeness(row: tuple[int, list[str]]) -> tuple[int, bool]:
+        cells = [cell for cell in row[1] if cell]
+        names = {meanings[key] for key in map(_key, cells) if key in meanings}
+        return len(names), len(cells) > 1  # A title such as "Students" stands alone.
+
+    best = max(islice(_filled(rows), MAX_TITLE_ROWS + 1), key=likeness, default=None)
+    if best is None or not likeness(best)[0]:
+        return None
+    return best[0], _place_columns(*best, meanings)
+
+
+def _filled(rows: Sequence[Sequence[str]]) -> Iterator[tuple[int, list[str]]]:
+    for number, row in enumerate(rows, start=1):
+        if any(cells := [_clean(cell) for cell in row]):
+            yield number, cells
 
 
 def _place_columns(number: int, header: list[str], meanings: Mapping[str, str]) -> dict[str, int]:

@@ -29,7 +29,7 @@ def read_sheet(content: bytes, file_name: str = "") -> list[list[str]]:
     for signature, kind in _OTHER_FORMATS.items():
         if content.startswith(signature):
             raise RefusalError(f"{name} is {kind}. {_SAVE_AS}")
-    if content.startswith(b"PK\x03\x04"):
+    if is_workbook(content):
         from web.sheets.workbook import NotWorkbookError, read_workbook  # Slow to import.
 
         try:
@@ -37,10 +37,14 @@ def read_sheet(content: bytes, file_name: str = "") -> list[list[str]]:
         except NotWorkbookError as error:
             raise RefusalError(f"{name} is not an xlsx file, or is damaged. {_SAVE_AS}") from error
     else:
-        rows = _read_csv(_decode(content, name))
+        rows, _ = read_csv(_decode(content, name))
     if not any(cell.strip() for row in rows for cell in row):
         raise RefusalError(f"{name} is empty.")
     return rows
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
 
 
 def _decode(content: bytes, name: str) -> str:
@@ -54,7 +58,8 @@ def _decode(content: bytes, name: str) -> str:
     return text
 
 
-def _read_csv(text: str) -> list[list[str]]:
+def read_csv(text: str) -> tuple[list[list[str]], str]:
+    """The rows, and their delimiter."""
     if stated := re.match(r'"?sep=([^\w"\r\n])"?[,;\t]*(?:\r\n?|\n)', text, re.IGNORECASE):
         delimiter, text = stated[1], text[stated.end() :]  # Excel does not show this line.
     else:
@@ -77,7 +82,7 @@ def _read_csv(text: str) -> list[list[str]]:
             f"Row {len(rows) + 1} has a quotation mark that is not closed, text after a closing "
             f"one, or a cell of more than {csv.field_size_limit():,} characters."
         ) from error
-    return rows
+    return rows, delimiter
 
 
 def _find_delimiter(text: str) -> str:

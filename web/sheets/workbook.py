@@ -1,23 +1,26 @@
-"""Reads an xlsx file's cells as the text that a spreadsheet program shows."""
+"""Reads an xlsx file's cells as the text that a spreadsheet program shows, and edits them."""
 
 import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, time
 from decimal import Decimal
 from typing import Any
 
 import openpyxl
+from openpyxl.cell import MergedCell
+from openpyxl.utils import range_boundaries
 
 from web.refusals import RefusalError
-from web.sheets.limits import MAX_UNPACKED_BYTES, check_extent
+from web.sheets.limits import MAX_CELLS, MAX_ROWS, MAX_UNPACKED_BYTES, check_extent
 
 MAX_PARTS = 1000
 _MAX_SCANNED_CELLS = 5_000_000  # Empty ones too: colouring a whole column makes a million.
+_SPANS = re.compile(rb"""<(?:\w+:)?(?:mergeCell|hyperlink)\s[^<>]*?\bref\s*=\s*["']([^"'<>]*)""")
 
-# It warns of each feature that it would lose on saving, which we never do.
+# It warns of each feature that it would lose on saving, such as a chart.
 warnings.filterwarnings("ignore", module="openpyxl")
 
 
@@ -27,6 +30,43 @@ class NotWorkbookError(Exception):
 
 def read_workbook(content: bytes) -> list[list[str]]:
     """The one visible sheet that holds anything, with all its rows equally long."""
+    return _only_sheet(content)[1]
+
+
+def edit_workbook(content: bytes, edits: Mapping[tuple[int, int], str | Decimal]) -> bytes:
+    """Keeps the other cells, formulas and formats. `edits` is by row number and column index."""
+    title, unpacked = _only_sheet(content)[0], _unpacked(content)
+    saved = io.BytesIO()
+    try:
+        _check_spans(unpacked.getvalue())
+        book = openpyxl.load_workbook(unpacked, keep_links=False)
+        for (number, index), value in edits.items():
+            cell = book[title].cell(number, index + 1)
+            if isinstance(cell, MergedCell):
+                raise RefusalError(f"The cell {cell.coordinate} is merged with another. Split it.")
+            cell.value = None if value == "" else value
+            if cell.data_type == "f":  # Text that starts with "=".
+                cell.data_type = "s"
+        book.save(saved)
+    except RefusalError:
+        raise
+    except Exception as error:
+        raise RefusalError("The workbook cannot be edited. Save it as “CSV UTF-8”.") from error
+    return saved.getvalue()
+
+
+def _check_spans(parts: bytes) -> None:
+    """To edit a workbook, openpyxl makes an object for each cell of these ranges."""
+    cell_count = 0
+    for span in _SPANS.findall(parts):
+        left, top, right, bottom = range_boundaries(span.decode())
+        cell_count += ((right or MAX_CELLS) - (left or 1) + 1) * (
+            (bottom or MAX_ROWS) - (top or 1) + 1
+        )
+        check_extent(0, cell_count)
+
+
+def _only_sheet(content: bytes) -> tuple[str, list[list[str]]]:
     found: dict[str, list[list[str]]] = {}
     try:
         book = openpyxl.load_workbook(
@@ -47,7 +87,7 @@ def read_workbook(content: bytes) -> list[list[str]]:
             f"The workbook has {len(found)} sheets with data ({', '.join(list(found)[:5])}). "
             "Hide or delete the others, or save the right one as “CSV UTF-8”."
         )
-    return next(iter(found.values()), [])
+    return next(iter(found.items()), ("", []))
 
 
 def _unpacked(content: bytes) -> io.BytesIO:

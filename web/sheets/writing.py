@@ -10,17 +10,18 @@ _HARMLESS = re.compile(r"-([0-9]+([.,][0-9]+)?)?")  # As a gradebook's own cells
 _NEEDS_QUOTES = re.compile(r'[,;\t"\r\n]')
 
 
-def csv_bytes(rows: Iterable[Sequence[str | int | Decimal | None]]) -> bytes:
+def csv_bytes(rows: Iterable[Sequence[str | int | Decimal | None]], delimiter: str = ",") -> bytes:
     """Starts with a byte order mark, without which Excel garbles accents."""
-    text = "".join(",".join(map(_written, row)) + "\r\n" for row in rows)
+    text = "".join(delimiter.join(_written(c, delimiter) for c in row) + "\r\n" for row in rows)
     return text.encode("utf-8-sig", errors="backslashreplace")
 
 
-def _written(cell: str | int | Decimal | None) -> str:
+def _written(cell: str | int | Decimal | None, delimiter: str) -> str:
     if cell is None:
         return ""
     if not isinstance(cell, str):
         return f"{Decimal(cell):f}"
     if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell):
         cell = f"'{cell}"
-    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
+    needs_quotes = delimiter in cell or _NEEDS_QUOTES.search(cell)
+    return '"' + cell.replace('"', '""') + '"' if needs_quotes else cell

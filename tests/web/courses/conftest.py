@@ -1,0 +1,15 @@
+import pytest
+
+from tests.web.courses.teaching import Taught, root_of
+
+
+@pytest.fixture
+def course(web, staff):
+    """Its lecturer is not staff. The public problem `lab` has an easy and a hard group."""
+    web.add_problem("lab", root=root_of(web.site.store))
+    return Taught(web, staff, web.person("lecturer"), grace_days="2")
+
+
+@pytest.fixture
+def zoe(course):
+    return course.add("zoe")

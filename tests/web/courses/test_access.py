@@ -1,0 +1,50 @@
+import re
+
+from tests.web.access import admitted
+from tests.web.courses.routes import WHO_MAY
+from tests.web.courses.teaching import Taught, done
+from tests.web.courses.test_own_problems import upload
+
+
+def test_only_those_in_the_table_get_in(web, course, zoe, staff, admin):
+    rival = Taught(web, staff, web.person("rival"), "cs2")
+    dropped = course.add("dropped", "lecturer")
+    done(course.post(f"/people/{dropped.enrolment_id}", name="D", part="lecturer", dropped="on"))
+    course.import_roster("Name\nListed\n")
+    done(upload(course))
+    week = course.assign()
+    ids = {"assignment": week.id, "student": zoe.enrolment_id, "user": zoe.user.id}
+    ids |= {"submission": week.submit(zoe), "listed": course.students()[-1].id}
+    ids["regrade"] = done(course.post(f"{week.path}/regrades", problem="lab")).location.split("/")[
+        -1
+    ]
+    ids["code"] = re.search(r"/password/([\w-]+)", course.post("/people/links").text)[1]
+    people = {"visitor": web.visitor, "rival": rival.lecturer, "staff": staff, "dropped": dropped}
+    people |= {"student": zoe, "assistant": course.add("helper", "assistant")}
+    people |= {"lecturer": course.lecturer, "admin": admin}
+    assert {route: admitted(people, route.format(**ids)) for route in WHO_MAY} == WHO_MAY
+
+
+def test_another_courses_things_are_not_found_through_ones_own(web, course, zoe, staff):
+    week = course.assign()
+    number = week.submit(zoe)
+    regrade = done(course.post(f"{week.path}/regrades", problem="lab")).location.split("/")[-1]
+    rival = Taught(web, staff, web.person("rival"), "cs2")
+    own = rival.assign().path
+    for path in (
+        f"{week.path}/settings",
+        f"{own}/regrades/{regrade}",
+        f"{own}/students/{zoe.enrolment_id}/terms",
+        f"{own}/students/{zoe.enrolment_id}/adjustments",
+        f"/people/{zoe.enrolment_id}/link",
+        f"/submissions/{number}/comments",
+        f"/submissions/{number}/discard",
+    ):
+        assert rival.post(path).status_code == 404, path
+    assert rival.lecturer.try_submit(problem="lab", assignment=week.id).status_code == 404
+
+
+def test_a_course_gives_no_sight_of_classmates_or_of_practice(course, zoe):
+    classmate, week = course.add("max"), course.assign()
+    assert classmate.get(f"/submissions/{week.submit(zoe)}").status_code == 404
+    assert course.lecturer.get(f"/submissions/{zoe.submit()}").status_code == 404

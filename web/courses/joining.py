@@ -1,0 +1,85 @@
+"""Students coming in by themselves: with the course's code, or with their own link."""
+
+from typing import NoReturn
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from web.accounts.links import use_up
+from web.accounts.passwords import as_issued
+from web.accounts.tables import User
+from web.contests.names import checked_name, one_line
+from web.courses.identity import Identity, fault_in
+from web.courses.people import check_room, forget_unclaimed, holders, is_enrolled, list_people
+from web.courses.places import Place, lock, log
+from web.courses.tables import Course, Enrolment
+from web.rate_limits import RateLimit
+from web.refusals import ConflictError, ForbiddenError, RefusalError
+
+WRONG_TRIES = RateLimit("wrong tries to join a course", 20, minutes=5)
+NOT_ON_ROSTER = "unlisted"  # The field by which someone confirms that.
+
+
+def join_by_code(db: Session, user: User, code: str, typed: Identity, is_unlisted: bool) -> Course:
+    """A student id or an address on the roster takes that place, if nobody has yet."""
+    WRONG_TRIES.check(db, user.id)
+    course = db.scalar(select(Course).where(Course.join_code == as_issued(code)))
+    if course is None:
+        _refuse(db, user, "No course has this code.", "code")
+    identity = Identity(*map(one_line, typed))
+    if fault := fault_in(identity):
+        raise RefusalError(fault[1], field=fault[0])
+    lock(db, course)
+    people = list_people(db, course)
+    if own := next((each.enrolment for each in people if each.user.id == user.id), None):
+        if own.is_dropped:
+            raise ForbiddenError(
+                "You were dropped from this course. Ask its lecturer.", field="code"
+            )
+        db.commit()
+        return course
+    if found := holders(people, identity):
+        field, person = next(iter(found.items()))
+        is_free = person.user.is_unclaimed and not person.enrolment.is_dropped
+        if not is_free or len(set(found.values())) > 1:
+            _refuse(
+                db, user, "Someone else has this place in the course. Tell its lecturer.", field
+            )
+        _take(db, course, user, person.enrolment, person.user)
+        return course
+    if not is_unlisted and any(each.user.is_unclaimed for each in people):
+        cause = "The roster has nobody with this student id or email address. Check them."
+        _refuse(db, user, cause, NOT_ON_ROSTER)
+    checked_name(identity.name, "your name", "name")
+    check_room(db, course, 1)
+    db.add(Enrolment(course_id=course.id, user_id=user.id, **identity._asdict()))
+    db.commit()
+    return course
+
+
+def join_by_link(db: Session, user: User, code: str) -> Course:
+    """Puts the user's own account in the place that the roster made an account for."""
+    made = use_up(db, code)
+    if not made.is_unclaimed or len(made.enrolments) != 1:
+        raise ConflictError("This link can only set the password of its own account.")
+    enrolment = made.enrolments[0]
+    course = db.get_one(Course, enrolment.course_id)
+    lock(db, course)
+    db.refresh(enrolment)
+    if is_enrolled(db, course, user) or enrolment.user_id != made.id:
+        raise ConflictError(f"{user.username} is in this course already, or the place is taken.")
+    _take(db, course, user, enrolment, made)
+    return course
+
+
+def _take(db: Session, course: Course, user: User, enrolment: Enrolment, made: User) -> None:
+    enrolment.user_id, enrolment.made_account = user.id, False
+    log(db, Place(course, user, enrolment), f"Took the place that was made for {made.username}.")
+    forget_unclaimed(db, made)
+    db.commit()
+
+
+def _refuse(db: Session, user: User, cause: str, field: str) -> NoReturn:
+    WRONG_TRIES.spend(db, user.id)
+    db.commit()
+    raise ForbiddenError(cause, field=field)
