@@ -7,6 +7,9 @@ import click
 
 from bench.checker import checking_swaps
 from bench.engine import compiling_java, each_further_test
+from bench.faults import faults
+from bench.load import load, second_worker
+from bench.search import searching
 from bench.similarity import comparing_a_class
 from bench.site import crowd, one_submission
 from judge.cores import core_count
@@ -18,8 +21,12 @@ PARTS = {
     "submission": one_submission,
     "java": compiling_java,
     "checker": checking_swaps,
+    "search": searching,
     "crowd": crowd,
     "similarity": comparing_a_class,
+    "load": load,
+    "workers": second_worker,
+    "faults": faults,
 }
 
 

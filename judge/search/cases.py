@@ -12,14 +12,20 @@ from judge.examiner import Examiner
 from judge.finding import JuryError
 from judge.jury import Jury, MissingLanguageError
 from judge.machine import Machine
-from judge.preparing import build_model
+from judge.preparing import build_model, generate
 from judge.program import Source
 from judge.verification.inputs import Validator
-from problems.model import BuiltinChecker, Problem, Test
+from problems.model import BuiltinChecker, Problem, Recipe, Test
 from problems.store import FileStore
 
 JURY_TIME_MS = 10_000  # These inputs are small, and someone is waiting.
 MODEL_TIME_FACTOR = 2
+
+_GENERATOR = "search"
+
+
+class NoModelError(JuryError):
+    pass
 
 
 class _PassingStore(FileStore):
@@ -44,10 +50,15 @@ class Cases:
         limits = problem.limits.model_copy(update={"checker_time_ms": time_ms})
         self._store = _PassingStore(store)
         self._boxes = ExitStack()
-        jury = Jury(machine, problem.model_copy(update={"limits": limits}), self._store)
+        generators = {_GENERATOR: problem.search.generator} if problem.search else {}
+        changes = {"limits": limits, "generators": generators}
+        jury = Jury(machine, problem.model_copy(update=changes), self._store)
         self.jury = self._boxes.enter_context(jury)
         # Where tests differ in their flags, the last is in the subtask with the fewest promises.
-        self._pattern = problem.tests[-1]
+        # What a solution is handed beside the input may be secret there, so a sample gives that.
+        sample = next((test for test in problem.tests if test.is_sample), Test(name=""))
+        handed = {"args": sample.args, "files": sample.files}
+        self._pattern = problem.tests[-1].model_copy(update=handed)
 
     def __enter__(self) -> Self:
         return self
@@ -84,10 +95,19 @@ class Cases:
         """Its name and its examiner. Raises `JuryError` if there is none."""
         solutions = self.jury.problem.solutions
         if not any(each.is_model or each.expected == "accepted" for each in solutions):
-            raise JuryError("The checker needs an answer, and no model solution can write one.")
+            raise NoModelError("The checker needs an answer, and no model solution can write one.")
         program, executable = build_model(self.jury)
         time_ms = MODEL_TIME_FACTOR * (self.jury.problem.limits.time_ms or 0)
         return program.name, self._boxes.enter_context(Examiner(self.jury, executable, time_ms))
+
+    def generated(self, size: int, seed: int) -> bytes:
+        """Raises `JuryError`."""
+        search = self.jury.problem.search
+        assert search
+        args = (
+            arg.replace("{size}", str(size)).replace("{seed}", str(seed)) for arg in search.args
+        )
+        return generate(self.jury, Recipe(generator=_GENERATOR, args=tuple(args)))
 
     def test_of(self, given: bytes) -> Test:
         """It has no answer yet, and makes the one before it useless."""

@@ -7,7 +7,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 
@@ -17,12 +17,11 @@ from judge.exhibit import excerpt_of
 from judge.exhibiting import exhibit_run
 from judge.finding import JuryError
 from judge.machine import Machine
-from judge.preparing import generate
 from judge.program import Source
 from judge.search.cases import Cases
 from judge.search.reductions import simpler_inputs, weight
 from judge.search.report import DEFAULT_SECONDS, SearchReport
-from problems.model import Problem, Recipe
+from problems.model import Problem
 from problems.store import FileStore
 
 FIRST_ROUND_DRAWS = 12  # For each size. Every round doubles it.
@@ -30,8 +29,7 @@ SMALLER_SIZE_DRAWS = 60
 REPEATS_THAT_END_A_SIZE = 40
 MAX_REDUCTIONS = 120  # That the validator refuses, or the program passes.
 MAX_INPUT_BYTES = 32 * 1024
-
-_GENERATOR = "search"
+TURN_S = 0.25  # How long it keeps a core. Queueing for each try would take longer than the try.
 
 
 @dataclass(frozen=True)
@@ -56,10 +54,9 @@ def search_failing_input(
     """Raises `CompileError` or `JuryError`. `between_tries` gets progress, with no core held."""
     if not problem.search:
         raise JuryError("This problem declares no generator to search with, under `search`.")
-    searched = problem.model_copy(update={"generators": {_GENERATOR: problem.search.generator}})
-    with Cases(machine, searched, store) as cases:
+    with Cases(machine, problem, store) as cases:
         search = _Search(cases, source, budget, seed, between_tries)
-        with suppress(_SpentError):
+        with suppress(_SpentError), search.core:
             search.run()
     if not search.report.tries:
         raise JuryError(f"The generator gave no input that could be used. {search.complaint}")
@@ -84,7 +81,8 @@ class _Search:
         self._seen: set[bytes] = set()
         self._repeats = Counter[int]()  # In a row, by size.
         self._trusted_sizes: set[int] = set()
-        self._spent_s, self._runs = 0.0, 0
+        self._spent_s, self._turn_ends_s, self._runs = 0.0, 0.0, 0
+        self.core = ExitStack()
         self._smallest: bytes | None = None
         self.report = SearchReport()
         self.complaint = ""  # The first about a generated input.
@@ -125,12 +123,9 @@ class _Search:
         """Whether it found a new smallest input."""
         # Of Random's methods only random() is promised to give the same values in every version.
         seed = int(self._random.random() * 2**31)
-        args = [
-            a.replace("{size}", str(size)).replace("{seed}", str(seed)) for a in self._plan.args
-        ]
         self._repeats[size] += 1
         try:
-            given = generate(self._cases.jury, Recipe(generator=_GENERATOR, args=tuple(args)))
+            given = self._cases.generated(size, seed)
         except JuryError as error:
             return self._complain(f"At size {size}, {error}")
         if len(given) > MAX_INPUT_BYTES:
@@ -203,10 +198,13 @@ class _Search:
     def _one_try(self) -> Iterator[None]:
         if self._spent_s >= self._budget.seconds or self._runs == self._budget.runs:
             raise _SpentError
-        doing = "Found a failing input; making it smaller" if self.report.exhibit else "Searching"
-        self._between_tries(f"{doing}: {self.report.tries:,} tried")
-        with one_core():
-            started_s = time.monotonic()
-            yield
-            self._spent_s += time.monotonic() - started_s
+        if self._spent_s >= self._turn_ends_s:
+            self.core.close()
+            doing = "Found one; making it smaller" if self.report.exhibit else "Searching"
+            self._between_tries(f"{doing}: {self.report.tries:,} tried")
+            self.core.enter_context(one_core())
+            self._turn_ends_s = self._spent_s + TURN_S
+        started_s = time.monotonic()
+        yield
+        self._spent_s += time.monotonic() - started_s
         self._runs += 1

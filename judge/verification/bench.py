@@ -11,6 +11,7 @@ from judge.preparing import Progress, compile_judges
 from judge.scoring import best_score
 from judge.verification.asking import verify_checker_cases
 from judge.verification.findings import merge
+from judge.verification.generator import verify_generator
 from judge.verification.inputs import verify_inputs, verify_invalid_inputs
 from judge.verification.mutation import Mutation, impatient
 from judge.verification.report import Verification
@@ -41,6 +42,7 @@ def verify_problem(
         partial(job, verify_checker_cases),
         *(partial(job, partial(verify_inputs, validator=v)) for v in problem.input_validators),
         partial(job, verify_invalid_inputs),
+        partial(job, verify_generator),
         *(partial(job, partial(verify_solution, solution=s)) for s in problem.solutions),
     ]
     found = merge(run_all(jobs))

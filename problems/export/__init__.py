@@ -1,6 +1,7 @@
 """Writes a problem as a Kattis package in the legacy format, which most judges take."""
 
 import re
+import shlex
 import uuid
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -10,7 +11,7 @@ from problems.export.data import write_data
 from problems.export.programs import write_program, write_solutions
 from problems.export.statement import write_statement
 from problems.export.validators import write_input_validators, write_output_validator
-from problems.model import BuiltinChecker, Problem
+from problems.model import BuiltinChecker, Problem, Search
 from problems.store import FileStore
 
 _LICENSES = ("public domain", "cc0", "cc by", "cc by-sa", "educational", "permission")
@@ -72,6 +73,15 @@ def _metadata(problem: Problem, validation: str) -> dict[str, Any]:
     return metadata
 
 
+def _write_search(archive: Archive, search: Search) -> dict[str, Any]:
+    files = search.generator.files
+    command = shlex.join([min(files) if len(files) == 1 else "search", *search.args])
+    folder = "generators" if len(files) == 1 else "generators/search"
+    for name, digest in files.items():
+        archive.add_stored(f"{folder}/{name}", digest)
+    return {"generator": command, "sizes": " ".join(map(str, search.sizes))}
+
+
 def _write_other_settings(archive: Archive, problem: Problem) -> None:
     """What legacy has no key for, as DOMjudge and Adjudge read it."""
     seconds = f"{(problem.limits.time_ms or 0) / 1000:g}"
@@ -83,6 +93,7 @@ def _write_other_settings(archive: Archive, problem: Problem) -> None:
         "checker": None if builtin == "default" else builtin,
         "input_file": problem.input_file,
         "output_file": problem.output_file,
+        "search": problem.search and _write_search(archive, problem.search),
         "time_factors": {key: float(f) for key, f in problem.limits.time_factors.items()},
     }
     if given := {key: value for key, value in options.items() if value}:

@@ -7,7 +7,7 @@ from werkzeug.datastructures import MultiDict
 
 from problems.model import RelativePath
 from problems.store import FileStore
-from web.authoring.worksheet import Cell, Comparison, Row, Worksheet, as_typed
+from web.authoring.worksheet import Cell, Comparison, Generator, Row, Worksheet, as_typed
 from web.refusals import RefusalError
 
 _DAMAGED = "The form is damaged: it names a file that the site does not have. Open it again."
@@ -62,6 +62,11 @@ def read_worksheet(form: MultiDict[str, str], store: FileStore) -> Worksheet:
         ),
         solution=text("solution"),
         solution_language=text("solution_language"),
+        generator=Generator(
+            source=text("generator"),
+            language=text("generator_language"),
+            sizes=text("generator_sizes").strip(),
+        ),
         warnings=form.getlist("warning"),
     )
 

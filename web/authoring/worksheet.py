@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from checkers.default import parse_flags
 from judge.source import MAX_SOURCE_BYTES, language_of
-from problems.model import BuiltinChecker, Problem, ProgramChecker, Solution
+from problems.model import BuiltinChecker, Problem, Program, ProgramChecker, Solution
 from problems.store import FileStore
 
 MAX_TYPED_BYTES = 8 * 1024  # A larger test is shown as a file.
@@ -58,6 +58,12 @@ class Comparison(BaseModel):
         return self.case_sensitive, self.exact_spacing, self.tolerance
 
 
+class Generator(BaseModel):
+    source: str = ""
+    language: str = ""
+    sizes: str = ""
+
+
 class Worksheet(BaseModel):
     base: str = ""  # The version that it was opened on. Empty for a new problem.
     slug: str = ""
@@ -71,6 +77,7 @@ class Worksheet(BaseModel):
     comparison: Comparison = Comparison()
     solution: str = ""
     solution_language: str = ""
+    generator: Generator = Generator()
     warnings: list[str] = []  # From the files that were uploaded to it.
 
 
@@ -100,12 +107,23 @@ def worksheet_of(version: str, store: FileStore, extensions: Extensions) -> Work
     if (statement := problem.statement) and statement.format != "pdf":
         sheet.statement = as_typed(store.read(statement.source).decode(errors="replace"))
         sheet.statement_format, sheet.pictures = statement.format, dict(statement.files)
-    if (model := model_solution(problem)) and len(model.program.files) == 1:
-        [(name, digest)] = model.program.files.items()
-        if store.path(digest).stat().st_size <= MAX_SOURCE_BYTES:
-            sheet.solution = as_typed(store.read(digest).decode("utf-8-sig", errors="replace"))
-            sheet.solution_language = model.program.language or language_of(name, extensions) or ""
+    if model := model_solution(problem):
+        sheet.solution, sheet.solution_language = _source_of(model.program, store, extensions)
+    if search := problem.search:
+        source, language = _source_of(search.generator, store, extensions)
+        sizes = " ".join(map(str, search.sizes))
+        sheet.generator = Generator(source=source, language=language, sizes=sizes)
     return sheet
+
+
+def _source_of(program: Program, store: FileStore, extensions: Extensions) -> tuple[str, str]:
+    """With its language. Both are empty where the editor cannot show it."""
+    if len(program.files) == 1:
+        [(name, digest)] = program.files.items()
+        if store.path(digest).stat().st_size <= MAX_SOURCE_BYTES:
+            source = as_typed(store.read(digest).decode("utf-8-sig", errors="replace"))
+            return source, program.language or language_of(name, extensions) or ""
+    return "", ""
 
 
 def model_solution(problem: Problem) -> Solution | None:

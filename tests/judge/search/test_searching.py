@@ -5,6 +5,7 @@ from judge.program import submitted_source
 from judge.search.reductions import simpler_inputs, weight
 from judge.search.searching import Budget, search_failing_input
 from problems.bundled import BUNDLED_NAMES, bundled_path, load_bundled
+from problems.export import export_kattis
 from problems.faults import PackageError
 from problems.package import read_package
 from tests.judge.test_bundled_solutions import LANGUAGES
@@ -172,3 +173,17 @@ def test_reductions_keep_the_usual_formats_whole(given, wanted):
     simpler = list(simpler_inputs(given))
     assert wanted in simpler
     assert all(weight(each) < weight(given) for each in simpler)
+
+
+def test_the_bench_warns_of_a_generator_that_makes_invalid_input(workshop):
+    files = SEARCHABLE | {"generators/small.c": c('puts("-1");')}
+    [warning] = [
+        each for each in workshop.verify(kattis(files=files)).warnings if "small.c" in each
+    ]
+    assert "its input of size 1 is invalid" in warning
+
+
+def test_an_exported_problem_keeps_its_generator(workshop):
+    problem = workshop.load(kattis(files=SEARCHABLE))
+    export_kattis(problem, workshop.store, workshop.root / "double.zip")
+    assert workshop.load(workshop.root / "double.zip").search == problem.search
