@@ -21,6 +21,7 @@ class Exhibit(BaseModel):
     name: str  # The test's. Empty for an input that is not one.
     verdict: Verdict | None  # None: the program ended well, but nothing could check its output.
     message: str
+    public_message: str  # It quotes neither the test nor the answer.
     input: Excerpt
     output: Excerpt | None = None  # None in an interactive problem.
     answer: Excerpt | None = None

@@ -3,11 +3,11 @@
 import base64
 import logging
 
-from checkers.explanation import Explanation
 from checkers.outcome import Verdict
 from checkers.registry import find_explainer
 from judge.examiner import Examiner
 from judge.exhibit import Exhibit, excerpt_of
+from judge.finding import Finding
 from judge.jury import MESSAGE_CHARACTERS, Jury
 from judge.report import TestResult
 from judge.text import shorten
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 class Exhibitor:
-    """Examines tests, and keeps an exhibit of the first rejection, or else of the first sample."""
+    """Examines tests, and keeps an exhibit of the first rejection, or else a sample's picture."""
 
     def __init__(self, jury: Jury, examiner: Examiner) -> None:
         self._jury, self._examiner = jury, examiner
@@ -33,32 +33,39 @@ class Exhibitor:
         else:
             is_wanted = not self.exhibit or self.exhibit.verdict is Verdict.AC
         if is_wanted and result.verdict is not Verdict.JE:
-            self.exhibit = exhibit_run(self._jury, self._examiner, test, result)
+            exhibit = exhibit_run(self._jury, self._examiner, test, result)
+            if result.verdict is not Verdict.AC or exhibit.explanation.replay or exhibit.image:
+                self.exhibit = exhibit
         return result
 
 
 def exhibit_run(jury: Jury, examiner: Examiner, test: Test, result: TestResult) -> Exhibit:
     assert examiner.last_run
     stderr = examiner.tidy_stderr(examiner.last_run)
-    message = result.message
+    finding = Finding(result.verdict, result.message, result.public_message)
     if result.verdict in (Verdict.RTE, Verdict.MLE):  # Standard error has a place of its own here.
-        message = message.removesuffix(shorten(stderr, MESSAGE_CHARACTERS)).strip()
-    exhibit = exhibit_output(jury, test, examiner.last_run.stdout, result.verdict, message)
+        message = result.message.removesuffix(shorten(stderr, MESSAGE_CHARACTERS)).strip()
+        finding = finding._replace(message=message)
+    exhibit = exhibit_output(jury, test, examiner.last_run.stdout, finding)
     exhibit.cpu_ms, exhibit.memory_kib = result.cpu_ms, result.memory_kib
     exhibit.stderr = excerpt_of(stderr) if stderr else None
     return exhibit
 
 
-def exhibit_output(
-    jury: Jury, test: Test, output: bytes, verdict: Verdict | None, message: str
-) -> Exhibit:
+def exhibit_output(jury: Jury, test: Test, output: bytes, finding: Finding) -> Exhibit:
     problem, store = jury.problem, jury.store
     given, answer = store.read(test.input or ""), store.read(test.answer) if test.answer else None
-    exhibit = Exhibit(name=test.name, verdict=verdict, message=message, input=excerpt_of(given))
+    exhibit = Exhibit(
+        name=test.name,
+        verdict=finding.verdict,
+        message=finding.message,
+        public_message=finding.public_message,
+        input=excerpt_of(given),
+    )
     if not problem.interactor:
         exhibit.output = excerpt_of(output)
         exhibit.answer = excerpt_of(answer) if answer else None
-    if verdict not in (Verdict.AC, Verdict.WA):
+    if finding.verdict not in (Verdict.AC, Verdict.WA):
         return exhibit
     try:
         if isinstance(problem.checker, BuiltinChecker) and not problem.interactor:
@@ -68,7 +75,6 @@ def exhibit_output(
             exhibit.image = _drawn_image(jury)
     except Exception:  # A picture that fails must not cost the verdict.
         log.exception("Test %s could not be explained.", test.name)
-        exhibit.explanation = Explanation()
     return exhibit
 
 

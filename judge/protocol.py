@@ -14,14 +14,20 @@ Work on a problem is a chore. It has the same heartbeat and release, under chore
     POST chores/claims          ChoreClaim        200 ChoreJob, or 204
     PUT  files/DIGEST           the bytes         204
     POST chores/ID/report       FinalChoreReport  204 (when repeated too), or 409
+
+A run that counts for nothing is a trial. It has them under trials/ID.
+
+    POST trials/claims          TrialClaim        200 TrialJob, or 204
+    POST trials/ID/report       FinalTrialReport  204 (when repeated too), or 409
 """
 
 from decimal import Decimal
 from enum import StrEnum
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from judge.report import Report, TestResult
+from judge.search.report import TrialReport
 from judge.verification.report import Verification
 from problems.model import Digest
 
@@ -49,6 +55,7 @@ class WorkerStatus(BaseModel):
     slots: int  # How many submissions it judges at once; 0 says that it is stopping.
     layers: list[str]  # Of "seccomp", "landlock" and "namespaces", those that are on.
     languages: list[LanguageOffer]
+    trouble: str = ""  # Why it takes no submissions for now.
 
 
 class Claim(BaseModel):
@@ -74,11 +81,12 @@ class Heartbeat(Attempt):
 
     first_test: int = 0
     tests: list[TestResult] = []
-    step: str = ""  # What a chore is doing.
+    step: str = ""  # What a chore or a trial is doing.
 
 
 class FinalReport(Attempt):
     report: Report
+    blames_machine: bool = False  # It is a judge error that another attempt may not meet.
 
 
 class ChoreKind(StrEnum):
@@ -108,3 +116,38 @@ class ChoreReport(BaseModel):
 
 class FinalChoreReport(Attempt):
     report: ChoreReport
+
+
+class TrialKind(StrEnum):
+    SAMPLES = "samples"
+    INPUT = "input"  # The solver's own.
+    OUTPUT = "output"  # Typed by hand; no program runs.
+    SEARCH = "search"
+
+
+class TrialClaim(Claim):
+    kinds: list[TrialKind]
+
+
+class TrialTask(BaseModel):
+    """A site stores this as JSON."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    source: bytes = b""
+    given: bytes = b""
+    output: bytes = b""
+    seed: int = 0
+
+
+class TrialJob(BaseModel):
+    trial_id: int
+    attempt: int
+    kind: TrialKind
+    problem_version: Digest
+    language: str
+    task: TrialTask
+
+
+class FinalTrialReport(Attempt):
+    report: TrialReport

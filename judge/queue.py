@@ -1,7 +1,7 @@
 """The Celery side that server and workers share.
 
-A message only says that submissions wait in a language, or that chores do. SQL decides who gets
-what, so a message that is lost, late or doubled costs nothing but time.
+A message only says that submissions wait in a language, or that chores or trials do. SQL decides
+who gets what, so a message that is lost, late or doubled costs nothing but time.
 """
 
 from pathlib import Path
@@ -10,7 +10,9 @@ from celery import Celery
 
 WAKE_TASK = "adjudge.wake"
 CHORES_TASK = "adjudge.chores"
+TRIALS_TASK = "adjudge.trials"
 CHORES = "problem chores"  # A topic, as each language's id is.
+TRIALS = "solver trials"
 POLL_INTERVAL_S = 0.01
 BROKER_TIMEOUT_S = 2
 
@@ -31,7 +33,10 @@ def create_celery(broker_url: str | None, data_dir: Path) -> Celery:
     )
     if broker_url:
         app.conf.broker_url = broker_url
-        app.conf.broker_transport_options = {"socket_connect_timeout": BROKER_TIMEOUT_S}
+        app.conf.broker_transport_options = {
+            "socket_connect_timeout": BROKER_TIMEOUT_S,
+            "socket_timeout": BROKER_TIMEOUT_S,
+        }
         return app
     messages = data_dir / "queue"
     messages.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -46,9 +51,10 @@ def create_celery(broker_url: str | None, data_dir: Path) -> Celery:
 
 
 def queue_name(topic: str) -> str:
-    return "chores" if topic == CHORES else f"judge-{topic}"
+    return {CHORES: "chores", TRIALS: "trials"}.get(topic, f"judge-{topic}")
 
 
 def wake_worker(app: Celery, topic: str) -> None:
     """Raises whatever the broker's client does when the broker is down."""
-    app.send_task(CHORES_TASK if topic == CHORES else WAKE_TASK, queue=queue_name(topic))
+    task = {CHORES: CHORES_TASK, TRIALS: TRIALS_TASK}.get(topic, WAKE_TASK)
+    app.send_task(task, queue=queue_name(topic))

@@ -8,6 +8,7 @@ from web.catalog import tables as catalog
 from web.columns import Base
 from web.contests import tables as contests
 from web.courses import tables as courses
+from web.feedback import tables as feedback
 from web.submissions import tables as submissions
 from web.workers import tables as workers
 
@@ -18,6 +19,7 @@ __all__ = [
     "catalog",
     "contests",
     "courses",
+    "feedback",
     "metadata",
     "rate_limits",
     "submissions",

@@ -23,3 +23,15 @@ class SearchReport(BaseModel):
             f"No failing input was found among {tries} of size up to {self.largest_size}.{more} "
             "That does not show the program right: it may fail only on large or rare inputs."
         )
+
+
+class TrialReport(BaseModel):
+    """A site stores this as JSON: fields may be added with defaults, but not renamed or removed."""
+
+    step: str = ""  # While it runs.
+    exhibits: list[Exhibit] = []
+    search: SearchReport | None = None
+    compile_error: str = ""
+    objection: str = ""  # The validator's, to the solver's own input.
+    remark: str = ""
+    failure: str = ""  # The jury's or ours, for staff.

@@ -9,7 +9,7 @@ from pathlib import Path
 import urllib3
 from pydantic import BaseModel
 
-from judge.protocol import PREFIX, ChoreClaim, ChoreJob, Claim, Job
+from judge.protocol import PREFIX, ChoreClaim, ChoreJob, Claim, Job, TrialClaim, TrialJob
 from problems.store import CHUNK_BYTES, FileStore
 
 _TIMEOUT = urllib3.Timeout(connect=5, read=30)
@@ -52,6 +52,10 @@ class ServerClient:
     def claim_chore(self, worker: str) -> ChoreJob | None:
         answer = self.post("chores/claims", ChoreClaim(worker=worker))
         return ChoreJob.model_validate_json(answer) if answer else None
+
+    def claim_trial(self, claim: TrialClaim) -> TrialJob | None:
+        answer = self.post("trials/claims", claim)
+        return TrialJob.model_validate_json(answer) if answer else None
 
     def upload(self, digest: str, content: bytes) -> None:
         with self._request("PUT", f"files/{digest}", content) as response:

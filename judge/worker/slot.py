@@ -3,19 +3,28 @@
 import logging
 import signal
 import time
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NoReturn
 
 from celery.app.trace import setup_worker_optimizations
 from celery.exceptions import WorkerTerminate
 
-from judge.engine import judge_error, judge_source
+from judge.engine import judge_source, machine_error
 from judge.machine import Machine
 from judge.program import submitted_source
-from judge.protocol import Claim, FinalReport, Job
-from judge.queue import CHORES, CHORES_TASK, WAKE_TASK, create_celery, queue_name
+from judge.protocol import Claim, FinalReport, Job, TrialClaim, TrialKind
+from judge.queue import (
+    CHORES,
+    CHORES_TASK,
+    TRIALS,
+    TRIALS_TASK,
+    WAKE_TASK,
+    create_celery,
+    queue_name,
+)
 from judge.report import Report
 from judge.settings import JudgeSettings
+from judge.worker import fitness
 from judge.worker.chores import start_chore
 from judge.worker.client import (
     FetchingStore,
@@ -24,9 +33,13 @@ from judge.worker.client import (
     ServerRefusedError,
     SupersededError,
 )
+from judge.worker.consumer import PromptConsumer
 from judge.worker.lease import Lease
+from judge.worker.trials import TrialWork
 
 KEPT_PROBLEMS = 32
+PAUSE_AFTER_FAULT_S = 1
+_RUNS = [kind for kind in TrialKind if kind is not TrialKind.SEARCH]
 
 log = logging.getLogger(__name__)
 
@@ -48,14 +61,19 @@ class Slot:
             self.drain()  # Submissions that wait go first.
             self._start_chores()
 
+        def wake_for_trials() -> None:
+            self.do_trials(list(TrialKind))
+
         app.task(wake, name=WAKE_TASK)
         app.task(wake_for_chores, name=CHORES_TASK)
+        app.task(wake_for_trials, name=TRIALS_TASK)
         setup_worker_optimizations(app, self._claim.worker)
         signal.signal(signal.SIGTERM, _terminate)
-        queues = [queue_name(topic) for topic in (*self._claim.languages, CHORES)]
+        queues = [queue_name(topic) for topic in (*self._claim.languages, CHORES, TRIALS)]
         app.WorkController(
             hostname=self._claim.worker,
             pool_cls="solo",
+            consumer_cls=PromptConsumer,
             concurrency=1,
             queues=queues,
             without_gossip=True,
@@ -65,10 +83,23 @@ class Slot:
 
     def drain(self) -> None:
         try:
-            while job := self._client.claim(self._claim):
+            while not self._trouble() and (job := self._client.claim(self._claim)):
                 self._work_on(job)
         except (ServerDownError, ServerRefusedError) as error:
             log.warning("%s", error)  # The sweep will wake us again.
+
+    def do_trials(self, kinds: list[TrialKind]) -> None:
+        """Submissions go before runs, and runs before a search, even one that has begun."""
+        claim = TrialClaim(kinds=kinds, **self._claim.model_dump())
+        try:
+            self.drain()
+            while job := self._client.claim_trial(claim):
+                is_search = job.kind is TrialKind.SEARCH
+                give_way = partial(self.do_trials, _RUNS) if is_search else self.drain
+                TrialWork(self._machine, self._client, self._store, job, give_way).run()
+                self.drain()
+        except (ServerDownError, ServerRefusedError) as error:
+            log.warning("%s", error)
 
     def _start_chores(self) -> None:
         try:
@@ -82,7 +113,13 @@ class Slot:
         with Lease(self._client, f"judgings/{job.judging_id}", job.attempt) as lease:
             try:
                 report = self._judge(job, lease)
-                lease.report(FinalReport(attempt=job.attempt, report=report))
+                is_ours = report.blames_machine
+                if is_ours and (trouble := self._trouble()):
+                    log.warning("Submission %d: handed back. %s", job.submission_id, trouble)
+                    return
+                lease.report(
+                    FinalReport(attempt=job.attempt, report=report, blames_machine=is_ours)
+                )
             except SupersededError:
                 log.warning("Submission %d: it went to another worker.", job.submission_id)
                 return
@@ -94,18 +131,25 @@ class Slot:
         log.info(
             "Submission %d: %s in %.2f s.%s", job.submission_id, report.verdict, seconds, cause
         )
+        if is_ours:
+            time.sleep(PAUSE_AFTER_FAULT_S)  # So that another worker gets the next attempt.
+
+    def _trouble(self) -> str:
+        return fitness.trouble(self._machine.cache_dir)
 
     def _judge(self, job: Job, lease: Lease) -> Report:
         try:
             problem = self._read_problem(job.problem_version)
             language = self._machine.languages[job.language]
             source = submitted_source(language, self._store.read(job.source))
-            return judge_source(self._machine, problem, self._store, source, lease.add_result)
+            return judge_source(
+                self._machine, problem, self._store, source, lease.add_result, exhibits=True
+            )
         except (ServerDownError, SupersededError):
             raise
         except Exception as error:  # Whatever it is, it is not the solver's fault.
             log.exception("Submission %d: judging failed.", job.submission_id)
-            return judge_error(f"{self._claim.worker}: {type(error).__name__}: {error}")
+            return machine_error(f"{self._claim.worker}: {type(error).__name__}: {error}")
 
 
 def _terminate(*_: object) -> NoReturn:

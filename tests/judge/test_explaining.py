@@ -29,15 +29,19 @@ def exhibit_of(machine, tmp_path):
     return exhibit_of
 
 
-def test_the_first_rejection_is_exhibited_or_else_the_first_sample(exhibit_of):
+def test_the_first_rejection_is_exhibited_or_else_a_samples_picture(exhibit_of):
     failed = exhibit_of(kattis(), DOUBLE_IF_SMALL)
     assert (failed.name, failed.input.text, failed.answer.text) == ("secret/2", "20\n", "40\n")
     assert failed.explanation.difference.found.token == "1"
-    assert exhibit_of(kattis(), DOUBLE).name == "sample/1"
+    assert exhibit_of(kattis(), DOUBLE) is None
+    drawing = with_checker(kattis_checker('say("judgeimage.png", "%d", n); return 42;'))
+    assert exhibit_of(drawing, DOUBLE).name == "sample/1"
 
 
 def test_an_exhibit_is_small_whatever_the_program_prints(exhibit_of):
-    flood = c("for (int i = 0; i < 99999; i++) putchar(i), fputc(i, stderr); return 3;")
+    flood = c(
+        "static char z[99999]; fwrite(z, 99999, 1, stdout); fwrite(z, 99999, 1, stderr); return 3;"
+    )
     exhibit = exhibit_of(kattis(), flood)
     assert (exhibit.output.size_bytes, exhibit.output.is_cut) == (99999, True)
     assert exhibit.message.startswith("The program exited with status 3.")

@@ -4,6 +4,7 @@ from sqlalchemy import JSON, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from web.columns import Base, utc_now
+from web.feedback.levels import Level
 
 
 class Listing(Base):
@@ -20,6 +21,7 @@ class Listing(Base):
     bundled_version: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     changed_at: Mapped[datetime | None]  # When staff last chose its version.
+    feedback: Mapped[Level] = mapped_column(server_default=Level.FULL)
 
 
 class ProblemVersion(Base):

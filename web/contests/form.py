@@ -10,6 +10,7 @@ from web.columns import utc_now
 from web.contests.names import checked_number
 from web.contests.planning import MAX_PENALTY_MINUTES, MAX_SCORE_PLACES, MAX_TEAM_SIZE, Plan
 from web.contests.tables import Admission, Practice
+from web.feedback.levels import Level
 from web.local_times import read_time, read_zone, written_time
 from web.refusals import RefusalError
 from web.standings.model import Scoring
@@ -43,6 +44,7 @@ def form_of(plan: Plan) -> Form:
         "admission": plan.admission,
         "team_size": str(plan.team_size),
         "practice": plan.practice,
+        "feedback": plan.feedback,
     }
     return Form(fields, plan.problems)
 
@@ -90,6 +92,7 @@ def plan_from(form: Form, old: Plan | None = None) -> Plan:
         admission=choice("admission", Admission),
         team_size=number("team_size", 1, MAX_TEAM_SIZE),
         practice=choice("practice", Practice),
+        feedback=choice("feedback", Level) if text("feedback") else Level.VERDICT,
     )
 
 

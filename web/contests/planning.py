@@ -21,6 +21,7 @@ from web.contests.lineup import MAX_PROBLEMS, slots_of
 from web.contests.names import checked_name, plain_words
 from web.contests.tables import Admission, Contest, ContestProblem, Member, Participant, Practice
 from web.contests.timing import MAX_DURATION, lock_unfinalised, set_closing_time
+from web.feedback.levels import Level
 from web.refusals import ConflictError, RefusalError
 from web.site import Site
 from web.standings.model import Kind, Scoring
@@ -54,6 +55,7 @@ class Plan:
     admission: Admission = Admission.OPEN
     team_size: int = 1
     practice: Practice = Practice.AFTER_END
+    feedback: Level = Level.VERDICT
 
 
 def plan_of(db: Session, contest: Contest) -> Plan:

@@ -7,6 +7,7 @@ from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from web.columns import Base, utc_now
+from web.feedback.levels import Level
 from web.standings.model import Kind, Outcome, Scoring
 
 
@@ -52,6 +53,7 @@ class Contest(Base):
     edition: Mapped[str] = mapped_column(default=new_edition)
     revision: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
+    feedback: Mapped[Level] = mapped_column(server_default=Level.VERDICT)
 
     @property
     def duration(self) -> timedelta:

@@ -6,14 +6,19 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, PlainSerializer, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
+from sqlalchemy.orm import Session, object_session
 
 from checkers.outcome import Verdict
+from judge.exhibit import Exhibit
 from judge.report import GroupResult, TestResult
-from problems.model import Group, Problem
+from problems.model import Group, Problem, Test
 from web.accounts.tables import User
 from web.courses.groups import marked_groups
 from web.courses.sight import Sight, reveals_in, sight_of
 from web.courses.tables import Task
+from web.feedback.levels import Level
+from web.feedback.policy import level_for
+from web.feedback.tables import StoredExhibit
 from web.refusals import NotFoundError
 from web.submissions.tables import Judging, Submission
 from web.workers.leasing import UNFINISHED, State
@@ -44,6 +49,15 @@ class ShownGroup(BaseModel):
     max_score: Score | None
 
 
+class FailingTest(BaseModel):
+    name: str
+    message: str
+    input: str = Field(description="Of this and the next three, only the start of a long one.")
+    output: str
+    answer: str
+    stderr: str
+
+
 class Result(BaseModel):
     id: int
     state: Annotated[State, WithJsonSchema({"type": "string", "enum": [*UNFINISHED, State.DONE]})]
@@ -57,6 +71,12 @@ class Result(BaseModel):
         description="An assignment hides some tests. They are left out, the score is null, and "
         "the verdict is null unless it is CE, JE or that of a failed test that is shown."
     )
+    feedback: Annotated[Level, WithJsonSchema({"type": "string", "enum": list(Level)})] = Field(
+        description="The level in force. At verdict, secret tests are left out."
+    )
+    failing_test: FailingTest | None = Field(description="The first, if the level shows it.")
+    exhibit: SkipJsonSchema[Exhibit | None] = Field(exclude=True)
+    exhibited_test: SkipJsonSchema[Test | None] = Field(exclude=True)
     cpu_ms: SkipJsonSchema[int | None] = Field(exclude=True)
     memory_kib: SkipJsonSchema[int | None] = Field(exclude=True)
 
@@ -87,6 +107,12 @@ def shown_result(
     if task and sight and sight.conceals(task):
         is_concealed = True
         verdict, findings = _conceal(verdict, findings, sight, task, problem)
+    db = object_session(submission)
+    assert db
+    level = Level.FULL if reads_secrets else level_for(db, viewer, submission.problem_id)
+    if level is Level.VERDICT and not teaches and problem:
+        findings = _without_secret_tests(verdict, findings, problem)
+    is_measured = not is_concealed and (teaches or level is not Level.VERDICT)
     has_secret_names = problem and findings.tests and not reads_secrets
     aliases = _aliases(problem, is_marked=bool(task)) if problem and has_secret_names else {}
 
@@ -97,6 +123,12 @@ def shown_result(
     if named := [name for name in aliases if summary.startswith(f"Test {name}: ")]:
         name = max(named, key=len)
         summary = f"Test {aliases[name]}{summary.removeprefix(f'Test {name}')}"
+
+    exhibit, exhibited_test = _exhibit(db, judging, findings, level, problem)
+    if problem and exhibit and is_concealed and _tells_of_hidden(exhibit, findings, problem):
+        exhibit = exhibited_test = None
+    if exhibit:
+        exhibit.name = aliases.get(exhibit.name, exhibit.name)
 
     return Result(
         id=submission.id,
@@ -118,9 +150,62 @@ def shown_result(
         ],
         groups=[ShownGroup(**group.model_dump()) for group in findings.groups],
         concealed=is_concealed,
-        cpu_ms=None if is_concealed else judging.cpu_ms,
-        memory_kib=None if is_concealed else judging.memory_kib,
+        feedback=level,
+        failing_test=_failing_test(exhibit),
+        exhibit=exhibit,
+        exhibited_test=exhibited_test,
+        cpu_ms=judging.cpu_ms if is_measured else None,
+        memory_kib=judging.memory_kib if is_measured else None,
     )
+
+
+def _without_secret_tests(
+    verdict: Verdict | None, findings: _Findings, problem: Problem
+) -> _Findings:
+    samples = {test.name for test in problem.tests if test.is_sample}
+    said = findings.public_message
+    is_open = verdict in (Verdict.CE, Verdict.JE) or any(
+        said.startswith(f"Test {name}: ") for name in samples
+    )
+    return _Findings(
+        max_score=findings.max_score,
+        public_message=said if is_open else "",
+        tests=[test for test in findings.tests if test.name in samples],
+        groups=findings.groups,
+    )
+
+
+def _exhibit(
+    db: Session, judging: Judging, shown: _Findings, level: Level, problem: Problem | None
+) -> tuple[Exhibit | None, Test | None]:
+    """Only of a test whose result is shown; and of a secret one only at the full level."""
+    if (
+        problem
+        and shown.tests
+        and judging.state is State.DONE
+        and (stored := db.get(StoredExhibit, judging.id))
+    ):
+        exhibit = Exhibit.model_validate_json(stored.exhibit_json)
+        is_shown = any(test.name == exhibit.name for test in shown.tests)
+        for test in problem.tests if is_shown else ():
+            if test.name == exhibit.name and (test.is_sample or level is Level.FULL):
+                return exhibit, test
+    return None, None
+
+
+def _tells_of_hidden(exhibit: Exhibit, shown: _Findings, problem: Problem) -> bool:
+    """An exhibit is of the first rejection, so it says that every test before it passed."""
+    names = [test.name for test in problem.tests]
+    implied = names if exhibit.verdict is Verdict.AC else names[: names.index(exhibit.name)]
+    return not {test.name for test in shown.tests}.issuperset(implied)
+
+
+def _failing_test(exhibit: Exhibit | None) -> FailingTest | None:
+    if exhibit is None or exhibit.verdict is Verdict.AC:
+        return None
+    parts = {name: getattr(exhibit, name) for name in ("input", "output", "answer", "stderr")}
+    texts = {name: part.text if part else "" for name, part in parts.items()}
+    return FailingTest(name=exhibit.name, message=exhibit.message, **texts)
 
 
 def _conceal(

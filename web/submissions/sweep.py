@@ -10,12 +10,13 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from judge.protocol import HEARTBEAT_INTERVAL_S
-from judge.queue import CHORES
+from judge.queue import CHORES, TRIALS
 from web.accounts.tokens import forget_expired_logins
 from web.authoring import chores
 from web.authoring.tables import Chore
 from web.columns import utc_now
 from web.database import connect, open_session
+from web.feedback import leases as trials
 from web.rate_limits import forget_ended_windows
 from web.settings import Settings
 from web.submissions import leases
@@ -60,6 +61,7 @@ def run_sweeper(settings: Settings, stop: threading.Event) -> None:
 def expire_leases(db: Session, now: datetime) -> None:
     leases.expire(db, now)
     chores.expire(db, now)
+    trials.expire(db, now)
 
 
 def wake_ups_needed(db: Session, now: datetime) -> dict[str, int]:
@@ -74,7 +76,8 @@ def wake_ups_needed(db: Session, now: datetime) -> dict[str, int]:
         .where(Chore.state == State.QUEUED, Chore.queued_at < now - QUEUED_TOO_LONG)
         .distinct()
     ).all()
-    if not overdue and not overdue_kinds:
+    trial_languages = trials.overdue_languages(db, now - QUEUED_TOO_LONG)
+    if not overdue and not overdue_kinds and not trial_languages:
         return {}
     lately_renewed = now + LEASE - timedelta(seconds=TWO_HEARTBEATS_S)
     busy = Counter(
@@ -95,10 +98,15 @@ def wake_ups_needed(db: Session, now: datetime) -> dict[str, int]:
         kinds_free = (kind for kind in overdue_kinds if (status.name, kind) not in in_hand)
         if status.slots > busy[status.name] and any(kinds_free):
             needed[CHORES] = needed.get(CHORES, 0) + 1
+    for worker in workers:
+        can_try = any(not language or worker.has(language) for language in trial_languages)
+        if can_try and worker.status.slots > busy[worker.status.name]:
+            needed[TRIALS] = needed.get(TRIALS, 0) + 1
     return needed
 
 
 def tidy(db: Session) -> None:
     forget_ended_windows(db)
     forget_expired_logins(db)
+    trials.forget_old_runs(db)
     db.commit()

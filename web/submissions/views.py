@@ -9,6 +9,7 @@ from web.accounts.tables import User
 from web.audit.log import record
 from web.catalog.problems import find_problem, list_problems
 from web.context import db, require_staff, require_user, site
+from web.feedback.panels import search_panel
 from web.pages import PAGE_SIZE, Page, number_argument, same_page
 from web.submissions import history, rejudge
 from web.submissions.origins import origin_of
@@ -133,6 +134,7 @@ def _result_panel(user: User, entry: history.Entry) -> dict[str, Any]:
         "test_count": len(problem.tests),
         "language_name": language_names(db()).get(judging.language, judging.language),
         "ahead": ahead,
+        **search_panel(user, entry, shown),
         "lacks_worker": lacks_worker,
         "stage": f"{judging.id}-{judging.state}-{len(shown.tests)}-{ahead}-{lacks_worker}",
     }

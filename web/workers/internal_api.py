@@ -12,7 +12,9 @@ from judge.protocol import (
     Claim,
     FinalChoreReport,
     FinalReport,
+    FinalTrialReport,
     Heartbeat,
+    TrialClaim,
     WorkerStatus,
 )
 from problems.reading.listing import MAX_TOTAL_BYTES
@@ -20,6 +22,7 @@ from problems.store import CHUNK_BYTES, DamagedFileError
 from web.api.bodies import answer, read_body
 from web.authoring import chores
 from web.context import bearer_token, db, site
+from web.feedback import leases as trials
 from web.refusals import NotFoundError, NotLoggedInError, RefusalError
 from web.submissions import leases
 from web.workers.roster import record_status
@@ -80,6 +83,30 @@ def upload(digest: str) -> Response:
         site().store.add_chunks(iter(lambda: request.stream.read(CHUNK_BYTES), b""), digest)
     except DamagedFileError as error:
         raise RefusalError(str(error)) from None
+    return Response(status=204)
+
+
+@blueprint.post("/trials/claims")
+def claim_trial() -> Response:
+    job = trials.claim(db(), read_body(TrialClaim))
+    return answer(job) if job else Response(status=204)
+
+
+@blueprint.post("/trials/<int:trial_id>/heartbeat")
+def trial_heartbeat(trial_id: int) -> Response:
+    trials.renew(db(), trial_id, read_body(Heartbeat))
+    return Response(status=204)
+
+
+@blueprint.post("/trials/<int:trial_id>/report")
+def trial_report(trial_id: int) -> Response:
+    trials.finish(db(), trial_id, read_body(FinalTrialReport))
+    return Response(status=204)
+
+
+@blueprint.post("/trials/<int:trial_id>/release")
+def release_trial(trial_id: int) -> Response:
+    trials.release(db(), trial_id, read_body(Attempt).attempt)
     return Response(status=204)
 
 

@@ -30,6 +30,8 @@ def test_a_submission_goes_from_queued_through_running_to_done(web, ada):
         "tests": [],
         "groups": [],
         "concealed": False,
+        "feedback": "full",
+        "failing_test": None,
     }
     job = web.worker.claim()
     assert (job["submission_id"], job["attempt"], job["language"]) == (number, 1, "python3")

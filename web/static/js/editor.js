@@ -80,6 +80,14 @@ function startAce() {
   return started;
 }
 
+function showLine(number) {
+  form.scrollIntoView({ block: "nearest" });
+  editor?.gotoLine(number);
+  (editor ?? source).focus();
+  const start = source.value.split("\n", number - 1).reduce((sum, line) => sum + line.length + 1, 0);
+  source.setSelectionRange(start, start);
+}
+
 function chooseLanguageFor(fileName) {
   const ending = fileName.toLowerCase().match(/\.[^.]*$/)?.[0];
   const fitting = [...language.options].filter((option) =>
@@ -118,6 +126,7 @@ const editor = matchMedia("(pointer: coarse)").matches ? null : startAce();
 source.addEventListener("input", onEdit);
 language.addEventListener("change", onLanguageChange);
 file.addEventListener("change", showFile);
+form.addEventListener("show-line", (event) => showLine(event.detail));
 form.addEventListener(
   "keydown",
   (event) => {

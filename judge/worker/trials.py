@@ -1,0 +1,76 @@
+"""Does one trial in a slot, and stands aside between its tries for more urgent work."""
+
+import logging
+from collections.abc import Callable
+
+from judge.building import CompileError
+from judge.finding import JuryError
+from judge.machine import Machine
+from judge.program import submitted_source
+from judge.protocol import FinalTrialReport, TrialJob, TrialKind
+from judge.search.cases import Cases
+from judge.search.report import TrialReport
+from judge.search.searching import Budget, search_failing_input
+from judge.search.trying import try_input, try_output, try_samples
+from judge.worker.client import ServerClient, ServerDownError, ServerRefusedError, SupersededError
+from judge.worker.lease import Lease
+from problems.store import FileStore
+
+log = logging.getLogger(__name__)
+
+
+class TrialWork:
+    def __init__(
+        self,
+        machine: Machine,
+        client: ServerClient,
+        store: FileStore,
+        job: TrialJob,
+        give_way: Callable[[], object],
+    ) -> None:
+        self._machine, self._store, self._job, self._give_way = machine, store, job, give_way
+        self._lease = Lease(client, f"trials/{job.trial_id}", job.attempt)
+
+    def run(self) -> None:
+        with self._lease as lease:
+            try:
+                lease.report(FinalTrialReport(attempt=self._job.attempt, report=self._report()))
+            except SupersededError:
+                log.debug("Trial %d is no longer wanted.", self._job.trial_id)
+            except (ServerDownError, ServerRefusedError):
+                lease.abandon()
+                raise
+
+    def _report(self) -> TrialReport:
+        try:
+            return self._work()
+        except CompileError as error:
+            return TrialReport(compile_error=str(error))
+        except JuryError as error:
+            return TrialReport(failure=str(error))
+        except (ServerDownError, SupersededError):
+            raise
+        except Exception as error:  # Whatever it is, the solver must not be left waiting.
+            log.exception("Trial %d failed.", self._job.trial_id)
+            return TrialReport(failure=f"The worker failed: {type(error).__name__}: {error}")
+
+    def _work(self) -> TrialReport:
+        machine, store, job = self._machine, self._store, self._job
+        problem = store.read_problem(job.problem_version)
+        if job.kind is TrialKind.OUTPUT:
+            with Cases(machine, problem, store) as cases:
+                return try_output(cases, job.task.given, job.task.output)
+        source = submitted_source(machine.languages[job.language], job.task.source)
+        if job.kind is TrialKind.SEARCH:
+            found = search_failing_input(
+                machine, problem, store, source, Budget(), job.task.seed, self._between_tries
+            )
+            return TrialReport(search=found)
+        with Cases(machine, problem, store) as cases:
+            if job.kind is TrialKind.INPUT:
+                return try_input(cases, source, job.task.given)
+            return try_samples(cases, source, self._between_tries)
+
+    def _between_tries(self, step: str) -> None:
+        self._lease.show_step(step)
+        self._give_way()

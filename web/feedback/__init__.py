@@ -1,0 +1,1 @@
+"""Showing solvers why an answer is wrong, as far as staff allow."""

@@ -1,0 +1,50 @@
+// Sends the editor's program, or a typed output, for a try that counts for nothing.
+
+const form = document.getElementById("trying");
+const solution = document.getElementById("solution");
+const results = document.getElementById("trial-results");
+
+function say(text) {
+  const notice = document.createElement("p");
+  notice.className = "notice bad";
+  notice.role = "alert";
+  notice.textContent = text;
+  results.replaceChildren(notice);
+}
+
+async function start(kind) {
+  const body = new FormData(kind === "output" ? form : solution);
+  body.set("kind", kind);
+  if (kind === "input") body.set("input", form.elements.input.value);
+  try {
+    const response = await fetch(form.action, { method: "POST", body, headers: { "HX-Request": "true" } });
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (response.ok) {
+      results.replaceChildren(page.getElementById("trial"));
+      htmx.process(results);
+    } else if (response.status === 401) {
+      say("You have been logged out. Copy your work, and log in again.");
+    } else {
+      say(page.getElementById("cause")?.textContent ?? `The site answered ${response.status}. Try again.`);
+    }
+  } catch {
+    say("The site is out of reach. Try again.");
+  }
+  results.scrollIntoView({ block: "nearest" });
+}
+
+for (const button of document.querySelectorAll("[data-tries]")) {
+  button.hidden = button.dataset.tries !== "output" && !solution;
+  button.addEventListener("click", () => start(button.dataset.tries));
+}
+form.closest("section").hidden = false;
+
+results.addEventListener("htmx:afterSettle", () => {
+  if (results.querySelector("[data-state=done]")) results.scrollIntoView({ block: "nearest" });
+});
+results.addEventListener("click", (event) => {
+  const link = event.target.closest("[data-line]");
+  if (!link) return;
+  event.preventDefault();
+  solution?.dispatchEvent(new CustomEvent("show-line", { detail: Number(link.dataset.line) }));
+});
