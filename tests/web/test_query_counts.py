@@ -6,6 +6,8 @@ PAGES = [
     "/submissions",
     "/submissions?verdict=AC&language=python3&problem=sum&user=ada",
     "/leaderboard",
+    "/users/ada",
+    "/problems/sum/statistics",
     "/languages",
     "/account",
     "/staff/workers",

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Select, case, func, select, true
+from sqlalchemy import ColumnElement, Select, case, func, select, true
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
 from web.accounts.tables import User
+from web.catalog.problems import visible_to
 from web.catalog.tables import Listing
 from web.contests.secrecy import is_public_result
 from web.submissions.tables import IS_CURRENT, Judging, Submission
@@ -22,9 +23,18 @@ class Standing:
     last_solved_at: datetime
 
 
+def is_public() -> ColumnElement[bool]:
+    """Of a `Submission`: no freeze hides it, and it is not coursework."""
+    return is_public_result() & Submission.task_id.is_(None)
+
+
+def is_about_public_problem() -> ColumnElement[bool]:
+    return Submission.problem_id.in_(select(Listing.id).where(visible_to(None)).correlate(None))
+
+
 def standings(db: Session) -> list[Standing]:
     """Everyone who has solved something. Equal counts share a rank; the earlier comes first."""
-    solves = _first_solves().subquery()
+    solves = _first_solves().where(is_about_public_problem()).subquery()
     solved, last_solved_at = func.count(), func.max(solves.c.solved_at)
     rows = db.execute(
         select(func.rank().over(order_by=solved.desc()), User.username, solved, last_solved_at)
@@ -36,7 +46,7 @@ def standings(db: Session) -> list[Standing]:
 
 
 def solver_counts(db: Session) -> dict[int, int]:
-    """By problem id."""
+    """By problem id. The caller shows only those of problems that the viewer may see."""
     solves = _first_solves().subquery()
     rows: Sequence[tuple[int, int]] = db.execute(
         select(solves.c.problem_id, func.count()).group_by(solves.c.problem_id)
@@ -64,8 +74,6 @@ def _first_solves() -> Select[int, int, datetime]:
             func.min(Submission.created_at).label("solved_at"),
         )
         .join(Judging, IS_CURRENT)
-        .join(Listing, Listing.id == Submission.problem_id)
-        .where(Judging.solved == true(), Listing.published, is_public_result())
-        .where(Submission.task_id.is_(None))  # Coursework is not public.
+        .where(Judging.solved == true(), is_public())
         .group_by(Submission.user_id, Submission.problem_id)
     )
