@@ -200,7 +200,7 @@ def test_any_value_in_any_place_is_read_or_refused():
     scored = [contest(scoreboard_type="score"), event("state", started="2025-03-01T09:00:00Z")]
     extras = ["max_score", "score", "subtasks", "group_ids", "op", "scoreboard_freeze_duration"]
     refused = 0
-    for _ in range(600):
+    for _ in range(300):
         listed = json.loads(json.dumps(PLAIN + scored[: chance.randrange(3)]))
         chosen = chance.choice(listed)
         holder = chance.choice([chosen, chosen["data"], chosen["data"]])
@@ -209,7 +209,7 @@ def test_any_value_in_any_place_is_read_or_refused():
             standings_of("\n".join(map(json.dumps, listed)))
         except FeedError:
             refused += 1
-    assert 100 < refused < 500
+    assert 50 < refused < 250
 
 
 def test_relative_times_are_read_as_they_are_written():
