@@ -41,6 +41,7 @@ AC, WA = Verdict.AC, Verdict.WA
         (b"nan", b"1", "float_tolerance 1", WA),
         (b"1_0", b"10", "float_tolerance 1", WA),
         (b"0x10", b"16", "float_tolerance 1", WA),
+        (b"1e", b"1", "float_tolerance 1", WA),
         (b"2e999", b"1e999", "float_tolerance 1", WA),
         (b"INF NaN", b"inf nan", "float_tolerance 1", AC),
         (b"infinity", b"inf", "float_tolerance 1", WA),
