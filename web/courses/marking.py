@@ -58,10 +58,6 @@ class Mark(NamedTuple):
         counted = (task.counted.late_days for task in self.tasks.values() if task.counted)
         return max(counted, default=0)
 
-    @property
-    def is_penalised(self) -> bool:
-        return any(task.counted and task.counted.penalty_percent for task in self.tasks.values())
-
 
 class Transcript(NamedTuple):
     marks: dict[int, Mark]  # By assignment.
@@ -208,7 +204,7 @@ def _task_mark(rules: Rules, task: TaskRules, attempts: list[Valued]) -> TaskMar
     best = max(known, key=lambda each: each.points or ZERO, default=None)
 
     def might_count(unknown: Valued) -> bool:
-        if best is None or best.points is None:
+        if best is None or best.points is None or rules.has_secret_tests:
             return True
         ceiling = _less(Fraction(task.points), unknown.penalty_percent)
         return (ceiling, -unknown.late_days) > (best.points, -best.late_days)
