@@ -193,7 +193,8 @@ def test_a_hidden_group_shows_nothing_even_at_the_full_level(web, ada, work):
 
 
 def test_an_exhibit_does_not_tell_that_hidden_tests_passed(web, ada, work):
-    task = set_assignment(web, ada, {"secret/a": Reveal.NEVER}, feedback=Level.FULL)
+    reveals = {"secret/a": Reveal.NEVER, "secret/b": Reveal.ALWAYS}
+    task = set_assignment(web, ada, reveals, feedback=Level.FULL)
     fails_both = solution('printf("%d\\n", n == 1 ? 2 : 1);')
     for source in (DOUBLE_IF_SMALL, fails_both):
         result = ada.result(hand_in(web, work, ada, task, source))

@@ -20,7 +20,8 @@ def send(person, source=TYPED, language="python3", file=(b"", "")):
 
 
 def editor_text(response):
-    return html.unescape(re.search(r"<textarea[^>]*>\n(.*?)</textarea>", response.text, re.S)[1])
+    box = re.search(r'<textarea id="source"[^>]*>\n(.*?)</textarea>', response.text, re.S)
+    return html.unescape(box[1])
 
 
 def listed(response):
