@@ -50,15 +50,33 @@ def split_lines(text: str) -> list[str]:
 
 
 def tokenise(text: str, dialect: str) -> Iterator[Token]:
+    """Formatters add and remove last commas and the brackets that only group, so both go."""
+    are_calls: list[bool] = []  # For each open bracket.
+    may_call, comma = False, None
+    for token in _scan(text, dialect):
+        if comma and token.text not in (")", "]", "}"):
+            yield comma
+        comma = token if token.text == "," else None
+        is_kept = not comma and (token.is_name or token.text not in _STYLE)
+        if token.text == "(":
+            are_calls.append(is_kept := may_call)
+        elif token.text == ")" and are_calls:
+            is_kept = are_calls.pop()
+        may_call = token.is_name
+        if is_kept:
+            yield token
+
+
+def _scan(text: str, dialect: str) -> Iterator[Token]:
     text = "\n".join(split_lines(text))
     line, position = 1, 0
     for found in _scanner(dialect).finditer(text.lower() if dialect == "delphi" else text):
         kind, word = found.lastgroup, found[0]
-        is_name = kind == "word" and not _is_keyword(word, dialect)
-        if kind == "skipped" or (word in _STYLE and not is_name):
+        if kind == "skipped":
             continue
         line += found.string.count("\n", position, found.start())
         position = found.start()
+        is_name = kind == "word" and not _is_keyword(word, dialect)
         yield Token('"' if kind == "string" else word, is_name, line)
 
 

@@ -66,6 +66,12 @@ def test_starter_code_within_a_copy_is_not_marked():
     assert len(pair.matches) == 2
 
 
+def test_formatted_brackets_quotes_and_commas_change_nothing():
+    typed, formatted = "if (a): f((a*b)+1,['x'])", 'if a:\n f(\n a * b + 1,\n ["x",],\n)'
+    for text in (typed, formatted):
+        assert "".join(token.text for token in tokenise(text, "python3")) == 'ifa:f(a*b+1,["])'
+
+
 def test_a_name_that_is_a_keyword_elsewhere_is_a_name():
     assert [token.is_name for token in tokenise("val, end", "python3")] == [True, False, True]
 
