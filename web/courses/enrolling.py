@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import insert, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -109,15 +109,12 @@ def import_roster(
         made = iter(unclaimed_accounts(db, homeless))
     except IntegrityError:
         raise ConflictError("Someone took one of the usernames just now. Import again.") from None
-    db.add_all(
-        Enrolment(
-            course_id=course.id,
-            user_id=(user or next(made)).id,
-            made_account=user is None,
-            **each.identity._asdict(),
-        )
+    rows = [
+        {"user_id": (user or next(made)).id, "made_account": not user, **each.identity._asdict()}
         for each, user in zip(preview.newcomers, kept, strict=True)
-    )
+    ]
+    if rows:
+        db.connection().execute(insert(Enrolment).values(course_id=course.id), rows)
     for update in preview.updates:
         update.person.enrolment.is_dropped = False
         for name, text in update.changes.items():

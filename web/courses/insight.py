@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, undefer
 
 from checkers.outcome import Verdict
@@ -65,20 +65,16 @@ def most_failed(
     students = Counter[int]()
     failures: dict[tuple[int, str], Counter[Verdict]] = {}
     examples = {}
-    counted = counted_ids(book, sheet)
-    for start in range(0, len(counted) or 1, _IDS_AT_ONCE):
-        judged = select(Submission, Judging).join(Judging, IS_CURRENT)
-        judged = judged.where(Submission.id.in_(counted[start : start + _IDS_AT_ONCE]))
-        for submission, judging in db.execute(judged.options(undefer(Judging.report_json))):
-            task_id = submission.task_id or 0
-            students[task_id] += 1
-            if judging.solved:
-                continue
-            result = shown_result(viewer, submission, judging, manifest(judging.problem_version))
-            for test in result.tests:
-                if test.verdict is not Verdict.AC:
-                    failures.setdefault((task_id, test.name), Counter())[test.verdict] += 1
-                    examples[task_id, test.name, test.verdict] = submission.id
+    for submission, judging in _judged(db, counted_ids(book, sheet)):
+        task_id = submission.task_id or 0
+        students[task_id] += 1
+        if judging.solved:
+            continue
+        problem = manifest(judging.problem_version)
+        for test in shown_result(viewer, submission, judging, problem, exhibits=False).tests:
+            if test.verdict is not Verdict.AC:
+                failures.setdefault((task_id, test.name), Counter())[test.verdict] += 1
+                examples[task_id, test.name, test.verdict] = submission.id
     found = []
     for (task_id, name), verdicts in failures.items():
         ((verdict, _),) = verdicts.most_common(1)
@@ -89,4 +85,8 @@ def most_failed(
     return sorted(found, key=lambda each: (-each.failures, each.name))[:MOST_FAILED]
 
 
-_IDS_AT_ONCE = 30_000  # SQLite takes 32,766 values in a statement.
+def _judged(db: Session, submission_ids: list[int]) -> Iterable[tuple[Submission, Judging]]:
+    # Written into the statement, as they may outnumber the parameters that it can take.
+    chosen = Submission.id.in_(bindparam("ids", submission_ids, literal_execute=True))
+    judged = select(Submission, Judging).join(Judging, IS_CURRENT).where(chosen)
+    return db.execute(judged.options(undefer(Judging.report_json)))

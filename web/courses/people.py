@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from web.accounts.tables import NO_PASSWORD, PasswordLink, Role, User
@@ -153,13 +153,12 @@ def unclaimed_accounts(db: Session, identities: Iterable[Identity]) -> list[User
             name = f"{stem}-{last_number[stem]}"
         taken.add(username_key(name))
         names.append(name)
-    users = [
-        User(username=n, username_key=username_key(n), password_hash=NO_PASSWORD, role=Role.USER)
-        for n in names
-    ]
-    db.add_all(users)
-    db.flush()
-    return users
+    if not names:
+        return []
+    add = insert(User).values(password_hash=NO_PASSWORD, role=Role.USER)
+    rows = [{"username": name, "username_key": username_key(name)} for name in names]
+    made = {user.username: user for user in db.scalars(add.returning(User), rows)}
+    return [made[name] for name in names]
 
 
 def forget_unclaimed(db: Session, user: User) -> None:

@@ -92,7 +92,12 @@ class _Findings(BaseModel):
 
 
 def shown_result(
-    viewer: User, submission: Submission, judging: Judging, problem: Problem | None = None
+    viewer: User,
+    submission: Submission,
+    judging: Judging,
+    problem: Problem | None = None,
+    *,
+    exhibits: bool = True,
 ) -> Result:
     """Without the judging's problem, its report is not read: no messages, tests or groups."""
     task = submission.task
@@ -124,7 +129,7 @@ def shown_result(
         name = max(named, key=len)
         summary = f"Test {aliases[name]}{summary.removeprefix(f'Test {name}')}"
 
-    exhibit, exhibited_test = _exhibit(db, judging, findings, level, problem)
+    exhibit, exhibited_test = _exhibit(db, judging, findings, level, problem if exhibits else None)
     if problem and exhibit and is_concealed and _tells_of_hidden(exhibit, findings, problem):
         exhibit = exhibited_test = None
     if exhibit:

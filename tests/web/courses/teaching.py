@@ -117,6 +117,8 @@ class Taught:
             "penalty": "10",
             "problems": ["lab"],
             "lab.points": "100",
+            "lab.reveal.secret/easy": "always",
+            "lab.reveal.secret/hard": "always",
         } | changes
 
     def assign(self, by=None, **changes):

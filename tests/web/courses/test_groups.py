@@ -13,7 +13,9 @@ NAMES = ["a", "b", "c"]
 
 def subtask(name, points, rule="min", **more):
     each = Decimal(points) / (1 if rule == "min" else 2)
-    tests = tuple(model.Test(name=f"{name}/{n}", accept_score=each) for n in (1, 2))
+    tests = tuple(
+        model.Test(name=f"{name}/{n}", args=(name, str(n)), accept_score=each) for n in (1, 2)
+    )
     fields = {"score_rule": rule, "stop_on_reject": rule == "min", "max_score": Decimal(points)}
     return model.Group(name=name, members=tests, **fields | more)
 
