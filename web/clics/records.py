@@ -32,7 +32,7 @@ Score = Annotated[Decimal, Field(ge=-MAX_SCORE, le=MAX_SCORE), AfterValidator(_r
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
     @model_validator(mode="before")
     @classmethod

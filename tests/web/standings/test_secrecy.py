@@ -18,8 +18,7 @@ from web.tables import metadata
 # The two verdicts of each frozen pair: DOMjudge/domjudge, pull request 582.
 WORLDS = [("CE", "AC"), ("AC", "WA"), ("WA", "WA")]
 SCORES = {"AC": (30, 70), "WA": (30, 0), "CE": (0, 0)}
-# Whatever a route calls its arguments, it gets these names, and submissions' numbers.
-NAMES = ["cup", "olympiad", "sum", "parts", "ada", "eve"]
+CONTESTS, PROBLEMS, PEOPLE = ["cup", "olympiad"], ["sum", "parts"], ["ada", "eve"]
 QUERIES = {
     "/board/": ["unfrozen=1", "frozen=0&at=50"],
     "/submissions$": ["verdict=AC", "user=ada"],
@@ -55,16 +54,18 @@ def every_address(app, numbers):
 def _values(rule, argument, numbers):
     if argument.startswith("any("):
         return argument[4 : argument.index(")")].split(",")
-    if argument == "submission_id" or argument.endswith(":submission_id"):
+    if argument.endswith("submission_id"):
         return [str(each) for each in numbers]
     if argument.startswith("int:"):
         return ["1"]
-    if argument == "slug" and "/contests/" in rule:
-        return NAMES[:2]
-    if argument == "slug" and "/problems/" in rule:
-        return NAMES[2:4]
-    named = {"collection": COLLECTIONS, "object_id": [f"{numbers[-1]}.1"]}
-    return named.get(argument, NAMES[2:] if rule.count("<") <= 2 else ["sum"])
+    known = {
+        "slug": CONTESTS if "/contests/" in rule else PROBLEMS if "/problems/" in rule else ["cup"],
+        "problem": PROBLEMS,
+        "username": PEOPLE,
+        "collection": COLLECTIONS,
+        "object_id": [f"{numbers[-1]}.1"],
+    }
+    return known.get(argument, ["ada"])
 
 
 def answer(person, address):
