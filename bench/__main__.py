@@ -5,9 +5,11 @@ from pathlib import Path
 
 import click
 
+from bench.board import watching_a_board
 from bench.checker import checking_swaps
 from bench.engine import compiling_java, each_further_test
 from bench.faults import faults
+from bench.gradebook import gradebook
 from bench.load import load, second_worker
 from bench.search import searching
 from bench.similarity import comparing_a_class
@@ -23,7 +25,9 @@ PARTS = {
     "checker": checking_swaps,
     "search": searching,
     "crowd": crowd,
+    "board": watching_a_board,
     "similarity": comparing_a_class,
+    "gradebook": gradebook,
     "load": load,
     "workers": second_worker,
     "faults": faults,

@@ -26,7 +26,12 @@ class Newcomer(NamedTuple):
     @property
     def identity(self) -> Identity:
         given = self.listed.identity
-        return given._replace(name=self.listed.label, login=given.login or self.listed.username)
+        return given._replace(name=self.listed.label)
+
+    @property
+    def identity_for_new_account(self) -> Identity:
+        """With no such account here, the username is the institution's name for them."""
+        return self.identity._replace(login=self.identity.login or self.listed.username)
 
 
 class Update(NamedTuple):
@@ -47,7 +52,7 @@ class Preview:
     @property
     def fingerprint(self) -> str:
         effects = (
-            [(each.identity, each.account and each.account.id) for each in self.newcomers],
+            [(each.listed, each.account and each.account.id) for each in self.newcomers],
             [(each.person.enrolment.id, each.changes) for each in self.updates],
             [person.enrolment.id for person in self.absent],
         )
@@ -101,20 +106,7 @@ def import_roster(
     preview = preview_roster(db, course, roster)
     if preview.fingerprint != seen:
         raise ConflictError("The course’s people have changed meanwhile. Check this new preview.")
-    kept = [each.account if uses_accounts else None for each in preview.newcomers]
-    homeless = (
-        each.identity for each, user in zip(preview.newcomers, kept, strict=True) if not user
-    )
-    try:
-        made = iter(unclaimed_accounts(db, homeless))
-    except IntegrityError:
-        raise ConflictError("Someone took one of the usernames just now. Import again.") from None
-    rows = [
-        {"user_id": (user or next(made)).id, "made_account": not user, **each.identity._asdict()}
-        for each, user in zip(preview.newcomers, kept, strict=True)
-    ]
-    if rows:
-        db.connection().execute(insert(Enrolment).values(course_id=course.id), rows)
+    _enrol(db, course, preview.newcomers, uses_accounts)
     for update in preview.updates:
         update.person.enrolment.is_dropped = False
         for name, text in update.changes.items():
@@ -126,6 +118,24 @@ def import_roster(
     log(db, place, f"Imported a roster: {counts}.")
     db.commit()
     return preview
+
+
+def _enrol(db: Session, course: Course, newcomers: list[Newcomer], uses_accounts: bool) -> None:
+    known = [(each.identity, each.account) for each in newcomers if each.account and uses_accounts]
+    new = [
+        each.identity_for_new_account for each in newcomers if not (each.account and uses_accounts)
+    ]
+    try:
+        made = list(zip(new, unclaimed_accounts(db, new), strict=True))
+    except IntegrityError:
+        raise ConflictError("Someone took one of the usernames just now. Import again.") from None
+    rows = [
+        {"user_id": user.id, "made_account": is_made, **identity._asdict()}
+        for people, is_made in ((known, False), (made, True))
+        for identity, user in people
+    ]
+    if rows:
+        db.connection().execute(insert(Enrolment).values(course_id=course.id), rows)
 
 
 def _changes(match: Match, person: Person) -> dict[str, str]:

@@ -55,6 +55,7 @@ class Row(NamedTuple):
 class Plan:
     assignment: Values
     tasks: Sequence[tuple[Offer, Values]]
+    period: tuple[datetime, datetime]  # From opening to closing.
 
 
 class FormFaultsError(RefusalError):
@@ -151,9 +152,9 @@ def read_plan(
         "feedback": reader.choice("feedback", Level.MESSAGE),
     }
     tasks = [(row.offer, _task_values(reader, row)) for row in rows]
-    if reader.faults:
+    if reader.faults or not (opens_at and closes_at):
         raise FormFaultsError(reader.faults)
-    return Plan(assignment, tasks)
+    return Plan(assignment, tasks, (opens_at, closes_at))
 
 
 Read = TypeVar("Read")

@@ -124,6 +124,7 @@ def detach_account(db: Session, place: Place, person: Person) -> None:
     (user,) = unclaimed_accounts(db, [person.identity])
     person.enrolment.user_id, person.enrolment.made_account = user.id, True
     log(db, place, f"Gave the place of {person.user.username} to the new account {user.username}.")
+    forget_unclaimed(db, person.user)
     db.commit()
 
 

@@ -84,7 +84,23 @@ def _faults(
                 "out of practice for the whole site, which only staff may do. Ask them, or upload "
                 "a problem of the course’s own."
             )
+        elif twin := _sharing(plan, listing.id, Reveal(str(values["reveal"])), others):
+            faults[f"{listing.slug}.groups"] = (
+                f"“{twin.assignment.title}” has this problem at the same time, so one would give "
+                "away the results that the other hides."
+            )
     return faults
+
+
+def _sharing(plan: Plan, problem_id: int, reveal: Reveal, others: list[Sheet]) -> Sheet | None:
+    opens_at, closes_at = plan.period
+    for other in others:
+        theirs = other.assignment
+        reveals = [slot.task.reveal for slot in other.slots if slot.listing.id == problem_id]
+        overlaps = theirs.opens_at < closes_at and opens_at < theirs.closes_at
+        if reveals and overlaps and strictest(reveal, *reveals) is not Reveal.ALWAYS:
+            return other
+    return None
 
 
 def _set(row: Assignment | Task, values: dict[str, object]) -> None:

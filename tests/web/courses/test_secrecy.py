@@ -117,6 +117,12 @@ def test_only_staff_take_a_public_problem_out_of_practice(course, ada):
     assert "lab" not in ada.api("problems").text
 
 
+def test_two_assignments_cannot_share_a_hidden_problem_at_one_time(course):
+    course.assign(**{HIDDEN: "after_due"})
+    assert "would give away" in course.post("/assignments/new", **course.form(title="Twin")).text
+    course.assign(title="Resit", opens="2150-01-01T00:00", due="2150-01-08T00:00", closes="")
+
+
 def test_coursework_is_not_public_and_practice_leads_to_the_assignment(web, course, zoe):
     week = course.assign()
     week.submit(zoe)
