@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from checkers.outcome import Verdict
-from checkers.registry import NEEDS_ANSWER
+from checkers.registry import NEEDS_ANSWER, find_checker
 from judge.checking import check_output
 from judge.examiner import Examiner
 from judge.finding import JuryError
@@ -114,6 +114,20 @@ class Cases:
         self._store.added.clear()
         changes = {"name": "", "input": self._store.add(given), "answer": None, "is_sample": False}
         return self._pattern.model_copy(update=changes)
+
+    @property
+    def checker_reads_input(self) -> bool:
+        return isinstance(self.jury.problem.checker, BuiltinChecker) and not (
+            self.needs_answer or self.jury.problem.interactor
+        )
+
+    def may_be_valid(self, given: bytes) -> bool:
+        """A puzzle's checker tells at once what a validator takes a whole process for."""
+        checker = self.jury.problem.checker
+        if not (isinstance(checker, BuiltinChecker) and self.checker_reads_input):
+            return True
+        outcome = find_checker(checker.name)(given, b"", None, self._pattern.checker_args)
+        return outcome.verdict is not Verdict.JE
 
     def objection(self, test: Test) -> str | None:
         return next(filter(None, (each.objection(test) for each in self.validators)), None)

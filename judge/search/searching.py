@@ -8,8 +8,9 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
+from itertools import islice
 
 from checkers.outcome import Verdict
 from judge.cores import one_core
@@ -25,9 +26,12 @@ from problems.model import Problem
 from problems.store import FileStore
 
 FIRST_ROUND_DRAWS = 12  # For each size. Every round doubles it.
-SMALLER_SIZE_DRAWS = 60
-REPEATS_THAT_END_A_SIZE = 40
-MAX_REDUCTIONS = 120  # That the validator refuses, or the program passes.
+SMALLER_SIZE_DRAWS = 200
+# A size is used up after this many repeats in a row, and more for each input that it has given.
+LEAST_REPEATS, REPEATS_PER_INPUT = 12, 6
+REDUCING_SHARE = 0.4  # Of the budget, at most. Whoever waits has an answer by then.
+# Reductions in a row that the validator refuses, or the program passes.
+QUICK_MISSES, THOROUGH_MISSES = 15, 80
 MAX_INPUT_BYTES = 32 * 1024
 TURN_S = 0.25  # How long it keeps a core. Queueing for each try would take longer than the try.
 
@@ -80,7 +84,7 @@ class _Search:
         self._random = random.Random(seed)
         self._seen: set[bytes] = set()
         self._repeats = Counter[int]()  # In a row, by size.
-        self._trusted_sizes: set[int] = set()
+        self._new_inputs = Counter[int]()
         self._spent_s, self._turn_ends_s, self._runs = 0.0, 0.0, 0
         self.core = ExitStack()
         self._smallest: bytes | None = None
@@ -100,11 +104,14 @@ class _Search:
                 self.report.is_exhausted = True
                 return
             size, draws = self._first_failing(sizes, draws), 2 * draws
+        seconds = self._budget.seconds
+        self._budget = replace(
+            self._budget, seconds=min(seconds, self._spent_s + REDUCING_SHARE * seconds)
+        )
+        self._reduce(QUICK_MISSES)
         # A fault that is rare among the smallest inputs may have shown first at a larger size.
-        self._reduce()
-        smaller = [each for each in self._plan.sizes if each < size]
-        if self._first_failing(smaller, SMALLER_SIZE_DRAWS) is not None:
-            self._reduce()
+        self._first_failing([each for each in self._plan.sizes if each < size], SMALLER_SIZE_DRAWS)
+        self._reduce(THOROUGH_MISSES)
 
     def _first_failing(self, sizes: Sequence[int], draws: int) -> int | None:
         for size in sizes:
@@ -117,7 +124,7 @@ class _Search:
         return None
 
     def _is_used_up(self, size: int) -> bool:
-        return self._repeats[size] >= REPEATS_THAT_END_A_SIZE
+        return self._repeats[size] >= LEAST_REPEATS + REPEATS_PER_INPUT * self._new_inputs[size]
 
     def _draw(self, size: int) -> bool:
         """Whether it found a new smallest input."""
@@ -134,10 +141,10 @@ class _Search:
             return False
         # A validator can cost ten times the rest of a try. While it finds no fault with the
         # generator, it sees only each size's first input, and every input that seems to fail.
-        is_confirmed = size not in self._trusted_sizes or bool(self.complaint)
+        is_confirmed = not self._new_inputs[size] or bool(self.complaint)
         if is_confirmed and not self._is_valid(given, size):
             return False
-        self._trusted_sizes.add(size)
+        self._new_inputs[size] += 1
         self._repeats[size] = 0
         self.report.largest_size = max(size, self.report.largest_size)
         return self._keep_if_failing(given, lambda: is_confirmed or self._is_valid(given, size))
@@ -150,21 +157,23 @@ class _Search:
         self.complaint = self.complaint or complaint
         return False
 
-    def _reduce(self) -> None:
-        misses = 0
-        while self._can_reduce and misses < MAX_REDUCTIONS:
-            for guess in filter(self._is_new, simpler_inputs(self._smallest or b"")):
-                with self._one_try():
-                    is_valid = not self._cases.objection(self._cases.test_of(guess))
-                    # A lax validator lets through what the jury's programs cannot take.
-                    with suppress(JuryError):
-                        if is_valid and self._keep_if_failing(guess, lambda: True):
-                            break
-                misses += 1
-                if misses == MAX_REDUCTIONS:
-                    return
-            else:
+    def _reduce(self, misses: int) -> None:
+        while self._can_reduce:
+            guesses = filter(self._is_new, simpler_inputs(self._smallest or b""))
+            likely = filter(self._cases.may_be_valid, guesses)
+            if not any(map(self._fails_too, islice(likely, misses))):
                 return
+
+    def _fails_too(self, guess: bytes) -> bool:
+        def is_valid() -> bool:
+            return not self._cases.objection(self._cases.test_of(guess))
+
+        # A lax validator lets through what the jury's programs cannot take.
+        with self._one_try(), suppress(JuryError):
+            if self._cases.checker_reads_input:
+                return self._keep_if_failing(guess, is_valid)
+            return is_valid() and self._keep_if_failing(guess, lambda: True)
+        return False
 
     def _keep_if_failing(self, given: bytes, confirm: Callable[[], bool]) -> bool:
         if self._smallest is not None and weight(given) > weight(self._smallest):

@@ -39,7 +39,7 @@ from judge.worker.trials import TrialWork
 
 KEPT_PROBLEMS = 32
 PAUSE_AFTER_FAULT_S = 1
-_RUNS = [kind for kind in TrialKind if kind is not TrialKind.SEARCH]
+_RUNS: list[TrialKind] = [kind for kind in TrialKind if kind is not TrialKind.SEARCH]
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import and_, bindparam, func, or_, select
+from sqlalchemy import Integer, and_, bindparam, func, or_, select
 from sqlalchemy.orm import Session, aliased
 
 from web.accounts.tables import User
@@ -29,7 +29,7 @@ class Hold(NamedTuple):
     opens_drafts: bool  # Whoever set its level may read the problem's secret tests.
 
 
-_NOW, _USER_ID = bindparam("now", type_=Instant), bindparam("user_id")
+_NOW, _USER_ID = bindparam("now", type_=Instant), bindparam("user_id", type_=Integer)
 _CONTESTS = (
     select(ContestProblem.problem_id, Contest, Participant)
     .join(Contest, Contest.id == ContestProblem.contest_id)

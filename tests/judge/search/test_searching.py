@@ -63,7 +63,7 @@ def search_bundled(machine, store, name, path, runs):
     ],
 )
 def test_each_bundled_wrong_answer_fails_on_a_small_input(machine, shared_store, name, path):
-    found = search_bundled(machine, shared_store, name, path, runs=70).exhibit
+    found = search_bundled(machine, shared_store, name, path, runs=40).exhibit
     assert found.verdict == "WA"
     assert int(found.input.text.split()[0]) <= 5
     assert found.explanation.replay.fault

@@ -58,6 +58,14 @@ def test_the_playground_checks_a_typed_output(ada, work):
     assert r"1\xa000" in words(tried(ada, work, "output", input="50", output="1\xa000"))
 
 
+def test_a_page_stays_small_whatever_the_program_prints(ada, work):
+    flood = solution("""static char all[1 << 21]; memset(all, '"', sizeof all);
+        fwrite(all, sizeof all, 1, stdout); fwrite(all, sizeof all, 1, stderr);""")
+    page = ada.get(f"/submissions/{rejected(ada, work, flood)}")
+    assert "only the start of 2,097,152 bytes" in words(page)
+    assert len(page.data) < 100_000
+
+
 def test_with_no_model_solution_an_output_is_not_checked(ada, work, doubling):
     doubling(solutions=())
     page = words(tried(ada, work, "input", DOUBLE, input=str(SECRET)))

@@ -135,10 +135,12 @@ export class Picture {
     if (length < CELL / 2) return;
     // It stops short of both centres, so that what the cells hold stays readable.
     const [start, end] = [Math.min(13, length / 3), length - Math.min(13, length / 3)];
-    const heads = { move: [[end, -5]], swap: [[end, -4], [start, 4]], cover: [] }[this.replay.action];
+    const heads = { move: [[end, -5]], swap: length > CELL ? [[end, -4], [start, 4]] : [], cover: [] }[this.replay.action];
     const d = `M${start} 0H${end}${heads.map(([tip, back]) => `M${tip + back} -4L${tip} 0l${back} 4`).join("")}`;
     const degrees = (Math.atan2(toY - y, toX - x) * 180) / Math.PI;
-    add(this.svg, "path", { class: `arrow ${kind}`, d, transform: `translate(${x} ${y}) rotate(${degrees})` });
+    const aside = this.replay.action === "swap" && length > CELL ? 13 : 0; // Clear of the numbers between.
+    const transform = `translate(${x} ${y}) rotate(${degrees}) translate(0 ${aside})`;
+    add(this.svg, "path", { class: `arrow ${kind}`, d, transform });
   }
 
   slide([first, second], drawn) {
