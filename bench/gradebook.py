@@ -84,7 +84,8 @@ def _fill_term(db: Session, admin: User, size: int) -> None:
         for identity, user in zip(identities, unclaimed_accounts(db, identities), strict=True)
     ]
     db.add_all(students)
-    submissions, judgings = [], []
+    submissions: list[dict[str, object]] = []
+    judgings = []
     for week in range(ASSIGNMENTS):
         assignment, tasks = _add_assignment(db, course, week)
         for student in chance.sample(students, size // 20):

@@ -4,12 +4,12 @@ import re
 import secrets
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from web.accounts.passwords import check_new_password, hash_password, password_matches
-from web.accounts.tables import PasswordLink, Role, Token, User
+from web.accounts.passwords import check_new_password, hash_password, made_up_code, password_matches
+from web.accounts.tables import NO_PASSWORD, PasswordLink, Role, Token, User
 from web.audit.log import record
 from web.rate_limits import RateLimit
 from web.refusals import ConflictError, NotFoundError, NotLoggedInError, RefusalError
@@ -40,6 +40,7 @@ def create_user(db: Session, username: str, password: str) -> User:
     if not is_username(username):
         raise RefusalError(f"That username cannot be used. {USERNAME_RULE}", field="username")
     check_new_password(password)
+    _make_way(db, username)
     return add_user(db, username, password, Role.USER)
 
 
@@ -57,6 +58,16 @@ def add_user(db: Session, username: str, password: str, role: Role) -> User:
         db.rollback()
         raise ConflictError(f"The username {username} is taken.", field="username") from None
     return user
+
+
+def _make_way(db: Session, username: str) -> None:
+    """A roster's account that nobody has taken up must not keep a student from their own name."""
+    is_unclaimed = (User.username_key == username_key(username), User.password_hash == NO_PASSWORD)
+    if db.scalar(select(User.id).where(*is_unclaimed)):
+        other = f"{username[:59]}-{made_up_code(1)}"
+        rename = update(User).values(username=other, username_key=username_key(other))
+        db.execute(rename.where(*is_unclaimed))
+        db.commit()
 
 
 def authenticate(db: Session, username: str, password: str) -> User:

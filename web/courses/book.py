@@ -96,7 +96,7 @@ def _works(
         rows |= {row[0]: row for row in db.execute(newer)}
     attempts = defaultdict(list)
     for number, user_id, task_id, at, verdict, scores, is_solved in rows.values():
-        if verdict is not Verdict.CE and user_id in enrolment_of:
+        if task_id and verdict is not Verdict.CE and user_id in enrolment_of:
             key = enrolment_of[user_id], assignment_of[task_id]
             attempts[key].append(Attempt(at, number, task_id, scores, is_solved))
 

@@ -29,7 +29,7 @@ _DRESSED_TITLE = re.compile(r"(?:[\w ]+: )?(.+?)(?: \((?:[0-9]+|real|out of [0-9
 
 
 class Column(NamedTuple):
-    index: int
+    position: int
     header: str
     out_of: Decimal | None  # If the file says.
 
@@ -72,7 +72,7 @@ class OwnFile:
         return named[0] if len(named) == 1 else None
 
     def targets(self, sheets: Sequence[Sheet], form: Mapping[str, str]) -> list[Target]:
-        columns = {str(column.index): column for column in self.columns}
+        columns = {str(column.position): column for column in self.columns}
         targets: list[Target] = []
         for sheet in sheets:
             field, scale_field = f"column-{sheet.id}", f"out-of-{sheet.id}"
@@ -98,7 +98,7 @@ class OwnFile:
         edits: Edits = {}
         width = self._width
         for sheet, column, out_of in targets:
-            index = column.index if column else width
+            index = column.position if column else width
             if column is None:
                 width += 1
                 edits[self._header_number, index] = sheet.assignment.title

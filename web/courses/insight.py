@@ -64,7 +64,7 @@ def most_failed(
     slots = {slot.task.id: slot for slot in sheet.slots}
     students = Counter[int]()
     failures: dict[tuple[int, str], Counter[Verdict]] = {}
-    examples = {}
+    examples: dict[tuple[int, str, Verdict], int] = {}
     for submission, judging in _judged(db, counted_ids(book, sheet)):
         task_id = submission.task_id or 0
         students[task_id] += 1

@@ -118,10 +118,10 @@ def group_shares(task: TaskRules, attempt: Attempt) -> list[tuple[Fraction, Frac
         return None
     weights = []
     for group in attempt.scores:
-        weight = group.possible if task.weights is None else task.weights.get(group.name)
-        if weight is None or group.possible <= 0:
+        given = group.possible if task.weights is None else task.weights.get(group.name)
+        if given is None or group.possible <= 0:
             return None
-        weights.append(Fraction(weight))
+        weights.append(Fraction(given))
     if not (whole := sum(weights)):
         return None
     shares = []

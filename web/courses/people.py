@@ -56,9 +56,8 @@ def find_account(db: Session, username: str, field: str) -> User:
 
 
 def check_room(db: Session, course: Course, more: int) -> None:
-    if (db.scalar(select(func.count()).where(Enrolment.course_id == course.id)) or 0) + more > (
-        MAX_PEOPLE
-    ):
+    count = db.scalars(select(func.count()).where(Enrolment.course_id == course.id)).one()
+    if count + more > MAX_PEOPLE:
         raise ConflictError(f"A course holds {MAX_PEOPLE:,} people at most.")
 
 
@@ -146,8 +145,8 @@ def unclaimed_accounts(db: Session, identities: Iterable[Identity]) -> list[User
     names = []
     for identity in identities:
         surname, _, first = identity.name.partition(",")
-        wishes = (identity.login, identity.email.partition("@")[0])
-        wishes += (plain_words(f"{first} {surname}", ".", 30), "student")
+        from_name = plain_words(f"{first} {surname}", ".", 30)
+        wishes = (identity.login, identity.email.partition("@")[0], from_name, "student")
         name = stem = next(wish for wish in wishes if is_username(wish))[:56]
         while username_key(name) in taken:
             last_number[stem] = last_number.get(stem, 1) + 1

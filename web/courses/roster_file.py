@@ -113,10 +113,10 @@ def _listed(record: Record, is_from_canvas: bool) -> Listed:
     number = cells["number"] or cells["sis_id"] or ("" if is_from_canvas else cells["id"])
     identity = Identity(
         name=_name(cells["name"] or cells["student"], cells["first"], cells["last"]),
-        number=re.sub(r"^([0-9]+)\.0+$", r"\1", number),
+        number=_whole(number),
         email=cells["email"].removeprefix("mailto:"),
-        login=cells["sis_login"] or cells["login"],
-        canvas_id=cells["id"] if is_from_canvas else "",
+        login=_whole(cells["sis_login"] or cells["login"]),
+        canvas_id=_whole(cells["id"]) if is_from_canvas else "",
         section=cells["section"] or cells["group"],
     )
     return Listed((record.row_number,), identity, cells["username"])
@@ -127,6 +127,11 @@ def _text(cell: str) -> str:
     if kept := _KEPT_AS_TEXT.fullmatch(text):
         return kept[1] or kept[2] or ""
     return "" if name_key(text) in ("-", "n/a", "#n/a") else text
+
+
+def _whole(text: str) -> str:
+    """Data tools write the id 12 as 12.0 in a column that has gaps."""
+    return re.sub(r"^([0-9]+)\.0$", r"\1", text)
 
 
 def _name(whole: str, first: str, last: str) -> str:
@@ -149,9 +154,9 @@ def _why_no_student(each: Listed, role: str) -> str:
 def _checked(listed: list[Listed]) -> list[Listed]:
     goes_by_keys = any(each.keys() for each in listed)
     faults, students = [], dict[int, Listed]()
-    first_rows: dict[tuple[str, object], int] = {}
+    first_rows: dict[tuple[str, str], int] = {}
     for each in listed:
-        keys = [*each.keys().items()] or [("name", each.identity.name_words)]
+        keys = [*each.keys().items()] or [("name", " ".join(each.identity.name_words))]
         shared = next((key for key in keys if key in first_rows), None)
         if cause := _fault(each, goes_by_keys):
             faults.append((each.row_number, cause))

@@ -138,6 +138,15 @@ def test_someone_who_mistyped_their_id_is_joined_with_their_place(web, course, a
     assert course.students()[0].email == "znunez@example.edu"
 
 
+def test_a_student_can_register_the_name_that_the_roster_gave_them(web, course):
+    course.import_roster(ROSTER)
+    zoe = Person(web.app)
+    done(zoe.post("/register", username="znunez", password=PASSWORD))
+    assert zoe.get(course.url).status_code == 404
+    done(zoe.post("/courses", code=code_of(web, course), name="Z", email="ZNunez@example.edu"))
+    assert set(course.marks()) == {"znunez"}
+
+
 def test_guessing_codes_is_limited(web, course, ada):
     code = code_of(web, course)
     assert {ada.post("/courses", code=str(n), name="A").status_code for n in range(20)} == {403}

@@ -37,12 +37,13 @@ def fill(course, content, name="own.csv", **fields):
 
 
 def test_the_three_exports(course, week):
-    assert table_of(course.get("/marks.csv")) == [
-        "Name,Student ID,Email,Username,Section,Week 1 (out of 20.00),Total,Out of,Percent,Grace days left".split(","),
-        ["'=1+1", "0012347", "", "ivy", "", "0.00", "0.00", "20.00", "0.00", "2"],
-        ["Ng, Max", "0012346", "max@example.edu", "max", "", "EX", "0.00", "0.00", "", "2"],
-        ["Núñez, Zoë", "0012345", "zoe@example.edu", "zoe", "", "10.00", "10.00", "20.00", "50.00", "2"],
-    ]  # fmt: skip
+    assert course.get("/marks.csv").data.decode("utf-8-sig").splitlines() == [
+        "Name,Student ID,Email,Username,Section,Week 1 (out of 20.00),"
+        "Total,Out of,Percent,Grace days left",
+        "'=1+1,0012347,,ivy,,0.00,0.00,20.00,0.00,2",
+        '"Ng, Max",0012346,max@example.edu,max,,EX,0.00,0.00,,2',
+        '"Núñez, Zoë",0012345,zoe@example.edu,zoe,,10.00,10.00,20.00,50.00,2',
+    ]
     assert table_of(course.get("/marks.csv?for=canvas")) == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Week 1"],
         ["    Points Possible", "", "", "", "", "20.00"],
