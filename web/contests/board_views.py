@@ -1,5 +1,7 @@
 """The board's pages, and the answers that keep them up to date."""
 
+import gzip
+
 from flask import Blueprint, Response, render_template, request
 
 from web.columns import utc_now
@@ -14,6 +16,7 @@ from web.refusals import ForbiddenError, NotFoundError
 from web.standings.field import View
 
 ROWS_WITHOUT_SCRIPT = 100
+COMPRESSED_FROM_BYTES = 16 << 10
 
 blueprint = Blueprint("board", __name__, url_prefix="/contests/<slug>")
 
@@ -37,11 +40,10 @@ def rows(slug: str) -> Response:
     with site().contests.open(slug) as live:
         wall = live.wall(_asked_view(live, is_unfrozen))
         tag = wall.tag(live.contest)
-        if request.if_none_match.contains_weak(tag):
-            response = Response(status=304)
-        else:
-            response = _json(wall.document(live.contest, request.args.get("since", "")))
-    response.headers["ETag"] = f'"{tag}"'
+        is_known = request.if_none_match.contains_weak(tag)
+        text = "" if is_known else wall.document(live.contest, request.args.get("since", ""))
+    response = Response(status=304) if is_known else _json(text)
+    response.set_etag(tag, weak=True)
     return response
 
 
@@ -78,7 +80,8 @@ def reveal(slug: str) -> str:
 def reveal_steps(slug: str) -> Response:
     _seat_at_reveal(slug)
     with site().contests.open(slug) as live:
-        return _json(reveal_json(live))
+        text = reveal_json(live)
+    return _json(text)
 
 
 def _seat_at_reveal(slug: str) -> Seat:
@@ -103,4 +106,7 @@ def _asked_view(live: LiveContest, is_unfrozen: bool) -> View:
 
 
 def _json(text: str) -> Response:
-    return Response(text, mimetype="application/json")
+    if len(text) < COMPRESSED_FROM_BYTES or not request.accept_encodings["gzip"]:
+        return Response(text, mimetype="application/json")
+    packed = gzip.compress(text.encode(), compresslevel=1, mtime=0)
+    return Response(packed, mimetype="application/json", headers={"Content-Encoding": "gzip"})

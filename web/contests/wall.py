@@ -120,10 +120,11 @@ class Wall:
         return self.kept(contest, "ranking", lambda: ranked(self.board.rows.values()))
 
     def document(self, contest: Contest, since_tag: str = "") -> str:
-        tag, since = self.tag(contest), self._changes_at_tag.get(since_tag)
-        return self.kept(contest, ("document", since), lambda: self._document(contest, tag, since))
+        self.tag(contest)  # So that the present one is known.
+        since = self._changes_at_tag.get(since_tag)
+        return self.kept(contest, ("document", since), lambda: self._document(contest, since))
 
-    def _document(self, contest: Contest, tag: str, since: int | None) -> str:
+    def _document(self, contest: Contest, since: int | None) -> str:
         if since is None:
             changed = sorted(self._rows.items())  # The order of changes is no part of a board.
         else:
@@ -131,8 +132,8 @@ class Wall:
             changed = sorted(latest)
         rows = ",".join(text for _, (_, text) in changed if text)
         gone = [] if since is None else [who for who, (_, text) in changed if not text]
-        head = {"tag": tag, "is_whole": since is None, "gone": gone, **self._head(contest)}
-        return f'{to_json(head)[:-1]},"rows":[{rows}]}}'
+        head = {"tag": self.tag(contest), "is_whole": since is None, "gone": gone}
+        return f'{to_json(head | self._head(contest))[:-1]},"rows":[{rows}]}}'
 
     def _write_row(self, entrant_id: str) -> None:
         row = self.board.rows.get(entrant_id)

@@ -51,7 +51,7 @@ def test_a_poll_brings_only_what_changed(web, host, ada, bob, staff):
     first = web.visitor.get(f"{BOARD}/rows")
     assert first.json["is_whole"]
     assert web.visitor.get(f"{BOARD}/rows?since={first.json['tag']}").json["rows"] == []
-    for etag in (first.headers["ETag"], f"W/{first.headers['ETag']}"):
+    for etag in (first.headers["ETag"], first.headers["ETag"].removeprefix("W/")):
         assert web.visitor.get(f"{BOARD}/rows", headers={"If-None-Match": etag}).status_code == 304
     cup.submit(bob, "AC", minute=7)
     assert rows(web.visitor, f"since={first.json['tag']}") == {"bob": [(1, 0, 7)]}

@@ -12,6 +12,7 @@ import { Timeline } from "./timeline.js";
 const POLL_MS = 1500;
 const REPLAY_STEP_MS = 900;
 const SELDOM_MS = 15_000; // For what only a late verdict or a rejudge can change.
+const LEADERS_WATCHED = 10; // At least as many as the server charts.
 const SIDE_EM = 24;
 
 const root = byId("board");
@@ -78,7 +79,8 @@ async function update() {
   if (ownId && !isWaiting && (await whenStale("own", ownReason, updateOwn))) hasChanged = true;
   if (view.unfrozen !== wantedView().unfrozen) return (shown = null);
   if (hasChanged || !same(view, shown)) showRows(view);
-  const chartReason = [feed.board.tag, group];
+  const leading = listing.rows.filter((row) => !group || row.group === group).slice(0, LEADERS_WATCHED);
+  const chartReason = [view, group, leading.map(({ id, key }) => [id, key])];
   if (byId("chart-panel").open && (await whenStale("chart", chartReason, () => updateChart(view)))) showChart();
 }
 

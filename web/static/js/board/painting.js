@@ -7,8 +7,9 @@ const KINDS = { ghost: "Ghost", virtual: "Virtual" };
 export function headings(board) {
   const heading = (name, ...content) =>
     element("th", { role: "columnheader", scope: "col", class: name }, ...content);
+  const hasRoom = board.problems.every(({ tried_by }) => tried_by < 1000);
   const problems = board.problems.map(({ label, title, solved_by, tried_by }) => {
-    const tally = element("small", {}, number(solved_by), element("span", {}, `/${number(tried_by)}`));
+    const tally = element("small", {}, String(solved_by), hasRoom && element("span", {}, `/${tried_by}`));
     const made = heading("task", element("b", {}, label), tally);
     return described(made, `${label}: ${title}. Solved by ${solved_by} of ${tried_by} who tried.`);
   });

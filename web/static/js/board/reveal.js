@@ -119,6 +119,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   KEYS[event.key]();
 });
+document.body.classList.add("revealing");
 root.style.setProperty("--widest", `${NAMES_EM + CELL_EM * board.problems.length}em`);
 offerProjector(() => show(false));
 show(false);

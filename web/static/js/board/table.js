@@ -9,11 +9,12 @@ const MOVE = { duration: 900, easing: "cubic-bezier(.4, 0, .2, 1)" };
 const FLASH = [{ scale: 1.25, filter: "brightness(1.25)" }, {}];
 // Lengths in em.
 const FIXED_COLUMNS = { wide: 19.5, phone: 13.5 };
-const CELL = { widest: 6, narrowestBeside: 3.1, narrowest: 1.7, height: 2.7, briefHeight: 1.9 };
+const CELL = { widest: 6, usual: 3.7, narrowestBeside: 3.1, narrowest: 1.7, height: 2.7, briefHeight: 1.9 };
+const LONG_NAME = 12; // Names get this much more before cells grow past the usual.
 const PHONE_WIDTH = 40;
 const LINE_HEIGHT = 3.1;
 
-export const widthNeededEm = (problemCount) => FIXED_COLUMNS.wide + 6 + problemCount * 3.6;
+export const widthNeededEm = (problemCount) => FIXED_COLUMNS.wide + 6 + problemCount * CELL.usual;
 
 // One <tr>, in which only the cells that changed are made again.
 class Line {
@@ -113,7 +114,8 @@ export class Table {
     const em = parseFloat(getComputedStyle(this.#table).fontSize);
     const [width, count] = [clientWidth / em - 0.6, this.#board.problems.length];
     const isPhone = width < PHONE_WIDTH;
-    const beside = Math.min(CELL.widest, (width - FIXED_COLUMNS[isPhone ? "phone" : "wide"]) / count);
+    const room = (width - FIXED_COLUMNS[isPhone ? "phone" : "wide"]) / count;
+    const beside = Math.min(room, clamp(room - LONG_NAME / count, CELL.usual, CELL.widest));
     const isStacked = count > 0 && beside < CELL.narrowestBeside;
     const lineCount = isStacked ? Math.ceil((count * CELL.narrowest) / width) : 0;
     const cellWidth = isStacked ? width / Math.ceil(count / lineCount) : isPhone ? CELL.narrowestBeside : beside;
