@@ -59,7 +59,7 @@ export function taskCell(board, row, place) {
   const tile = element(
     "div",
     { class: `tile ${state}`, "data-brief": brief },
-    element("b", {}, figure),
+    element("b", figure.length > 3 ? { class: "long" } : {}, figure),
     element("small", {}, tries),
   );
   if (isScored && !isSolved && problem.max_score) {
