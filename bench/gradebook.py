@@ -49,7 +49,7 @@ def gradebook(_machine: Machine, folder: Path) -> list[Row]:
         for size in lecturers
     }
     median_ms(1, ways)
-    ms = median_ms(9, ways)
+    ms = median_ms(5, ways)
     return [
         Row(
             f"{name}, {LARGE} students against {SMALL}",

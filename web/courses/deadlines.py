@@ -1,6 +1,7 @@
 """Late days are calendar days on the course's clocks, so one may last 23 or 25 hours."""
 
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -36,6 +37,7 @@ def deadline_of(
     return Deadline(extended_to, extended_close, zone, is_extended=True)
 
 
+@lru_cache(4096)  # A whole class shares its late days.
 def moved(instant: datetime, by: timedelta, zone: ZoneInfo) -> datetime:
     """On the zone's clocks. A time that they skip or show twice is read as the later instant."""
     if not by:

@@ -8,13 +8,16 @@ from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from web.courses.deadlines import Deadline, deadline_of
-from web.courses.rules import ZERO, Attempt, Counting, Credit, Rules, TaskRules, Work
+from web.courses.rules import ZERO, Attempt, Counting, Credit, GroupScores, Rules, TaskRules, Work
 
+CACHED_WORTHS = 20_000
 _NO_WORK = Work()
+_Weights = tuple[Decimal | None, ...]  # One for each of an attempt's groups.
 
 
 class Status(StrEnum):
@@ -112,28 +115,9 @@ def penalty_percent(rules: Rules, late_days: int, grace_days: int) -> Decimal:
     return min(Decimal(100), rules.penalty_percent * max(0, late_days - grace_days))
 
 
-def group_shares(task: TaskRules, attempt: Attempt) -> list[tuple[Fraction, Fraction]] | None:
-    """What each group earns and could earn, as parts of the problem's points."""
-    if attempt.scores is None:
-        return None
-    weights = []
-    for group in attempt.scores:
-        given = group.possible if task.weights is None else task.weights.get(group.name)
-        if given is None or group.possible <= 0:
-            return None
-        weights.append(Fraction(given))
-    if not (whole := sum(weights)):
-        return None
-    shares = []
-    for group, weight in zip(attempt.scores, weights, strict=True):
-        if group.earned >= group.possible:
-            passed = Fraction(1)
-        elif task.credit is Credit.TEST and group.earned > 0:
-            passed = Fraction(group.earned) / Fraction(group.possible)
-        else:
-            passed = Fraction(0)
-        shares.append((passed * weight / whole, weight / whole))
-    return shares
+def group_shares(task: TaskRules, scores: GroupScores) -> list[tuple[Fraction, Fraction]]:
+    """What each group earns and could earn, as parts of the problem. Empty: there is no telling."""
+    return _shares(task.credit, _weights(task, scores), scores)
 
 
 def rounded(points: Fraction) -> Decimal:
@@ -184,15 +168,44 @@ def _valued(
 ) -> Valued:
     late_days = deadline.late_days(attempt.at)
     penalty = penalty_percent(rules, late_days, grace_days)
-    if task.credit is Credit.PROBLEM and attempt.scores is not None:
-        share = Fraction(attempt.is_solved)
-    elif shares := group_shares(task, attempt):
-        share = sum((earned for earned, _ in shares), Fraction(0))
-    else:
-        return Valued(attempt, late_days, penalty, None, None)
-    exact = share * Fraction(task.points)
-    earned = rounded(exact)
-    return Valued(attempt, late_days, penalty, earned, _less(exact, penalty) if penalty else earned)
+    scores, worth = attempt.scores, None
+    if scores is not None and task.credit is Credit.PROBLEM:
+        whole = Fraction(task.points if attempt.is_solved else 0)
+        worth = rounded(whole), _less(whole, penalty)
+    elif scores is not None:
+        worth = _worth(task.points, penalty, task.credit, _weights(task, scores), scores)
+    return Valued(attempt, late_days, penalty, *(worth or (None, None)))
+
+
+@lru_cache(CACHED_WORTHS)
+def _worth(
+    points: Decimal, penalty: Decimal, credit: Credit, weights: _Weights, scores: GroupScores
+) -> tuple[Decimal, Decimal] | None:
+    """Before and after the penalty. Fractions are slow, and a class has few different scores."""
+    if not (shares := _shares(credit, weights, scores)):
+        return None
+    exact = Fraction(points) * sum(earned for earned, _ in shares)
+    return rounded(exact), _less(exact, penalty)
+
+
+def _weights(task: TaskRules, scores: GroupScores) -> _Weights:
+    given = task.weights
+    return tuple(group.possible if given is None else given.get(group.name) for group in scores)
+
+
+def _shares(
+    credit: Credit, weights: _Weights, scores: GroupScores
+) -> list[tuple[Fraction, Fraction]]:
+    known = [Fraction(weight) for weight in weights if weight is not None]
+    if len(known) < len(scores) or not any(known) or any(group.possible <= 0 for group in scores):
+        return []
+    shares, whole = [], sum(known)
+    for group, weight in zip(scores, known, strict=True):
+        passed = Fraction(group.earned >= group.possible)
+        if credit is Credit.TEST and 0 < group.earned < group.possible:
+            passed = Fraction(group.earned) / Fraction(group.possible)
+        shares.append((passed * weight / whole, weight / whole))
+    return shares
 
 
 def _task_mark(rules: Rules, task: TaskRules, attempts: list[Valued]) -> TaskMark:

@@ -77,12 +77,8 @@ class Outlook:
         counted, rules = self.mark.tasks[slot.task.id].counted, slot.rules
         if counted is None or rules.credit is Credit.PROBLEM or not self.shows_groups(slot):
             return []
-        worth = Fraction(rules.points)
+        worth, scores = Fraction(rules.points), counted.attempt.scores or ()
         return [
             GroupPoints(score, rounded(earned * worth), rounded(possible * worth))
-            for score, (earned, possible) in zip(
-                counted.attempt.scores or (),
-                group_shares(rules, counted.attempt) or (),
-                strict=True,
-            )
+            for score, (earned, possible) in zip(scores, group_shares(rules, scores), strict=True)
         ]
