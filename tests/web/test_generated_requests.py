@@ -26,7 +26,9 @@ def test_no_request_ends_in_a_server_error(web, admin, host):
             if names_real_things and case.path_parameters:
                 case.path_parameters |= {k: v for k, v in real.items() if k in case.path_parameters}
             headers = {"Authorization": f"Bearer {admin.token}"}
-            response = case.call_and_validate(headers=headers, checks=[not_a_server_error])
+            response = case.call_and_validate(
+                headers=headers, params={"stream": "false"}, checks=[not_a_server_error]
+            )
             statuses.add(response.status_code)
 
         try_it()
