@@ -10,6 +10,7 @@ from adjudge.output import print_warnings, steps
 from judge.languages.definition import Language
 from judge.machine import Machine
 from judge.preparing import Progress, prepare_problem
+from judge.program import Source, submitted_source
 from judge.settings import JudgeSettings
 from judge.source import MAX_SOURCE_BYTES, check_source, language_of
 from problems.bundled import BUNDLED_NAMES, bundled_path, load_bundled
@@ -27,7 +28,21 @@ def read_source(path: Path) -> bytes:
     return source
 
 
-def choose_language(machine: Machine, wanted: str | None, source: Path) -> Language:
+def load_attempt(
+    problem_name: str, source: Path, language: str | None
+) -> tuple[Machine, Problem, FileStore, Source]:
+    """All that judging a source file takes."""
+    content, settings = read_source(source), JudgeSettings()
+    machine = Machine(settings, hidden=[package_path(problem_name)])
+    chosen = _choose_language(machine, language, source)
+    store = cached_files(settings)
+    problem = load_problem(problem_name, machine, store)
+    if problem.languages and chosen.id not in problem.languages:
+        raise CommandError(f"This problem takes only {', '.join(problem.languages)}.")
+    return machine, problem, store, submitted_source(chosen, content)
+
+
+def _choose_language(machine: Machine, wanted: str | None, source: Path) -> Language:
     extensions = {language.id: language.extensions for language in machine.languages.values()}
     chosen = wanted or language_of(source.name, extensions)
     if not chosen or chosen not in extensions:

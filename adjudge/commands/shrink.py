@@ -4,23 +4,13 @@ from pathlib import Path
 import click
 from rich.text import Text
 
-from adjudge.arguments import (
-    FILE,
-    cached_files,
-    choose_language,
-    load_problem,
-    package_path,
-    read_source,
-)
+from adjudge.arguments import FILE, load_attempt
 from adjudge.errors import DONE, REJECTED, CommandError
 from adjudge.output import json_option, out, print_json, steps
 from judge.building import CompileError
 from judge.exhibit import Excerpt, Exhibit
-from judge.machine import Machine
-from judge.program import submitted_source
 from judge.search.report import DEFAULT_SECONDS
 from judge.search.searching import Budget, search_failing_input
-from judge.settings import JudgeSettings
 
 
 @click.command("shrink")
@@ -44,16 +34,10 @@ def command(
     PROBLEM is a bundled name, or a package that has `search` in its adjudge.yaml. The exit status
     is 1 if an input is found.
     """
-    content, settings = read_source(source), JudgeSettings()
-    machine = Machine(settings, hidden=[package_path(problem_name)])
-    chosen = choose_language(machine, language, source)
-    store = cached_files(settings)
-    problem = load_problem(problem_name, machine, store)
-    if problem.languages and chosen.id not in problem.languages:
-        raise CommandError(f"This problem takes only {', '.join(problem.languages)}.")
+    machine, problem, store, program = load_attempt(problem_name, source, language)
     try:
         with steps("Compiling") as show:
-            program, budget = submitted_source(chosen, content), Budget(seconds)
+            budget = Budget(seconds)
             report = search_failing_input(machine, problem, store, program, budget, seed, show)
     except CompileError as error:
         raise CommandError(f"{source.name} does not compile.\n{error}") from None

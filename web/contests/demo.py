@@ -24,6 +24,7 @@ from web.contests.tables import (
     Participant,
     Practice,
 )
+from web.feedback.levels import Level
 from web.standings.model import MINUTE_MS, Kind, Outcome, Scoring
 from web.submissions.tables import Submission
 
@@ -91,6 +92,7 @@ def _add_contest(db: Session, slug: str, name: str, start: datetime, freeze_minu
         invitation_code=made_up_code(2),
         team_size=1,
         practice=Practice.ALWAYS,
+        feedback=Level.FULL,
         is_demo=True,
     )
     db.add(contest)
