@@ -17,7 +17,7 @@ from judge.machine import Machine
 from tests.faults.cluster import Cluster
 from tests.faults.contestants import CONTEST, SOLUTIONS, Contestants
 from tests.faults.storm import broken_promises
-from tests.servers import Service, descendants, wait_until
+from tests.servers import Service, wait_until
 
 USERS, LOAD_S = 500, 120
 # As the pages poll, and ten times as many submissions as a hard-fought contest has.
@@ -113,7 +113,7 @@ def _memory_mib(services: list[Service]) -> float:
     """Of Adjudge's own processes, not the programs that they happen to be running."""
     total_kib = 0
     for service in services:
-        for pid in (service.process.pid, *descendants(service.process.pid)):
+        for pid in service.pids():
             with suppress(OSError, IndexError):
                 if b"bin/adjudge" in Path(f"/proc/{pid}/cmdline").read_bytes():
                     shared_out = Path(f"/proc/{pid}/smaps_rollup").read_text().partition("Pss:")[2]
@@ -122,7 +122,7 @@ def _memory_mib(services: list[Service]) -> float:
 
 
 def _cpu_s(service: Service) -> float:
-    stats = [Path(f"/proc/{pid}/stat").read_text() for pid in descendants(service.process.pid)]
+    stats = [Path(f"/proc/{pid}/stat").read_text() for pid in service.pids()]
     return (
         sum(int(ticks) for each in stats for ticks in each.rpartition(") ")[2].split()[11:13]) / 100
     )

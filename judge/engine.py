@@ -12,10 +12,11 @@ from judge.finding import JuryError
 from judge.jury import Jury
 from judge.languages.definition import LanguageError
 from judge.machine import Machine
+from judge.points import FULL_SCORE, best_score, tidy
 from judge.program import Source
 from judge.report import Report, TestResult
 from judge.sandbox.command import SandboxError
-from judge.scoring import FULL_SCORE, Grade, Grading, best_score, tidy
+from judge.scoring import Grade, Grading
 from problems.model import Problem, Test
 from problems.store import FileStore
 

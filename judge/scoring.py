@@ -7,13 +7,10 @@ from typing import NamedTuple
 from checkers.outcome import Verdict
 from judge.finding import Finding, JuryError
 from judge.jury import Jury
+from judge.points import PRECISION, ZERO, combine, tidy
 from judge.report import GroupResult, TestResult
 from problems.model import Group, Problem, Test
 
-ZERO = Decimal(0)
-FULL_SCORE = Decimal(100)  # Of a pass-fail problem.
-# Thirds of a group's points must add up to whole points again.
-_PRECISION = Decimal("1e-6")
 # A checker works in floats, and C prints six digits of one unless told otherwise.
 _PRINTING_ERROR = Decimal("1e-5")
 _WORST_FIRST = (Verdict.RTE, Verdict.MLE, Verdict.TLE, Verdict.OLE, Verdict.WA)
@@ -39,7 +36,7 @@ def settle_fraction(problem: Problem, finding: Finding) -> Finding:
 
 def _unrounded(given: Decimal, full: Decimal) -> Decimal:
     """A hair under the full score is a real loss, unless that score cannot be written out."""
-    is_near = abs(given - full) <= max(full * _PRINTING_ERROR, _PRECISION)
+    is_near = abs(given - full) <= max(full * _PRINTING_ERROR, PRECISION)
     return full if is_near and (given > full or full != tidy(full)) else given
 
 
@@ -64,29 +61,6 @@ def score_test(problem: Problem, test: Test, finding: Finding) -> tuple[Finding,
         if points < 0 or (worth is not None and points > worth):
             raise JuryError(f"The checker gave {points} points, but the test is worth {worth}.")
     return finding, points
-
-
-def best_score(problem: Problem) -> Decimal | None:
-    """None where there is no telling, as when the checker's scores have no bound."""
-    if not problem.scored:
-        return FULL_SCORE
-    best = None if problem.lower_is_better else _best_score(problem.root)
-    return None if best is None else tidy(best)
-
-
-def _best_score(member: Group | Test) -> Decimal | None:
-    if isinstance(member, Test):
-        return member.accept_score
-    if member.max_score is not None or member.grader_args is not None:
-        return member.max_score
-    scores = [_best_score(m) for m in member.members if isinstance(m, Test) or m.counts]
-    known = [score for score in scores if score is not None]
-    return _combine(member, known or [ZERO]) if len(known) == len(scores) else None
-
-
-def tidy(score: Decimal) -> Decimal:
-    rounded = score.quantize(_PRECISION)
-    return rounded.quantize(1) if rounded == rounded.to_integral_value() else rounded.normalize()
 
 
 class Grading:
@@ -133,7 +107,7 @@ class Grading:
         if not grades:
             return Grade(Verdict.AC, ZERO)
         if group.grader_args is None:
-            verdict, score = _verdict(group, grades), _combine(group, [g.score for g in grades])
+            verdict, score = _verdict(group, grades), combine(group, [g.score for g in grades])
         else:
             verdict, score = self._ask_grader(group.grader_args, grades)
         causes = (grade.cause for grade in grades if grade.verdict is verdict and grade.cause)
@@ -174,9 +148,3 @@ def _verdict(group: Group, grades: list[Grade]) -> Verdict:
     if group.verdict_rule == "worst_error":
         return min(rejections, key=_WORST_FIRST.index)
     return rejections[0]
-
-
-def _combine(group: Group, scores: list[Decimal]) -> Decimal:
-    if group.score_rule in ("sum", "avg"):
-        return sum(scores, ZERO) / (len(scores) if group.score_rule == "avg" else 1)
-    return min(scores) if group.score_rule == "min" else max(scores)

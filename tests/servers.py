@@ -101,8 +101,11 @@ class Service:
         wait_until(lambda: self.process.poll() is not None or self._is_up(), self._command[0])
         assert self.process.poll() is None, f"{self._command} ended"
 
+    def pids(self):
+        return [self.process.pid, *descendants(self.process.pid)]
+
     def signal_all(self, number):
-        pids = [self.process.pid, *descendants(self.process.pid)]
+        pids = self.pids()
         for pid in pids if self.process.poll() is None else ():
             with suppress(ProcessLookupError):
                 os.kill(pid, number)

@@ -3,11 +3,11 @@ from zipfile import ZipFile, is_zipfile
 
 import click
 
+from adjudge.backups.archive import CONTENTS
+from adjudge.backups.saving import save
 from adjudge.errors import CommandError
 from adjudge.output import steps
 from adjudge.site_data import connected, existing_site
-from web.backups.archive import CONTENTS
-from web.backups.saving import save
 
 
 @click.command("backup")

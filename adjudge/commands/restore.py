@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
+from adjudge.backups.restoring import open_backup, restore
 from adjudge.output import steps
 from adjudge.site_data import connected
-from web.backups.restoring import open_backup, restore
 from web.settings import Settings
 
 

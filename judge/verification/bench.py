@@ -7,8 +7,8 @@ from judge.finding import JuryError
 from judge.jury import Jury
 from judge.machine import Machine
 from judge.parallel import run_all
+from judge.points import best_score
 from judge.preparing import Progress, compile_judges
-from judge.scoring import best_score
 from judge.verification.asking import verify_checker_cases
 from judge.verification.findings import merge
 from judge.verification.generator import verify_generator

@@ -4,7 +4,7 @@ import logging
 
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
-from kombu import Connection
+from kombu.connection import Connection
 
 RETRY_S = 1
 
@@ -21,6 +21,6 @@ class PromptConsumer(Consumer):  # type: ignore[misc]
             causes[:] = [cause]
 
         pace = {"interval_start": RETRY_S, "interval_step": 0, "interval_max": RETRY_S}
-        connected = conn.ensure_connection(note, callback=maybe_shutdown, **pace)
+        connected: Connection = conn.ensure_connection(note, callback=maybe_shutdown, **pace)
         self.first_connection_attempt = False
         return connected

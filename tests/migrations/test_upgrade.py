@@ -34,7 +34,7 @@ def schema(engine):
             [
                 inspector.get_columns(table),
                 inspector.get_pk_constraint(table),
-                sorted(sorted(inspector.get_foreign_keys(table), key=lambda key: key["name"]), key=repr),
+                sorted(inspector.get_foreign_keys(table), key=repr),
                 inspector.get_unique_constraints(table),
                 inspector.get_indexes(table),
             ]

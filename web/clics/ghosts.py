@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, and_, delete, func, insert, select
 from sqlalchemy.orm import Session
 
-from judge.scoring import FULL_SCORE, tidy
+from judge.points import FULL_SCORE, tidy
 from web.accounts.tables import User
 from web.audit.log import record
 from web.clics.events import FeedError

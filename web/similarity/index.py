@@ -55,5 +55,5 @@ class ClassIndex:
         # Of many holders, each looks at the next few, so that all of a large ring are linked.
         steps = np.arange(1, NEIGHBOURS + 1)
         places = start + (self._places[number][probes, None] - start + steps) % count
-        votes = Counter(self._holders[places[steps < count]].tolist())
+        votes = Counter[int](self._holders.take(places[steps < count].astype(np.intp)).tolist())
         return [partner for partner, _ in votes.most_common(PARTNERS)]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Keyword, Operator
+from pygments.token import Comment, Keyword, Operator, _TokenType
 from pygments.util import ClassNotFound
 
 _DIALECT_OF = {"c": "cpp", "pypy3": "python3", "pascal": "delphi"}
@@ -109,7 +109,7 @@ def _is_keyword(word: str, dialect: str) -> bool:
     return kind in Keyword or kind in Operator.Word
 
 
-def _kinds(sample: str, dialect: str) -> list[tuple[str, ...]]:
+def _kinds(sample: str, dialect: str) -> list[_TokenType]:
     return [kind for kind, text in _lexer(dialect).get_tokens(sample) if text.strip()]
 
 

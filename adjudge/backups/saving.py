@@ -12,8 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from sqlalchemy import Connection, Engine, Table, select
 
 import migrations
-from problems.store import CHUNK_BYTES
-from web.backups.archive import (
+from adjudge.backups.archive import (
     BATCH_ROWS,
     CONTENTS,
     FORMAT,
@@ -24,6 +23,7 @@ from web.backups.archive import (
     seal_for,
     tables_of,
 )
+from problems.store import CHUNK_BYTES
 from web.columns import utc_now
 from web.refusals import RefusalError
 

@@ -7,11 +7,11 @@ import pytest
 from sqlalchemy import select, text
 
 import migrations
+from adjudge.backups.restoring import open_backup, restore
+from adjudge.backups.saving import save
 from tests.web.databases import KINDS, empty_database
 from tests.web.harness import Harness, Person, on_both_databases
 from web.app import create_app
-from web.backups.restoring import open_backup, restore
-from web.backups.saving import save
 from web.refusals import RefusalError
 from web.settings import Settings
 from web.tables import metadata

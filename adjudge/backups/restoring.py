@@ -13,8 +13,7 @@ from zipfile import ZipFile
 from sqlalchemy import Connection, DateTime, Engine, Table, func, insert, select
 
 import migrations
-from problems.store import CHUNK_BYTES
-from web.backups.archive import (
+from adjudge.backups.archive import (
     BATCH_ROWS,
     CONTENTS,
     FORMAT,
@@ -24,6 +23,7 @@ from web.backups.archive import (
     seal_for,
     tables_of,
 )
+from problems.store import CHUNK_BYTES
 from web.refusals import RefusalError
 from web.secrets import keep_secret
 from web.settings import Settings
