@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Keyword, Operator, _TokenType
+from pygments.token import Comment, Keyword, Operator, _TokenType, is_token_subtype
 from pygments.util import ClassNotFound
 
 _DIALECT_OF = {"c": "cpp", "pypy3": "python3", "pascal": "delphi"}
@@ -97,8 +97,10 @@ def _scanner(dialect: str) -> re.Pattern[str]:
 
 
 def _is_comment(sample: str, dialect: str) -> bool:
-    kinds = _kinds(sample, dialect)
-    return all(kind in Comment and kind not in Comment.Preproc for kind in kinds)
+    return all(
+        is_token_subtype(kind, Comment) and not is_token_subtype(kind, Comment.Preproc)
+        for kind in _kinds(sample, dialect)
+    )
 
 
 @lru_cache(maxsize=1 << 16)
@@ -106,7 +108,7 @@ def _is_keyword(word: str, dialect: str) -> bool:
     if len(word) > _MAX_KEYWORD_CHARACTERS:
         return False
     kind = _kinds(f"{word} a", dialect)[0]
-    return kind in Keyword or kind in Operator.Word
+    return is_token_subtype(kind, Keyword) or is_token_subtype(kind, Operator.Word)
 
 
 def _kinds(sample: str, dialect: str) -> list[_TokenType]:
