@@ -46,10 +46,8 @@ class Outlook:
 
     @property
     def free_until(self) -> datetime:
-        """The last instant with no penalty."""
+        """The last instant that grace days cover."""
         deadline = self.mark.deadline
-        if not self.sheet.assignment.penalty_percent:
-            return deadline.closes_at
         return min(deadline.closes_at, deadline.end_of_late_day(self.mark.grace_days_usable))
 
     @property

@@ -128,13 +128,14 @@ def detach_account(db: Session, place: Place, person: Person) -> None:
 
 
 def holders(people: Iterable[Person], identity: Identity) -> dict[str, Person]:
-    """By field, who has the same number or address."""
-    wanted = identity.keys()
+    """By field, who has the same number or address. Either may be a login, as in Canvas."""
+    wanted, known = identity.keys(), {person: person.identity.keys() for person in people}
     return {
         field: person
-        for person in people
-        for field, key in person.identity.keys().items()
-        if wanted.get(field) == key
+        for compared in ("login", None)  # The field's own holder comes last, and so prevails.
+        for field, key in wanted.items()
+        for person, keys in known.items()
+        if keys.get(compared or field) == key
     }
 
 

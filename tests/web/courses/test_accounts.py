@@ -26,7 +26,6 @@ def code_of(web, course):
     return web.rows(Course)[0].join_code
 
 
-@on_both_databases
 def test_a_link_sets_a_password_once(web, course):
     course.import_roster(ROSTER)
     assert web.visitor.post("/login", username="znunez", password="!").status_code == 401
@@ -56,16 +55,15 @@ def test_an_admins_link_expires(web, admin, staff):
     assert web.visitor.post(link, password=PASSWORD).status_code == 404
 
 
-@pytest.mark.parametrize("victim", ["ada", "coach", "root", "other"])
-def test_a_roster_gives_no_hold_on_an_account_that_it_did_not_make(
-    web, course, ada, staff, admin, victim
-):
+@on_both_databases
+def test_a_roster_gives_no_hold_on_an_account_that_it_did_not_make(web, course, ada, staff, admin):
     rival = Taught(web, staff, web.person("rival"), "cs2")
     rival.import_roster("Name,Login\nOther,other\n")
     done(Person(web.app).post(link_in(rival.post("/people/links")), password=PASSWORD))
-    course.import_roster(f"Name,Username\nVictim,{victim}\n", uses_accounts="on")
-    assert set(course.marks()) == {victim}
-    assert link_for(course).status_code == 403
+    listed = ["ada", "coach", "root", "rival", "other"]
+    course.import_roster("\n".join(["Username", *listed]), uses_accounts="on")
+    assert set(course.marks()) == set(listed)
+    assert {link_for(course, -1 - index).status_code for index in range(len(listed))} == {403}
     assert course.post("/people/links").status_code == 409
     assert not web.rows(PasswordLink)
 
@@ -145,6 +143,12 @@ def test_a_student_can_register_the_name_that_the_roster_gave_them(web, course):
     assert zoe.get(course.url).status_code == 404
     done(zoe.post("/courses", code=code_of(web, course), name="Z", email="ZNunez@example.edu"))
     assert set(course.marks()) == {"znunez"}
+
+
+def test_a_login_finds_the_place_where_canvas_gave_no_id(web, course, ada):
+    course.import_roster("Student,ID,SIS Login ID,Section\nAda,101,ada@example.edu,A\n")
+    done(ada.post("/courses", code=code_of(web, course), name="A", email="ada@example.edu"))
+    assert set(course.marks()) == {"ada"}
 
 
 def test_guessing_codes_is_limited(web, course, ada):

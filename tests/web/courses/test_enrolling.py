@@ -1,5 +1,3 @@
-import pytest
-
 from tests.web.courses.teaching import done, hidden_fields
 from tests.web.courses.test_roster_file import CANVAS, MOODLE
 from tests.web.harness import at_once, on_both_databases, words
@@ -54,19 +52,16 @@ def test_a_file_with_other_kinds_of_id_matches_by_name_and_says_so(course):
     assert "2 people in the course could be" in words(course.preview("Name\nZoë Núñez\n"))
 
 
-@pytest.mark.parametrize(
-    ("rows", "cause"),
-    [
-        ("Zoë Núñez,007,max@example.edu", "is that of Zoë Núñez, but its email address is that of"),
-        ("Ivy Wu,007,ivy@example.edu", "but neither its name nor its email address is"),
-        ("Ivy Wu,7,", "differs only by leading zeros from 007"),
-        ("Zoë Núñez,007,\nZoë N,,zoe@example.edu", "It and row 2 both seem to mean Zoë Núñez"),
-    ],
-)
-def test_a_row_that_could_take_anothers_marks_imports_nothing(course, rows, cause):
+def test_a_row_that_could_take_anothers_marks_imports_nothing(course):
     course.import_roster(TWO)
-    refusal = course.preview(f"Name,ID,Email\n{rows}\n")
-    assert refusal.status_code == 400 and cause in words(refusal)
+    for rows, cause in {
+        "Zoë Núñez,007,max@example.edu": "is that of Zoë Núñez, but its email address is that of",
+        "Ivy Wu,007,ivy@example.edu": "but neither its name nor its email address is",
+        "Ivy Wu,7,": "differs only by leading zeros from 007",
+        "Zoë Núñez,007,\nZoë N,,zoe@example.edu": "It and row 2 both seem to mean Zoë Núñez",
+    }.items():
+        refusal = course.preview(f"Name,ID,Email\n{rows}\n")
+        assert refusal.status_code == 400 and cause in words(refusal)
 
 
 def test_a_dropped_student_comes_back_with_their_work(course, zoe):

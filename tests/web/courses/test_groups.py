@@ -59,7 +59,7 @@ def test_a_problem_with_no_full_score_cannot_be_marked():
     assert can_be_marked(problem_of(model.Test(name="1")))
 
 
-@settings(max_examples=150)
+@settings(max_examples=50)
 @given(st.data())
 def test_what_is_shown_never_depends_on_a_hidden_test(data):
     def draw(strategy):

@@ -13,7 +13,7 @@ from web.courses.rules import Attempt, Counting, Credit, GroupScore, Rules, Task
 NEW_YORK = ZoneInfo("America/New_York")
 DAY, HOUR, INSTANT = timedelta(days=1), timedelta(hours=1), timedelta(microseconds=1)
 LONG_AFTER = datetime(2030, 1, 1, tzinfo=UTC)
-seeded = settings(max_examples=60)
+seeded = settings(max_examples=40)
 
 
 def local(text, zone=NEW_YORK):

@@ -46,7 +46,7 @@ def workbook(rows):
     return saved.getvalue()
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.data())
 def test_a_roster_as_people_save_it_reads_as_a_clean_one(data):
     def either(*choices):

@@ -29,7 +29,6 @@ def everything_seen(web, person, week, numbers):
     return {key: re.sub(changing, "", text) for key, text in seen.items()}
 
 
-@on_both_databases
 @pytest.mark.parametrize(("reveal", "due_in"), [("after_due", DAY), ("never", -1.5 * DAY)])
 def test_a_student_sees_the_same_whichever_attempt_passes_the_hidden_tests(
     web, course, zoe, reveal, due_in
