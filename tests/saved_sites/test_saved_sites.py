@@ -1,0 +1,63 @@
+"""Small sites as releases stored them, named by schema revision. Add to them; never change one."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from adjudge.backups.restoring import open_backup, restore
+from tests.running_site import ADJUDGE, clean_environment
+from tests.web.databases import KINDS, empty_database
+from tests.web.harness import PASSWORD, SOURCE, Harness, Person, words
+from web.app import create_app
+from web.settings import Settings
+
+SAVED = sorted(Path(__file__).parent.glob("*.backup"))
+
+
+def logged_in(web, username):
+    person = Person(web.app)
+    assert person.post("/login", username=username, password=PASSWORD).status_code == 303
+    person.token = person.api("tokens", {"username": username, "password": PASSWORD}).json["token"]
+    return person
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("path", SAVED, ids=[path.stem for path in SAVED])
+def test_it_opens_whole(request, tmp_path, path, kind):
+    with empty_database(request, kind) as url:
+        web = Harness(create_app(Settings(data_dir=tmp_path, database_url=url)))
+        with open_backup(path) as backup:
+            restore(backup, web.site.engine, web.site.settings, print)
+        ada, lecturer = logged_in(web, "ada"), logged_in(web, "lecturer")
+
+        assert [ada.result(number)["verdict"] for number in range(1, 5)] == ["WA", "AC"] * 2
+        assert "Before it was rejudged" in words(ada.get("/submissions/2"))
+        assert ada.get("/submissions/2/source", buffered=True).text == SOURCE
+        assert "<math" in ada.get("/problems/sum").text
+        rows = web.visitor.api("contests/cup/scoreboard").json["rows"]
+        assert [
+            (row["team_name"], row["score"]["total_time"], row["problems"][0]["num_pending"])
+            for row in rows
+        ] == [("Owls", 29, 0), ("bo", 0, 1), ("Larks", 0, 0)]
+        assert "Is 0 allowed?" in words(ada.get("/contests/cup/clarifications"))
+        assert ",zoe,,50.00," in lecturer.get("/courses/cs1/marks.csv").text
+        assert web.worker.claim()["submission_id"] == 7
+        web.site.engine.dispose()
+
+
+def test_the_commands_bring_a_site_back_and_save_it_again(tmp_path):
+    def adjudge(*arguments):
+        command = [ADJUDGE, *map(str, arguments)]
+        done = subprocess.run(
+            command, cwd=tmp_path, env=clean_environment(), capture_output=True, text=True
+        )
+        return done.returncode, done.stdout + done.stderr
+
+    assert adjudge("restore", SAVED[0], "--data", "site")[0] == 0
+    status, said = adjudge("backup", "again", "--data", "site")
+    assert (status, "submissions: 7" in said) == (0, True)
+    status, said = adjudge("restore", "again", "--data", "site")
+    assert (status, "has data already" in said) == (2, True)
+    status, said = adjudge("backup", "site/adjudge.sqlite3", "--data", "site")
+    assert (status, "is not a backup" in said) == (2, True)
