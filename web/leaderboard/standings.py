@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Select, case, func, select, true
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
-from web.accounts.tables import User
+from web.accounts.tables import Role, User
 from web.catalog.problems import visible_to
 from web.catalog.tables import Listing
 from web.contests.secrecy import is_public_result
@@ -34,7 +34,11 @@ def is_about_public_problem() -> ColumnElement[bool]:
 
 def standings(db: Session) -> list[Standing]:
     """Everyone who has solved something. Equal counts share a rank; the earlier comes first."""
-    solves = _first_solves().where(is_about_public_problem()).subquery()
+    # While a contest or an assignment borrows a problem, only the staff's trials of it drop out.
+    is_published = Submission.problem_id.in_(select(Listing.id).where(Listing.published))
+    is_by_staff = Submission.user_id.in_(select(User.id).where(User.role != Role.USER))
+    counts = is_about_public_problem() | (is_published & ~is_by_staff)
+    solves = _first_solves().where(counts).subquery()
     solved, last_solved_at = func.count(), func.max(solves.c.solved_at)
     rows = db.execute(
         select(func.rank().over(order_by=solved.desc()), User.username, solved, last_solved_at)

@@ -44,3 +44,10 @@ def test_the_page_invites_the_first_solver_and_then_marks_them(web, ada):
     web.worker.judge_all()
     assert "1 ada You 1" in words(ada.get("/leaderboard"))
     assert "You have solved 1 of 1" in words(ada.get("/"))
+
+
+def test_a_solve_still_counts_while_a_contest_holds_its_problem(web, ada, host):
+    ada.submit()
+    web.worker.judge_all()
+    host(minute=-60)
+    assert ada.api("leaderboard").json["items"] == [{"rank": 1, "username": "ada", "solved": 1}]
