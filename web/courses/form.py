@@ -80,6 +80,8 @@ def fields_of(sheet: Sheet, zone: ZoneInfo, later_by: timedelta = timedelta()) -
     assignment = sheet.assignment
     times = {"opens": assignment.opens_at, "due": assignment.due_at, "closes": assignment.closes_at}
     fields = {name: written_time(moved(at, later_by, zone), zone) for name, at in times.items()}
+    if assignment.closes_at == assignment.due_at:
+        fields["closes"] = ""  # Or moving the due time earlier would let late work in.
     fields |= {
         "title": assignment.title,
         "notes": assignment.notes,

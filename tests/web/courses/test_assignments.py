@@ -160,9 +160,10 @@ def test_the_form_names_each_fault_and_keeps_what_was_typed(web, course):
 
 
 def test_the_next_assignment_starts_from_the_last_ones_rules(course):
-    course.assign(due="2150-03-01T20:00", closes="", penalty="12.5")
+    week = course.assign(due="2150-03-01T20:00", closes="", penalty="12.5")
     page = course.get("/assignments/new").text
-    assert 'value="2150-03-08T20:00"' in page and 'value="12.5"' in page
+    assert page.count('value="2150-03-08T20:00"') == 1 and 'value="12.5"' in page
+    assert course.get(f"{week.path}/settings").text.count('value="2150-03-01T20:00"') == 1
 
 
 def test_students_work_is_never_deleted(web, course, zoe):
