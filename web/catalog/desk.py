@@ -86,6 +86,7 @@ class Desk:
                 recent=recent,
                 language=language,
                 source=source,
+                is_starter=bool(source) and source == self.starter,
                 refusal=refusal,
                 max_source_bytes=MAX_SOURCE_BYTES,
                 **self.extras,

@@ -166,6 +166,13 @@ def test_the_next_assignment_starts_from_the_last_ones_rules(course):
     assert course.get(f"{week.path}/settings").text.count('value="2150-03-01T20:00"') == 1
 
 
+def test_a_draft_may_replace_the_starter_code_but_not_an_earlier_submission(course, zoe):
+    week = course.assign(**{"lab.starter": "# Begin here"})
+    page = f"{week.url}/problems/lab"
+    assert "data-is-starter" in zoe.get(page).text
+    assert "data-is-starter" not in zoe.get(f"{page}?edit={week.submit(zoe)}").text
+
+
 def test_students_work_is_never_deleted(web, course, zoe):
     week = course.assign()
     week.submit(zoe)

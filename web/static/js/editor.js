@@ -28,7 +28,7 @@ function saveDraft() {
 function restoreDraft() {
   try {
     const [savedLanguage, text] = JSON.parse(sessionStorage.getItem(form.dataset.draftKey));
-    source.value = text;
+    source.value = text || source.value;
     if ([...language.options].some(({ value }) => value === savedLanguage)) {
       language.value = savedLanguage;
     }
@@ -119,7 +119,7 @@ async function showFile() {
   isShowingFile = false;
 }
 
-if (!source.value) restoreDraft();
+if (!source.value || "isStarter" in form.dataset) restoreDraft();
 // A touch screen's own text field selects and scrolls better than Ace does.
 const editor = matchMedia("(pointer: coarse)").matches ? null : startAce();
 
