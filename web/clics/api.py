@@ -10,13 +10,15 @@ from web.api.description import described
 from web.clics import objects, shapes
 from web.clics.asking import flag, reader, sees_all, staff_check
 from web.clics.ledger import COLLECTIONS
-from web.clics.scoreboard import scoreboard, state_data
+from web.clics.scoreboard import head_data, latest_ms, row_data, state_data
 from web.clics.streaming import chunks, follow
 from web.contests.live import LiveContest
 from web.contests.tables import Contest
 from web.contests.wall import Wall, to_json
 from web.context import db, site
 from web.refusals import NotFoundError, RefusalError
+from web.standings.model import Row
+from web.standings.scoring import ranked
 
 VERSION = "2023-06"
 FEED_TYPE = "application/x-ndjson"
@@ -52,10 +54,10 @@ def read_scoreboard(slug: str) -> Response:
             ("clics", has_problems, group),
             lambda: _scoreboard(live, wall, group, has_problems),
         )
-    response = Response(body, mimetype="application/json")
+    is_known = request.if_none_match.contains_weak(tag)
+    response = Response(status=304) if is_known else Response(body, mimetype="application/json")
     response.headers["Cache-Control"] = "private, no-cache"
     response.set_etag(tag)
-    response.make_conditional(request)
     return response
 
 
@@ -160,16 +162,25 @@ def read_object(slug: str, collection: str, object_id: str) -> Response:
 def _scoreboard(
     live: LiveContest, wall: Wall, group: str | None, has_problems: bool
 ) -> tuple[bytes, str]:
-    rows, contest = list(wall.board.rows.values()), live.contest
+    """Only the rows that have changed are written again."""
+    contest, listed = live.contest, wall.ranking(live.contest)
     if group is not None:
         names = {each.group for each in live.field.entrants.values()} - {""}
         chosen = [name for name in names if objects.group_id(name) == group]
         if not chosen:
             raise RefusalError(f"The contest has no group with this id: {group[:64]}.")
-        rows = [row for row in rows if row.entrant.group in chosen]
-    state = objects.state_of(contest)
-    data = scoreboard(live.field.rules, rows, contest.starts_at, state, has_problems=has_problems)
-    body = to_json(data).encode()
+        listed = ranked(row for _, row in listed if row.entrant.group in chosen)
+
+    def write(row: Row) -> tuple[str, int]:
+        return to_json(row_data(live.field.rules, row, has_problems))[1:], latest_ms(row)
+
+    texts, last_ms = [], 0
+    for rank, row in listed:
+        text, row_ms = wall.kept_of_row(row, ("clics", has_problems), write)
+        texts.append(f'{{"rank":{rank},{text}')
+        last_ms = max(last_ms, row_ms)
+    head = to_json(head_data(contest.starts_at, objects.state_of(contest), last_ms))
+    body = f'{head[:-1]},"rows":[{",".join(texts)}]}}'.encode()
     return body, hashlib.blake2b(body, digest_size=12).hexdigest()
 
 

@@ -14,28 +14,34 @@ State = Mapping[str, datetime | None]
 def scoreboard(
     rules: Rules, rows: Iterable[Row], starts_at: datetime, state: State, *, has_problems: bool
 ) -> dict[str, Any]:
-    """Its time is that of the last thing that it shows, so equal boards are equal documents."""
     listed = ranked(rows)
-    last_ms = max((cell.latest_ms for _, row in listed for cell in row.cells), default=0)
+    last_ms = max((latest_ms(row) for _, row in listed), default=0)
+    rows_data = [{"rank": rank, **row_data(rules, row, has_problems)} for rank, row in listed]
+    return {**head_data(starts_at, state, last_ms), "rows": rows_data}
+
+
+def head_data(starts_at: datetime, state: State, last_ms: int) -> dict[str, Any]:
+    """Its time is that of the last thing that it shows, so equal boards are equal documents."""
     time = max([starts_at + timedelta(milliseconds=last_ms), *filter(None, state.values())])
     return {
         "time": absolute(time),
         "contest_time": relative((time - starts_at) // timedelta(milliseconds=1)),
         "state": state_data(state),
-        "rows": [
-            {
-                "rank": rank,
-                "team_id": row.entrant.id,
-                "team_name": row.entrant.name,
-                "score": _total(rules, row),
-                "problems": [
-                    _cell(rules, task, cell)
-                    for task, cell in zip(rules.tasks, row.cells, strict=True)
-                    if has_problems
-                ],
-            }
-            for rank, row in listed
-        ],
+    }
+
+
+def latest_ms(row: Row) -> int:
+    return max((cell.latest_ms for cell in row.cells), default=0)
+
+
+def row_data(rules: Rules, row: Row, has_problems: bool) -> dict[str, Any]:
+    """All but its rank, which depends on the other rows."""
+    cells = zip(rules.tasks, row.cells, strict=True)
+    return {
+        "team_id": row.entrant.id,
+        "team_name": row.entrant.name,
+        "score": _total(rules, row),
+        "problems": [_cell(rules, task, cell) for task, cell in cells if has_problems],
     }
 
 

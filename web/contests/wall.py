@@ -84,6 +84,7 @@ class Wall:
         self._changes_at_tag: dict[str, int] = {}
         self._kept: dict[Hashable, Any] = {}
         self._kept_at: object = None
+        self._kept_of_rows: dict[str, dict[Hashable, Any]] = {}
         for entrant_id in self.board.rows:
             self._write_row(entrant_id)
 
@@ -96,7 +97,7 @@ class Wall:
         twin = copy(self)
         twin.board, twin._rows = self.board.twin(view), self._rows.copy()
         twin._changes_at_tag = self._changes_at_tag.copy()
-        twin._kept, twin._kept_at = {}, None
+        twin._kept, twin._kept_at, twin._kept_of_rows = {}, None, {}
         for entrant_id, task_ids in differing.items():
             twin.refresh(entrant_id, *task_ids)
         return twin
@@ -111,6 +112,14 @@ class Wall:
         if name not in self._kept:
             self._kept[name] = make()
         made: Made = self._kept[name]
+        return made
+
+    def kept_of_row(self, row: Row, name: Hashable, make: Callable[[Row], Made]) -> Made:
+        """Makes a thing once for as long as this row of the board stays the same."""
+        kept = self._kept_of_rows.setdefault(row.entrant.id, {})
+        if name not in kept:
+            kept[name] = make(row)
+        made: Made = kept[name]
         return made
 
     def tag(self, contest: Contest) -> str:
@@ -141,6 +150,7 @@ class Wall:
         _, old_text = self._rows.pop(entrant_id, (0, ""))
         for each in filter(None, (old_text, text)):
             self._rows_digest ^= _digest(each)
+        self._kept_of_rows.pop(entrant_id, None)
         self._changes += 1
         self._rows[entrant_id] = self._changes, text
 

@@ -3,6 +3,7 @@ import pytest
 from tests.web.access import admitted
 from tests.web.clics.routes import WHO_MAY
 from tests.web.harness import PASSWORD, on_both_databases
+from web.clics import scoreboard
 from web.contests.tables import Admission
 from web.standings.model import Scoring
 
@@ -93,6 +94,24 @@ def test_the_etag_changes_only_with_the_board(web, ada, host):
     waiting = web.visitor.api(BOARD)
     web.worker.judge_all()
     assert status_since(waiting) == 304
+
+
+def test_a_precondition_is_no_error(web, host):
+    host()
+    assert web.visitor.get(f"/api/v1/{BOARD}", headers={"If-Match": '"old"'}).status_code == 200
+
+
+def test_a_verdict_writes_only_its_own_row_again(web, ada, host, monkeypatch):
+    cup = host().join(web.person("abe"), ada, web.person("bob"))
+    web.visitor.api(BOARD)
+    written, write = [], scoreboard._total
+    monkeypatch.setattr(scoreboard, "_total", lambda *both: written.append(both) or write(*both))
+    cup.submit(ada, "AC", 5)
+    kept = web.visitor.api(BOARD)
+    assert [row.entrant.id for _, row in written] == ["ada"]
+    assert [row["rank"] for row in kept.json["rows"]] == [1, 2, 2]
+    web.forget_contests()
+    assert web.visitor.api(BOARD).text == kept.text
 
 
 def test_no_problem_is_named_before_the_start(web, ada, staff, host):
