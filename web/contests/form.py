@@ -62,11 +62,20 @@ def plan_from(form: Form, old: Plan | None = None) -> Plan:
     def text(name: str) -> str:
         return form.fields.get(name, "").strip()
 
+    def is_untouched(name: str, old_time: datetime | None) -> bool:
+        # The form shows no seconds, and staff may have moved the clock since it was opened.
+        shown = form.fields.get(f"shown_{name}", written_time(old_time, zone))
+        return old is not None and old.zone == zone.key and text(name) == shown
+
     def time(name: str, old_time: datetime | None) -> datetime:
-        # The form shows no seconds, and a time that it did not change must keep them.
-        if old and old_time and old.zone == zone.key and text(name) == written_time(old_time, zone):
+        if old_time and is_untouched(name, old_time):
             return old_time
         return read_time(text(name), zone, name)
+
+    def freeze(old_time: datetime | None) -> datetime | None:
+        if is_untouched("freeze", old_time):
+            return old_time
+        return read_time(text("freeze"), zone, "freeze") if text("freeze") else None
 
     def choice(name: str, kind: type[Choice]) -> Choice:
         if text(name) not in list(kind):
@@ -84,7 +93,7 @@ def plan_from(form: Form, old: Plan | None = None) -> Plan:
         zone=zone.key,
         starts_at=time("start", old.starts_at if old else None),
         ends_at=time("end", old.ends_at if old else None),
-        freezes_at=time("freeze", old.freezes_at if old else None) if text("freeze") else None,
+        freezes_at=freeze(old.freezes_at if old else None),
         problems=[slug for slug in form.problems if slug],
         penalty_minutes=number("penalty_minutes", 0, MAX_PENALTY_MINUTES),
         penalises_ce=bool(text("penalises_ce")),

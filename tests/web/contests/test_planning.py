@@ -124,6 +124,22 @@ def test_saving_keeps_the_seconds_that_the_form_does_not_show(web, staff):
     assert "name from “Cup” to “Mug”" in web.rows(Deed)[-1].text
 
 
+@pytest.mark.parametrize(
+    ("turn", "minute", "freeze"), [("freeze", 60, None), ("extend", 60, 240), ("start", -60, 240)]
+)
+def test_a_form_opened_earlier_does_not_turn_the_clock_back(staff, host, turn, minute, freeze):
+    cup, path = host(minute=minute, freeze=freeze), "/contests/cup/staff/settings"
+    page = staff.get(path)
+    hidden = dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', page.text))
+    assert staff.post(f"/contests/cup/staff/{turn}", minutes="30").status_code == 303
+    turned = cup.contest
+    assert staff.post(path, **shown_form(page) | hidden | {"name": "Mug"}).status_code == 303
+    saved = cup.contest
+    assert saved.name == "Mug"
+    for time in ("starts_at", "ends_at", "freezes_at"):
+        assert getattr(saved, time) == getattr(turned, time)
+
+
 def test_a_clone_has_the_settings_and_starts_soon(web, staff, ada, host):
     host(minute=5000, freeze=240, team_size=3, penalty_minutes=7, zone="Asia/Kolkata")
     form = shown_form(staff.get("/staff/contests/new?clone=cup"))
