@@ -1,6 +1,6 @@
 """A viewer's place in a contest: what they may read, and what their submissions count for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import select
@@ -75,7 +75,9 @@ def seat_in(db: Session, contest: Contest, user: User | None) -> Seat:
     own = select(Member.is_virtual, Participant).join(Participant)
     rows = db.execute(own.where(Member.contest_id == contest.id, Member.user_id == user.id))
     found = dict(rows.all())
-    return Seat(contest, user, found.get(False), found.get(True))
+    official = Seat(contest, user, found.get(False))
+    # More time may be given after the end, when a virtual run has begun.
+    return official if official.is_competing else replace(official, virtual=found.get(True))
 
 
 def visible_slots(db: Session, seat: Seat) -> list[Slot]:

@@ -65,7 +65,7 @@ def submit(
     file_name = _base_name(file_name)
     problem = site.manifest(listing.version)
     language = checked_language(db, problem, language, source, file_name)
-    if venue is PRACTICE:
+    if venue.task_id is None and venue.urgency is not Urgency.CONTEST:  # It counts for nothing.
         refuse_probing(db, user, listing)
     if not user.is_staff:
         SUBMISSIONS.check(db, user.id)  # Before the source takes room on the disk.

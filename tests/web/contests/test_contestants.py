@@ -156,3 +156,21 @@ def test_a_question_that_is_too_long_is_handed_back(ada, host):
     host().join(ada)
     response = ada.post("/contests/cup/clarifications", question="why " * 1001)
     assert "4,000 characters" in response.text and "why " * 1001 in response.text
+
+
+def test_more_time_puts_a_contestant_back_on_their_own_row(ada, staff, host):
+    cup = host(minute=299).join(ada)
+    cup.wait(2)
+    assert ada.post("/contests/cup/virtual").status_code == 303
+    staff.post("/contests/cup/staff/extend", minutes="30")
+    cup.submit(ada, "AC")
+    assert cup.standings() == [(1, "ada", 1, 301)]
+
+
+def test_an_earlier_contest_gives_no_free_verdicts_during_its_clone(web, ada, host):
+    host("old", minute=5000)
+    cup = host().join(ada)
+    refused = ada.try_submit(contest="old")
+    assert (refused.status_code, "(cup)" in refused.text) == (403, True)
+    cup.wait(300)
+    ada.submit(contest="old")
