@@ -10,13 +10,23 @@ from sqlalchemy.orm import Session
 from web.submissions.tables import Judging, Submission, Urgency
 from web.workers.leasing import State
 
+RECENT_SUBMISSIONS = 32  # The very last may be judged already, or wait at another urgency.
+
 _WAITS = (Judging.state == State.QUEUED, Judging.urgency == bindparam("urgency"))
-_LATEST = select(func.max(Submission.id)).where(Submission.user_id == bindparam("user_id"))
+_TURN_IF_WAITING = select(Judging.turn).where(
+    *_WAITS, Judging.submission_id == Submission.id, Judging.number == 1
+)
+_OWN = (
+    select(_TURN_IF_WAITING.scalar_subquery().label("turn"))
+    .select_from(Submission)
+    .where(Submission.user_id == bindparam("user_id"))
+    .order_by(Submission.id.desc())
+    .limit(RECENT_SUBMISSIONS)
+    .subquery()
+)
 _TURNS = select(
     select(func.min(Judging.turn)).where(*_WAITS).scalar_subquery(),
-    select(Judging.turn)
-    .where(*_WAITS, Judging.submission_id == _LATEST.scalar_subquery(), Judging.number == 1)
-    .scalar_subquery(),
+    select(func.max(_OWN.c.turn)).scalar_subquery(),
 )
 
 

@@ -1,6 +1,6 @@
 import random
 
-from tests.web.harness import on_both_databases
+from tests.web.harness import Worker, on_both_databases
 
 
 def served(web, count=None):
@@ -30,6 +30,17 @@ def test_one_persons_many_do_not_hold_up_anothers_one(web, ada, staff):
     one = ada.submit()
     assert "2 submissions" in ada.get(f"/submissions/{one}/result").text
     assert served(web) == [*many[10:12], one, *many[12:]]
+
+
+@on_both_databases
+def test_a_submission_judged_elsewhere_does_not_give_its_author_a_new_turn(web, ada, staff):
+    many, other_machine = [], Worker(web.app, "bench-2", ["c"])
+    for _ in range(6):
+        many.append(staff.submit())
+        staff.submit(language="c")
+        other_machine.judge_all()
+    one = ada.submit()
+    assert served(web) == [*many[:2], one, *many[2:]]
 
 
 def test_nobody_waits_for_ever_and_each_is_served_in_their_own_order(web, staff):
