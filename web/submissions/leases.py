@@ -89,7 +89,13 @@ def release(db: Session, site: Site, judging_id: int, attempt: int) -> None:
 
 
 def expire(db: Session, now: datetime) -> None:
-    _LEASES.expire(db, now, _given_up)
+    _LEASES.expire(db, now, _given_up, _tell_contest)
+
+
+def _tell_contest(db: Session, judging: Judging) -> None:
+    setting = db.connection().execute(_SETTING, {"judging_id": judging.id}).one()
+    if setting.participant_id:
+        note_submissions(db, [(setting.contest_id, setting.id)])
 
 
 def _finished_values(report: Report) -> Values:

@@ -125,8 +125,17 @@ class Leases(Generic[Work]):
         db.commit()
         return db.get(self._table, work_id) if result.rowcount else None
 
-    def expire(self, db: Session, now: datetime, given_up: Callable[[str], Values]) -> None:
-        """`given_up` makes the result of work that lost its last attempt on the named worker."""
+    def expire(
+        self,
+        db: Session,
+        now: datetime,
+        given_up: Callable[[str], Values],
+        on_given_up: Callable[[Session, Work], None] | None = None,
+    ) -> None:
+        """`given_up` makes the result of work that lost its last attempt on the named worker.
+
+        `on_given_up` runs in the transaction that stores that result.
+        """
         table = self._table
         expired = (table.state == State.RUNNING, table.lease_ends_at < now)
         rows = select(table).where(*expired).execution_options(populate_existing=True)
@@ -138,6 +147,8 @@ class Leases(Generic[Work]):
                 values = given_up(row.worker or "") | {"attempt": row.attempt + 1}
             change = update(table).where(table.id == row.id, table.attempt == row.attempt, *expired)
             result = db.connection().execute(change, values | {"lost_attempts": lost})
+            if result.rowcount and lost >= MAX_ATTEMPTS and on_given_up:
+                on_given_up(db, row)
             db.commit()
             if result.rowcount:
                 log.warning(

@@ -8,6 +8,7 @@ from tests.web.clics.feeds import setting, text_of, tried
 from tests.web.clics.following import Follower, apply_events
 from tests.web.clics.test_ghosts import load
 from tests.web.harness import PASSWORD, on_both_databases
+from tests.web.submissions.test_leases import let_leases_expire
 from web.accounts.tables import Token, User
 from web.clics import streaming
 from web.clics.ledger import COLLECTIONS, Ledger
@@ -208,3 +209,13 @@ def test_query_counts_do_not_grow_with_the_data(web, ada, staff, host):
         }
 
     assert counts(1) == counts(4)
+
+
+def test_staff_hear_of_a_submission_that_was_given_up(web, ada, staff, host):
+    host().join(ada).submit(ada)
+    assert staff.api("contests/cup/judgements").json == []
+    while web.worker.claim():
+        let_leases_expire(web)
+    assert [each["judgement_type_id"] for each in staff.api("contests/cup/judgements").json] == [
+        "JE"
+    ]
