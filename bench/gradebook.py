@@ -39,27 +39,22 @@ PAGES = {"Gradebook": "gradebook", "Canvas export": "marks.csv?for=canvas"}
 def gradebook(_machine: Machine, folder: Path) -> list[Row]:
     lecturers = {size: _site_with_class(folder / f"class-{size}", size) for size in (SMALL, LARGE)}
 
-    def fetch(size: int, page: str) -> None:
-        response = lecturers[size].get(f"/courses/term/{page}")
-        assert response.text.count("Student no. ") == size, response.status
+    def fetch(size: int, page: str, times: int = 1) -> None:
+        for _ in range(times):
+            response = lecturers[size].get(f"/courses/term/{page}")
+            assert response.text.count("Student no. ") == size, response.status
 
-    ways = {
-        f"{page} {size}": partial(fetch, size, page)
-        for page in PAGES.values()
-        for size in lecturers
-    }
-    median_ms(1, ways)
-    ms = median_ms(5, ways)
-    return [
-        Row(
-            f"{name}, {LARGE} students against {SMALL}",
-            ms[f"{page} {LARGE}"],
-            ms[f"{page} {SMALL}"],
-            "ms",
-            12,
-        )
-        for name, page in PAGES.items()
-    ]
+    rows = []
+    for name, page in PAGES.items():
+        fetch(SMALL, page)
+        fetch(LARGE, page)
+        # Turns of equal length meet the same pauses, the garbage collector's among them.
+        times = LARGE // SMALL
+        ways = {"large": partial(fetch, LARGE, page), "small": partial(fetch, SMALL, page, times)}
+        ms = median_ms(5, ways)
+        work = f"{name}, {LARGE} students against {SMALL}"
+        rows.append(Row(work, ms["large"], ms["small"] / times, "ms", 12))
+    return rows
 
 
 def _site_with_class(data_dir: Path, size: int) -> FlaskClient:
