@@ -66,7 +66,8 @@ class Seat:
         if who and who.is_disqualified and self.is_competing:
             raise ForbiddenError("You have been disqualified from this contest. Ask its staff.")
         urgency = Urgency.CONTEST if self.is_competing else Urgency.ORDINARY
-        return Venue(self.contest.id, who.id if who else None, urgency)
+        is_virtual = self.virtual is not None
+        return Venue(self.contest.id, who.id if who else None, urgency, is_rehearsal=is_virtual)
 
 
 def seat_in(db: Session, contest: Contest, user: User | None) -> Seat:

@@ -83,7 +83,7 @@ def venue_for(db: Session, place: Place, task: Task) -> Venue:
             db.rollback()
             raise ForbiddenError(cause)
 
-    return Venue(task_id=task.id, admit=admit)
+    return Venue(task_id=task.id, admit=admit, is_rehearsal=place.teaches)
 
 
 def find_slot(db: Session, user: User, assignment_id: int, problem: str) -> tuple[Place, Slot]:

@@ -27,6 +27,7 @@ class Hold(NamedTuple):
     level: Level
     binds_user: bool  # They are taking part, so their work belongs there.
     opens_drafts: bool  # Whoever set its level may read the problem's secret tests.
+    is_virtual: bool = False
 
 
 _NOW, _USER_ID = bindparam("now", type_=Instant), bindparam("user_id", type_=Integer)
@@ -72,10 +73,12 @@ def level_for(db: Session, user: User, problem_id: int) -> Level:
     return min(levels, key=list(Level).index)
 
 
-def refuse_probing(db: Session, user: User, listing: Listing) -> None:
+def refuse_probing(
+    db: Session, user: User, listing: Listing, *, minds_virtual_runs: bool = True
+) -> None:
     """A practice submission would tell a verdict that costs no penalty and no attempt."""
     for hold in () if user.is_staff else _holds(db, user).get(listing.id, ()):
-        if hold.binds_user:
+        if hold.binds_user and (minds_virtual_runs or not hold.is_virtual):
             raise ForbiddenError(f"For now, submit this problem in {hold.name}, not as practice.")
 
 
@@ -101,7 +104,9 @@ def _contest_holds(db: Session, user: User) -> Iterator[tuple[int, Hold]]:
         is_in_use = contest.has_started or contest.practice is not Practice.ALWAYS
         if is_competing or (is_in_use and not contest.is_over):
             name = f"the contest “{contest.name}” ({contest.slug})"
-            yield problem_id, Hold(name, contest.feedback, is_competing, contest.has_started)
+            is_virtual = own is not None and own.starts_at is not None
+            hold = Hold(name, contest.feedback, is_competing, contest.has_started, is_virtual)
+            yield problem_id, hold
 
 
 def _assignment_holds(db: Session, user: User) -> Iterator[tuple[int, Hold]]:

@@ -43,6 +43,7 @@ class Venue(NamedTuple):
     task_id: int | None = None
     # Given the time of receipt, inside the transaction that adds the submission. It may refuse.
     admit: Callable[[datetime], None] = lambda _received_at: None
+    is_rehearsal: bool = False  # A virtual run, or a teacher's try: nothing is at stake.
 
 
 PRACTICE = Venue()
@@ -67,6 +68,8 @@ def submit(
     language = checked_language(db, problem, language, source, file_name)
     if venue.task_id is None and venue.urgency is not Urgency.CONTEST:  # It counts for nothing.
         refuse_probing(db, user, listing)
+    elif venue.is_rehearsal:
+        refuse_probing(db, user, listing, minds_virtual_runs=False)
     if not user.is_staff:
         SUBMISSIONS.check(db, user.id)  # Before the source takes room on the disk.
     digest = site.store.add(source)
