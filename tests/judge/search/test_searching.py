@@ -63,7 +63,8 @@ def search_bundled(machine, store, name, path, runs):
     ],
 )
 def test_each_bundled_wrong_answer_fails_on_a_small_input(machine, shared_store, name, path):
-    found = search_bundled(machine, shared_store, name, path, runs=40).exhibit
+    runs = 40 if path.suffix == ".py" else 100  # Python is slow to start.
+    found = search_bundled(machine, shared_store, name, path, runs).exhibit
     assert found.verdict == "WA"
     assert int(found.input.text.split()[0]) <= 5
     assert found.explanation.replay.fault
