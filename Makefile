@@ -1,14 +1,19 @@
 BIN := .venv/bin
+# Where Python may not write bytecode itself, every start would compile the project again.
+PRECOMPILE := $(BIN)/python -m compileall -q -x 'bundled/[a-z]+/|portable/' \
+	adjudge migrations web judge problems checkers
 .PHONY: run test lint bench
 .NOTPARALLEL:
 
 # Pass options as in: make run ARGS="--host 0.0.0.0 --port 8080"
 run: .venv/installed
 	@scripts/install-packages run
+	@$(PRECOMPILE)
 	@exec $(BIN)/adjudge serve $(ARGS)
 
 test: .venv/installed-dev
 	@scripts/install-packages test
+	@$(PRECOMPILE)
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-dev
@@ -19,6 +24,7 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	@scripts/install-packages bench
+	@$(PRECOMPILE)
 	$(BIN)/python -m bench $(ARGS)
 
 .venv/installed: pyproject.toml constraints.txt

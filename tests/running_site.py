@@ -10,6 +10,7 @@ from pathlib import Path
 
 import urllib3
 
+from judge.languages.definition import load_languages
 from tests.bundled_files import lend_bundled_files
 from tests.servers import free_port, wait_until
 
@@ -21,6 +22,14 @@ def clean_environment(**settings):
     kept = {k: v for k, v in os.environ.items() if k == "ADJUDGE_CACHE_DIR" or "ADJUDGE_" not in k}
     kept.pop("PYTHONPATH", None)  # It could put the checkout in place of what is installed.
     return kept | {f"ADJUDGE_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def only_languages(folder, *kept):
+    """A languages file. A worker proves and warms each language that it has, at every start."""
+    path = folder / "languages.toml"
+    others = [name for name in load_languages(None) if name not in kept]
+    path.write_text("".join(f"[{name}]\nenabled = false\n" for name in others))
+    return path
 
 
 @contextmanager
@@ -50,13 +59,15 @@ class RunningSite:
         self.url = f"http://127.0.0.1:{self.port}"
         self.process = self.admin_token = None
         self._http = urllib3.PoolManager(maxsize=8, timeout=60)
+        self._settings = {"admin_password": self.admin_password}
         if not from_nothing:
+            self._settings["languages_file"] = only_languages(folder, "c", "cpp", "python3", "java")
             lend_bundled_files(self.data_dir / "files")
 
     @contextmanager
     def serving(self, *arguments, program=ADJUDGE, **settings):
         arguments = ["serve", "--data", self.data_dir, "--port", self.port, *arguments]
-        settings = {"admin_password": self.admin_password, **settings}
+        settings = self._settings | settings
         with started(arguments, self.log, program, **settings) as self.process:
             wait_until(self._is_ready, "the site", ignoring=urllib3.exceptions.HTTPError)
             self.admin_token = self.admin_token or self.log_in("admin", self.admin_password)

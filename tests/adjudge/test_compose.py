@@ -11,7 +11,7 @@ import psycopg
 import yaml
 
 from tests.adjudge.solutions import assert_judges_all_three
-from tests.running_site import ADJUDGE, RunningSite, clean_environment
+from tests.running_site import ADJUDGE, RunningSite, clean_environment, only_languages
 from tests.servers import Service, descendants, is_alive, postgres_server, redis_server, wait_until
 
 TEXT = (Path(__file__).parents[2] / "docker-compose.yml").read_text()
@@ -70,12 +70,15 @@ def test_the_whole_path_on_postgresql_and_redis(tmp_path):
         places |= {"5432": database.port, "6379": broker.port, "8000": site.port}
         services = filled(variables, places)
         path = f"{Path(ADJUDGE).parent}:{database.programs}:{os.environ['PATH']}"
+        languages = only_languages(tmp_path, "cpp", "python3")
         log = stack.enter_context(site.log.open("ab"))
 
         def environment(name):
             own = {key: str(value) for key, value in services[name].get("environment", {}).items()}
             folder = site.data_dir if name == "site" else tmp_path / "none"
-            return clean_environment(data_dir=folder) | {"PATH": path} | own
+            return (
+                clean_environment(data_dir=folder, languages_file=languages) | {"PATH": path} | own
+            )
 
         def start(name):
             options = {"env": environment(name), "cwd": tmp_path, "stderr": log}

@@ -7,8 +7,8 @@ import socket
 
 import pytest
 
-from tests.adjudge.solutions import ALWAYS_NIE, accepted, assert_judges_all_three
-from tests.running_site import RunningSite, started
+from tests.adjudge.solutions import ALWAYS_NIE, accepted
+from tests.running_site import RunningSite, only_languages, started
 from tests.servers import descendants, is_alive, wait_until
 
 # Right, but slow enough to be caught in the middle.
@@ -25,9 +25,8 @@ def wait_for_second_test(site, submission):
     assert site.call(f"submissions/{submission}")["state"] == "running"
 
 
-def test_the_whole_path_with_no_servers_then_ctrl_c_and_a_restart(new_site):
+def test_ctrl_c_leaves_no_process_and_a_restart_finishes_the_work(new_site, tmp_path):
     with new_site.serving() as site:
-        assert_judges_all_three(site)
         interrupted = site.submit("boardcovering", "python3", DAWDLING)
         wait_for_second_test(site, interrupted)
         processes = descendants(site.process.pid)
@@ -36,7 +35,8 @@ def test_the_whole_path_with_no_servers_then_ctrl_c_and_a_restart(new_site):
 
     with new_site.serving("--workers", 0):
         assert site.call(f"submissions/{interrupted}")["state"] == "queued"
-        with started(["worker", "--data", site.data_dir], site.log, server_url=site.url):
+        settings = {"server_url": site.url, "languages_file": only_languages(tmp_path, "python3")}
+        with started(["worker", "--data", site.data_dir], site.log, **settings):
             assert site.result(interrupted)["verdict"] == "AC"
     assert "Traceback" not in site.log.read_text()
 

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import urllib3
 
-from judge.languages.definition import load_languages
-from tests.running_site import ADJUDGE, RunningSite, clean_environment
+from tests.running_site import ADJUDGE, RunningSite, clean_environment, only_languages
 from tests.servers import Service, postgres_server, redis_server
 
 LANGUAGES = ("c", "python3")
@@ -25,6 +24,7 @@ class Cluster:
         self.settings = {"data_dir": self.site.data_dir, "server_url": self.site.url}
         self.scratch = folder / "scratch"
         self.scratch.mkdir()
+        self._languages = only_languages(folder, *LANGUAGES)
         # The small disk is mounted where only a worker sees it, which takes root.
         self.has_small_disks = not subprocess.run(
             self._on_small_disk("true"), env=self._environment(), capture_output=True
@@ -46,13 +46,10 @@ class Cluster:
             yield self
 
     def new_worker(self):
-        others = [name for name in load_languages(None) if name not in LANGUAGES]
-        languages = self.folder / "languages.toml"
-        languages.write_text("".join(f"[{name}]\nenabled = false\n" for name in others))
         command = [ADJUDGE, "worker", "--workers", "1"]
         if self.has_small_disks:
             command = self._on_small_disk(*command)
-        return self._service(command, lambda: True, languages_file=languages, database_url="")
+        return self._service(command, lambda: True, languages_file=self._languages, database_url="")
 
     def bring(self, package):
         command = [ADJUDGE, "import", package]
