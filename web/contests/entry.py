@@ -5,7 +5,7 @@ import hmac
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from web.accounts.passwords import made_up_code
+from web.accounts.passwords import as_issued, made_up_code
 from web.accounts.tables import User
 from web.columns import utc_now
 from web.contests.changes import note_participant
@@ -118,7 +118,7 @@ def _admit(db: Session, seat: Seat, user: User, code: str) -> None:
     WRONG_CODES.check(db, user.id)
     if not code.strip():
         raise ForbiddenError("This contest needs its invitation code.", field="code")
-    if not hmac.compare_digest(_as_issued(code).encode(), seat.contest.invitation_code.encode()):
+    if not hmac.compare_digest(as_issued(code).encode(), seat.contest.invitation_code.encode()):
         raise _wrong_code(db, user, "That is not this contest’s invitation code.", "code")
 
 
@@ -128,7 +128,7 @@ def _team_with_room(db: Session, contest: Contest, user: User, team_code: str) -
     WRONG_CODES.check(db, user.id)
     has_code = (
         Participant.contest_id == contest.id,
-        Participant.team_code == _as_issued(team_code),
+        Participant.team_code == as_issued(team_code),
     )
     team = db.scalar(select(Participant).where(*has_code))
     if team is None:
@@ -143,9 +143,3 @@ def _wrong_code(db: Session, user: User, cause: str, field: str) -> ForbiddenErr
     WRONG_CODES.spend(db, user.id)
     db.commit()
     return ForbiddenError(cause, field=field)
-
-
-def _as_issued(code: str) -> str:
-    """People retype a code in capitals, with spaces, or with no hyphens."""
-    bare = "".join(filter(str.isalnum, name_key(code[:100])))
-    return "-".join(bare[start : start + 4] for start in range(0, len(bare), 4))

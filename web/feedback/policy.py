@@ -115,7 +115,9 @@ def _assignment_holds(db: Session, user: User) -> Iterator[tuple[int, Hold]]:
         _ASSIGNMENTS, {"now": now, "since": now - LONGEST_LATE_PERIOD, "user_id": user.id}
     )
     for problem_id, shares_secrets, course, assignment, last_extension, student, extension in rows:
-        if now <= _closes_at(course, assignment, last_extension):
+        # A lecturer who merely borrows a public problem has no say over others' practice.
+        is_concerned = shares_secrets or student is not None
+        if is_concerned and now <= _closes_at(course, assignment, last_extension):
             name = f"the assignment “{assignment.title}”"
             is_owed = student is not None and now <= _closes_at(course, assignment, extension)
             yield problem_id, Hold(name, assignment.feedback, is_owed, shares_secrets)
