@@ -9,7 +9,7 @@ CONTEXT_LINES = 2
 TOKEN_BYTES = 120
 
 _TOKEN_OR_SPACE = re.compile(rb"\S+|\s|")
-_SIGNS = {" ": "·", "\t": "⇥", "\r": "␍", "\n": "↵\n"}
+_SIGNS = {" ": "·", "\t": "⇥", "\n": "↵\n"}
 
 
 def show_difference(output: bytes, output_at: int, answer: bytes, answer_at: int) -> Difference:
@@ -50,7 +50,7 @@ def _passage(text: bytes, start: int, length: int, is_ascii: bool) -> Passage:
 
 def _visible(piece: bytes, is_ascii: bool = False) -> str:
     def show(char: str) -> str:
-        is_plain = char.isprintable() and char not in "·⇥␍↵" and (char.isascii() or not is_ascii)
+        is_plain = char.isprintable() and char not in "·⇥↵" and (char.isascii() or not is_ascii)
         return _SIGNS.get(char) or (char if is_plain else ascii(char)[1:-1])
 
     return "".join(map(show, piece.decode(errors="backslashreplace")))

@@ -136,7 +136,7 @@ def test_a_large_case_shows_a_true_window_round_the_fault(fault):
 @pytest.mark.parametrize(
     ("output", "answer", "args", "found", "expected"),
     [
-        ("1 2\r\n3\t5 6\n", "1 2\n3 4 6\n", (), ("1·2␍↵\n3⇥", "5", "·6↵\n"), "4"),
+        ("1 2\r\n3\t5 6\n", "1 2\n3 4 6\n", (), ("1·2\\r↵\n3⇥", "5", "·6↵\n"), "4"),
         ("1\xa02\n", "1 2\n", (), ("", r"1\xa02", "↵\n"), "1"),
         ("\ufeffok", "ok", (), ("", r"\ufeffok", ""), "ok"),
         ("YЕS", "YES", (), ("", r"Y\u0415S", ""), "YES"),

@@ -115,12 +115,14 @@ def _assignment_holds(db: Session, user: User) -> Iterator[tuple[int, Hold]]:
         _ASSIGNMENTS, {"now": now, "since": now - LONGEST_LATE_PERIOD, "user_id": user.id}
     )
     for problem_id, shares_secrets, course, assignment, last_extension, student, extension in rows:
-        # A lecturer who merely borrows a public problem has no say over others' practice.
-        is_concerned = shares_secrets or student is not None
-        if is_concerned and now <= _closes_at(course, assignment, last_extension):
+        if now <= _closes_at(course, assignment, last_extension):
             name = f"the assignment “{assignment.title}”"
             is_owed = student is not None and now <= _closes_at(course, assignment, extension)
-            yield problem_id, Hold(name, assignment.feedback, is_owed, shares_secrets)
+            level = assignment.feedback
+            # To borrow a public problem closes its tests to outsiders, but takes no more from them.
+            if student is None and not shares_secrets and level is Level.VERDICT:
+                level = Level.MESSAGE
+            yield problem_id, Hold(name, level, is_owed, shares_secrets)
 
 
 def _closes_at(course: Course, assignment: Assignment, extended_to: datetime | None) -> datetime:
