@@ -1,6 +1,14 @@
+import os
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
 import pytest
 
 from judge.sandbox.box import Box
+from tests.servers import descendants, wait_until
 
 # Spins until the process has used the milliseconds of CPU time given in its input.
 SPIN = """#include <pthread.h>
@@ -115,3 +123,26 @@ def test_where_solutions_may_fork_their_children_share_the_limits(judge, child, 
     source = f"import os, time\nif os.fork(): os.wait()\nelse: {child}"
     report = judge("python3", source, [("", "3")], time_ms=400, may_fork=True)
     assert report.verdict == verdict, report.message
+
+
+def test_a_pause_of_the_whole_machine_is_not_the_programs_fault(judge):
+    source = '#include <stdio.h>\n#include <unistd.h>\nint main() { usleep(500000); puts("3"); }'
+
+    def running_program():
+        for pid in set(descendants(os.getpid())) - earlier:
+            with suppress(OSError):
+                if Path(f"/proc/{pid}/comm").read_text() == "program\n":
+                    return pid
+        return None
+
+    earlier = set(descendants(os.getpid()))
+    with ThreadPoolExecutor(1) as pool:
+        report = pool.submit(judge, "c", source, [("", "3\n")], time_ms=100)
+        wait_until(running_program, "the program")
+        paused = set(descendants(os.getpid())) - earlier
+        for number, wait_s in ((signal.SIGSTOP, 2), (signal.SIGCONT, 0)):
+            for pid in paused:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, number)
+            time.sleep(wait_s)
+    assert report.result().verdict == "AC"

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import partial
 
 import pytest
 
@@ -12,6 +13,7 @@ from tests.web.clics import routes as clics_routes
 from tests.web.contests import routes as contest_routes
 from tests.web.courses import routes as course_routes
 from tests.web.harness import Worker
+from web.app import create_app
 from web.authoring.changes import propose
 
 ANYONE = {"visitor", "stranger", "owner", "staff", "admin"}
@@ -154,6 +156,22 @@ def test_worker_routes_need_the_worker_token(web, admin, route):
     for token in ("", "wrong", "é", admin.token):
         headers = {"Authorization": f"Bearer {token}"}
         assert admin.browser.open(path, method=method, headers=headers).status_code == 401
+
+
+def test_the_worker_token_opens_nothing_that_a_visitor_cannot(web, ada, host):
+    host().join(ada).submit(ada)
+    for method, path in map(str.split, EVERY_ROUTE):
+        ask = partial(web.app.test_client().open, f"{path}?stream=false", method=method)
+        status = ask(headers=web.worker.headers, buffered=True).status_code
+        assert status == 401 or status == ask(buffered=True).status_code, path
+
+
+def test_behind_a_proxy_the_cookie_is_secure(web):
+    settings = web.site.settings
+    for proxies in (0, 1):
+        browser = create_app(settings.model_copy(update={"proxies": proxies})).test_client()
+        cookie = browser.get("/login", headers={"X-Forwarded-Proto": "https"}).headers["Set-Cookie"]
+        assert ("Secure" in cookie, "HttpOnly" in cookie) == (bool(proxies), True)
 
 
 def test_each_kind_of_secret_opens_only_its_own_door(web, ada):

@@ -23,10 +23,13 @@ _DEAD = "This link has been used, has expired or is mistyped. Ask for a new one.
 def resettable_by(issuer: User) -> ColumnElement[bool]:
     """Of a `User`. A lecturer may open only an account that holds nothing beyond their courses.
 
-    Being on their roster is not enough, as they can put anyone there.
+    Being on their roster is not enough, as they can put anyone there. Staff may open any
+    ordinary account that teaches nowhere.
     """
     if issuer.is_admin:
         return User.id != issuer.id
+    if issuer.is_staff:
+        return and_(User.role == Role.USER, ~User.enrolments.any(Enrolment.part != Part.STUDENT))
     own = aliased(Enrolment)
     led = select(own.course_id).where(
         own.user_id == issuer.id, own.part == Part.LECTURER, ~own.is_dropped

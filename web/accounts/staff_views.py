@@ -35,9 +35,9 @@ def change_role(user_id: int) -> ResponseReturnValue:
 
 @blueprint.post("/<int:user_id>/link")
 def make_link(user_id: int) -> ResponseReturnValue:
-    admin = require_admin()
+    issuer = require_staff()
     user = users.find_user(db(), user_id)
-    code = links.issue_link(db(), admin, user)
+    code = links.issue_link(db(), issuer, user)
     return render_template("accounts/user.html", user=user, roles=Role, link_code=code)
 
 

@@ -11,7 +11,7 @@ WHO_MAY = {
     "GET /courses": USERS,
     "GET /staff/courses/new": {"staff", "admin"},
     "POST /staff/courses/new": {"staff", "admin"},
-    "POST /staff/users/{user}/link": {"admin"},
+    "POST /staff/users/{user}/link": {"staff", "admin"},
     "GET /password/{code}": ANYONE,
     "GET /courses/cs1": MEMBERS,
     "GET /courses/cs1/settings": LECTURERS,

@@ -56,6 +56,12 @@ def test_an_admins_link_expires(web, admin, staff):
 
 
 @on_both_databases
+def test_staff_make_links_for_students_but_not_for_teachers(course, zoe, staff, admin):
+    assert link_in(staff.post(f"/staff/users/{zoe.user.id}/link"))
+    for person in (course.lecturer, admin):
+        assert staff.post(f"/staff/users/{person.user.id}/link").status_code == 403
+
+
 def test_a_roster_gives_no_hold_on_an_account_that_it_did_not_make(web, course, ada, staff, admin):
     rival = Taught(web, staff, web.person("rival"), "cs2")
     rival.import_roster("Name,Login\nOther,other\n")

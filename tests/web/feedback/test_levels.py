@@ -186,6 +186,12 @@ def test_an_open_assignment_holds_until_the_last_extension_ends(web, ada, work):
     assert ada.try_submit().status_code == 403
 
 
+def test_a_lecturer_who_borrows_a_problem_leaves_outsiders_their_messages(web, ada, work):
+    task, outsider = set_assignment(web, ada, feedback=Level.VERDICT), web.person("eve")
+    assert disclosed(ada, hand_in(web, work, ada, task, LEAKER)) == AT_EACH_LEVEL["verdict"]
+    assert disclosed(outsider, rejected(outsider, work, LEAKER)) == AT_EACH_LEVEL["message"]
+
+
 def test_a_hidden_group_shows_nothing_even_at_the_full_level(web, ada, work):
     task = set_assignment(web, ada, {"secret/b": Reveal.NEVER}, feedback=Level.FULL)
     assert disclosed(ada, hand_in(web, work, ada, task, LEAKER)) == {"playground"}
