@@ -9,7 +9,7 @@ PATIENCE_MS = 120_000  # Only ends a test that is stuck.
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = shutil.which("chromium-headless-shell")  # The whole browser draws its toolbars too.
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         # With none on PATH, Playwright looks for the one that it installs itself.
