@@ -29,7 +29,7 @@ FIRST_ROUND_DRAWS = 12  # For each size. Every round doubles it.
 SMALLER_SIZE_DRAWS = 200
 # A size is used up after this many repeats in a row, and more for each input that it has given.
 LEAST_REPEATS, REPEATS_PER_INPUT = 12, 6
-REDUCING_SHARE = 0.4  # Of the budget, at most. Whoever waits has an answer by then.
+REDUCING_SHARE = 0.25  # Of the budget, at most. Whoever waits has an answer by then.
 # Reductions in a row that the validator refuses, or the program passes.
 QUICK_MISSES, THOROUGH_MISSES = 15, 80
 MAX_INPUT_BYTES = 32 * 1024
