@@ -2,6 +2,8 @@ BIN := .venv/bin
 # Where Python may not write bytecode itself, every start would compile the project again.
 PRECOMPILE := $(BIN)/python -m compileall -q -x 'bundled/[a-z]+/|portable/' \
 	adjudge migrations web judge problems checkers
+# One more than the cores, since some tests wait for a lease to end.
+TEST_PROCESSES := $(shell n=$$(nproc); echo $$((n < 4 ? n + 1 : 4)))
 .PHONY: run test lint bench
 .NOTPARALLEL:
 
@@ -14,7 +16,7 @@ run: .venv/installed
 test: .venv/installed-dev
 	@scripts/install-packages test
 	@$(PRECOMPILE)
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest -n $(TEST_PROCESSES) --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

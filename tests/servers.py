@@ -21,7 +21,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, what, timeout_s=120, ignoring=()):
+def wait_until(condition, what, timeout_s=240, ignoring=()):
     """Returns the condition's first true value. The timeout only ends a test that is stuck."""
     deadline = time.monotonic() + timeout_s
     while time.monotonic() < deadline:

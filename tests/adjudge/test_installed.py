@@ -22,7 +22,8 @@ def test_the_wheel_serves_pages_and_judges_all_three_problems(tmp_path):
     uv("build", "--wheel", "--out-dir", "dist", CHECKOUT)
     uv("venv", "--python", sys.executable, "env")
     [wheel] = tmp_path.glob("dist/*.whl")
-    uv("pip", "install", "--python", "env", "--constraint", CHECKOUT / "constraints.txt", wheel)
+    pinned = ("--constraint", CHECKOUT / "constraints.txt")
+    uv("pip", "install", "--compile-bytecode", "--python", "env", *pinned, wheel)
 
     with RunningSite(tmp_path, from_nothing=True).serving(
         program=tmp_path / "env/bin/adjudge"

@@ -87,7 +87,7 @@ def test_a_contest_from_creation_to_the_reveal(open_page, site, tmp_path):
     follow(coach, "Reveal it step by step")
     expect(coach.locator("#story")).to_have_text("1 result is still hidden.")
     press(coach, "Next")
-    expect(coach.locator("#story")).to_have_text("Team Birch solves A: rank 1.")
+    expect(coach.locator("#story")).to_have_text("Team Birch: A is solved, now rank 1.")
     expect(row_at(spectator, 1)).to_contain_text("Team Ash")
     press(coach, "Unfreeze for everyone")
     expect(row_at(spectator, 1)).to_contain_text("Team Birch")

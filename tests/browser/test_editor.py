@@ -49,7 +49,9 @@ def test_the_keyboard_can_enter_and_leave_the_editor(page):
     for key in ["Tab", "Tab", "Enter", "x", "Tab", "y", "Escape", "Tab"]:
         page.keyboard.press(key)
     expect(page.get_by_label("Source file")).to_be_focused()
-    page.keyboard.press("Tab")
+    for name in ("Run samples", "Submit"):
+        page.keyboard.press("Tab")
+        expect(page.get_by_role("button", name=name, exact=True)).to_be_focused()
     page.keyboard.press("Enter")
     assert stored_source(page) == b"x   y"
 

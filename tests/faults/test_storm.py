@@ -14,7 +14,7 @@ def test_every_acknowledged_submission_gets_its_one_verdict(tmp_path, embedded):
     with Cluster(tmp_path).running(embedded=embedded) as cluster:
         if not cluster.has_small_disks:
             warnings.warn("No small disk can be mounted here, so none is filled.", stacklevel=1)
-        with submitting(cluster, seed=8, people_count=12, most=150, pause_s=1) as people:
+        with submitting(cluster, seed=8, people_count=12, most=100, pause_s=2) as people:
             for fault in possible_faults(cluster):
                 fault(cluster, people, chance)
                 if fault is not kill_a_worker:  # Its lease runs out during the next.

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 
 import pytest
+from itsdangerous import URLSafeTimedSerializer
 from sqlalchemy import event, select
 
 from judge.protocol import PREFIX
@@ -66,9 +67,11 @@ class Person:
         return self.browser.get(path, **options)
 
     def post(self, path, **fields):
-        page = self.browser.get("/login", follow_redirects=True).text
-        csrf_token = re.search(r'name="csrf_token" value="([^"]+)"', page)[1]
-        return self.browser.post(path, data={"csrf_token": csrf_token, **fields})
+        """It signs its own token: fetching a page for one would double the tests' time."""
+        with self.browser.session_transaction() as cookie:
+            cookie["csrf_token"] = "token"
+        signed = URLSafeTimedSerializer(self.app.secret_key, "wtf-csrf-token").dumps("token")
+        return self.browser.post(path, data={"csrf_token": signed, **fields})
 
     def api(self, route, body=None, **options):
         headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}

@@ -12,6 +12,7 @@ from tests.web.access import admitted
 from tests.web.clics import routes as clics_routes
 from tests.web.contests import routes as contest_routes
 from tests.web.courses import routes as course_routes
+from tests.web.courses.teaching import Taught
 from tests.web.harness import Worker
 from web.app import create_app
 from web.authoring.changes import propose
@@ -184,7 +185,8 @@ def test_each_kind_of_secret_opens_only_its_own_door(web, ada):
     assert web.visitor.get("/account", headers=as_token).status_code == 303
 
 
-def test_every_form_needs_its_csrf_token(admin):
+def test_every_form_needs_its_csrf_token(web, admin):
+    Taught(web, admin, web.person("lecturer"))  # An upload's sender is checked before its form.
     for route in EVERY_ROUTE:
         if route.startswith("POST") and "/api/" not in route:
             response = admin.browser.post(route.split()[1])

@@ -1,21 +1,6 @@
 import pytest
-from itsdangerous import URLSafeTimedSerializer
 
 from tests.web.courses.teaching import Taught, root_of
-from tests.web.harness import Person
-
-
-@pytest.fixture(autouse=True)
-def posting_without_a_page(monkeypatch):
-    """Fetching a page for each form's token would double these tests' time."""
-
-    def post(person, path, **fields):
-        with person.browser.session_transaction() as cookie:
-            cookie["csrf_token"] = "token"
-        signed = URLSafeTimedSerializer(person.app.secret_key, "wtf-csrf-token").dumps("token")
-        return person.browser.post(path, data={"csrf_token": signed, **fields})
-
-    monkeypatch.setattr(Person, "post", post)
 
 
 @pytest.fixture
