@@ -15,6 +15,7 @@ from tests.faults.storm import broken_promises, submitting
 
 SUBMISSIONS, FAULTS = 1000, 25  # On each of the two set-ups.
 RECOVERY_S = 30
+PAUSE_S = 0.4  # Slower than one worker, or a recovery would time the queue instead.
 SEED = 8
 
 
@@ -30,7 +31,7 @@ def _storm(name: str, *, embedded: bool) -> Row:
     ):
         plan = (possible_faults(cluster) * FAULTS)[:FAULTS]
         chance.shuffle(plan)
-        load = submitting(cluster, seed=SEED, people_count=100, most=SUBMISSIONS, pause_s=0.15)
+        load = submitting(cluster, seed=SEED, people_count=100, most=SUBMISSIONS, pause_s=PAUSE_S)
         with load as people:
             for fault in plan:
                 fault(cluster, people, chance)
