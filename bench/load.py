@@ -20,7 +20,7 @@ from tests.faults.storm import broken_promises
 from tests.servers import Service, wait_until
 
 USERS, LOAD_S = 500, 120
-# As the pages poll, and ten times as many submissions as a hard-fought contest has.
+# About as the pages poll, and ten times as many submissions as a hard-fought contest has.
 BOARD_EVERY_S, NEWS_EVERY_S, SUBMISSION_EVERY_S = 2, 4, 120
 BATCH = 60
 _BUSY = "n = sum(range(2_000_000))\n" + SOLUTIONS[0][2]
