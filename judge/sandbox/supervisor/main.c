@@ -64,13 +64,14 @@ static int limit(int resource, rlim_t value, bool may_be_raised) {
 
 // Runs in the supervisor's memory, which waits meanwhile. The kernel's limits are backstops,
 // set past those that watch() enforces so that an overrun is always seen as what it is.
-static int become_command(void *unused) {
+static int become_command(void *supervisor) {
     const struct request *request = &message.request;
     rlim_t memory_bytes = (request->memory_kib + 16 * 1024) * 1024;
     sigset_t none;
     sigemptyset(&none);
     if (request->ignores_sigpipe) signal(SIGPIPE, SIG_IGN);
     if (!syscall(SYS_setpgid, 0, 0, pass) && !prctl(PR_SET_PDEATHSIG, SIGKILL, pass, 0, 0) &&
+        getppid() == (intptr_t)supervisor &&  // Else it died before that signal was asked for.
         dup2(streams[0], 0) == 0 && dup2(streams[1], 1) == 1 && dup2(streams[2], 2) == 2 &&
         !limit(RLIMIT_STACK, building ? 256 << 20 : memory_bytes, true) &&
         !limit(RLIMIT_CPU, request->cpu_us / 1000000 + 2, false) &&
@@ -148,7 +149,8 @@ static void run(void) {
     result = (struct result){0};
     children_waited = (struct waiting){0};
     int64_t started_us = now_us();
-    pid_t pid = clone(become_command, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, NULL,
+    void *self = (void *)(intptr_t)getpid();
+    pid_t pid = clone(become_command, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, self,
                       (pid_t *)pass);
     if (pid < 0) fail("clone");
     if (message.request.may_hang_up && !close(streams[1])) streams[1] = -1;
