@@ -69,8 +69,8 @@ class Person:
     def post(self, path, **fields):
         """It signs its own token: fetching a page for one would double the tests' time."""
         with self.browser.session_transaction() as cookie:
-            cookie["csrf_token"] = "token"
-        signed = URLSafeTimedSerializer(self.app.secret_key, "wtf-csrf-token").dumps("token")
+            token = cookie.setdefault("csrf_token", "token")
+        signed = URLSafeTimedSerializer(self.app.secret_key, "wtf-csrf-token").dumps(token)
         return self.browser.post(path, data={"csrf_token": signed, **fields})
 
     def api(self, route, body=None, **options):
