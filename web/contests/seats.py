@@ -11,9 +11,9 @@ from web.catalog.tables import Listing
 from web.columns import utc_now
 from web.contests.lineup import Slot, slots_of
 from web.contests.tables import Admission, Contest, ContestProblem, Member, Participant
+from web.feedback.policy import Stake
 from web.refusals import ForbiddenError, NotFoundError
 from web.submissions.intake import Venue
-from web.submissions.tables import Urgency
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,10 @@ class Seat:
             raise ForbiddenError("Join the contest before you submit to it.")
         if who and who.is_disqualified and self.is_competing:
             raise ForbiddenError("You have been disqualified from this contest. Ask its staff.")
-        urgency = Urgency.CONTEST if self.is_competing else Urgency.ORDINARY
-        is_virtual = self.virtual is not None
-        return Venue(self.contest.id, who.id if who else None, urgency, is_rehearsal=is_virtual)
+        stake = Stake.NOTHING
+        if self.is_competing:
+            stake = Stake.VIRTUAL_RUN if self.virtual else Stake.COUNTS
+        return Venue(stake, self.contest.id, who.id if who else None)
 
 
 def seat_in(db: Session, contest: Contest, user: User | None) -> Seat:

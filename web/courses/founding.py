@@ -23,7 +23,7 @@ _SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,23}")
 def create_course(db: Session, founder: User, form: Mapping[str, str]) -> tuple[Course, User]:
     """Returns its lecturer too, who is the founder unless the form names another."""
     course = Course()
-    _fill(course, form)
+    _fill(course, founder, form)
     course.slug = form.get("slug", "").strip().lower() or plain_words(course.name, "-", 24)
     if not _SLUG.fullmatch(course.slug):
         raise RefusalError(f"Give it an address. {SLUG_RULE}", field="slug")
@@ -46,7 +46,7 @@ def create_course(db: Session, founder: User, form: Mapping[str, str]) -> tuple[
 
 def change_settings(db: Session, place: Place, form: Mapping[str, str]) -> None:
     course = place.course
-    _fill(course, form)
+    _fill(course, place.user, form)
     log(db, place, f"Set the zone to {course.zone_name} and grace days to {course.grace_days}.")
     db.commit()
 
@@ -58,8 +58,10 @@ def set_joining(db: Session, place: Place, *, is_open: bool) -> None:
     db.commit()
 
 
-def _fill(course: Course, form: Mapping[str, str]) -> None:
+def _fill(course: Course, by: User, form: Mapping[str, str]) -> None:
     course.name = checked_name(form.get("name", ""), "the course’s name", "name")
     course.zone_name = read_zone(form.get("zone", "")).key
     grace_days = form.get("grace_days", "").strip() or "0"
     course.grace_days = checked_number(grace_days, 0, MAX_GRACE_DAYS, "grace_days")
+    if by.is_staff:
+        course.is_confined = bool(form.get("confined"))

@@ -15,6 +15,7 @@ from web.courses.assignments import Slot, find_sheet
 from web.courses.deadlines import Deadline, deadline_of
 from web.courses.places import Place, place_in
 from web.courses.tables import Assignment, Concession, Course, Enrolment, Part, Task
+from web.feedback.policy import Stake
 from web.refusals import ForbiddenError, NotFoundError
 from web.submissions.intake import Venue
 from web.submissions.tables import IS_CURRENT, Judging, Submission
@@ -83,7 +84,8 @@ def venue_for(db: Session, place: Place, task: Task) -> Venue:
             db.rollback()
             raise ForbiddenError(cause)
 
-    return Venue(task_id=task.id, admit=admit, is_rehearsal=place.teaches)
+    stake = Stake.TEACHERS_TRY if place.teaches else Stake.COUNTS
+    return Venue(stake, task_id=task.id, admit=admit)
 
 
 def find_slot(db: Session, user: User, assignment_id: int, problem: str) -> tuple[Place, Slot]:

@@ -1,4 +1,4 @@
-"""Students coming in by themselves: with the course's code, or with their own link."""
+"""Students coming in by themselves, with the course's code or their own link, and leaving."""
 
 from typing import NoReturn
 
@@ -10,11 +10,20 @@ from web.accounts.passwords import as_issued
 from web.accounts.tables import User
 from web.contests.names import checked_name, one_line
 from web.courses.identity import Identity, fault_in
-from web.courses.people import check_room, forget_unclaimed, holders, is_enrolled, list_people
+from web.courses.people import (
+    Person,
+    check_room,
+    detach_account,
+    forget_unclaimed,
+    holders,
+    is_enrolled,
+    list_people,
+)
 from web.courses.places import Place, lock, log
-from web.courses.tables import Course, Enrolment
+from web.courses.tables import Assignment, Course, Enrolment, Task
 from web.rate_limits import RateLimit
 from web.refusals import ConflictError, ForbiddenError, RefusalError
+from web.submissions.tables import Submission
 
 WRONG_TRIES = RateLimit("wrong tries to join a course", 20, minutes=5)
 NOT_ON_ROSTER = "unlisted"  # The field by which someone confirms that.
@@ -70,6 +79,24 @@ def join_by_link(db: Session, user: User, code: str) -> Course:
         raise ConflictError(f"{user.username} is in this course already, or the place is taken.")
     _take(db, course, user, enrolment, made)
     return course
+
+
+def may_leave(db: Session, place: Place) -> bool:
+    """Lecturers enrol accounts without asking, so one that has handed nothing in can get out."""
+    if place.student is None or place.student.made_account:
+        return False
+    tasks = select(Task.id).join(Assignment).where(Assignment.course_id == place.course.id)
+    work = select(Submission.id).where(
+        Submission.user_id == place.user.id, Submission.task_id.in_(tasks)
+    )
+    return db.scalar(work.limit(1)) is None
+
+
+def leave(db: Session, place: Place) -> None:
+    """The place stays on the roster, for the right person to take."""
+    if not (place.student and may_leave(db, place)):
+        raise ConflictError("Only a lecturer can take you out of this course.")
+    detach_account(db, place, Person(place.student, place.user))
 
 
 def _take(db: Session, course: Course, user: User, enrolment: Enrolment, made: User) -> None:

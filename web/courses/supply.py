@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Select, func, or_, select
+from sqlalchemy import Select, false, func, or_, select
 from sqlalchemy.orm import Session
 
 from problems.package import Package
@@ -35,9 +35,11 @@ def offers(db: Session, place: Place) -> dict[str, Offer]:
         select(Task.problem_id).join(Assignment).where(Assignment.course_id == place.course.id)
     )
     is_shared = Listing.id.in_(set_here.where(Task.shares_secrets))
+    may_borrow = place.user.is_staff or not place.course.is_confined
+    is_lent = visible_to(place.user) if may_borrow else false()
     rows = db.execute(
         select(Listing, is_own, is_shared)
-        .where(or_(visible_to(place.user), is_own, Listing.id.in_(set_here)))
+        .where(or_(is_lent, is_own, Listing.id.in_(set_here)))
         .order_by(is_own.desc(), Listing.title, Listing.id)
     )
     return {

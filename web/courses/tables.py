@@ -3,7 +3,7 @@ from decimal import Decimal
 from enum import StrEnum
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import JSON, ForeignKey, UniqueConstraint
+from sqlalchemy import JSON, ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from web.columns import Base, utc_now
@@ -30,6 +30,8 @@ class Course(Base):
     grace_days: Mapped[int]  # Each student's, for the whole course.
     join_code: Mapped[str | None] = mapped_column(unique=True)
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
+    # Only staff give it public problems, since an assignment limits their practice.
+    is_confined: Mapped[bool] = mapped_column(server_default=false())
 
     @property
     def zone(self) -> ZoneInfo:

@@ -79,9 +79,18 @@ def course(slug: str) -> ResponseReturnValue:
         "courses/studying.html",
         place=place,
         outlooks=outlooks,
+        may_leave=joining.may_leave(db(), place),
         grace_days_left=line.transcript.grace_days_left,
         total=total(each.mark for each in outlooks if each.sheet.is_open and each.shows_mark),
     )
+
+
+@blueprint.post("/courses/<slug>/leave")
+def leave(slug: str) -> ResponseReturnValue:
+    place = member_place(slug)
+    joining.leave(db(), place)
+    flash(f"You have left {place.course.name}.")
+    return redirect(url_for(".courses"), 303)
 
 
 @blueprint.route("/courses/<slug>/settings", methods=["GET", "POST"])
@@ -91,6 +100,7 @@ def settings(slug: str) -> ResponseReturnValue:
     if request.method != "POST":
         own = place.course
         fields = {"name": own.name, "zone": own.zone_name, "grace_days": own.grace_days}
+        fields["confined"] = own.is_confined
         return render_template("courses/settings.html", typed=fields, faults={}, **shown)
     try:
         founding.change_settings(db(), place, request.form)

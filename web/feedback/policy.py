@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from enum import Enum, auto
 from typing import NamedTuple
 
 from sqlalchemy import Integer, and_, bindparam, func, or_, select
@@ -13,11 +14,21 @@ from web.catalog.tables import Listing
 from web.columns import Instant, utc_now
 from web.contests.tables import Contest, ContestProblem, Member, Participant, Practice
 from web.courses.deadlines import deadline_of
+from web.courses.rules import Reveal
 from web.courses.tables import Assignment, Concession, Course, Enrolment, Part, Task
 from web.feedback.levels import Level
 from web.refusals import ForbiddenError
 
 LONGEST_LATE_PERIOD = timedelta(days=180)  # After an extension, past which nobody is waited for.
+
+
+class Stake(Enum):
+    """What a submission's verdict does to its author."""
+
+    COUNTS = auto()  # On a board, or towards a mark.
+    NOTHING = auto()
+    VIRTUAL_RUN = auto()
+    TEACHERS_TRY = auto()
 
 
 class Hold(NamedTuple):
@@ -27,6 +38,8 @@ class Hold(NamedTuple):
     level: Level
     binds_user: bool  # They are taking part, so their work belongs there.
     opens_drafts: bool  # Whoever set its level may read the problem's secret tests.
+    # What everyone else is told, if a verdict costs something there. A second account is free.
+    closure: str = ""
     is_virtual: bool = False
 
 
@@ -51,8 +64,8 @@ _OWN_PLACE = and_(
 )
 _own = aliased(Concession)
 _ASSIGNMENTS = (
-    select(Task.problem_id, Task.shares_secrets, Course, Assignment, _LAST_EXTENSION)
-    .add_columns(Enrolment.id, _own.extended_to)
+    select(Task.problem_id, Task.shares_secrets, Task.reveal, Course, Assignment)
+    .add_columns(_LAST_EXTENSION, Enrolment.id, _own.extended_to)
     .join_from(Task, Assignment)
     .join(Course, Course.id == Assignment.course_id)
     .outerjoin(Enrolment, _OWN_PLACE)
@@ -73,13 +86,23 @@ def level_for(db: Session, user: User, problem_id: int) -> Level:
     return min(levels, key=list(Level).index)
 
 
-def refuse_probing(
-    db: Session, user: User, listing: Listing, *, minds_virtual_runs: bool = True
-) -> None:
+def refuse_probing(db: Session, user: User, listing: Listing, stake: Stake) -> None:
     """A practice submission would tell a verdict that costs no penalty and no attempt."""
-    for hold in () if user.is_staff else _holds(db, user).get(listing.id, ()):
-        if hold.binds_user and (minds_virtual_runs or not hold.is_virtual):
-            raise ForbiddenError(f"For now, submit this problem in {hold.name}, not as practice.")
+    if cause := obstacle_to(db, user, listing, stake):
+        raise ForbiddenError(cause)
+
+
+def obstacle_to(db: Session, user: User, listing: Listing, stake: Stake) -> str:
+    """Why such a submission would be refused now, or nothing."""
+    if user.is_staff or stake is Stake.COUNTS:
+        return ""
+    holds = _holds(db, user).get(listing.id, [])
+    for hold in holds:
+        if hold.binds_user and (stake is Stake.NOTHING or not hold.is_virtual):
+            return f"For now, submit this problem in {hold.name}, not as practice."
+    if stake is Stake.TEACHERS_TRY:
+        return ""
+    return next((hold.closure for hold in holds if hold.closure), "")
 
 
 def _holds(db: Session, user: User) -> dict[int, list[Hold]]:
@@ -105,8 +128,19 @@ def _contest_holds(db: Session, user: User) -> Iterator[tuple[int, Hold]]:
         if is_competing or (is_in_use and not contest.is_over):
             name = f"the contest “{contest.name}” ({contest.slug})"
             is_virtual = own is not None and own.starts_at is not None
-            hold = Hold(name, contest.feedback, is_competing, contest.has_started, is_virtual)
-            yield problem_id, hold
+            closure = ""
+            if (
+                contest.practice is not Practice.ALWAYS
+                and contest.has_started
+                and not contest.is_over
+            ):
+                closure = f"This problem is in {name}. Join it, or practise once it is over."
+            yield (
+                problem_id,
+                Hold(
+                    name, contest.feedback, is_competing, contest.has_started, closure, is_virtual
+                ),
+            )
 
 
 def _assignment_holds(db: Session, user: User) -> Iterator[tuple[int, Hold]]:
@@ -114,15 +148,15 @@ def _assignment_holds(db: Session, user: User) -> Iterator[tuple[int, Hold]]:
     rows = db.execute(
         _ASSIGNMENTS, {"now": now, "since": now - LONGEST_LATE_PERIOD, "user_id": user.id}
     )
-    for problem_id, shares_secrets, course, assignment, last_extension, student, extension in rows:
+    for problem_id, shares_secrets, reveal, course, assignment, *terms in rows:
+        last_extension, student, extension = terms
         if now <= _closes_at(course, assignment, last_extension):
             name = f"the assignment “{assignment.title}”"
             is_owed = student is not None and now <= _closes_at(course, assignment, extension)
-            level = assignment.feedback
-            # To borrow a public problem closes its tests to outsiders, but takes no more from them.
-            if student is None and not shares_secrets and level is Level.VERDICT:
-                level = Level.MESSAGE
-            yield problem_id, Hold(name, level, is_owed, shares_secrets)
+            closure = ""
+            if assignment.attempt_limit is not None or reveal is not Reveal.ALWAYS:
+                closure = "A course is being marked on this problem. Practise it once that is over."
+            yield problem_id, Hold(name, assignment.feedback, is_owed, shares_secrets, closure)
 
 
 def _closes_at(course: Course, assignment: Assignment, extended_to: datetime | None) -> datetime:

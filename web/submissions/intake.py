@@ -16,7 +16,7 @@ from web.catalog.tables import Listing
 from web.columns import utc_now
 from web.contests.changes import note_submissions
 from web.courses.groups import store_thorough
-from web.feedback.policy import refuse_probing
+from web.feedback.policy import Stake, refuse_probing
 from web.rate_limits import RateLimit
 from web.refusals import RefusalError
 from web.site import Site
@@ -37,13 +37,17 @@ log = logging.getLogger(__name__)
 class Venue(NamedTuple):
     """What a submission is made for. With nothing set, it is practice."""
 
+    stake: Stake = Stake.NOTHING
     contest_id: int | None = None
     participant_id: int | None = None
-    urgency: Urgency = Urgency.ORDINARY
     task_id: int | None = None
     # Given the time of receipt, inside the transaction that adds the submission. It may refuse.
     admit: Callable[[datetime], None] = lambda _received_at: None
-    is_rehearsal: bool = False  # A virtual run, or a teacher's try: nothing is at stake.
+
+    @property
+    def urgency(self) -> Urgency:
+        is_competing = self.contest_id is not None and self.stake is not Stake.NOTHING
+        return Urgency.CONTEST if is_competing else Urgency.ORDINARY
 
 
 PRACTICE = Venue()
@@ -66,10 +70,7 @@ def submit(
     file_name = _base_name(file_name)
     problem = site.manifest(listing.version)
     language = checked_language(db, problem, language, source, file_name)
-    if venue.task_id is None and venue.urgency is not Urgency.CONTEST:  # It counts for nothing.
-        refuse_probing(db, user, listing)
-    elif venue.is_rehearsal:
-        refuse_probing(db, user, listing, minds_virtual_runs=False)
+    refuse_probing(db, user, listing, venue.stake)
     if not user.is_staff:
         SUBMISSIONS.check(db, user.id)  # Before the source takes room on the disk.
     digest = site.store.add(source)

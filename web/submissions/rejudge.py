@@ -16,6 +16,7 @@ from web.catalog.tables import Listing
 from web.contests.changes import note_submissions
 from web.contests.tables import Contest
 from web.courses.groups import store_thorough
+from web.courses.tables import Part
 from web.refusals import ConflictError
 from web.site import Site
 from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission, Urgency
@@ -48,6 +49,15 @@ class Comparison(NamedTuple):
             for each in (self.current, self.proposed)
         )
         return self.proposed.state is State.DONE and old != new
+
+
+def may_rejudge(user: User, submission: Submission, judging: Judging) -> bool:
+    """Staff outside a course cannot change its marks. A judge error has none yet."""
+    if submission.task is None or judging.verdict is Verdict.JE:
+        return user.is_staff
+    course_id = submission.task.assignment.course_id
+    own = (each for each in user.enrolments if each.course_id == course_id and each.teaches)
+    return user.is_admin or (user.is_staff and any(each.part is Part.LECTURER for each in own))
 
 
 def rejudge_submission(db: Session, site: Site, submission: Submission) -> None:

@@ -1,7 +1,35 @@
 """A stored source, for people to read."""
 
+from typing import NamedTuple
+
+from markupsafe import escape
+
 from problems.store import FileStore
 from web.submissions.tables import Submission
+
+MAX_SHOWN_LINES = 10_000
+MAX_SHOWN_BYTES = (
+    300_000  # Once escaped. With the lines' markup and a replay, a page is under 1 MB.
+)
+_LONGEST_ESCAPE = 5
+
+
+class SourceExcerpt(NamedTuple):
+    lines: list[str]
+    line_count: int  # Of the whole.
+    is_whole: bool
+
+
+def excerpt(text: str) -> SourceExcerpt:
+    lines = text.removesuffix("\n").split("\n")
+    shown, room = [], MAX_SHOWN_BYTES
+    for line in lines[:MAX_SHOWN_LINES]:
+        size = len(escape(line).encode())
+        if size > room:
+            return SourceExcerpt([*shown, line[: room // _LONGEST_ESCAPE]], len(lines), False)
+        shown.append(line)
+        room -= size
+    return SourceExcerpt(shown, len(lines), len(shown) == len(lines))
 
 
 def source_text(store: FileStore, submission: Submission) -> str:

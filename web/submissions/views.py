@@ -11,14 +11,13 @@ from web.catalog.problems import find_problem, list_problems
 from web.context import db, require_staff, require_user, site
 from web.feedback.panels import search_panel
 from web.pages import PAGE_SIZE, Page, number_argument, same_page
+from web.refusals import ForbiddenError
 from web.submissions import history, rejudge
 from web.submissions.origins import origin_of
 from web.submissions.results import shown_result
-from web.submissions.sources import source_text
+from web.submissions.sources import excerpt, source_text
 from web.workers.leasing import State
 from web.workers.roster import language_names, live_workers, offered_languages
-
-MAX_SHOWN_LINES = 10_000
 
 blueprint = Blueprint("submissions", __name__, template_folder="templates")
 
@@ -57,15 +56,14 @@ def submissions() -> ResponseReturnValue:
 def submission(submission_id: int) -> ResponseReturnValue:
     user = require_user()
     entry = history.find_entry(db(), user, submission_id)
-    lines = source_text(site().store, entry.submission).removesuffix("\n").split("\n")
     earlier = [
         (judging, shown_result(user, entry.submission, judging))
         for judging in history.earlier_judgings(db(), entry.submission)
     ]
     return render_template(
         "submissions/submission.html",
-        lines=lines[:MAX_SHOWN_LINES],
-        line_count=len(lines),
+        shown_source=excerpt(source_text(site().store, entry.submission)),
+        may_rejudge=rejudge.may_rejudge(user, entry.submission, entry.judging),
         earlier=earlier,
         origin=origin_of(entry),
         **_result_panel(user, entry),
@@ -102,6 +100,8 @@ def source(submission_id: int) -> ResponseReturnValue:
 def rejudge_submission(submission_id: int) -> ResponseReturnValue:
     user = require_staff()
     entry = history.find_entry(db(), user, submission_id)
+    if not rejudge.may_rejudge(user, entry.submission, entry.judging):
+        raise ForbiddenError("This is coursework, and its mark is for the course’s lecturers.")
     record(db(), user, f"Rejudged submission #{submission_id}.", entry.submission.contest_id)
     rejudge.rejudge_submission(db(), site(), entry.submission)
     return redirect(url_for(".submission", submission_id=submission_id), 303)

@@ -57,6 +57,8 @@ WHO_MAY = {
     "GET /submissions/{submission}/result": MEMBERS | {"staff"},
     "GET /submissions/{submission}/source": MEMBERS | {"staff"},
     "GET /api/v1/submissions/{submission}": MEMBERS | {"staff"},
+    "POST /submissions/{submission}/rejudge": {"admin"},
+    "POST /courses/cs1/leave": MEMBERS,
     # These need a right code, and are tried with one in test_accounts.py.
     "POST /courses": set(),
     "POST /password/wrong": set(),

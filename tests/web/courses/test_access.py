@@ -1,9 +1,13 @@
 import re
 
+from sqlalchemy import update
+
 from tests.web.access import admitted
 from tests.web.courses.routes import WHO_MAY
 from tests.web.courses.teaching import Taught, done
 from tests.web.courses.test_own_problems import upload
+from tests.web.harness import words
+from web.courses.tables import Enrolment
 
 
 def test_only_those_in_the_table_get_in(web, course, zoe, staff, admin):
@@ -48,3 +52,41 @@ def test_a_course_gives_no_sight_of_classmates_or_of_practice(course, zoe):
     classmate, week = course.add("max"), course.assign()
     assert classmate.get(f"/submissions/{week.submit(zoe)}").status_code == 404
     assert course.lecturer.get(f"/submissions/{zoe.submit()}").status_code == 404
+
+
+def test_staff_outside_a_course_retry_its_judge_errors_and_change_no_mark(web, course, zoe, staff):
+    week = course.assign()
+    marked, failed = week.submit(zoe), week.submit(zoe, "JE")
+    assert "/rejudge" not in staff.get(f"/submissions/{marked}").text
+    assert staff.post(f"/submissions/{marked}/rejudge").status_code == 403
+    done(staff.post(f"/submissions/{failed}/rejudge"))
+    done(course.post("/people", username=staff.user.username, part="lecturer"))
+    done(staff.post(f"/submissions/{marked}/rejudge"))
+
+
+def test_an_account_that_was_enrolled_unasked_can_leave(web, course, zoe):
+    week, stranger = course.assign(), course.add("stranger")
+    assert stranger.try_submit(problem="lab").status_code == 403
+    assert "Not your course?" in stranger.get(course.url).text
+    done(stranger.post(f"{course.url}/leave"))
+    stranger.submit(problem="lab")
+    assert stranger.get(course.url).status_code == 404
+    assert [each.name for each in course.students()] == ["zoe", "stranger"]
+
+    web.change(update(Enrolment).values(made_account=True))
+    assert zoe.post(f"{course.url}/leave").status_code == 409
+    web.change(update(Enrolment).values(made_account=False))
+    week.submit(zoe)
+    assert "Not your course?" not in zoe.get(course.url).text
+    assert zoe.post(f"{course.url}/leave").status_code == 409
+
+
+def test_staff_can_keep_a_course_off_the_public_problems(web, course, staff, admin):
+    own = Taught(web, staff, web.person("rival"), "cs2", confined="on")
+    settings = {"name": "CS2", "zone": "UTC"}
+    done(own.post("/settings", **settings))
+    refusal = own.post("/assignments/new", **own.form())
+    assert refusal.status_code == 400, words(refusal)
+    own.assign(by=admin)
+    done(admin.post(f"{own.url}/settings", **settings))
+    assert 'value="sum"' in own.get("/assignments/new").text

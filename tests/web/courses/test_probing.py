@@ -1,7 +1,10 @@
-"""No other place gives a free verdict to someone whose attempts at a problem count."""
+"""No other place gives a free verdict on a problem whose attempts count, to any account."""
+
+import pytest
 
 from tests.web.contests.hosting import Hosted
-from tests.web.courses.teaching import done
+from tests.web.courses.teaching import DAY, done
+from tests.web.harness import words
 from web.contests.tables import Practice
 
 
@@ -10,12 +13,13 @@ def test_a_student_cannot_try_a_set_problem_in_a_past_contest(web, staff, course
     course.assign(attempt_limit="1")
     there = {"problem": "lab", "contest": "past"}
     assert "in the assignment “Week 1”" in zoe.try_submit(**there).json.get("error", "")
-    ada.submit(**there)
+    assert ada.try_submit(**there).status_code == 403
     for person in (zoe, ada):
         done(person.post("/contests/past/virtual"))
-    refusal = zoe.post("/contests/past/problems/lab", language="python3", source="my_work = 1")
-    assert refusal.status_code == 403 and "my_work" in refusal.text
-    ada.submit(**there)
+        refusal = person.post(
+            "/contests/past/problems/lab", language="python3", source="my_work = 1"
+        )
+        assert refusal.status_code == 403 and "my_work" in refusal.text
     Hosted(web, staff, "cup", problems=["lab"]).join(zoe).submit(zoe, problem="lab")
 
 
@@ -30,3 +34,40 @@ def test_a_contestant_cannot_try_a_problem_in_a_past_contest_or_as_a_teacher(web
     cup.wait(300)
     for venue in (*venues, {"contest": "cup"}):
         lecturer.submit(problem="lab", **venue)
+
+
+def practice_refusal(person):
+    """The same before submitting, on the page and by the API."""
+    cause = person.try_submit(problem="lab").json.get("error", "")
+    sent = person.post("/problems/lab", language="python3", source="pass")
+    assert sent.status_code == (403 if cause else 303)
+    assert cause in words(person.get("/problems/lab"))
+    return cause
+
+
+def test_an_attempt_limit_closes_practice_to_a_second_account(course, zoe, ada, staff):
+    free = course.assign(title="Free")
+    assert practice_refusal(ada) == ""
+    limited = course.assign(attempt_limit="2")
+    assert "A course is being marked" in practice_refusal(ada)
+    assert practice_refusal(staff) == ""
+    for person in (zoe, course.lecturer):
+        limited.submit(person)
+        free.submit(person)
+    limited.set_times(due=-DAY, closes=-DAY)
+    assert practice_refusal(ada) == ""
+
+
+@pytest.mark.parametrize("practice", [Practice.AFTER_START, Practice.AFTER_END])
+def test_a_running_contest_closes_practice_to_those_who_have_not_joined(
+    web, staff, course, ada, practice
+):
+    Hosted(web, staff, "past", minute=400, problems=["lab"])
+    cup = Hosted(web, staff, problems=["lab"], practice=practice)
+    if practice is Practice.AFTER_START:
+        assert "“The cup” (cup). Join it" in practice_refusal(ada)
+    assert ada.try_submit(problem="lab").status_code in (403, 404)
+    assert ada.try_submit(problem="lab", contest="past").status_code == 403
+    cup.join(ada).submit(ada, problem="lab")
+    cup.wait(300)
+    assert practice_refusal(ada) == ""

@@ -16,6 +16,7 @@ from web.contests.tables import Contest, Practice
 from web.courses.rules import Counting, Credit, Reveal, strictest
 from web.courses.tables import Assignment, Concession, Course, Enrolment, Task
 from web.feedback.levels import Level
+from web.feedback.policy import Stake
 from web.submissions.intake import Venue, submit
 
 pytestmark = pytest.mark.usefixtures("doubling")
@@ -83,7 +84,7 @@ def set_assignment(web, student, reveals=None, **changes):
 
 def hand_in(web, work, student, task, source):
     with web.db() as db:
-        listing, venue = db.get(Listing, task.problem_id), Venue(task_id=task.id)
+        listing, venue = db.get(Listing, task.problem_id), Venue(Stake.COUNTS, task_id=task.id)
         number = submit(
             db, web.site, student.user, listing, language="c", source=source.encode(), venue=venue
         )
@@ -186,10 +187,10 @@ def test_an_open_assignment_holds_until_the_last_extension_ends(web, ada, work):
     assert ada.try_submit().status_code == 403
 
 
-def test_a_lecturer_who_borrows_a_problem_leaves_outsiders_their_messages(web, ada, work):
+def test_a_second_account_gets_no_more_than_the_assignment_shows(web, ada, work):
     task, outsider = set_assignment(web, ada, feedback=Level.VERDICT), web.person("eve")
     assert disclosed(ada, hand_in(web, work, ada, task, LEAKER)) == AT_EACH_LEVEL["verdict"]
-    assert disclosed(outsider, rejected(outsider, work, LEAKER)) == AT_EACH_LEVEL["message"]
+    assert disclosed(outsider, rejected(outsider, work, LEAKER)) == AT_EACH_LEVEL["verdict"]
 
 
 def test_a_hidden_group_shows_nothing_even_at_the_full_level(web, ada, work):
