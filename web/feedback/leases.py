@@ -2,14 +2,16 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, delete, or_, select
+from sqlalchemy import bindparam, delete, or_, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
 from judge.protocol import FinalTrialReport, Heartbeat, TrialClaim, TrialJob, TrialKind, TrialTask
 from judge.search.report import TrialReport
 from web.columns import utc_now
 from web.feedback.tables import Trial
+from web.site import Site
 from web.workers.leasing import MAX_ATTEMPTS, Leases, State, Values, done_values
+from web.workers.placing import runs_for_others
 
 RUNS_KEPT_FOR = timedelta(hours=1)
 
@@ -26,17 +28,20 @@ _LEASES = Leases(
     select(_waiting.id)
     .where(_waiting.state == State.QUEUED, _waiting.kind.in_(bindparam("kinds")))
     .where(_waiting.language.in_(bindparam("languages")), or_(~_is_search, ~_is_searching.exists()))
+    .where(tuple_(_waiting.problem_version, _waiting.language).not_in(bindparam("left")))
     .order_by(_is_search, _waiting.id),
     Trial.id.label("trial_id"),
     Trial.kind,
     Trial.language,
     Trial.task_json,
 )
+_WAITING = select(Trial.problem_version, Trial.language).where(Trial.state == State.QUEUED)
 
 
-def claim(db: Session, request: TrialClaim) -> TrialJob | None:
+def claim(db: Session, site: Site, request: TrialClaim) -> TrialJob | None:
+    left = runs_for_others(db, site, request.worker, _WAITING)
     wanted = {"kinds": request.kinds, "languages": ["", *request.languages]}
-    row = _LEASES.claim(db, request.worker, claimant=request.worker, **wanted)
+    row = _LEASES.claim(db, request.worker, claimant=request.worker, left=left, **wanted)
     db.commit()
     if row is None:
         return None

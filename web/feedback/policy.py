@@ -128,12 +128,8 @@ def _contest_holds(db: Session, user: User) -> Iterator[tuple[int, Hold]]:
         if is_competing or (is_in_use and not contest.is_over):
             name = f"the contest “{contest.name}” ({contest.slug})"
             is_virtual = own is not None and own.starts_at is not None
-            closure = ""
-            if (
-                contest.practice is not Practice.ALWAYS
-                and contest.has_started
-                and not contest.is_over
-            ):
+            closure, is_practised = "", contest.practice is Practice.ALWAYS
+            if own is None and contest.has_started and not is_practised:
                 closure = f"This problem is in {name}. Join it, or practise once it is over."
             yield (
                 problem_id,
@@ -153,8 +149,9 @@ def _assignment_holds(db: Session, user: User) -> Iterator[tuple[int, Hold]]:
         if now <= _closes_at(course, assignment, last_extension):
             name = f"the assignment “{assignment.title}”"
             is_owed = student is not None and now <= _closes_at(course, assignment, extension)
-            closure = ""
-            if assignment.attempt_limit is not None or reveal is not Reveal.ALWAYS:
+            closure, is_due = "", now > max(assignment.due_at, last_extension or assignment.due_at)
+            conceals = reveal is Reveal.NEVER or (reveal is Reveal.AFTER_DUE and not is_due)
+            if conceals or assignment.attempt_limit is not None:
                 closure = "A course is being marked on this problem. Practise it once that is over."
             yield problem_id, Hold(name, assignment.feedback, is_owed, shares_secrets, closure)
 

@@ -22,7 +22,8 @@ class SourceExcerpt(NamedTuple):
 
 def excerpt(text: str) -> SourceExcerpt:
     lines = text.removesuffix("\n").split("\n")
-    shown, room = [], MAX_SHOWN_BYTES
+    shown: list[str] = []
+    room = MAX_SHOWN_BYTES
     for line in lines[:MAX_SHOWN_LINES]:
         size = len(escape(line).encode())
         if size > room:

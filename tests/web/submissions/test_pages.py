@@ -183,3 +183,19 @@ def test_solvers_know_secret_tests_only_by_number(web, ada, staff, scored, alias
     assert result["message"] == f"Test {alias}: Wrong answer"
     assert "queens" not in ada.get(f"/submissions/{number}").text
     assert [test["name"] for test in staff.result(number)["tests"]] == names
+
+
+@pytest.mark.parametrize(
+    ("source", "is_whole"),
+    [
+        ('"' * MAX_SOURCE_BYTES, False),
+        (("<" * 25 + "\n") * 10_000, False),
+        ("x\n" * 100_000, False),
+        (("total += weight * 2  # é\n") * 9_000, True),
+    ],
+    ids=["one line", "many lines", "short lines", "ordinary"],
+)
+def test_the_largest_source_leaves_room_for_a_replay_in_a_megabyte(ada, source, is_whole):
+    page = ada.get(f"/submissions/{ada.submit(source=source)}")
+    assert len(page.data) < 650_000
+    assert ("Download it to get the rest" not in page.text) == is_whole
