@@ -59,13 +59,14 @@ class _Chore:
         os._exit(0)  # A usual exit would wait for the bench's threads, and a test may take minutes.
 
     def _work_and_report(self) -> None:
+        attempt = self._job.attempt
         try:
-            self._lease.report(FinalChoreReport(attempt=self._job.attempt, report=self._work()))
-        except SupersededError:
-            log.info("Chore %d was stopped.", self._job.chore_id)
+            if not self._lease.deliver(
+                lambda: FinalChoreReport(attempt=attempt, report=self._work())
+            ):
+                log.info("Chore %d was stopped.", self._job.chore_id)
         except (ServerDownError, ServerRefusedError) as error:
             log.warning("%s", error)
-            self._lease.abandon()
 
     def _work(self) -> ChoreReport:
         try:

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
@@ -44,7 +45,19 @@ class Lease:
         self._require_held()
         self._step = step
 
-    def report(self, body: Attempt) -> None:
+    def deliver(self, work: Callable[[], Attempt | None]) -> bool:
+        """Reports what `work` returns; None hands the work back. False if it went to another."""
+        try:
+            if body := work():
+                self._report(body)
+        except SupersededError:
+            return False
+        except (ServerDownError, ServerRefusedError):
+            self._is_lost = True  # It runs out, which counts the attempt: the fault may come again.
+            raise
+        return True
+
+    def _report(self, body: Attempt) -> None:
         """Outlasts a restart of the server, so that the work is not done twice."""
         deadline = time.monotonic() + REPORT_PATIENCE_S
         while not self._is_reported:
@@ -55,10 +68,6 @@ class Lease:
                 if time.monotonic() > deadline:
                     raise
                 time.sleep(RETRY_S)
-
-    def abandon(self) -> None:
-        """Lets the lease run out, which counts the attempt: the fault may come again."""
-        self._is_lost = True
 
     def _require_held(self) -> None:
         if self._is_lost:

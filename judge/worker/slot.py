@@ -109,30 +109,30 @@ class Slot:
             log.warning("%s", error)
 
     def _work_on(self, job: Job) -> None:
-        started_at = time.monotonic()
-        with Lease(self._client, f"judgings/{job.judging_id}", job.attempt) as lease:
-            try:
-                report = self._judge(job, lease)
-                is_ours = report.blames_machine
-                if is_ours and (trouble := self._trouble()):
-                    log.warning("Submission %d: handed back. %s", job.submission_id, trouble)
-                    return
-                lease.report(
-                    FinalReport(attempt=job.attempt, report=report, blames_machine=is_ours)
+        started_at, name = time.monotonic(), f"Submission {job.submission_id}"
+        final: FinalReport | None = None
+
+        def work() -> FinalReport | None:
+            nonlocal final
+            report = self._judge(job, lease)
+            if report.blames_machine and (trouble := self._trouble()):
+                log.warning("%s: handed back. %s", name, trouble)
+            else:
+                final = FinalReport(
+                    attempt=job.attempt, report=report, blames_machine=report.blames_machine
                 )
-            except SupersededError:
-                log.warning("Submission %d: it went to another worker.", job.submission_id)
-                return
-            except (ServerDownError, ServerRefusedError):
-                lease.abandon()
-                raise
-        cause = f" {report.message}" if report.verdict == "JE" else ""
-        seconds = time.monotonic() - started_at
-        log.info(
-            "Submission %d: %s in %.2f s.%s", job.submission_id, report.verdict, seconds, cause
-        )
-        if is_ours:
-            time.sleep(PAUSE_AFTER_FAULT_S)  # So that another worker gets the next attempt.
+            return final
+
+        with Lease(self._client, f"judgings/{job.judging_id}", job.attempt) as lease:
+            is_held = lease.deliver(work)
+        if not is_held:
+            log.warning("%s: it went to another worker.", name)
+        elif final:
+            report, seconds = final.report, time.monotonic() - started_at
+            cause = f" {report.message}" if report.verdict == "JE" else ""
+            log.info("%s: %s in %.2f s.%s", name, report.verdict, seconds, cause)
+            if final.blames_machine:
+                time.sleep(PAUSE_AFTER_FAULT_S)  # So that another worker gets the next attempt.
 
     def _trouble(self) -> str:
         return fitness.trouble(self._machine.cache_dir)

@@ -12,7 +12,7 @@ from judge.search.cases import Cases
 from judge.search.report import TrialReport
 from judge.search.searching import Budget, search_failing_input
 from judge.search.trying import try_input, try_output, try_samples
-from judge.worker.client import ServerClient, ServerDownError, ServerRefusedError, SupersededError
+from judge.worker.client import ServerClient, ServerDownError, SupersededError
 from judge.worker.lease import Lease
 from problems.store import FileStore
 
@@ -32,14 +32,9 @@ class TrialWork:
         self._lease = Lease(client, f"trials/{job.trial_id}", job.attempt)
 
     def run(self) -> None:
+        attempt = self._job.attempt
         with self._lease as lease:
-            try:
-                lease.report(FinalTrialReport(attempt=self._job.attempt, report=self._report()))
-            except SupersededError:
-                log.debug("Trial %d is no longer wanted.", self._job.trial_id)
-            except (ServerDownError, ServerRefusedError):
-                lease.abandon()
-                raise
+            lease.deliver(lambda: FinalTrialReport(attempt=attempt, report=self._report()))
 
     def _report(self) -> TrialReport:
         try:
