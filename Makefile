@@ -13,7 +13,7 @@ run: .venv/installed
 	@$(PRECOMPILE)
 	@exec $(BIN)/adjudge serve $(ARGS)
 
-test: .venv/installed-dev
+test: .venv/installed-dev .tools/problemtools
 	@scripts/install-packages test
 	@$(PRECOMPILE)
 	$(BIN)/pytest -n $(TEST_PROCESSES) --dist loadfile --no-loadscope-reorder $(ARGS)
@@ -28,6 +28,10 @@ bench: .venv/installed-dev
 	@scripts/install-packages bench
 	@$(PRECOMPILE)
 	$(BIN)/python -m bench $(ARGS)
+
+# Only its default validator is used, as a reference, so it needs none of its libraries.
+.tools/problemtools:
+	@.tools/bin/uv pip install -q --python .venv --no-deps --target $@ problemtools==1.20260907
 
 .venv/installed: pyproject.toml constraints.txt
 	@scripts/install-python .

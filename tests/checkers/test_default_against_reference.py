@@ -1,9 +1,8 @@
-"""The default comparison beside problemtools' own validator, where that is installed."""
+"""The default comparison beside problemtools' own validator, which `make test` installs."""
 
 import random
 import re
 import subprocess
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -11,6 +10,7 @@ import pytest
 from checkers.default import check
 from checkers.outcome import Verdict
 
+VALIDATOR = Path(__file__).parents[2] / ".tools/problemtools/problemtools/support/default_validator"
 CASES = 3000
 ALIKE = [
     [b" ", b"\n", b"\r\n", b"\t", b"\v\f", b"  "],
@@ -41,15 +41,14 @@ def random_case(rng):
 
 
 def test_it_differs_only_where_the_reference_departs_from_the_format(tmp_path):
-    if not (package := find_spec("problemtools")):
+    if not VALIDATOR.exists():
         pytest.skip("problemtools is not installed")
-    validator = Path(package.origin).parent / "support" / "default_validator"
     rng, answer_path = random.Random(1), tmp_path / "answer"
     accepted = differing = 0
     for _ in range(CASES):
         output, answer, flags = random_case(rng)
         answer_path.write_bytes(answer)
-        argv = [validator, "/dev/null", answer_path, tmp_path, *flags]
+        argv = [VALIDATOR, "/dev/null", answer_path, tmp_path, *flags]
         theirs = {42: Verdict.AC, 43: Verdict.WA}[subprocess.run(argv, input=output).returncode]
         ours = check(b"", output, answer, flags).verdict
         accepted += ours is Verdict.AC
