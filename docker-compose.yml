@@ -17,6 +17,7 @@ services:
       ADJUDGE_WORKER_TOKEN: ${ADJUDGE_WORKER_TOKEN:?set it in .env}
       ADJUDGE_ADMIN_PASSWORD: ${ADJUDGE_ADMIN_PASSWORD:-}
       ADJUDGE_PROXIES: ${ADJUDGE_PROXIES:-0}
+      ADJUDGE_WEB_PROCESSES: ${ADJUDGE_WEB_PROCESSES:-1}
     ports: ["127.0.0.1:8000:8000"]
     networks: [outside, data, judging]
     volumes: [site:/data]

@@ -22,6 +22,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         options = {
             "bind": f"fd://{self._listener.fileno()}",
             "worker_class": "gthread",
+            "workers": self._settings.web_processes,
             "threads": THREADS,
             "keepalive": 30,
             "graceful_timeout": 1,

@@ -16,6 +16,7 @@ class Settings(BaseSettings):
     worker_token: str | None = Field(default=None, repr=False)
     admin_password: str | None = Field(default=None, repr=False)
     proxies: int = Field(default=0, ge=0)  # Those in front, whose X-Forwarded-* are believed.
+    web_processes: int = Field(default=1, ge=1)
     awaits_worker: bool = False  # /healthz fails until some worker has reported.
 
     @field_validator("database_url", "broker_url", "worker_token", "admin_password")

@@ -38,6 +38,7 @@ class Cluster:
                 self.database = stack.enter_context(postgres_server())
                 self.broker = stack.enter_context(redis_server())
                 self.settings |= {"database_url": self.database.url, "broker_url": self.broker.url}
+                self.settings["web_processes"] = 2
             serve = [ADJUDGE, "serve", "--port", self.site.port, "--workers", 0]
             self.server = stack.enter_context(self._service(serve, self.is_serving))
             self.site.admin_token = self.site.log_in("admin", self.site.admin_password)

@@ -9,13 +9,12 @@ from judge.protocol import ChoreClaim, ChoreJob, ChoreReport, FinalChoreReport, 
 from judge.queue import CHORES
 from problems.model import Problem
 from web.authoring import changes
-from web.authoring.placing import is_outdone
 from web.authoring.tables import Change, Chore, Outcome
 from web.authoring.versions import report_of
 from web.refusals import RefusalError
 from web.site import Site
 from web.workers.leasing import MAX_ATTEMPTS, Leases, State, Values, done_values
-from web.workers.roster import live_workers
+from web.workers.placing import chores_suiting
 
 _waiting, _running = aliased(Chore), aliased(Chore)
 # A machine does one of each kind at a time, so that no edit waits for a long bench.
@@ -34,7 +33,8 @@ _LEASES = Leases(
 
 
 def claim(db: Session, site: Site, request: ChoreClaim) -> ChoreJob | None:
-    suited = _suited_versions(db, site, request.worker)
+    waiting = db.scalars(select(Chore.problem_version).where(Chore.state == State.QUEUED)).all()
+    suited = chores_suiting(db, site, request.worker, waiting)
     row = _LEASES.claim(db, request.worker, claimant=request.worker, suited=suited)
     db.commit()
     return ChoreJob(**row._asdict()) if row else None
@@ -71,18 +71,6 @@ def expire(db: Session, now: datetime) -> None:
         refuse = update(Change).where(Change.id == change_id, Change.chore_id == chore.id)
         db.execute(refuse.values(outcome=Outcome.REFUSED, cause=report_of(chore).failure))
         db.commit()
-
-
-def _suited_versions(db: Session, site: Site, claimant: str) -> list[str]:
-    """Of those that wait, the ones that suit no other live worker better."""
-    offers = {worker.status.name: worker.status.languages for worker in live_workers(db)}
-    if claimant not in offers:  # Nothing is known against it.
-        offers.clear()
-    own = offers.get(claimant, [])
-    ids = {offer.id for offer in own}
-    others = [each for each in offers.values() if any(offer.id not in ids for offer in each)]
-    waiting = db.scalars(select(Chore.problem_version).where(Chore.state == State.QUEUED))
-    return [v for v in waiting if not (others and is_outdone(site.manifest(v), own, others))]
 
 
 def _uploaded_problem(site: Site, version: str) -> Problem:

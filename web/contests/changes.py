@@ -4,8 +4,10 @@ Raising a contest's revision locks its row until the commit, so revisions appear
 these last in a transaction: whoever holds that lock must wait for no other.
 """
 
+import mmap
+import os
 from collections.abc import Iterable
-from itertools import count, groupby
+from itertools import groupby
 
 from sqlalchemy import bindparam, event, insert, select, update
 from sqlalchemy.orm import Session
@@ -21,13 +23,12 @@ _RAISE_REVISION = (
 _ADD_CHANGE = insert(BoardChange)
 _CHANGED = "changed a contest"
 
-_numbers = count(1)
-_last_commit = 0
+_last_commit = mmap.mmap(-1, 8)  # A server's processes are forked, and so share it.
 
 
-def last_local_commit() -> int:
-    """Changes whenever this process has changed a contest, so that it need not wait to learn it."""
-    return _last_commit
+def last_local_commit() -> bytes:
+    """Changes whenever this server has changed a contest, so that it need not wait to learn it."""
+    return _last_commit[:]
 
 
 def note_submissions(db: Session, changed: Iterable[tuple[int | None, int]]) -> None:
@@ -63,7 +64,6 @@ def _note(db: Session, contest_id: int, changes: list[dict[str, int]]) -> None:
 
 
 @event.listens_for(Session, "after_commit")
-def _count_commit(db: Session) -> None:
-    global _last_commit
+def _mark_commit(db: Session) -> None:
     if db.info.pop(_CHANGED, False):
-        _last_commit = next(_numbers)
+        _last_commit[:] = os.urandom(len(_last_commit))

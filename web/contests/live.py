@@ -118,7 +118,7 @@ class _Holder:
         self.lock = threading.Lock()
         self.live: LiveContest | None = None
         self.trusted_until_s = 0.0
-        self.local_commit = 0
+        self.local_commit = b""
 
 
 class LiveContests:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, false, func, select, true
+from sqlalchemy import Boolean, and_, bindparam, func, or_, select
 from sqlalchemy.orm import Session
 
 from web.accounts.tables import User
@@ -17,6 +17,24 @@ from web.refusals import ForbiddenError, NotFoundError
 
 QUESTIONS = RateLimit("questions", 20, minutes=10)
 MAX_SHOWN_NOTICES = 500
+
+# Built once, since every open page asks. `_rights_of` gives the parameters.
+_IS_SHOWN = and_(
+    Notice.contest_id == bindparam("contest_id"),
+    or_(
+        bindparam("is_staff", type_=Boolean),
+        Notice.participant_id == bindparam("official_id"),
+        Notice.participant_id == bindparam("virtual_id"),
+        and_(Notice.is_public, bindparam("is_admitted", type_=Boolean)),
+    ),
+    or_(Notice.problem_id.is_(None), bindparam("reads_problems", type_=Boolean)),
+)
+_LATEST = (
+    select(Notice, func.count().over())
+    .where(_IS_SHOWN, Notice.answered_at.is_not(None))
+    .order_by(Notice.answered_at.desc())
+    .limit(1)
+)
 
 
 class ShownNotice(NamedTuple):
@@ -73,9 +91,10 @@ def read_notices(db: Session, seat: Seat) -> list[ShownNotice]:
     rows = db.execute(
         select(Notice, Participant.name)
         .outerjoin(Participant)
-        .where(_is_shown_to(seat))
+        .where(_IS_SHOWN)
         .order_by(Notice.answered_at.desc().nulls_first(), Notice.id)
-        .limit(MAX_SHOWN_NOTICES)
+        .limit(MAX_SHOWN_NOTICES),
+        _rights_of(seat),
     )
     return [
         ShownNotice(notice, slots.get(notice.problem_id or 0), name if seat.is_staff else None)
@@ -85,9 +104,7 @@ def read_notices(db: Session, seat: Seat) -> list[ShownNotice]:
 
 def latest_answer(db: Session, seat: Seat) -> tuple[Notice, int] | None:
     """With how many there are in all."""
-    counted = select(Notice, func.count().over())
-    answered = counted.where(_is_shown_to(seat), Notice.answered_at.is_not(None))
-    row = db.execute(answered.order_by(Notice.answered_at.desc()).limit(1)).first()
+    row = db.execute(_LATEST, _rights_of(seat)).first()
     return (row[0], row[1]) if row else None
 
 
@@ -96,14 +113,16 @@ def count_open_questions(db: Session, contest: Contest) -> int:
     return db.scalar(select(func.count()).where(*is_open)) or 0
 
 
-def _is_shown_to(seat: Seat) -> ColumnElement[bool]:
-    shown: ColumnElement[bool] = true()
-    if not seat.is_staff:
-        own = [each.id for each in (seat.official, seat.virtual) if each]
-        shown = Notice.participant_id.in_(own) | (Notice.is_public if seat.is_admitted else false())
-        if not seat.reads_problems:
-            shown &= Notice.problem_id.is_(None)
-    return shown & (Notice.contest_id == seat.contest.id)
+def _rights_of(seat: Seat) -> dict[str, object]:
+    official, virtual = (each.id if each else None for each in (seat.official, seat.virtual))
+    return {
+        "contest_id": seat.contest.id,
+        "official_id": official,
+        "virtual_id": virtual,
+        "is_staff": seat.is_staff,
+        "is_admitted": seat.is_admitted,
+        "reads_problems": seat.reads_problems,
+    }
 
 
 def _problem_id(db: Session, seat: Seat, slug: str) -> int | None:

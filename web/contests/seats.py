@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from web.accounts.tables import User
@@ -14,6 +14,12 @@ from web.contests.tables import Admission, Contest, ContestProblem, Member, Part
 from web.feedback.policy import Stake
 from web.refusals import ForbiddenError, NotFoundError
 from web.submissions.intake import Venue
+
+_OWN_ROWS = (
+    select(Member.is_virtual, Participant)
+    .join(Participant)
+    .where(Member.contest_id == bindparam("contest_id"), Member.user_id == bindparam("user_id"))
+)
 
 
 @dataclass(frozen=True)
@@ -74,9 +80,7 @@ class Seat:
 def seat_in(db: Session, contest: Contest, user: User | None) -> Seat:
     if user is None:
         return Seat(contest)
-    own = select(Member.is_virtual, Participant).join(Participant)
-    rows = db.execute(own.where(Member.contest_id == contest.id, Member.user_id == user.id))
-    found = dict(rows.all())
+    found = dict(db.execute(_OWN_ROWS, {"contest_id": contest.id, "user_id": user.id}).all())
     official = Seat(contest, user, found.get(False))
     # More time may be given after the end, when a virtual run has begun.
     return official if official.is_competing else replace(official, virtual=found.get(True))

@@ -4,7 +4,7 @@ import json
 import logging
 from datetime import datetime
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
 from checkers.outcome import Verdict
@@ -17,18 +17,21 @@ from web.site import Site
 from web.standings.subtasks import subtask_scores
 from web.submissions.tables import Judging, Submission
 from web.workers.leasing import MAX_ATTEMPTS, Leases, State, Values, done_values
+from web.workers.placing import runs_for_others
 
 _waiting = aliased(Judging)
 _LEASES = Leases(
     Judging,
     select(_waiting.id)
     .where(_waiting.state == State.QUEUED, _waiting.language.in_(bindparam("languages")))
+    .where(tuple_(_waiting.problem_version, _waiting.language).not_in(bindparam("left")))
     .order_by(_waiting.urgency, _waiting.turn, _waiting.id),
     Judging.id.label("judging_id"),
     Judging.submission_id,
     Judging.language,
     Judging.thorough_version,
 )
+_WAITING = select(Judging.problem_version, Judging.language).where(Judging.state == State.QUEUED)
 _SOURCE = select(Submission.source).where(Submission.id == bindparam("submission_id"))
 _SETTING = (
     select(Judging.problem_version, Submission.id, Submission.contest_id, Submission.participant_id)
@@ -40,9 +43,9 @@ _SETTING = (
 log = logging.getLogger(__name__)
 
 
-def claim(db: Session, request: Claim) -> Job | None:
-    job = None
-    if row := _LEASES.claim(db, request.worker, languages=request.languages):
+def claim(db: Session, site: Site, request: Claim) -> Job | None:
+    job, left = None, runs_for_others(db, site, request.worker, _WAITING)
+    if row := _LEASES.claim(db, request.worker, languages=request.languages, left=left):
         source = db.connection().execute(_SOURCE, {"submission_id": row.submission_id}).scalar_one()
         fields = row._asdict()
         fields["problem_version"] = fields.pop("thorough_version") or row.problem_version

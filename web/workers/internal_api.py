@@ -47,7 +47,7 @@ def status() -> Response:
 
 @blueprint.post("/claims")
 def claim() -> Response:
-    job = leases.claim(db(), read_body(Claim))
+    job = leases.claim(db(), site(), read_body(Claim))
     return answer(job) if job else Response(status=204)
 
 
@@ -88,7 +88,7 @@ def upload(digest: str) -> Response:
 
 @blueprint.post("/trials/claims")
 def claim_trial() -> Response:
-    job = trials.claim(db(), read_body(TrialClaim))
+    job = trials.claim(db(), site(), read_body(TrialClaim))
     return answer(job) if job else Response(status=204)
 
 

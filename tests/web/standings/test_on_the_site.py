@@ -1,7 +1,10 @@
 """The rules through the site, with cases on which other judges have gone wrong."""
 
+import multiprocessing
+
 from tests.web.harness import at_once, on_both_databases
 from tests.web.standings.subtasked import add_subtasked_problem, scored
+from web.contests import live
 from web.standings.model import Scoring
 from web.submissions.tables import Judging, Submission
 
@@ -62,3 +65,17 @@ def test_subtasks_from_different_submissions_add_up(web, ada, host):
         cup.submit(ada, "WA", problem="parts", **scored(*scores))
     (row,) = web.visitor.api("contests/cup/scoreboard").json["rows"]
     assert row["score"]["score"] == 75.56
+
+
+def test_a_change_by_another_process_of_the_server_shows_at_once(web, ada, host, monkeypatch):
+    monkeypatch.setattr(live, "TRUSTED_FOR_S", 3600)
+    cup = host()
+
+    def teams():
+        return [row["team_id"] for row in web.visitor.api("contests/cup/scoreboard").json["rows"]]
+
+    assert teams() == []
+    other = multiprocessing.get_context("fork").Process(target=cup.join, args=[ada])
+    other.start()
+    other.join()
+    assert teams() == ["ada"]
