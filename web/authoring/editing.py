@@ -12,7 +12,7 @@ from problems.statements import MAX_STATEMENT_BYTES, render_text
 from problems.statements.resources import Resources
 from problems.store import FileStore
 from web.authoring.comparing import with_comparison
-from web.authoring.generating import with_generator
+from web.authoring.generating import with_generator, with_validator
 from web.authoring.rows import with_rows
 from web.authoring.worksheet import Extensions, Faults, Worksheet, model_solution, worksheet_of
 
@@ -52,6 +52,7 @@ def build_problem(
     problem = with_rows(problem, sheet, store, faults, has_new_model="solutions" in changes)
     problem = with_comparison(problem, sheet, opened if sheet.base else None, store, faults)
     problem = with_generator(problem, sheet, opened, store, extensions, faults)
+    problem = with_validator(problem, sheet, store, extensions, faults)
     return problem.model_copy(update={"limits": _limits(problem, sheet, opened, store, faults)})
 
 

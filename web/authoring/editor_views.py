@@ -15,9 +15,11 @@ from web.authoring.worksheet import (
     Extensions,
     Faults,
     Row,
+    Validator,
     Worksheet,
     comparison_of,
     new_worksheet,
+    validator_of,
     worksheet_of,
 )
 from web.catalog.file_views import picture_type, serve_file
@@ -133,11 +135,14 @@ def _extensions() -> Extensions:
 
 def _page(listing: Listing | None, sheet: Worksheet, faults: Faults, cause: str = "") -> Response:
     base = site().manifest(sheet.base) if listing else None
+    former, shown = validator_of(base, site().store, _extensions()) if base else (None, Validator())
     response = make_response(
         render_template(
             "authoring/editor.html",
             sheet=sheet,
             base=base,
+            validator=sheet.validator or shown,
+            unshown_validators=len(base.input_validators) - bool(former) if base else 0,
             faults=faults,
             cause=cause,
             blank_row=Row(),

@@ -7,7 +7,7 @@ from werkzeug.datastructures import MultiDict
 
 from problems.model import RelativePath
 from problems.store import FileStore
-from web.authoring.worksheet import Cell, Comparison, Generator, Row, Worksheet, as_typed
+from web.authoring.worksheet import Cell, Comparison, Generator, Row, Validator, Worksheet, as_typed
 from web.refusals import RefusalError
 
 _DAMAGED = "The form is damaged: it names a file that the site does not have. Open it again."
@@ -30,6 +30,11 @@ def read_worksheet(form: MultiDict[str, str], store: FileStore) -> Worksheet:
         return {_file_name(path): stored_digest(store, digest) for digest, _, path in pairs}
 
     kind = text("statement_format")
+    validator = Validator(
+        source=text("validator"),
+        language=text("validator_language"),
+        protocol="kattis" if text("validator_protocol") == "kattis" else "testlib",
+    )
     return Worksheet(
         base=text("base"),
         slug=text("slug").strip(),
@@ -67,6 +72,7 @@ def read_worksheet(form: MultiDict[str, str], store: FileStore) -> Worksheet:
             language=text("generator_language"),
             sizes=text("generator_sizes").strip(),
         ),
+        validator=validator if "validator" in form else None,
         warnings=form.getlist("warning"),
     )
 

@@ -7,16 +7,25 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
+from typing import Literal
 
 from pydantic import BaseModel
 
 from checkers.default import parse_flags
 from judge.source import MAX_SOURCE_BYTES, language_of
-from problems.model import BuiltinChecker, Problem, Program, ProgramChecker, Solution
+from problems.model import (
+    BuiltinChecker,
+    InputValidator,
+    Problem,
+    Program,
+    ProgramChecker,
+    Solution,
+)
 from problems.store import FileStore
 
 MAX_TYPED_BYTES = 8 * 1024  # A larger test is shown as a file.
 MAX_TYPED_TESTS = 100
+_GRAMMAR_ENDINGS = (".ctd", ".viva")
 
 Extensions = Mapping[str, Sequence[str]]  # By language id.
 Faults = dict[str, str]  # By form field.
@@ -64,6 +73,12 @@ class Generator(BaseModel):
     sizes: str = ""
 
 
+class Validator(BaseModel):
+    source: str = ""
+    language: str = ""
+    protocol: Literal["kattis", "testlib"] = "testlib"
+
+
 class Worksheet(BaseModel):
     base: str = ""  # The version that it was opened on. Empty for a new problem.
     slug: str = ""
@@ -78,6 +93,7 @@ class Worksheet(BaseModel):
     solution: str = ""
     solution_language: str = ""
     generator: Generator = Generator()
+    validator: Validator | None = None  # None: its form had no such box, so nothing changes.
     warnings: list[str] = []  # From the files that were uploaded to it.
 
 
@@ -113,7 +129,19 @@ def worksheet_of(version: str, store: FileStore, extensions: Extensions) -> Work
         source, language = _source_of(search.generator, store, extensions)
         sizes = " ".join(map(str, search.sizes))
         sheet.generator = Generator(source=source, language=language, sizes=sizes)
+    sheet.validator = validator_of(problem, store, extensions)[1]
     return sheet
+
+
+def validator_of(
+    problem: Problem, store: FileStore, extensions: Extensions
+) -> tuple[InputValidator | None, Validator]:
+    """The first that is one file of source, and not a grammar; and how the editor shows it."""
+    for each in problem.input_validators:
+        source, language = _source_of(each.program, store, extensions)
+        if source and not each.program.name.endswith(_GRAMMAR_ENDINGS):
+            return each, Validator(source=source, language=language, protocol=each.protocol)
+    return None, Validator()
 
 
 def _source_of(program: Program, store: FileStore, extensions: Extensions) -> tuple[str, str]:

@@ -27,3 +27,35 @@ def test_faults_are_named_and_the_text_is_kept(edit, current):
     for part in ("Choose the generator's language", "such as 1-10", "print(sys.argv[1])"):
         assert part in page
     assert current().search is None
+
+
+def kattis_validator(web, name, content=b"exit(42)\n"):
+    program = model.Program(name=f"checks/{name}", files={name: web.site.store.add(content)})
+    return model.InputValidator(protocol="kattis", program=program)
+
+
+def test_a_validator_is_added_changed_and_removed(web, edit, current):
+    assert "Choose the validator's language" in words(edit(validator=SOURCE))
+    edit(validator=SOURCE, validator_language="python3")
+    [added] = current().input_validators
+    assert added.protocol == "testlib"
+    assert web.site.store.read(added.program.files["validator.py"]) == SOURCE.encode()
+    edit(validator_protocol="kattis")
+    assert current().input_validators == (added.model_copy(update={"protocol": "kattis"}),)
+    edit(validator="")
+    assert current().input_validators == ()
+
+
+def test_only_the_validator_that_is_shown_changes(web, staff, edit, current):
+    grammar, shown, other = (kattis_validator(web, name) for name in ("a.ctd", "b.py", "c.py"))
+    web.add_problem(input_validators=(grammar, shown, other))
+    assert "other validators are not shown" in words(staff.get("/problems/sum/edit"))
+    edit(title="Renamed")
+    edit(title="From a form with no such box", validator=None)
+    assert current().input_validators == (grammar, shown, other)
+    edit(validator=SOURCE)
+    assert current().input_validators == (
+        kattis_validator(web, "b.py", SOURCE.encode()),
+        grammar,
+        other,
+    )
