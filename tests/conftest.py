@@ -1,5 +1,7 @@
 import os
 import tempfile
+from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -44,6 +46,22 @@ def postgres_url():
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    with RunningSite(tmp_path_factory.mktemp("site")).serving() as running_site:
-        yield running_site
+def shared_site():
+    with ExitStack() as stack:
+        yield SimpleNamespace(stack=stack, running=None)
+
+
+@pytest.fixture(scope="module")
+def site(shared_site, tmp_path_factory):
+    if shared_site.running is None:
+        serving = RunningSite(tmp_path_factory.mktemp("site")).serving()
+        shared_site.running = shared_site.stack.enter_context(serving)
+    return shared_site.running
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _no_idle_site(request, shared_site):
+    """Its workers poll, so it is stopped once the folders that use it are done."""
+    if request.path.parent.name not in ("adjudge", "browser"):
+        shared_site.stack.close()
+        shared_site.running = None

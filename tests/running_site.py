@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -94,14 +93,14 @@ class RunningSite:
         body = {"problem": problem, "language": language, "source": source}
         return self.call("submissions", body, token)["id"]
 
-    def result(self, submission_id, token=None, poll_s=0.03):
+    def result(self, submission_id, token=None, poll_s=0.3):
         """Waits for the verdict."""
 
         def finished():
             result = self.call(f"submissions/{submission_id}", token=token)
-            return result if result["state"] == "done" else time.sleep(poll_s)
+            return result if result["state"] == "done" else None
 
-        return wait_until(finished, f"submission {submission_id}")
+        return wait_until(finished, f"submission {submission_id}", longest_pause_s=poll_s)
 
     def _is_ready(self):
         assert self.process.poll() is None, self.log.read_text()

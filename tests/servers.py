@@ -21,16 +21,17 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, what, timeout_s=240, ignoring=()):
+def wait_until(condition, what, timeout_s=240, ignoring=(), longest_pause_s=0.3):
     """Returns the condition's first true value. The timeout only ends a test that is stuck."""
-    deadline = time.monotonic() + timeout_s
-    while time.monotonic() < deadline:
+    started_s = time.monotonic()
+    while (waited_s := time.monotonic() - started_s) < timeout_s:
         try:
             if value := condition():
                 return value
         except ignoring:
             pass
-        time.sleep(0.02)
+        # Asking often would take the cores from what is waited for.
+        time.sleep(max(0.02, min(waited_s / 5, longest_pause_s)))
     raise TimeoutError(f"gave up waiting for {what}")
 
 

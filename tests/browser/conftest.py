@@ -27,6 +27,7 @@ def open_page(browser, site):
             faults.append(f"{message.text} ({message.location['url']})")
 
     def open_page(**options):
+        options.setdefault("reduced_motion", "reduce")  # With no GPU, a spinner takes half a core.
         contexts.append(browser.new_context(base_url=site.url, **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_MS)

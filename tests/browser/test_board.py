@@ -51,7 +51,7 @@ def web(site):
 @pytest.fixture
 def open_board(open_page, site):
     def open_board(person=None, **options):
-        page = open_page(**options or WIDE)
+        page = open_page(**{"reduced_motion": "no-preference"} | (options or WIDE))
         if person:
             login = person.browser.get_cookie("adjudge").value
             page.context.add_cookies([{"name": "adjudge", "value": login, "url": site.url}])

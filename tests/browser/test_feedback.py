@@ -44,7 +44,7 @@ def submit_printing(page, slug, output):
 def test_a_replay_opens_at_the_fault_and_steps(
     open_page, username, slug, output, captions, piece, counts
 ):
-    page = register(open_page(reduced_motion="reduce"), username)
+    page = register(open_page(), username)
     submit_printing(page, slug, output)
     player = page.get_by_role("group", name="Replay of your output")
 
@@ -69,7 +69,9 @@ def test_a_replay_opens_at_the_fault_and_steps(
 
 
 def test_the_smallest_failing_input_on_a_phone(open_page, username):
-    page = register(open_page(color_scheme="dark", **PHONE), username)
+    page = register(
+        open_page(color_scheme="dark", reduced_motion="no-preference", **PHONE), username
+    )
     submit_printing(page, "boardcovering", "NIE")
     page.get_by_role("button", name="Find the smallest failing input").click()
     expect(page.locator("#smallest-input")).to_contain_text("3 ")

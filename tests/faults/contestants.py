@@ -90,7 +90,7 @@ class Contestants:
         return {username: (username in solved, attempts[username]) for username in self.tokens}
 
     def _is_done(self, number):
-        return self.result(number)["state"] == "done" or time.sleep(0.2)
+        return self.result(number)["state"] == "done"
 
     def _ask(self, method, path, token, body=None, key=""):
         headers = {"Authorization": f"Bearer {token}"} | ({"Idempotency-Key": key} if key else {})
