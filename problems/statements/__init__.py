@@ -15,6 +15,7 @@ from problems.store import FileStore
 MAX_STATEMENT_BYTES = 4 << 20
 MAX_MARKUP_CHARACTERS = 64_000  # Not counting embedded pictures.
 _EMBEDDED_PICTURE = re.compile(r";base64,[A-Za-z0-9+/]+")
+_UNSHOWN = re.compile(r"(?is)<!--.*?(?:-->|\Z)|<(script|style|svg)[\s>].*?(?:</\1\s*>|\Z)")
 
 
 def render_statement(statement: Statement, store: FileStore, file_url: Callable[[str], str]) -> str:
@@ -30,6 +31,8 @@ def render_statement(statement: Statement, store: FileStore, file_url: Callable[
 
 
 def render_text(kind: str, source: str, resources: Resources) -> str:
+    if kind == "html":
+        source = _without_unshown_elements(source, resources)
     # Parsers take more than linear time on some text, so only real lengths reach them.
     if len(_EMBEDDED_PICTURE.sub("", source)) > MAX_MARKUP_CHARACTERS:
         resources.note(f"is shown as typed, being over {MAX_MARKUP_CHARACTERS:,} characters")
@@ -43,3 +46,15 @@ def render_text(kind: str, source: str, resources: Resources) -> str:
     else:
         html = f"<pre>{escape(source)}</pre>"
     return sanitise(html, resources)
+
+
+def _without_unshown_elements(html: str, resources: Resources) -> str:
+    """In a saved page they can be most of the length."""
+
+    def drop(match: re.Match[str]) -> str:
+        if (match[1] or "").lower() != "svg":
+            return ""
+        resources.note("an <svg> drawing is not shown; include it as a picture file")
+        return "<em>[drawing]</em>"
+
+    return _UNSHOWN.sub(drop, html)

@@ -22,6 +22,11 @@ _REWORDINGS = [
         (r"\\hdots(?![a-zA-Z])", r"\\ldots"),
         (r"\\label\{[^{}]*\}|(?<!\\)\\[-/]", ""),
         (r"\\(?:ensuremath|allowbreak|nobreak|xspace|hfill|protect|relax)(?![a-zA-Z])", " "),
+        (r"\\(?:noindent|centering)(?![a-zA-Z])|\\vspace\*?\{[^{}]*\}|\\cline\{[^{}]*\}", " "),
+        (r"\\hspace\*", r"\\hspace"),
+        (r"\\textless(?![a-zA-Z])", r"\\text{<}"),
+        (r"\\textgreater(?![a-zA-Z])", r"\\text{>}"),
+        (r"\\tag\*?\{([^{}]*)\}|\\eqno\s*\(([^()]*)\)", r"\\qquad\\text{(\1\2)}"),
         (r"\\(?:tiny|scriptsize|footnotesize|small|normalsize|[lL]arge|[hH]uge)(?![a-zA-Z])", " "),
         (r"\\(begin|end)\{split\}", r"\\\1{aligned}"),
         (r"\\begin\{eqnarray\*?\}", r"\\begin{array}{rcl}"),
@@ -33,9 +38,11 @@ _REWORDINGS = [
     )
 ]
 _TEXT_WITH_MATHS = re.compile(r"(\\text(?:rm|it|bf|tt)?)\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
+_COLUMNS = re.compile(r"\\begin\{array\}\{((?:[^{}]|\{[^{}]*\})*)\}")
 _HTML_FORMULA = re.compile(
-    r"(<(pre|code|script|style)\b.*?(?:</\2>|\Z)|<[^<>]*>)"
-    r"|(\${6}|\$\$\$|\$\$)([^<$]+)\3|\\\(([^<]{1,2000}?)\\\)|\\\[([^<]{1,2000}?)\\\]",
+    # Three dollars are no accident, even in code.
+    r"(<(pre|script|style|code(?![^<>]*>[^<]*\$\$\$))\b.*?(?:</\2>|\Z)|<[^<>]*>)"
+    r"|(\${6}|\${2,4})([^<$]+)\3|\\\(([^<]{1,2000}?)\\\)|\\\[([^<]{1,2000}?)\\\]",
     re.DOTALL | re.IGNORECASE,
 )
 
@@ -54,9 +61,12 @@ def render_maths(tex: str, resources: Resources, *, display: bool) -> str:
 
 def as_code(text: str) -> str:
     """Verbatim text, for use inside a formula."""
+    return rf"\texttt{{{as_text(text)}}}"
+
+
+def as_text(text: str) -> str:
     names = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    escaped = re.sub(r"[\\~^{}$%#&_]", lambda match: names.get(match[0], f"\\{match[0]}"), text)
-    return rf"\texttt{{{escaped}}}"
+    return re.sub(r"[\\~^{}$%#&_]", lambda match: names.get(match[0], f"\\{match[0]}"), text)
 
 
 def render_maths_in_html(html: str, resources: Resources) -> str:
@@ -65,7 +75,7 @@ def render_maths_in_html(html: str, resources: Resources) -> str:
     def replace(match: re.Match[str]) -> str:
         if match[1]:
             return match[1]
-        display = bool(match[6]) or match[3] in ("$$", "$" * 6)
+        display = bool(match[6]) or match[3] in ("$$", "$" * 4, "$" * 6)
         return render_maths(unescape(match[4] or match[5] or match[6]), resources, display=display)
 
     return _HTML_FORMULA.sub(replace, html)
@@ -74,7 +84,14 @@ def render_maths_in_html(html: str, resources: Resources) -> str:
 def _reword(tex: str) -> str:
     for pattern, replacement in _REWORDINGS:
         tex = pattern.sub(replacement, tex)
+    tex = _COLUMNS.sub(_plain_columns, tex)
     return _TEXT_WITH_MATHS.sub(_lift_maths_out, tex) if "$" in tex else tex
+
+
+def _plain_columns(match: re.Match[str]) -> str:
+    """The converter knows no widths, and nothing between columns but lines."""
+    columns = re.sub(r"[pmb]\{[^{}]*\}", "l", re.sub(r"[@!<>]\{[^{}]*\}", "", match[1]))
+    return rf"\begin{{array}}{{{columns}}}"
 
 
 def _lift_maths_out(match: re.Match[str]) -> str:

@@ -54,9 +54,9 @@ def sanitise(html: str, resources: Resources) -> str:
 
     def filter_attribute(tag: str, attribute: str, value: str) -> str | None:
         if attribute == "src":
-            return picture_address(value.strip())
+            return picture_address(value.strip()) if tag == "img" else None
         if attribute == "href":
-            return link_address(value.strip())
+            return link_address(value.strip()) if tag == "a" else None
         if attribute == "id":  # Any other could stand in for an element of the page around it.
             return value if re.fullmatch(r"fn(ref)?[0-9:]+", value) else None
         return value

@@ -41,6 +41,15 @@ def test_html_written_for_mathjax_and_plain_text():
     assert render("text", "a <b>")[0] == "<pre>a &lt;b&gt;</pre>"
 
 
+def test_a_saved_page_is_shown_without_its_scripts_styles_and_drawings():
+    head = '<script src="https://example.org/m.js"></script><style>a{}</style>'
+    drawing = f'<svg width="1"><path d="{"1 " * 40_000}"/></svg>'
+    html, notes = render("html", f"{head}{drawing}<code>Case #$$$x$$$</code> $$$$y$$$$")
+    assert notes == ["an <svg> drawing is not shown; include it as a picture file"]
+    assert html.startswith("<em>[drawing]</em><code>Case #<math>")
+    assert "$" not in html and 'display="block"' in html
+
+
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
@@ -67,6 +76,28 @@ def test_html_written_for_mathjax_and_plain_text():
         (r"\documentclass{x}\title{y}\begin{document}a\end{document}", "<p>a</p>"),
         (r"\input{part}", "<p>from a part</p>"),
         (r"$[0,1)$$a$ \$", None),
+        (r"\def\m{\ensuremath{10^5}}\m, $n<\m$", None),
+        (r"\def\b{Bo\xspace}\b and \b.", "<p>Bo and Bo.</p>"),
+        (r"\def\a{}\ifx\a\undefined 1\else 2\fi\ifx\zz\undefined 3\fi", "<p>2 3</p>"),
+        (r"\ifx\problemname\undefined\documentclass{x}1\fi2", "<p>2</p>"),
+        (r"\let\old=\emph\def\emph#1{\old{#1!}}\emph{a}", "<p><em>a!</em></p>"),
+        (r"\parskip=3pt plus 1pt\looseness=-1\t{a}", "<p><code>a</code></p>"),
+        (r"a\vskip .5\parskip b", "<p>a</p> <p>b</p>"),
+        (r"\t{\char92\symbol{94}\char`\_}", r"<p><code>\^_</code></p>"),
+        (r"\enquote{5\euro} \path{a_b}", "<p>“5€” <code>a_b</code></p>"),
+        (r"\def\euro{EUR}\euro", "<p>EUR</p>"),
+        ('Да "--- нет', "<p>Да — нет</p>"),
+        (r"{\tt a\rm --}", "<p><code>a</code>–</p>"),
+        (r"\minipage{.2\textwidth}a\endminipage", "<div><p>a</p></div>"),
+        (r"\SubtaskWithScore{40}a", "<h3>Subtask 1 (points: 40)</h3> <p>a</p>"),
+        (
+            r"\begin{enumerate}[(i)]\setcounter{enumi}{2}\item a\end{enumerate}",
+            '<ol start="3" type="i"><li>a</li> </ol>',
+        ),
+        (
+            r"\begin{tabular}{l}\toprule[1pt]\cmidrule(lr){1-1}a\end{tabular}",
+            "<table><tbody><tr><td>a</td></tr> </tbody></table>",
+        ),
     ],
 )
 def test_latex(source, expected):
@@ -113,6 +144,9 @@ def test_latex_figures_links_and_footnotes():
         r"\begin{eqnarray*}a&=&b\\t&=&c\\\end{eqnarray*}",
         r"\begin{equation}\begin{split}a&=b\end{split}\label{e}\end{equation}",
         r"$\verb|a_b| + \t{c}$",
+        r"$\lcm(a,\dotsc) \sum_{\substack{a\\b}} \nicefrac{1}{2} \num{10} \textless \tag{1}$",
+        r"\DeclarePairedDelimiter\up{\lceil}{\rceil}$\up{a}\up*{b}$",
+        r"\[\begin{array}{r@{}p{2cm}}a&b\end{array}\]",
     ],
 )
 def test_latex_formulas(source):
@@ -130,13 +164,14 @@ def test_latex_formulas(source):
         (r"a\input{../../secret}", "a", "not in the statement's folder"),
         (r"a\includegraphics{gone.png}", "a", "gone.png is missing"),
         (r"\begin{tikzpicture}\draw;\end{tikzpicture}", "[drawing]", "tikzpicture"),
+        (r"\tikz\draw (0,0) -- (1,1); a", "[drawing]</em> a", "tikz"),
         (r"\input{loop}", "loop", "never end"),
         (r"\def\a{\a\a}\a", r"\def", "never end"),
         (r"\def\a#1{\a{#1#1#1#1}}\a{x}", r"\def", "never end"),
         ("{" * 5000, "{{{", "shown as typed"),
         ("word " * 20_000, "word", "over 64,000 characters"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_latex_that_cannot_be_shown_is_reported(source, shown, note):
     html, notes = render("latex", source)

@@ -28,6 +28,8 @@ def latex_to_html(source: str, resources: Resources) -> str:
 
     try:
         text = replace_formulas(_body(expander.expand(strip_markers(source))), set_aside)
+        text = re.sub(r"\\xspace(?![a-zA-Z])", "{}", text)  # The blanks that follow it stay.
+        text = re.sub(r"\\cmidrule(\[[^]\n]{0,20}\])?(\([^)\n]{0,20}\))?", r"\\cline", text)
         # A command swallows the blanks after it, and pylatexenc lets it take a blank line too.
         text = re.sub(r"\n[ \t]*\n\s*", "\n\\\\par{}", text)
         html = Renderer(resources, expander.literals).document(text)

@@ -6,7 +6,10 @@ Verbatim text and addresses, whose characters mean nothing to LaTeX, are set asi
 import re
 from typing import NamedTuple
 
+from problems.statements.latex.prelude import PRELUDE, Macro
+from problems.statements.latex.primitives import read_primitive
 from problems.statements.latex.scanning import argument, optional_argument
+from problems.statements.latex.vocabulary import CONTEXT
 from problems.statements.resources import Resources
 
 MAX_EXPANDED_CHARACTERS = 100_000
@@ -23,7 +26,7 @@ _DRAWINGS = {"tikzpicture", "picture", "pspicture", "asy", "circuitikz", "forest
 _HIDDEN = {"comment", "example", "examplewide", "examplethree", "tutorial"}
 _CONDITION = re.compile(r"\\(if(?!f\b|thenelse)[a-zA-Z]*|else|fi)(?![a-zA-Z])")
 # The branch meant for plasTeX is the one meant for web pages.
-_KNOWN_CONDITIONS = {"ifplastex": True, "iftrue": True, "iffalse": False}
+_KNOWN_CONDITIONS = {"ifplastex": True, "iftrue": True, "iffalse": False, "ifpdf": True}
 
 
 class TooComplexError(Exception):
@@ -35,16 +38,10 @@ class Literal(NamedTuple):
     is_block: bool = False
 
 
-class _Macro(NamedTuple):
-    body: str
-    parameter_count: int = 0
-    default: str | None = None
-
-
 class Expander:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
-        self._macros: dict[str, _Macro] = {}
+        self._macros: dict[str, Macro] = {}
         self._conditions = dict(_KNOWN_CONDITIONS)
         self._characters_left = MAX_EXPANDED_CHARACTERS
         self._expansions_left = _MAX_EXPANSIONS
@@ -82,6 +79,12 @@ class Expander:
         """What stands for the command whose name stops at `end`, and where to read on."""
         if name in self._macros:
             return self._call(self._macros[name], text, end, depth)
+        if name in PRELUDE:
+            return self._call(PRELUDE[name], text, end, depth)
+        if primitive := read_primitive(name, text, end):
+            return primitive
+        if name == "let":
+            return "", self._alias(text, end)
         if name in ("begin", "end"):
             return self._environment(name, text, end, depth)
         if name in _DEFINERS or name in ("newenvironment", "renewenvironment"):
@@ -91,10 +94,25 @@ class Expander:
         if name == "DeclareMathOperator":
             defined, end = argument(text, end + text.startswith("*", end))
             body, end = argument(text, end)
-            self._macros[defined.strip().removeprefix("\\")] = _Macro(rf"\operatorname{{{body}}}")
+            self._macros[defined.strip().removeprefix("\\")] = Macro(rf"\operatorname{{{body}}}")
             return "", end
-        if name in ("verb", "lstinline"):
-            return self._inline_verbatim(text, end, has_options=name == "lstinline")
+        if name == "DeclarePairedDelimiter":
+            defined, end = argument(text, end)
+            left, end = argument(text, end)
+            right, end = argument(text, end)
+            body = rf"\left{left} #2\right{right} "
+            self._macros[defined.strip().removeprefix("\\")] = Macro(body, 2, "", takes_star=True)
+            return "", end
+        if name == "mintinline":
+            end = argument(text, optional_argument(text, end)[1])[1]  # The language.
+        if name in ("verb", "lstinline", "mintinline", "path", "nolinkurl"):
+            return self._inline_verbatim(text, end, has_options=name != "verb")
+        if name == "tikz":
+            self._resources.note("a tikz drawing is not shown; include it as a picture file")
+            start = optional_argument(text, end)[1]
+            first, end = argument(text, start)
+            is_braced = text[start:end].strip() != first
+            return r"\emph{[drawing]}", end if is_braced else text.find(";", start) + 1 or end
         if name in ("url", "href"):
             address = re.compile(r"\s*\{([^{}]{0,2000})\}").match(text, end)
             if address:
@@ -106,15 +124,18 @@ class Expander:
             condition, end = argument(text, end)
             self._conditions.setdefault(condition.removeprefix("\\"), False)
             return "", end
-        if name in self._conditions or name == "ifdefined":
+        if name in self._conditions or name in ("ifdefined", "ifx"):
             return self._conditional(name, text, end, depth)
         if (flag := re.fullmatch("(.+)(true|false)", name)) and f"if{flag[1]}" in self._conditions:
             self._conditions[f"if{flag[1]}"] = flag[2] == "true"
             return "", end
         return f"\\{name}", end
 
-    def _call(self, macro: _Macro, text: str, end: int, depth: int) -> tuple[str, int]:
+    def _call(self, macro: Macro, text: str, end: int, depth: int) -> tuple[str, int]:
+        if macro.is_final:
+            return macro.body, end
         values = []
+        end += macro.takes_star and text.startswith("*", end)
         if macro.default is not None:
             given, end = optional_argument(text, end)
             values.append(macro.default if given is None else given)
@@ -127,10 +148,10 @@ class Expander:
                 return "#" if match[0] == "##" else match[0]
             value = values[int(match[1]) - 1] if int(match[1]) <= len(values) else ""
             self._spend(len(value))
-            return f"{value} " if _ends_in_command(value) else value
+            runs_on = re.match("[a-zA-Z#]", macro.body[match.end() : match.end() + 1])
+            return f"{value} " if runs_on and _ends_in_command(value) else value
 
-        body = self.expand(re.sub(r"\\.|##|#([1-9])", substitute, macro.body), depth)
-        return body, end
+        return self.expand(re.sub(r"\\.|##|#([1-9])", substitute, macro.body), depth), end
 
     def _define(self, definer: str, text: str, end: int) -> int:
         name, end = argument(text, end)
@@ -138,12 +159,12 @@ class Expander:
         count, end = optional_argument(text, end)
         default, end = optional_argument(text, end)
         body, end = argument(text, end)
-        macro = _Macro(
+        macro = Macro(
             body, int(count) if count and count.strip() in set("123456789") else 0, default
         )
         if definer.endswith("environment"):
             closing, end = argument(text, end)
-            self._macros |= {f"begin {name}": macro, f"end {name}": _Macro(closing)}
+            self._macros |= {f"begin {name}": macro, f"end {name}": Macro(closing)}
         elif definer != "providecommand" or name not in self._macros:
             self._macros[name] = macro
         return end
@@ -153,7 +174,20 @@ class Expander:
         if head is None:
             return end
         body, end = argument(text, head.end())
-        self._macros[head[1]] = _Macro(body, head[2].count("#"))
+        self._macros[head[1]] = Macro(body, head[2].count("#"))
+        return end
+
+    def _alias(self, text: str, end: int) -> int:
+        head = re.compile(r"\s*\\([a-zA-Z@]+)\s*=?").match(text, end)
+        if head is None:
+            return end
+        meaning, end = argument(text, head.end())
+        if meaning[1:] in self._conditions:
+            self._conditions[head[1]] = self._conditions[meaning[1:]]
+            return end
+        # With no meaning of the author's, it is LaTeX's, whatever the name is given later.
+        original = Macro(meaning, is_final=True)
+        self._macros[head[1]] = self._macros.get(meaning[1:]) or PRELUDE.get(meaning[1:], original)
         return end
 
     def _environment(self, edge: str, text: str, end: int, depth: int) -> tuple[str, int]:
@@ -202,7 +236,10 @@ class Expander:
         holds = self._conditions.get(name)
         if holds is None:
             tested, end = argument(text, end)
-            holds = tested.removeprefix("\\") in self._macros
+            holds = self._meaning(tested) is not None
+            if name == "ifx":
+                other, end = argument(text, end)
+                holds = self._meaning(tested) == self._meaning(other)
         branches, start, nesting = [], end, 0
         for match in _CONDITION.finditer(text, end):
             if match[1].startswith("if"):
@@ -217,6 +254,12 @@ class Expander:
                     return self.expand(chosen, depth), start
         self._spend(len(text) - end)  # The search for a \fi that is not there.
         return "", end
+
+    def _meaning(self, token: str) -> Macro | str | None:
+        """None for a command that neither the author nor a contest's class has defined."""
+        name = token.removeprefix("\\")
+        is_known = name == token or CONTEXT.get_macro_spec(name)
+        return self._macros.get(name) or (token if is_known else None)
 
     def _set_aside(self, text: str, *, is_block: bool = False) -> str:
         self.literals.append(Literal(text, is_block))

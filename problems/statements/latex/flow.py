@@ -12,6 +12,7 @@ _EDGE_BREAKS = re.compile(r"^(?:\s|<br>)+")
 
 def text(characters: str, *, is_code: bool) -> str:
     if not is_code:
+        characters = re.sub(r'(?<![^\s~])"(?=---\s)', "", characters)  # Russian babel's dash.
         characters = _LIGATURE.sub(lambda match: _LIGATURES[match[0]], characters)
     return re.sub(r"\n[ \t]*\n", BREAK, escape(characters)).replace("~", "&nbsp;")
 

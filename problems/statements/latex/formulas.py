@@ -3,8 +3,12 @@
 import re
 from collections.abc import Callable
 
+from problems.statements.latex.scanning import argument
+
 _ENVIRONMENTS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math"
-_OPENER = re.compile(rf"\${{1,3}}|\\begin\{{((?:{_ENVIRONMENTS})\*?)\}}|\\.", re.DOTALL)
+_OPENER = re.compile(
+    rf"\${{1,3}}|\\begin\{{((?:{_ENVIRONMENTS})\*?)\}}|\\ensuremath(?![a-zA-Z])|\\.", re.DOTALL
+)
 _INSIDE = re.compile(r"\\end\{[a-z*]+\}|\\.|[{}$]|\n[ \t]*\n", re.DOTALL)
 _CLOSERS = {"$": "$", "$$": "$$", "$$$": "$$$", r"\(": r"\)", r"\[": r"\]"}
 
@@ -15,6 +19,10 @@ def replace_formulas(text: str, replace: Callable[[str, bool], str]) -> str:
     while opener := _OPENER.search(text, position):
         pieces.append(text[position : opener.start()])
         position = opener.end()
+        if opener[0] == r"\ensuremath":
+            tex, position = argument(text, position)
+            pieces.append(replace(tex, False))
+            continue
         closer = rf"\end{{{opener[1]}}}" if opener[1] else _CLOSERS.get(opener[0])
         if closer is None:
             pieces.append(opener[0])

@@ -19,6 +19,7 @@ from problems.statements.resources import Resources
 _PAGE_WIDTH_PX = 720
 _UNITS_PX = {"cm": 42.0, "mm": 4.2, "in": 107.0, "pt": 1.5, "px": 1.0, "em": 16.0}
 _LENGTH = re.compile(r"([0-9]{0,4}\.?[0-9]{0,9})\s*(cm|mm|in|pt|px|em|\\[a-z]+width|\\hsize)")
+_LIST_START = re.compile(r"start\s*=\s*(-?[0-9]{1,6})|\\setcounter\{enumi+\}\{(-?[0-9]{1,6})\}")
 _SYMBOLS = latex2text.LatexNodes2Text()
 _LABEL_START, _LABEL_END = "\ue005", "\ue006"
 
@@ -37,7 +38,9 @@ class Renderer:
         self._handlers: dict[str, Callable[[Node], str]] = {
             "includegraphics": self._graphic,
             "illustration": self._illustration,
-            "footnote": self._footnote,
+            **dict.fromkeys(("footnote", "footnotetext"), self._footnote),
+            "footnotemark": self._footnote_mark,
+            **dict.fromkeys(("Subtask", "SubtaskWithScore", "SubtaskWithCost"), self._subtask),
             "label": self._label,
             "epigraph": self._epigraph,
             **dict.fromkeys(("url", "href"), self._link),
@@ -56,11 +59,12 @@ class Renderer:
 
     def render(self, nodes: Sequence[Node]) -> str:
         """The nodes of one group: a switch such as \\bf holds until their end."""
-        was_code, tags, pieces = self._is_code, [], []
+        was_code, pieces = self._is_code, []
+        tags: list[str] = []
         for part in split(nodes, lambda node: macro_name(node) in words.SWITCHES):
-            if part and (tag := words.SWITCHES.get(macro_name(part[0]))):
-                tags += [tag] if tag not in tags else []
-                self._is_code |= tag == "code"
+            if part and (tag := words.SWITCHES.get(macro_name(part[0]))) is not None:
+                tags = list(dict.fromkeys([*tags, tag])) if tag else []
+                self._is_code = was_code or "code" in tags
                 part = part[1:]
             html = ""
             for is_text, run in groupby(part, _is_text):
@@ -146,15 +150,25 @@ class Renderer:
     def _list(self, node: Node) -> str:
         items = []
         parts = split(node.nodelist, lambda each: macro_name(each) == "item")
-        for number, (marker, *nodes) in enumerate(parts[1:], 1):
+        style = source(argument(node, 0))
+        given = _LIST_START.search(style + source(parts[0]))
+        start = int(given[1] or int(given[2]) + 1) if given else 1
+        for number, (marker, *nodes) in enumerate(parts[1:], start):
             self._last_number = str(number)
             label = flow.styled("strong", self._compact(marker, 0))
             items.append(f"<li>{flow.compact(f'{label} {self.render(nodes)}')}</li>\n")
         tag = words.LISTS[node.environmentname]
-        style = source(argument(node, 0))
-        is_lettered = tag == "ol" and re.search(r"\\alph|^\(?a[.)]*$", style)
-        items_html = flow.block(tag, "".join(items), ' type="a"' if is_lettered else "")
-        return self.render(parts[0]) + items_html
+        attributes = f' start="{start}"' if start != 1 else ""
+        if kind := re.search(r"\\([aA]lph|[rR]oman)|^\(?([aAiI])[.)]*$", style):
+            letter = kind[2] or {"r": "i", "R": "I"}.get(kind[1][0], kind[1][0])
+            attributes += f' type="{letter}"'
+        return self.render(parts[0]) + flow.block(tag, "".join(items), attributes)
+
+    def _subtask(self, node: Node) -> str:
+        self._counts["Subtask"] += 1
+        points = self._compact(node, -1)
+        heading = f"Subtask {self._counts['Subtask']}"
+        return flow.block("h3", f"{heading} (points: {points})" if points else heading)
 
     def _figure(self, node: Node) -> str:
         name, outer = node.environmentname, (self._width_px, self._float)
@@ -219,8 +233,12 @@ class Renderer:
 
     def _footnote(self, node: Node) -> str:
         text = self._compact(node, -1)
+        mark = self._footnote_mark(node) if macro_name(node) == "footnote" else ""
+        self._footnotes.append(f'<li id="fn{len(self._footnotes) + 1}">{text}</li>')
+        return mark
+
+    def _footnote_mark(self, _: Node) -> str:
         number = len(self._footnotes) + 1
-        self._footnotes.append(f'<li id="fn{number}">{text}</li>')
         return f'<sup><a href="#fn{number}">[{number}]</a></sup>'
 
     def _epigraph(self, node: Node) -> str:

@@ -15,7 +15,7 @@ STYLES = {
     **_each("textbf", "strong"),
     **_each("emph textit textsl", "em"),
     **_each("texttt", "code"),
-    **_each("underline uline", "u"),
+    **_each("underline uline ul underbar", "u"),
     **_each("sout st", "s"),
     **_each("textsuperscript", "sup"),
     **_each("textsubscript", "sub"),
@@ -25,6 +25,7 @@ SWITCHES = {
     **_each("it em itshape sl", "em"),
     **_each("tt ttfamily", "code"),
     **_each("tiny scriptsize footnotesize", "small"),
+    **_each("rm normalfont", ""),  # These end the others.
 }
 HEADINGS = {
     **_each("section chapter", "h2"),
@@ -37,13 +38,18 @@ NAMED_SECTIONS = {
     "OutputFile": "Output",
     **{
         name: name
-        for name in "Interaction Scoring Note Notes Explanation Explanations Constraints".split()  # noqa: SIM905
+        for name in """Interaction Scoring Note Notes Explanation Explanations Constraints
+        Specification Illustration""".split()  # noqa: SIM905
+    },
+    **{
+        f"Subtask{word}": f"Subtask {number}"
+        for number, word in enumerate(("One", "Two", "Three", "Four", "Five", "Six"), 1)
     },
 }
 # Only the last argument is shown.
 TRANSPARENT = {
     **_each("text textrm textsf textsc textup textmd textnormal mbox hbox fbox centerline", "{"),
-    **_each("pandocbounded", "{"),
+    **_each("pandocbounded hl uppercase MakeUppercase", "{"),
     **_each("shortstack makecell thead", "[{"),
     **_each("makebox framebox", "[[{"),
     **_each("textcolor colorbox scalebox rotatebox", "[{{"),
@@ -54,22 +60,24 @@ TRANSPARENT = {
 }
 IGNORED = {
     **_each(
-        """noindent indent centering center raggedright raggedleft hfill vfill hline toprule midrule
-        bottomrule endhead endfirsthead endfoot endlastfoot relax protect xspace sloppy nobreak
+        """noindent indent centering center raggedright raggedleft hfill vfill hline hrule hrulefill
+        dotfill endhead endfirsthead endfoot endlastfoot relax protect sloppy nobreak samepage
         allowbreak newpage clearpage maketitle tightlist small normalsize large Large LARGE huge
-        Huge rm sf sc rmfamily sffamily scshape normalfont upshape mdseries selectfont strut
+        Huge sf sc rmfamily sffamily scshape FloatBarrier upshape mdseries selectfont strut
         nextsample remainingsamples Example Examples makeatletter makeatother arraybackslash
         leavevmode unskip ignorespaces null else fi - / @ !""",
         "",
     ),
-    **_each("pagebreak nopagebreak nolinebreak addlinespace", "["),
+    **_each("pagebreak nopagebreak nolinebreak addlinespace toprule midrule bottomrule", "["),
     **_each("problemname cline hhline graphicspath pagestyle thispagestyle selectlanguage", "{"),
     **_each("vphantom usetikzlibrary tikzset lstset needspace index noalign", "{"),
+    **_each("newlength newcounter problemlanguage hyphenation hypersetup linespread", "{"),
     **_each("vspace enlargethispage", "*{"),
     **_each("usepackage documentclass color rowcolor cellcolor captionsetup", "[{"),
-    **_each("setlength addtolength setcounter addtocounter fontsize exmp exmpfile let", "{{"),
+    **_each("setlength addtolength setcounter addtocounter fontsize exmp exmpfile", "{{"),
     **_each("rule", "[{{"),
-    **_each("definecolor", "{{{"),
+    **_each("newcolumntype", "{[{"),
+    **_each("definecolor specialrule", "{{{"),
 }
 SYMBOLS = {
     **_each("\\ newline linebreak tabularnewline", "<br>"),
@@ -95,6 +103,7 @@ SYMBOLS = {
 }
 PARAGRAPH_BREAKS = {"par", "smallskip", "medskip", "bigskip"}
 TABLES = {"tabular": "[{", "longtable": "[{", "tabular*": "{[{", "tabularx": "{[{"}
+TABLES |= {"tabulary": "{[{", "tabu": "[{"}
 LISTS = {"itemize": "ul", "enumerate": "ol", "description": "ul"}
 LISTS |= {"shortitems": "ul", "compactitem": "ul", "shortnums": "ol", "compactenum": "ol"}
 FLOATS = {
@@ -111,10 +120,11 @@ _MACROS = {
     **TRANSPARENT,
     **IGNORED,
     **_each("url label ref eqref autoref cref Cref phantom hphantom t", "{"),
+    **_each("SubtaskWithScore SubtaskWithCost", "{"),
     **_each("href epigraph", "{{"),
     **_each("hspace", "*{"),
-    **_each("item linebreak", "["),
-    **_each("footnote", "[{"),
+    **_each("item linebreak footnotemark", "["),
+    **_each("footnote footnotetext", "[{"),
     **_each("includegraphics caption subcaption", "*[{"),
     **_each("captionof", "*{[{"),
     **_each("illustration multicolumn", "{{{"),
@@ -125,7 +135,8 @@ _ENVIRONMENTS = {
     **TABLES,
     **FLOATS,
     **dict.fromkeys(LISTS, "["),
-    **_each("multicols adjustbox otherlanguage", "{"),
+    **_each("multicols adjustbox otherlanguage spacing", "{"),
+    **_each("tcolorbox mdframed", "["),
 }
 
 CONTEXT = latexwalker.get_default_latex_context_db()
