@@ -15,6 +15,10 @@ from problems.reading.reader import Reader
 _MAX_YAML_BYTES = 1 << 20
 _MAX_YAML_VALUES = 500_000
 _MAX_YAML_DEPTH = 32
+# YAML wants quotes round `name: Cranes: Part 2`, which can mean only one thing without them.
+_PROSE_WITH_COLON = re.compile(
+    r"(?m)^(name:|source:|author:|rights_owner:) ++(?=[^#\n]*: )(\w(?:[^ \n]| ++[^#\n])*+)"
+)
 
 Words = Annotated[
     tuple[str, ...], BeforeValidator(lambda text: text.split() if isinstance(text, str) else text)
@@ -61,6 +65,7 @@ def parse_yaml(text: str, path: str, faults: Faults) -> dict[str, Any]:
     if "\n " not in text:  # Among lines indented by spaces, a tab's depth would be a guess.
         text = text.expandtabs(4)
     text = re.sub(r"(?<=\S)\t+", " ", text)
+    text = _PROSE_WITH_COLON.sub(lambda m: "{} '{}'".format(m[1], m[2].replace("'", "''")), text)
     try:
         node = yaml.compose(text, _TextLoader)
         if node is None:

@@ -79,6 +79,19 @@ def test_all_faults_come_in_one_pass(packages, legacy):
         ({"static_validator/check.py": "x"}, "static validation"),
         ({"output_validators/check.py": "x"}, "say that, or `validation: default`"),
         ({"domjudge-problem.ini": "special_compare = float"}, "needs `float`"),
+        (
+            {
+                "problem.yaml": "validation: custom",
+                "output_validators/check.py": "x",
+                "domjudge-problem.ini": "special_run = twice",
+            },
+            "needs `twice`",
+        ),
+        (
+            {"problem.yaml": "validation: custom", "domjudge-problem.ini": "special_compare='c'"},
+            "needs `c`",
+        ),
+        ({"problem.yaml": "validator_flags: a\noutput_validator_flags: b"}, "disagree"),
         ({"data/secret/b.IN": "1"}, "should end in .in"),
     ],
 )
@@ -94,6 +107,7 @@ def test_refusals_name_their_cause(packages, legacy, change, words):
         ({"data/secret/old.ans": "1"}, "has no .in file"),
         ({"data/spare/1.in": "1"}, "is not judged"),
         ({"submissions/maybe/x.py": "x"}, "nothing says what verdict"),
+        ({"submissions/a.py": "x", "submissions/b.py": "x"}, "left out (here and in 1 more)"),
         ({"submissions/accepted/double.py": None}, "so it is 2 s"),
         ({"problem_statement/problem.tex": None}, "has no statement"),
         ({"data/secret/a.in": None, "data/secret/a.ans": None}, "only the samples"),
@@ -115,6 +129,17 @@ def test_legacy_flags_add_up_and_pass_down(packages, legacy):
     assert sample.checker_args == ("case_sensitive",)
     assert nested.checker_args == ("case_sensitive", "float_tolerance", "1e-6")
     assert nested.validator_args == {"": ("n=5",)}
+
+
+def test_what_converters_and_exports_write(packages, legacy):
+    files = {
+        "problem.yaml": "name: Ann's C#x\nsource: Cup: Round's 1 # b: c\n"
+        "output_validator_flags: float_tolerance 1e-6",
+        "domjudge-problem.ini": "special_run='run'\nspecial_compare='compare'",
+    }
+    problem = packages.problem(legacy | files)
+    assert (problem.title, problem.credit) == ("Ann's C#x", "Cup: Round's 1")
+    assert {test.checker_args for test in problem.tests} == {("float_tolerance", "1e-6")}
 
 
 def test_a_modern_test_has_settings_and_files_of_its_own(packages, modern):

@@ -16,6 +16,7 @@ def solution(packages, files, path):
         ("legacy", "time_limit_exceeded", "AC WA TLE OLE", "TLE", False),
         ("legacy", "run_time_error", "", "MLE OLE RTE", False),
         ("legacy", "runtime_error", "", "MLE OLE RTE", False),
+        ("legacy", "wa", "", "WA OLE", False),
         ("legacy", "timelimit", "", "TLE", False),
         ("modern", "wrong_answer", "AC WA OLE", "WA OLE", True),
         ("modern", "time_limit_exceeded", "AC TLE", "TLE", False),

@@ -25,6 +25,7 @@ _LEGACY_VERSIONS = ("legacy", "legacy-icpc")
 _DRAFT_VERSIONS = ("2023-07-draft", "2023-07", "draft")
 _VERSIONS = (*_LEGACY_VERSIONS, *_DRAFT_VERSIONS, "2025-09-draft", "2025-09")
 _UNSUPPORTED = {"multi-pass": "multi-pass", "submit-answer": "output-only (submit-answer)"}
+_DOMJUDGE_DEFAULTS = {("special_run", "run"), ("special_compare", "compare")}
 _LANGUAGE_ALIASES = {"cgmp": "c", "cppgmp": "cpp", "python3numpy": "python3", "javaalgs4": "java"}
 
 
@@ -70,6 +71,7 @@ class Metadata(Settings):
     limits: _Limits = _Limits()
     validation: Words = ()
     validator_flags: Words = ()
+    output_validator_flags: Words = ()  # A key of testdata.yaml, which converters put here too.
     grading: _Grading = _Grading()
     scoring: _Grading = _Grading()
     languages: Words = ()
@@ -170,6 +172,11 @@ def read_metadata(reader: Reader) -> Metadata:
                 faults.error(METADATA_FILE, f"`{key}` should be {', '.join(known)}; not `{word}`")
     if metadata.is_scored and "pass-fail" in metadata.type:
         faults.error(METADATA_FILE, "`type` cannot be both pass-fail and scoring")
+    if flags := metadata.output_validator_flags:
+        if metadata.validator_flags not in ((), flags):
+            faults.error(METADATA_FILE, "`output_validator_flags` and `validator_flags` disagree")
+        faults.warn(METADATA_FILE, "`output_validator_flags` was read as `validator_flags`")
+        metadata = metadata.model_copy(update={"validator_flags": flags})
     return metadata
 
 
@@ -184,7 +191,7 @@ def read_domjudge_settings(reader: Reader) -> DomjudgeSettings:
             value = quoted[2] if quoted else re.split(r";| # ", value)[0].strip()
             if not equals:
                 reader.faults.error(DOMJUDGE_FILE, f"line {number} should read `key = value`")
-            elif value:
+            elif value and (key.lower(), value) not in _DOMJUDGE_DEFAULTS:
                 values[key.lower()] = value
     settings = validate(values, DomjudgeSettings, DOMJUDGE_FILE, reader.faults)
     if settings.timelimit is None and ".timelimit" in reader.tree.files:

@@ -28,9 +28,10 @@ _LEGACY_FOLDERS = _FOLDERS | {
     "run_time_error": ("", "RTE"),
     # Not in the format, but DOMjudge takes any verdict's name, and juries vary the spelling.
     "memory_limit_exceeded": ("", "MLE"),
-    "runtime_error": ("", "RTE"),
-    "run_error": ("", "RTE"),
-    "timelimit": ("", "TLE"),
+    "mle": ("", "MLE"),
+    **dict.fromkeys(("runtime_error", "run_error", "run_time_exception", "rte", "re"), ("", "RTE")),
+    **dict.fromkeys(("timelimit", "time_limit", "tle"), ("", "TLE")),
+    "wa": ("", "WA"),
     "output_limit": ("", "OLE"),
     "no_output": ("", "WA"),
     "compiler_error": ("", "CE"),
@@ -90,10 +91,15 @@ def read_solutions(reader: Reader, metadata: Metadata, root: Group) -> tuple[Sol
     for child in list_programs(reader, "submissions"):
         paths += list_programs(reader, child) if reader.tree.is_folder(child) else [child]
     rules = _read_rules(reader, metadata, root, paths)
-    ranked = []
+    ranked, unexplained = [], []
     for path in paths:
         if found := _read_solution(reader, metadata, root, rules, path):
             ranked.append(found)
+        else:
+            unexplained.append(path)
+    reader.faults.warn_of_all(
+        unexplained, "nothing says what verdict it should get, so it was left out"
+    )
     if not any(solution.expected == "accepted" for solution, _ in ranked):
         reader.faults.warn("submissions/accepted", "holds no solution")
     best = min((rank for solution, rank in ranked if solution.expected == "accepted"), default=None)
@@ -157,7 +163,6 @@ def _read_solution(
             found = [("", _Rule.model_validate({"required": results}))]
         expected = folder if folder in _FOLDERS else " or ".join(results)
     if not found:
-        reader.faults.warn(path, "nothing says what verdict it should get, so it was left out")
         return None
 
     # A legacy grader that ignores the samples does not hold solutions to them.

@@ -25,10 +25,11 @@ def read_checker(
     paths = _output_validators(reader)
     declared = "custom" in metadata.validation or metadata.is_interactive
     special = domjudge.special_run or domjudge.special_compare
-    if not declared and (domjudge.special_run or (special and not paths)):
+    # A run program that is no interactor does who knows what, so no checker can stand in for it.
+    if (domjudge.special_run and not metadata.is_interactive) or (special and not paths):
         faults.error(DOMJUDGE_FILE, f"needs `{special}`, a program kept on a DOMjudge server")
     if not paths:
-        if declared:
+        if declared and not special:
             folder = "output_validators" if metadata.is_legacy else "output_validator"
             faults.error(folder, f"holds no program, but {METADATA_FILE} calls for one")
         return BuiltinChecker(), None
