@@ -60,11 +60,17 @@ def print_test(test: Mapping[str, Any]) -> None:
 
 def finish(result: Mapping[str, Any], as_json: bool) -> NoReturn:
     """Prints a result that has a verdict and a message, and exits as that verdict demands."""
+    if result["verdict"] is None:
+        if as_json:
+            print_json(result)
+        else:
+            out.print("Handed in. The assignment hides the result for now.")
+        sys.exit(DONE)
     verdict, message = Verdict(result["verdict"]), result["message"]
     if as_json:
         print_json(result)
     else:
-        score = f", score {result['score']}" if "score" in result else ""
+        score = "" if result.get("score") is None else f", score {result['score']}"
         out.print(Text.assemble((f"{verdict} ({verdict.label})", _style(verdict)), score))
         if message and verdict is not Verdict.JE:
             out.print(message)

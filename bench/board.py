@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
+import urllib3
 from flask import Flask
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
@@ -58,6 +59,8 @@ def _serving(contest: BigContest) -> Iterator[list[socket.socket]]:
         server.start()
         stack.callback(server.join)
         stack.callback(server.terminate)
+        # A connection made before gunicorn sets TCP_NODELAY would keep Nagle's delays.
+        urllib3.request("GET", f"http://127.0.0.1:{listener.getsockname()[1]}/empty", timeout=300)
         connect = partial(socket.create_connection, listener.getsockname(), timeout=300)
         yield [stack.enter_context(connect()) for _ in range(CONNECTIONS)]
 

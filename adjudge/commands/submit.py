@@ -1,6 +1,7 @@
 import base64
 import sys
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -26,6 +27,8 @@ _PATIENT = urllib3.Retry(
 @click.option(
     "--language", metavar="ID", default="", help="By default, the file's ending tells it."
 )
+@click.option("--contest", metavar="SLUG", help="Submit in this contest, which you have joined.")
+@click.option("--assignment", type=int, metavar="ID", help="Hand it in. The id is in its address.")
 @click.option(
     "--server",
     metavar="URL",
@@ -42,7 +45,14 @@ _PATIENT = urllib3.Retry(
 )
 @json_option
 def command(
-    name: str, source: Path, language: str, server: str, token: str | None, as_json: bool
+    name: str,
+    source: Path,
+    language: str,
+    contest: str | None,
+    assignment: int | None,
+    server: str,
+    token: str | None,
+    as_json: bool,
 ) -> None:
     """Submit to the problem NAME on a site, and follow the verdict."""
     server = server.strip().rstrip("/")
@@ -51,6 +61,8 @@ def command(
     body = {
         "problem": name,
         "language": language,
+        "contest": contest,
+        "assignment": assignment,
         "file_name": source.name.encode(errors="replace").decode(),
         "encoding": "base64",
         "source": base64.b64encode(read_source(source)).decode(),
@@ -83,7 +95,7 @@ def _log_in(server: str) -> str:
     return str(_call(server, "tokens", "", {"username": username, "password": password})["token"])
 
 
-def _call(server: str, path: str, token: str, body: dict[str, str] | None = None) -> Any:
+def _call(server: str, path: str, token: str, body: Mapping[str, object] | None = None) -> Any:
     headers = {"Idempotency-Key": uuid4().hex}
     if token:
         headers["Authorization"] = f"Bearer {token.strip()}"

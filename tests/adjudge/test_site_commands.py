@@ -92,6 +92,9 @@ def test_submit_follows_the_verdict(adjudge, site, tmp_path):
     assert (done.returncode, "WA (Wrong answer)" in done.stdout) == (1, True)
     done = submit("chess", "nie.py")
     assert (done.returncode, "chess" in done.stderr) == (2, True)
+    for place in ("contest", "assignment"):
+        done = submit("boardcovering", "nie.py", f"--{place}", 999)
+        assert (done.returncode, f"no such {place}" in done.stderr) == (2, True)
     done = submit("boardcovering", "nie.py", token="")
     assert (done.returncode, "ADJUDGE_TOKEN" in done.stderr) == (2, True)
     done = submit("boardcovering", "nie.py", "--server", site.url.removeprefix("http://"))
