@@ -17,6 +17,7 @@ from problems.model import Interactor, Test
 
 # The solution may crash on seeing the interactor's output close, before that has quite ended.
 LEAVING_TIME_S = 2
+UNHEARD_BYTES = 64 << 20  # An interactor that says more may be waiting for its pipe to break.
 
 
 class Interaction(NamedTuple):
@@ -43,9 +44,9 @@ def interact(
         closing.callback(os.close, stderr)
         closing.callback(os.close, partner_stderr)
         asked, asking, answered, answering = (*streams.pipe(), *streams.pipe())
-        solutions_ends = closing.enter_context(ExitStack())
-        solutions_ends.callback(os.close, asking)
-        solutions_ends.callback(os.close, answered)
+        solutions_output, solutions_input = (closing.enter_context(ExitStack()) for _ in range(2))
+        solutions_output.callback(os.close, asking)
+        solutions_input.callback(os.close, answered)
         try:
             partner.box.start(partner_command, (asked, answering, partner_stderr))
             box.start(command, (answered, asking, stderr))
@@ -60,7 +61,9 @@ def interact(
             own = box.finish()
             if not own.succeeded and _has_hung_up(answered):
                 was_first = bool(select.select([partner.box], [], [], LEAVING_TIME_S)[0])
-            solutions_ends.close()
+            solutions_output.close()
+            _hear_out(partner.box, answered)
+            solutions_input.close()
             partners = partner.box.finish()
             finding = finding_of(partners)
         else:
@@ -76,6 +79,15 @@ def interact(
         left = partner.read("output") if interactor.protocol == "testlib" else None
         run = Run(own, left or b"", streams.read_excerpt(stderr))
         return Interaction(run, finding, was_first and finding.verdict is not Verdict.AC)
+
+
+def _hear_out(interactor: Box, read_end: int) -> None:
+    """Discards what it says to a solution that has ended: a broken pipe would crash Python."""
+    left_bytes = UNHEARD_BYTES
+    watched = [interactor.fileno(), read_end]
+    while left_bytes > 0 and select.select(watched, [], [])[0] == [read_end]:
+        said = os.read(read_end, 1 << 16)
+        left_bytes = left_bytes - len(said) if said else 0
 
 
 def _has_hung_up(read_end: int) -> bool:

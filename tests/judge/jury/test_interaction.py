@@ -52,6 +52,19 @@ def test_an_interactor_that_crashes_is_a_judge_error(workshop):
     assert workshop.judge(interactive(kattis_checker("abort();")), DOUBLE).verdict == "JE"
 
 
+@pytest.mark.parametrize("letters", [1, 3_000_000])
+def test_an_interactor_may_talk_on_after_the_solution_has_ended(workshop, letters):
+    talker = f"import sys\nsys.stdin.read()\nprint('x' * {letters})\nsys.exit(43)\n"
+    files = {"output_validators/talk.py": talker}
+    problem = workshop.load(kattis("validation: custom interactive\n", files))
+    assert [workshop.judge(problem, s).verdict for s in (c(""), c("abort();"))] == ["WA", "RTE"]
+
+
+def test_an_interactor_that_talks_until_its_pipe_breaks(workshop):
+    talker = kattis_checker('while (printf("%9999d", n) > 0); return 43;')
+    assert workshop.judge(interactive(talker), c("")).verdict == "WA"
+
+
 def test_an_interactor_may_close_its_output_to_end_the_input(workshop):
     hangs_up = kattis_checker(r"""
         int x; printf("%d\n", n); fclose(stdout);
