@@ -19,7 +19,7 @@ from problems.model import Problem, ProgramChecker, Test
 
 CHECKER_TIME_MS = 10_000  # The tests are small, and a checker that hangs may do so on each mutant.
 MAX_CRASHES = 5
-_INTERACTOR_TESTS = 3
+_JUNK_TESTS = 3
 _EXCERPT_BYTES = 60
 _READS_LINES = re.compile(rb"(?<!inf)\.read(Line|String)")
 
@@ -82,14 +82,18 @@ class Mutation:
 
     def _try_interactor(self) -> None:
         """What a solution should say depends on what it hears, so only junk can be tried."""
-        tests = small_tests(self._jury, _INTERACTOR_TESTS)
+        tests = small_tests(self._jury, _JUNK_TESTS)
         self._judge_accepted({test.name: self._try(test, list(junk())) for test in tests})
 
     def _try_checker(self) -> None:
         self._progress("Finding right outputs to change")
         specimens = find_specimens(self._jury)
         if not specimens:
-            self._found.warnings.append(f"{self._path}: was not tried, as no right output is known")
+            cause = "was tried only for crashes, as no right output is known"
+            self._found.warnings.append(f"{self._path}: {cause}")
+            for test in small_tests(self._jury, _JUNK_TESTS):
+                answers = [self._jury.store.read(test.answer)] if test.answer else []
+                self._try(test, [*(Mutant(Kind.NEAR, "the answer", a) for a in answers), *junk()])
         outcomes = {}
         for specimen in specimens:
             mutants = list(mutate(specimen.output))

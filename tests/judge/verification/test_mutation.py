@@ -55,6 +55,13 @@ def test_a_faulty_checker_is_caught(workshop, body, complaint):
     assert complaint in "\n".join(found.errors)
 
 
+def test_a_checker_of_another_protocol_is_caught_with_no_solution_to_show_it(workshop):
+    files = with_checker(kattis_checker("return 0;"))
+    found = workshop.verify({k: v for k, v in files.items() if not k.startswith("submissions/")})
+    [error] = found.errors
+    assert "fails instead of giving a verdict on the answer" in error
+
+
 def test_a_checker_that_takes_anything_but_yes_for_no_is_caught(workshop):
     body = 'char word[9] = ""; scanf("%8s", word); return !strcmp(word, "YES") == n % 2 ? 42 : 43;'
     files = {"submissions/accepted/double.c": solution('puts(n % 2 ? "YES" : "NO");')}
@@ -148,9 +155,10 @@ def test_the_packages_own_outputs_must_hold(workshop):
     assert (len(found.checker_cases), len(found.errors)) == (4, 2)
 
 
-def test_with_no_right_output_the_checker_is_said_to_be_untried(workshop):
+def test_with_no_right_output_the_checker_is_tried_only_for_crashes(workshop):
     found = workshop.verify(with_checker(c("return 43;"), {"submissions/accepted/double.c": None}))
-    assert "output_validators/check.c: was not tried, as no right output is known" in found.warnings
+    warning = "output_validators/check.c: was tried only for crashes, as no right output is known"
+    assert warning in found.warnings
 
 
 @pytest.mark.parametrize("name", BUNDLED_NAMES)
