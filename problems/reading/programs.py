@@ -10,6 +10,8 @@ from problems.reading.text import normalise
 
 Rewrite = Callable[[bytes], bytes]
 
+CHECKER_STEMS: tuple[str, ...] = ("checker", "check", "chk", "output_validator", "judger", "scorer")
+CHECKER_STEMS += ("spj", "specialjudge", "special_judge")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc")
 _NOT_SOURCE = (*_HEADERS, ".md", ".txt", ".yaml", ".yml", ".pdf", ".exe", ".class", ".o", ".pyc")
 _LEFTOVERS = ("~", ".bak", ".orig", ".disabled", ".in", ".ans", ".out", ".log", ".desc", ".json")

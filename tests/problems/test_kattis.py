@@ -92,6 +92,7 @@ def test_all_faults_come_in_one_pass(packages, legacy):
             "needs `c`",
         ),
         ({"problem.yaml": "validator_flags: a\noutput_validator_flags: b"}, "disagree"),
+        ({".timelimit": "2500 ms"}, "should be a valid decimal"),
         ({"data/secret/b.IN": "1"}, "should end in .in"),
     ],
 )
@@ -105,6 +106,7 @@ def test_refusals_name_their_cause(packages, legacy, change, words):
         ({"problem.yaml": "difficulty: 3"}, "unknown key `difficulty` was ignored"),
         ({"problem.yaml": None}, "problem.yaml: is missing"),
         ({"data/secret/old.ans": "1"}, "has no .in file"),
+        ({"SpecialJudge.cpp": "x"}, "is not used as the checker"),
         ({"data/spare/1.in": "1"}, "is not judged"),
         ({"submissions/maybe/x.py": "x"}, "nothing says what verdict"),
         ({"submissions/a.py": "x", "submissions/b.py": "x"}, "left out (here and in 1 more)"),
@@ -129,6 +131,11 @@ def test_legacy_flags_add_up_and_pass_down(packages, legacy):
     assert sample.checker_args == ("case_sensitive",)
     assert nested.checker_args == ("case_sensitive", "float_tolerance", "1e-6")
     assert nested.validator_args == {"": ("n=5",)}
+
+
+@pytest.mark.parametrize("text", ["2.5\n'\n", "2.5 # tight", "2.5 s", "\n2.5 seconds\r\n"])
+def test_a_time_limit_file_as_people_type_it(packages, legacy, text):
+    assert packages.problem(legacy | {".timelimit": text}).limits.time_ms == 2500
 
 
 def test_what_converters_and_exports_write(packages, legacy):

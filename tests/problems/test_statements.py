@@ -85,6 +85,7 @@ def test_a_saved_page_is_shown_without_its_scripts_styles_and_drawings():
         (r"a\vskip .5\parskip b", "<p>a</p> <p>b</p>"),
         (r"\t{\char92\symbol{94}\char`\_}", r"<p><code>\^_</code></p>"),
         (r"\enquote{5\euro} \path{a_b}", "<p>“5€” <code>a_b</code></p>"),
+        (r"\verb@a%@", "<p><code>a%</code></p>"),
         (r"\def\euro{EUR}\euro", "<p>EUR</p>"),
         ('Да "--- нет', "<p>Да — нет</p>"),
         (r"{\tt a\rm --}", "<p><code>a</code>–</p>"),

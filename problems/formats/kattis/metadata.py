@@ -195,7 +195,14 @@ def read_domjudge_settings(reader: Reader) -> DomjudgeSettings:
                 values[key.lower()] = value
     settings = validate(values, DomjudgeSettings, DOMJUDGE_FILE, reader.faults)
     if settings.timelimit is None and ".timelimit" in reader.tree.files:
-        values = {"timelimit": reader.read_text(".timelimit").strip()}
+        first, _, rest = reader.read_text(".timelimit").strip().partition("\n")
+        if rest:
+            reader.faults.warn(".timelimit", "only its first line was read")
+        values = {
+            "timelimit": re.sub(
+                r"(?i)(?<=\d) *(s|secs?|seconds?)$", "", first.split("#")[0].strip()
+            )
+        }
         seconds = validate(values, DomjudgeSettings, ".timelimit", reader.faults).timelimit
         settings = settings.model_copy(update={"timelimit": seconds})
     return settings

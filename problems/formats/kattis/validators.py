@@ -14,7 +14,7 @@ from problems.model import (
     Program,
     ProgramChecker,
 )
-from problems.reading.programs import list_programs, read_program
+from problems.reading.programs import CHECKER_STEMS, list_programs, read_program
 from problems.reading.reader import Reader
 
 
@@ -29,9 +29,12 @@ def read_checker(
     if (domjudge.special_run and not metadata.is_interactive) or (special and not paths):
         faults.error(DOMJUDGE_FILE, f"needs `{special}`, a program kept on a DOMjudge server")
     if not paths:
+        folder = "output_validators" if metadata.is_legacy else "output_validator"
         if declared and not special:
-            folder = "output_validators" if metadata.is_legacy else "output_validator"
             faults.error(folder, f"holds no program, but {METADATA_FILE} calls for one")
+        for path in list_programs(reader, ""):
+            if path.lower().rpartition(".")[0] in CHECKER_STEMS:
+                faults.warn(path, f"is not used as the checker, being outside {folder}/")
         return BuiltinChecker(), None
     if not declared and not special and (metadata.is_legacy or metadata.validation):
         # Only `validation: default` settles which of the two the author meant.

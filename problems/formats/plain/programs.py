@@ -13,12 +13,11 @@ from problems.model import (
     Solution,
 )
 from problems.reading.options import OPTIONS_FILE, Options
-from problems.reading.programs import read_program
+from problems.reading.programs import CHECKER_STEMS, read_program
 from problems.reading.reader import Reader
 from problems.reading.testlib import gives_points, includes_testlib, require_header
 
 SOURCE_ENDINGS = (".cpp", ".cc", ".cxx", ".c", ".java", ".py", ".pas", ".rs", ".go", ".kt", ".js")
-_CHECKERS = ("checker", "check", "chk", "spj", "output_validator", "judger", "scorer")
 _SOLUTIONS = ("solution", "sol", "std", "model")
 
 
@@ -38,7 +37,7 @@ def read_checker(
     checker_path, interactor_path = plan.checker, plan.interactor
     if plan.finds_checker:
         endings = (*SOURCE_ENDINGS, ".exe", "")
-        checker_path = checker_path or next(iter(_named(reader, _CHECKERS, endings)), None)
+        checker_path = checker_path or next(iter(_named(reader, CHECKER_STEMS, endings)), None)
         interactor_path = next(iter(_named(reader, ("interactor",), endings)), None)
         for path in _named(reader, ("grader", "interactive_lib"), SOURCE_ENDINGS):
             reader.faults.error(path, "a grader needs a Kattis package, with it under include/")

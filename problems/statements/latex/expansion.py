@@ -19,7 +19,7 @@ _MAX_DEPTH = 40
 LITERAL_START, LITERAL_END = "\ue000", "\ue001"
 LITERAL = re.compile(f"{LITERAL_START}([0-9]+){LITERAL_END}")
 
-_COMMAND = re.compile(r"%[^\n]*(?:\n[ \t]*(?![ \t]*\n))?|\\([a-zA-Z@]+|.)", re.DOTALL)
+_COMMAND = re.compile(r"%[^\n]*(?:\n[ \t]*(?![ \t]*\n))?|\\(verb(?=@)|[a-zA-Z@]+|.)", re.DOTALL)
 _DEFINERS = {"newcommand", "renewcommand", "providecommand", "DeclareRobustCommand"}
 _VERBATIM = {"verbatim", "verbatim*", "Verbatim", "lstlisting", "minted"}
 _DRAWINGS = {"tikzpicture", "picture", "pspicture", "asy", "circuitikz", "forest"}
