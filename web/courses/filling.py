@@ -26,12 +26,21 @@ _MOODLE_STAMP = (
 _MOODLE_HEADERS = (_MOODLE_STAMP, "id number", "identifier", "email address")
 # Canvas adds the assignment's id. Moodle adds the kind of activity, and how the grade is shown.
 _DRESSED_TITLE = re.compile(r"(?:[\w ]+: )?(.+?)(?: \((?:[0-9]+|real|out of [0-9.]+)\))?")
+_POINTS = re.compile(
+    r"(?![0-9]+[.,][0-9]{3}$)([0-9]{1,3}(?:[., ]?[0-9]{3}){0,2})(?:[.,]([0-9]{1,2}))?"
+)
 
 
 class Column(NamedTuple):
     position: int
     header: str
-    out_of: Decimal | None  # If the file says.
+    stated_points: str  # What the file says that it is out of, if anything.
+
+    @property
+    def out_of(self) -> Decimal | None:
+        """None where that is not plainly a number: 1.000 may be one point or a thousand."""
+        number = _POINTS.fullmatch(self.stated_points)
+        return number and Decimal(f"{re.sub('[., ]', '', number[1])}.{number[2] or 0}")
 
 
 class Target(NamedTuple):
@@ -52,7 +61,7 @@ class OwnFile:
         is_like_moodle = any(key in _MOODLE_HEADERS for key in keys)
         self.takes_excusals = self._roster.is_from_canvas or not is_like_moodle
         self.columns = [
-            Column(index, cell, self._out_of(index, keys))
+            Column(index, cell, self._stated_points(index, keys))
             for index, cell in enumerate(header)
             if cell and index not in (*places.values(), self._stamp) and not self._is_locked(index)
         ]
@@ -86,6 +95,9 @@ class OwnFile:
             out_of = (column and column.out_of) or sheet.rules.points
             if text := form.get(scale_field, "").strip():
                 out_of = checked_amount(text, 1, MAX_POINTS, scale_field)
+            elif column and column.stated_points and column.out_of is None:
+                cause = f"The file says “{column.stated_points[:20]}”. Type what it is out of."
+                raise RefusalError(cause, field=scale_field)
             if out_of and not sheet.rules.points:
                 raise RefusalError("The assignment has no points to scale from.", field=field)
             targets.append(Target(sheet, column, out_of))
@@ -121,14 +133,13 @@ class OwnFile:
     def _is_locked(self, index: int) -> bool:
         return self._cell(self._roster.points_row_number, index).startswith("(")  # (read only)
 
-    def _out_of(self, index: int, keys: list[str]) -> Decimal | None:
+    def _stated_points(self, index: int, keys: list[str]) -> str:
         text = self._cell(self._roster.points_row_number, index)
         if keys[index] == "grade" and "maximum grade" in keys:  # Moodle's grading worksheet.
             text = self._cell(self._roster.students[0].row_number, keys.index("maximum grade"))
         elif keys[index].endswith("(percentage)"):
             text = "100"
-        number = re.fullmatch(r"([0-9]{1,3}(?:[., ]?[0-9]{3}){0,2})(?:[.,]([0-9]{1,2}))?", text)
-        return number and Decimal(f"{re.sub('[., ]', '', number[1])}.{number[2] or 0}")
+        return text
 
 
 def _titles_in(header: str) -> set[str]:

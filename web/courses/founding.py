@@ -45,8 +45,11 @@ def create_course(db: Session, founder: User, form: Mapping[str, str]) -> tuple[
 
 
 def change_settings(db: Session, place: Place, form: Mapping[str, str]) -> None:
-    course = place.course
+    course, was_confined = place.course, place.course.is_confined
     _fill(course, place.user, form)
+    if course.is_confined != was_confined:
+        who = "only staff" if course.is_confined else "its lecturers"
+        log(db, place, f"Let {who} give it public problems.")
     log(db, place, f"Set the zone to {course.zone_name} and grace days to {course.grace_days}.")
     db.commit()
 

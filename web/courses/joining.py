@@ -20,7 +20,7 @@ from web.courses.people import (
     list_people,
 )
 from web.courses.places import Place, lock, log
-from web.courses.tables import Assignment, Course, Enrolment, Task
+from web.courses.tables import Adjustment, Assignment, Course, Enrolment, Task
 from web.rate_limits import RateLimit
 from web.refusals import ConflictError, ForbiddenError, RefusalError
 from web.submissions.tables import Submission
@@ -93,10 +93,19 @@ def may_leave(db: Session, place: Place) -> bool:
 
 
 def leave(db: Session, place: Place) -> None:
-    """The place stays on the roster, for the right person to take."""
-    if not (place.student and may_leave(db, place)):
+    """The place stays for the right person, if an id can claim it or a teacher has ruled on it."""
+    lock(db, place.course)
+    own = place.student
+    if not (own and may_leave(db, place)):
         raise ConflictError("Only a lecturer can take you out of this course.")
-    detach_account(db, place, Person(place.student, place.user))
+    person = Person(own, place.user)
+    is_adjusted = db.scalar(select(Adjustment.id).where(Adjustment.enrolment_id == own.id).limit(1))
+    log(db, place, "Left it.")
+    if person.identity.keys() or own.concessions or own.extra_grace_days or is_adjusted:
+        detach_account(db, place, person)
+    else:
+        db.delete(own)
+        db.commit()
 
 
 def _take(db: Session, course: Course, user: User, enrolment: Enrolment, made: User) -> None:

@@ -31,6 +31,11 @@ class Place:
         return self.part is Part.LECTURER
 
     @property
+    def is_confined(self) -> bool:
+        """They may not give the course a public problem."""
+        return self.course.is_confined and not self.user.is_staff
+
+    @property
     def student(self) -> Enrolment | None:
         return None if self.teaches else self.enrolment
 

@@ -58,7 +58,7 @@ def _take_form(place: Place, sheet: Sheet | None) -> ResponseReturnValue:
     # A problem that is chosen but not yet added has settings that the lecturer has not seen.
     if typed("added") or "add" in request.form or "remove" in request.form:
         return _page(place, sheet, request.form, slugs)
-    rows = form.rows_for(slugs, offers(db(), place), site().manifest)
+    rows = form.rows_for(slugs, offers(db(), place, sheet), site().manifest)
     try:
         plan = form.read_plan(request.form, rows, place.course.zone, sheet)
         saved = planning.save_assignment(db(), place, plan, sheet)
@@ -80,7 +80,7 @@ def _take_form(place: Place, sheet: Sheet | None) -> ResponseReturnValue:
 def _page(
     place: Place, sheet: Sheet | None, fields: Mapping[str, str], slugs: Sequence[str], **shown: Any
 ) -> str:
-    offered = offers(db(), place)
+    offered = offers(db(), place, sheet)
     return render_template(
         "courses/planning.html",
         place=place,

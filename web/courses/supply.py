@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Select, false, func, or_, select
+from sqlalchemy import Select, func, or_, select
 from sqlalchemy.orm import Session
 
 from problems.package import Package
@@ -12,6 +12,7 @@ from web.authoring.tables import Change, Outcome
 from web.catalog.problems import visible_to
 from web.catalog.tables import Listing
 from web.contests.tables import ContestProblem
+from web.courses.assignments import Sheet
 from web.courses.places import Place
 from web.courses.tables import Assignment, Course, CourseChange, Task
 from web.rate_limits import RateLimit
@@ -28,18 +29,23 @@ class Offer(NamedTuple):
     shares_secrets: bool  # Whether the course's teachers may read of its secret tests.
 
 
-def offers(db: Session, place: Place) -> dict[str, Offer]:
-    """By slug, with the course's own first. Staff may also give it any draft."""
+def offers(db: Session, place: Place, sheet: Sheet | None = None) -> dict[str, Offer]:
+    """By slug, with the course's own first. Staff may also give it any draft.
+
+    `sheet` is the assignment that is being changed, which may keep what it has.
+    """
     is_own = Listing.slug.in_(_own_slugs(place.course))
     set_here = (
         select(Task.problem_id).join(Assignment).where(Assignment.course_id == place.course.id)
     )
     is_shared = Listing.id.in_(set_here.where(Task.shares_secrets))
-    may_borrow = place.user.is_staff or not place.course.is_confined
-    is_lent = visible_to(place.user) if may_borrow else false()
+    is_lent = or_(visible_to(place.user), Listing.id.in_(set_here))
+    if place.is_confined:
+        kept = [slot.listing.id for slot in sheet.slots] if sheet else []
+        is_lent = or_(Listing.id.in_(kept), ~Listing.published & Listing.id.in_(set_here))
     rows = db.execute(
         select(Listing, is_own, is_shared)
-        .where(or_(is_lent, is_own, Listing.id.in_(set_here)))
+        .where(or_(is_lent, is_own))
         .order_by(is_own.desc(), Listing.title, Listing.id)
     )
     return {

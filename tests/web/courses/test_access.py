@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from sqlalchemy import update
 
 from tests.web.access import admitted
@@ -71,7 +72,7 @@ def test_an_account_that_was_enrolled_unasked_can_leave(web, course, zoe):
     done(stranger.post(f"{course.url}/leave"))
     stranger.submit(problem="lab")
     assert stranger.get(course.url).status_code == 404
-    assert [each.name for each in course.students()] == ["zoe", "stranger"]
+    assert [each.name for each in course.students()] == ["zoe"]
 
     web.change(update(Enrolment).values(made_account=True))
     assert zoe.post(f"{course.url}/leave").status_code == 409
@@ -81,12 +82,32 @@ def test_an_account_that_was_enrolled_unasked_can_leave(web, course, zoe):
     assert zoe.post(f"{course.url}/leave").status_code == 409
 
 
+@pytest.mark.parametrize("held", ["number", "extra_grace_days", "terms", "adjustments"])
+def test_a_place_that_holds_something_outlasts_whoever_leaves_it(web, course, zoe, held):
+    week = course.assign()
+    if held == "terms":
+        done(week.rule(zoe, held, excused="on"))
+    elif held == "adjustments":
+        done(week.rule(zoe, held, points="5", reason="Shown in class"))
+    else:
+        value = "0012" if held == "number" else 2
+        web.change(update(Enrolment).where(Enrolment.id == zoe.enrolment_id).values({held: value}))
+    done(zoe.post(f"{course.url}/leave"))
+    [kept] = course.students()
+    assert kept.id == zoe.enrolment_id and kept.user_id != zoe.user.id
+
+
 def test_staff_can_keep_a_course_off_the_public_problems(web, course, staff, admin):
     own = Taught(web, staff, web.person("rival"), "cs2", confined="on")
     settings = {"name": "CS2", "zone": "UTC"}
     done(own.post("/settings", **settings))
     refusal = own.post("/assignments/new", **own.form())
     assert refusal.status_code == 400, words(refusal)
-    own.assign(by=admin)
+    assert "only the site’s staff can add" in words(own.get("/assignments/new"))
+    given = own.assign(by=admin)
+    done(own.post(f"{given.path}/settings", **own.form(title="Renamed")))
+    assert 'value="lab"' not in own.get("/assignments/new").text
+    assert own.post("/assignments/new", **own.form()).status_code == 400
     done(admin.post(f"{own.url}/settings", **settings))
     assert 'value="sum"' in own.get("/assignments/new").text
+    assert "Let its lecturers give it public problems" in words(admin.get("/staff/log"))

@@ -114,3 +114,17 @@ def test_a_row_that_could_get_anothers_mark_stops_the_filling(course, week):
     own = b"ID,Email\n0012345,max@example.edu\n"
     refusal = course.post("/export", file=(io.BytesIO(own), "own.csv"))
     assert refusal.status_code == 400 and "is that of Ng, Max" in words(refusal)
+
+
+def test_points_that_the_file_states_unclearly_are_asked_for(course, week):
+    column, scale = {f"column-{week.id}": "1"}, {f"out-of-{week.id}": "50"}
+
+    def worksheet(points):
+        return f'Email address,Grade,Maximum Grade\nzoe@example.edu,,"{points}"\n'
+
+    for points in ("33.333", "1,000", "50 pts", "5E+01"):
+        _, refusal = fill(course, worksheet(points), **column)
+        assert refusal.status_code == 400 and f"says “{points}”" in words(refusal)
+    assert table_of(fill(course, worksheet("50 pts"), **column, **scale)[1])[1][1] == "25.00"
+    for points in ("1000", "1,000.00", "1.000,00", "1 000"):
+        assert table_of(fill(course, worksheet(points), **column)[1])[1][1] == "500.00"
