@@ -239,3 +239,15 @@ def test_the_similarity_report_finds_a_renamed_copy_unless_it_was_handed_out(cou
     assert ("zoe (zoe) max (max) 100%" in report, pair.status_code == 200) == (not starter,) * 2
     assert ("longest_run" in zoe.get(f"{week.url}/problems/lab").text) == bool(starter)
     assert set(map(tuple, course.marks().values())) == {("100.00",)}
+
+
+@pytest.mark.parametrize(
+    ("days", "cost"), [(0.5, "with no penalty."), (2.5, "and loses 10% of its points.")]
+)
+def test_the_cost_of_a_late_submission_is_told_while_one_can_be_made(course, zoe, days, cost):
+    week = course.assign(attempt_limit="1")
+    week.set_times(due=-days * DAY)
+    assert f"{cost} This holds until" in words(zoe.get(f"{week.url}/problems/lab"))
+    week.submit(zoe)
+    page = words(zoe.get(f"{week.url}/problems/lab"))
+    assert "no attempt left" in page and "A submission now" not in page
