@@ -70,7 +70,7 @@ def _print_report(found: Verification) -> None:
         _heading("Input validators")
         for validator in found.validators:
             mark = _mark(validator.ok, validator.skipped)
-            out.print(Text.assemble(mark, f"{validator.inputs:>4} inputs  {validator.path}"))
+            out.print(Text.assemble(mark, f"{validator.inputs:>4} checked by {validator.path}"))
     for title, cases in (("inputs", found.invalid_inputs), ("outputs", found.checker_cases)):
         if cases:
             held = sum(case.ok for case in cases)

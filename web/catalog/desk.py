@@ -12,6 +12,7 @@ from judge.source import MAX_SOURCE_BYTES
 from web.catalog.presentation import allowances, present
 from web.catalog.tables import Listing
 from web.context import db, require_user, site, viewer
+from web.feedback.policy import obstacle_to
 from web.pages import number_argument
 from web.refusals import RefusalError
 from web.safety_headers import page_policy_allowing
@@ -65,6 +66,14 @@ class Desk:
             return self._page(language, typed, refusal), refusal.status
         return redirect(url_for("submissions.submission", submission_id=submission_id), 303)
 
+    def _closure(self) -> str:
+        """Why an event would refuse a submission here, told before one is typed."""
+        try:
+            stake = self.venue().stake
+        except RefusalError:  # The venue's own page says why.
+            return ""
+        return obstacle_to(db(), require_user(), self.listing, stake)
+
     def _page(self, language: str, source: str, refusal: RefusalError | None = None) -> Response:
         user, listing = viewer(), self.listing
         manifest = site().manifest(listing.version)
@@ -88,6 +97,7 @@ class Desk:
                 source=source,
                 is_starter=bool(source) and source == self.starter,
                 refusal=refusal,
+                closure=self._closure() if user and not refusal else "",
                 max_source_bytes=MAX_SOURCE_BYTES,
                 **self.extras,
             )

@@ -6,7 +6,6 @@ from web.catalog.problems import find_problem, list_problems
 from web.contests.seats import contest_in_progress
 from web.context import db, require_user, viewer
 from web.courses.handing_in import assignment_in_progress
-from web.feedback.policy import Stake, obstacle_to
 from web.leaderboard.standings import own_progress, solver_counts
 
 blueprint = Blueprint("catalog", __name__, template_folder="templates")
@@ -42,9 +41,7 @@ def problem(slug: str) -> ResponseReturnValue:
         return redirect(
             url_for("assignments.problem", slug=course, assignment_id=number, problem=slug)
         )
-    listing = find_problem(db(), user, slug)
-    closure = obstacle_to(db(), user, listing, Stake.NOTHING) if user else ""
-    return Desk(listing, extras={"closure": closure}).show()
+    return Desk(find_problem(db(), user, slug)).show()
 
 
 @blueprint.post("/problems/<slug>")

@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 
 from web.clics import records
 from web.clics.events import Feed, FeedError, read_events
-from web.contests.names import MAX_NAME_LENGTH, one_line
+from web.names import MAX_NAME_LENGTH, one_line
 from web.standings.field import Field, View
 from web.standings.model import ZERO, Attempt, Entrant, Outcome, Rules, Scoring, Subtasks, Task
 from web.standings.scoring import is_full

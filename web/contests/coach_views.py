@@ -10,11 +10,11 @@ from web.contests.asking import staff_seat
 from web.contests.form import Form, cloned_form, first_plan, form_of, plan_from
 from web.contests.listing import count_participants
 from web.contests.live import find_contest
-from web.contests.names import checked_number
 from web.contests.seats import Seat
 from web.contests.views import clarifications_page
 from web.context import db, require_staff, site
 from web.local_times import zone_names
+from web.names import checked_number
 from web.pages import PAGE_SIZE, numbered_page, page_offset
 from web.refusals import RefusalError
 

@@ -16,9 +16,9 @@ from web.audit.log import record
 from web.contests.changes import note_everything
 from web.contests.entry import check_room, official_row
 from web.contests.entry_list import Listed
-from web.contests.names import name_key, plain_words
 from web.contests.tables import Contest, Member, Participant
 from web.contests.timing import lock_unfinalised
+from web.names import name_key, plain_words
 from web.refusals import ConflictError
 from web.sheets.columns import RowFaultsError
 

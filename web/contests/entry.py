@@ -9,10 +9,11 @@ from web.accounts.passwords import as_issued, made_up_code
 from web.accounts.tables import User
 from web.columns import utc_now
 from web.contests.changes import note_participant
-from web.contests.names import checked_name, is_clics_id, name_key
+from web.contests.public_ids import is_clics_id
 from web.contests.seats import Seat, seat_in
 from web.contests.tables import Contest, Member, Participant
 from web.contests.timing import lock
+from web.names import checked_name, name_key
 from web.rate_limits import RateLimit
 from web.refusals import ConflictError, ForbiddenError, RefusalError
 from web.standings.model import Kind

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from web.accounts.users import USERNAME_RULE, is_username, username_key
-from web.contests.names import MAX_NAME_LENGTH, name_key, one_line
+from web.names import MAX_NAME_LENGTH, name_key, one_line
 from web.refusals import RefusalError
 from web.sheets.columns import Record, RowFaultsError, find_records
 

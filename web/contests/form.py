@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeVar
 from zoneinfo import ZoneInfo
 
 from web.columns import utc_now
-from web.contests.names import checked_number
 from web.contests.planning import MAX_PENALTY_MINUTES, MAX_SCORE_PLACES, MAX_TEAM_SIZE, Plan
 from web.contests.tables import Admission, Practice
 from web.feedback.levels import Level
 from web.local_times import read_time, read_zone, written_time
+from web.names import checked_number
 from web.refusals import RefusalError
 from web.standings.model import Scoring
 

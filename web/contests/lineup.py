@@ -7,10 +7,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from web.catalog.tables import Listing
+from web.contests.public_ids import MAX_CLICS_ID_LENGTH
 from web.contests.tables import Contest, ContestProblem
 
 MAX_PROBLEMS = 52
-MAX_PUBLIC_ID_LENGTH = 36  # CLICS allows no more.
 
 
 class Slot(NamedTuple):
@@ -21,7 +21,7 @@ class Slot(NamedTuple):
     @property
     def public_id(self) -> str:
         slug = self.listing.slug
-        return slug if len(slug) <= MAX_PUBLIC_ID_LENGTH else f"{slug[:24]}.{self.listing.id}"
+        return slug if len(slug) <= MAX_CLICS_ID_LENGTH else f"{slug[:24]}.{self.listing.id}"
 
 
 def label_at(position: int) -> str:

@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 
 from web.accounts.tables import User
 from web.columns import utc_now
-from web.contests.names import name_key
 from web.contests.tables import Contest, Member, Participant
+from web.names import name_key
 from web.standings.model import Kind
 from web.submissions.tables import Submission
 

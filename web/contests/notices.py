@@ -9,9 +9,9 @@ from web.accounts.tables import User
 from web.audit.log import record
 from web.columns import utc_now
 from web.contests.lineup import Slot, slots_of
-from web.contests.names import checked_text
 from web.contests.seats import Seat, find_slot
 from web.contests.tables import Contest, Notice, Participant
+from web.names import checked_text
 from web.rate_limits import RateLimit
 from web.refusals import ForbiddenError, NotFoundError
 

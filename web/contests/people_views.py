@@ -7,10 +7,10 @@ from web.contests import enrolment, rulings, timing
 from web.contests.asking import staff_seat
 from web.contests.entry_list import read_list
 from web.contests.listing import list_participants, with_members
-from web.contests.names import checked_number
 from web.contests.seats import Seat
 from web.contests.tables import Participant
 from web.context import db
+from web.names import checked_number
 from web.pages import PAGE_SIZE, number_argument, numbered_page, page_offset
 from web.refusals import RefusalError
 from web.sheets.reading import read_sheet

@@ -18,10 +18,10 @@ from web.catalog.tables import Listing
 from web.contests import tables
 from web.contests.changes import note_everything
 from web.contests.lineup import MAX_PROBLEMS, slots_of
-from web.contests.names import checked_name, plain_words
 from web.contests.tables import Admission, Contest, ContestProblem, Member, Participant, Practice
 from web.contests.timing import MAX_DURATION, lock_unfinalised, set_closing_time
 from web.feedback.levels import Level
+from web.names import checked_name, plain_words
 from web.refusals import ConflictError, RefusalError
 from web.site import Site
 from web.standings.model import Kind, Scoring

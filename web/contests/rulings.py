@@ -8,10 +8,10 @@ from web.accounts.tables import User
 from web.accounts.users import username_key
 from web.audit.log import record
 from web.contests.changes import note_everything, note_participant, note_submissions
-from web.contests.names import checked_name, name_key
 from web.contests.seats import Seat, find_slot
 from web.contests.tables import Contest, Member, Notice, Participant
 from web.contests.timing import lock_unfinalised, set_closing_time
+from web.names import checked_name, name_key
 from web.refusals import ConflictError, NotFoundError, RefusalError
 from web.site import Site
 from web.standings.model import Kind

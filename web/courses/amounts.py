@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from web.contests.names import checked_number
+from web.names import checked_number
 from web.refusals import RefusalError
 
 MAX_POINTS = 10_000

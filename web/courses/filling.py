@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from web.contests.names import name_key, one_line
 from web.courses.amounts import MAX_POINTS, checked_amount
 from web.courses.assignments import Sheet
 from web.courses.book import Book, Line
@@ -14,6 +13,7 @@ from web.courses.marking import Status, rescaled
 from web.courses.matching import Match, match_rows
 from web.courses.people import Person
 from web.courses.roster_file import HEADERS, read_roster
+from web.names import name_key, one_line
 from web.refusals import RefusalError
 from web.sheets.columns import find_header
 from web.sheets.editing import Edits, edit_sheet

@@ -11,7 +11,6 @@ from zoneinfo import ZoneInfo
 from judge.source import MAX_SOURCE_BYTES
 from problems.model import Problem
 from web.columns import utc_now
-from web.contests.names import checked_name, checked_text
 from web.courses.amounts import MAX_POINTS, checked_amount, optional_count, written
 from web.courses.assignments import Sheet
 from web.courses.deadlines import moved
@@ -21,6 +20,7 @@ from web.courses.rules import Counting, Credit, Reveal, strictest
 from web.courses.supply import Offer
 from web.feedback.levels import Level
 from web.local_times import read_time, written_time
+from web.names import checked_name, checked_text
 from web.refusals import RefusalError
 
 MAX_TASKS = 50

@@ -8,11 +8,11 @@ from sqlalchemy.orm import Session
 
 from web.accounts.passwords import made_up_code
 from web.accounts.tables import User
-from web.contests.names import checked_name, checked_number, plain_words
 from web.courses.people import find_account
 from web.courses.places import Place, log
 from web.courses.tables import Course, Enrolment, Part
 from web.local_times import read_zone
+from web.names import checked_name, checked_number, plain_words
 from web.refusals import ConflictError, RefusalError
 
 MAX_GRACE_DAYS = 365

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from web.contests.names import MAX_NAME_LENGTH, name_key
+from web.names import MAX_NAME_LENGTH, name_key
 
 LABELS = {
     "name": "name",

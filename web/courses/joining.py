@@ -8,7 +8,6 @@ from sqlalchemy.orm import Session
 from web.accounts.links import use_up
 from web.accounts.passwords import as_issued
 from web.accounts.tables import User
-from web.contests.names import checked_name, one_line
 from web.courses.identity import Identity, fault_in
 from web.courses.people import (
     Person,
@@ -21,6 +20,7 @@ from web.courses.people import (
 )
 from web.courses.places import Place, lock, log
 from web.courses.tables import Adjustment, Assignment, Course, Enrolment, Task
+from web.names import checked_name, one_line
 from web.rate_limits import RateLimit
 from web.refusals import ConflictError, ForbiddenError, RefusalError
 from web.submissions.tables import Submission

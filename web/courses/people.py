@@ -9,10 +9,10 @@ from sqlalchemy.orm import Session
 
 from web.accounts.tables import NO_PASSWORD, PasswordLink, Role, User
 from web.accounts.users import is_username, username_key
-from web.contests.names import checked_name, checked_number, name_key, plain_words
 from web.courses.identity import Identity, fault_in
 from web.courses.places import Place, lock, log
 from web.courses.tables import Adjustment, Concession, Course, Enrolment, Part
+from web.names import checked_name, checked_number, name_key, plain_words
 from web.refusals import ConflictError, NotFoundError, RefusalError
 
 MAX_PEOPLE = 5000

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from web.contests.names import name_key
 from web.courses.assignments import Sheet, Slot, list_sheets
 from web.courses.form import FormFaultsError, Plan
 from web.courses.places import Place, lock, log
 from web.courses.rules import Reveal, strictest
 from web.courses.tables import Adjustment, Assignment, Concession, Enrolment, Part, Task
+from web.names import name_key
 from web.refusals import ConflictError, NotFoundError
 from web.submissions.tables import Rejudging, Submission
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from web.accounts.users import USERNAME_RULE, is_username
-from web.contests.names import name_key, one_line
 from web.courses.identity import LABELS, Identity, fault_in
 from web.courses.people import MAX_PEOPLE
+from web.names import name_key, one_line
 from web.refusals import RefusalError
 from web.sheets.columns import Record, RowFaultsError, find_records
 

@@ -7,7 +7,6 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from web.accounts.tables import User
-from web.contests.names import checked_number, checked_text
 from web.courses.amounts import MAX_POINTS, checked_amount, optional_count
 from web.courses.form import MAX_ATTEMPTS, checked_time
 from web.courses.handing_in import exact_time
@@ -15,6 +14,7 @@ from web.courses.people import Person
 from web.courses.places import Place, log
 from web.courses.tables import Adjustment, Assignment, Concession, LineComment, Task
 from web.database import upsert
+from web.names import checked_number, checked_text
 from web.refusals import ConflictError, NotFoundError, RefusalError
 from web.submissions.tables import Submission
 

@@ -68,6 +68,7 @@ def test_a_running_contest_closes_practice_to_those_who_have_not_joined(
         assert "“The cup” (cup). Join it" in practice_refusal(ada)
     assert ada.try_submit(problem="lab").status_code in (403, 404)
     assert ada.try_submit(problem="lab", contest="past").status_code == 403
+    assert "Join it, or practise" in words(ada.get("/contests/past/problems/lab"))
     cup.join(ada).submit(ada, problem="lab")
     cup.wait(300)
     assert practice_refusal(ada) == ""

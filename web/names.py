@@ -1,4 +1,4 @@
-"""Text that people give to a contest, and ids that other tools must be able to read."""
+"""Names, texts and numbers as people type them into forms."""
 
 import re
 import unicodedata
@@ -7,12 +7,7 @@ from web.refusals import RefusalError
 
 MAX_NAME_LENGTH = 120
 MAX_TEXT_LENGTH = 4000
-_CLICS_ID = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,35}(?<!\.)")
 _STRUCK_LETTERS = str.maketrans("łøđħıæœðþ", "lodhiaodt")  # Unicode gives them no plain form.
-
-
-def is_clics_id(text: str) -> bool:
-    return _CLICS_ID.fullmatch(text) is not None
 
 
 def one_line(text: str) -> str:
