@@ -10,6 +10,7 @@ from tests.running_site import ADJUDGE, clean_environment
 from tests.web.databases import KINDS, empty_database
 from tests.web.harness import PASSWORD, SOURCE, Harness, Person, words
 from web.app import create_app
+from web.courses.tables import Course
 from web.settings import Settings
 
 SAVED = sorted(Path(__file__).parent.glob("*.backup"))
@@ -42,6 +43,8 @@ def test_it_opens_whole(request, tmp_path, path, kind):
         ] == [("Owls", 29, 0), ("bo", 0, 1), ("Larks", 0, 0)]
         assert "Is 0 allowed?" in words(ada.get("/contests/cup/clarifications"))
         assert ",zoe,,50.00," in lecturer.get("/courses/cs1/marks.csv").text
+        confined = [course.slug for course in web.rows(Course) if course.is_confined]
+        assert confined == (["cs2"] if path.stem >= "0005" else [])
         assert web.worker.claim()["submission_id"] == 7
         web.site.engine.dispose()
 
