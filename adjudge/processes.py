@@ -34,7 +34,9 @@ class _Child:
 class Children:
     """Within the block, Ctrl-C and SIGTERM raise SystemExit. Leaving it stops every child."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, stop_in_turn: bool = False) -> None:
+        """Unless they stop in turn, in the order of their starts, all are told to at once."""
+        self._stop_in_turn = stop_in_turn
         self._children: list[_Child] = []
 
     def __enter__(self) -> Self:
@@ -45,14 +47,17 @@ class Children:
 
     def __exit__(self, *_: object) -> None:
         _ignore_stop_signals()
-        for child in self._children:
+        # Told later, a worker would claim what another has just handed back, and strand it.
+        for child in () if self._stop_in_turn else self._children:
             child.process.terminate()
+        for child in self._children:
+            if self._stop_in_turn:
+                child.process.terminate()
             child.process.join(STOP_PATIENCE_S)
             child.process.kill()
             child.process.join()
 
     def start(self, name: str, work: Callable[[], None], *, restarts: bool = True) -> None:
-        """Children are stopped in the order that they were started."""
         self._children.append(_Child(name, work, restarts, _fork(name, work)))
 
     def tend(self, seconds: float | None) -> None:

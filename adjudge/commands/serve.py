@@ -35,7 +35,7 @@ def command(data: Path | None, host: str, port: int, workers: int | None, demo: 
     if data:
         settings.data_dir = data.expanduser().absolute()
     check_broker_url(settings.broker_url)
-    with _bind(host, port) as listener, Children() as children:
+    with _bind(host, port) as listener, Children(stop_in_turn=True) as children:
         url = _url_of(listener)
         if slots:
             _start_workers(children, settings, url, slots)

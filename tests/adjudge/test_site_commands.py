@@ -4,6 +4,8 @@ import os
 import re
 import signal
 import socket
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -32,6 +34,9 @@ def test_ctrl_c_leaves_no_process_and_a_restart_finishes_the_work(new_site, tmp_
         processes = descendants(site.process.pid)
     assert site.process.returncode == 0
     assert not any(map(is_alive, processes))
+
+    with closing(sqlite3.connect(site.data_dir / "adjudge.sqlite3")) as db:
+        assert db.execute("SELECT attempt FROM judgings").fetchall() == [(1,)]  # No slot retook it.
 
     with new_site.serving("--workers", 0):
         assert site.call(f"submissions/{interrupted}")["state"] == "queued"
