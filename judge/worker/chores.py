@@ -59,12 +59,9 @@ class _Chore:
         os._exit(0)  # A usual exit would wait for the bench's threads, and a test may take minutes.
 
     def _work_and_report(self) -> None:
-        attempt = self._job.attempt
         try:
-            if not self._lease.deliver(
-                lambda: FinalChoreReport(attempt=attempt, report=self._work())
-            ):
-                log.info("Chore %d was stopped.", self._job.chore_id)
+            with self._lease.working(lambda: log.info("Chore %d was stopped.", self._job.chore_id)):
+                self._lease.report(FinalChoreReport(attempt=self._job.attempt, report=self._work()))
         except (ServerDownError, ServerRefusedError) as error:
             log.warning("%s", error)
 

@@ -3,8 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Self
 
 from judge.protocol import HEARTBEAT_INTERVAL_S, Attempt, Heartbeat
@@ -45,19 +45,18 @@ class Lease:
         self._require_held()
         self._step = step
 
-    def deliver(self, work: Callable[[], Attempt | None]) -> bool:
-        """Reports what `work` returns; None hands the work back. False if it went to another."""
+    @contextmanager
+    def working(self, on_superseded: Callable[[], object] = lambda: None) -> Iterator[None]:
+        """Goes round the work and its report. Leaving with no report hands the work back."""
         try:
-            if body := work():
-                self._report(body)
+            yield
         except SupersededError:
-            return False
+            on_superseded()
         except (ServerDownError, ServerRefusedError):
             self._is_lost = True  # It runs out, which counts the attempt: the fault may come again.
             raise
-        return True
 
-    def _report(self, body: Attempt) -> None:
+    def report(self, body: Attempt) -> None:
         """Outlasts a restart of the server, so that the work is not done twice."""
         deadline = time.monotonic() + REPORT_PATIENCE_S
         while not self._is_reported:

@@ -110,28 +110,18 @@ class Slot:
 
     def _work_on(self, job: Job) -> None:
         started_at, name = time.monotonic(), f"Submission {job.submission_id}"
-        final: FinalReport | None = None
-
-        def work() -> FinalReport | None:
-            nonlocal final
+        lease = Lease(self._client, f"judgings/{job.judging_id}", job.attempt)
+        with lease, lease.working(lambda: log.warning("%s: it went to another worker.", name)):
             report = self._judge(job, lease)
-            if report.blames_machine and (trouble := self._trouble()):
+            is_ours = report.blames_machine
+            if is_ours and (trouble := self._trouble()):
                 log.warning("%s: handed back. %s", name, trouble)
-            else:
-                final = FinalReport(
-                    attempt=job.attempt, report=report, blames_machine=report.blames_machine
-                )
-            return final
-
-        with Lease(self._client, f"judgings/{job.judging_id}", job.attempt) as lease:
-            is_held = lease.deliver(work)
-        if not is_held:
-            log.warning("%s: it went to another worker.", name)
-        elif final:
-            report, seconds = final.report, time.monotonic() - started_at
+                return
+            lease.report(FinalReport(attempt=job.attempt, report=report, blames_machine=is_ours))
             cause = f" {report.message}" if report.verdict == "JE" else ""
+            seconds = time.monotonic() - started_at
             log.info("%s: %s in %.2f s.%s", name, report.verdict, seconds, cause)
-            if final.blames_machine:
+            if is_ours:
                 time.sleep(PAUSE_AFTER_FAULT_S)  # So that another worker gets the next attempt.
 
     def _trouble(self) -> str:

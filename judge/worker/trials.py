@@ -32,9 +32,8 @@ class TrialWork:
         self._lease = Lease(client, f"trials/{job.trial_id}", job.attempt)
 
     def run(self) -> None:
-        attempt = self._job.attempt
-        with self._lease as lease:
-            lease.deliver(lambda: FinalTrialReport(attempt=attempt, report=self._report()))
+        with self._lease as lease, lease.working():
+            lease.report(FinalTrialReport(attempt=self._job.attempt, report=self._report()))
 
     def _report(self) -> TrialReport:
         try:

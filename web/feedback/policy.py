@@ -131,12 +131,8 @@ def _contest_holds(db: Session, user: User) -> Iterator[tuple[int, Hold]]:
             closure, is_practised = "", contest.practice is Practice.ALWAYS
             if own is None and contest.has_started and not is_practised:
                 closure = f"This problem is in {name}. Join it, or practise once it is over."
-            yield (
-                problem_id,
-                Hold(
-                    name, contest.feedback, is_competing, contest.has_started, closure, is_virtual
-                ),
-            )
+            level, opens_drafts = contest.feedback, contest.has_started
+            yield problem_id, Hold(name, level, is_competing, opens_drafts, closure, is_virtual)
 
 
 def _assignment_holds(db: Session, user: User) -> Iterator[tuple[int, Hold]]:

@@ -8,9 +8,8 @@ from problems.store import FileStore
 from web.submissions.tables import Submission
 
 MAX_SHOWN_LINES = 10_000
-MAX_SHOWN_BYTES = (
-    300_000  # Once escaped. With the lines' markup and a replay, a page is under 1 MB.
-)
+# Once escaped. With the lines' markup and a replay, a page is under 1 MB.
+MAX_SHOWN_BYTES = 300_000
 _LONGEST_ESCAPE = 5
 
 
