@@ -11,7 +11,7 @@ from judge.languages.definition import LanguageError
 from judge.sandbox.command import SandboxError
 from judge.source import BadSourceError
 from problems.faults import PackageError
-from web.refusals import RefusalError
+from web.core.errors import RefusalError
 
 DONE, REJECTED, UNUSABLE = 0, 1, 2
 

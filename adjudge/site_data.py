@@ -10,8 +10,8 @@ from sqlalchemy.exc import ArgumentError, DatabaseError
 import migrations
 from adjudge.errors import CommandError
 from web.contests import demo
-from web.database import SQLITE_FILE, connect, open_session
-from web.settings import Settings
+from web.core.database import SQLITE_FILE, connect, open_session
+from web.core.settings import Settings
 from web.setup import set_up
 
 

@@ -7,8 +7,8 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from web.app import create_app
-from web.settings import Settings
-from web.submissions.sweep import run_sweeper
+from web.core.settings import Settings
+from web.jobs.sweep import run_sweeper
 
 THREADS = 16
 

@@ -16,13 +16,13 @@ from tests.web.harness import Harness
 from web.accounts.tables import Role, User
 from web.app import create_app
 from web.catalog.tables import Listing
-from web.columns import utc_now
-from web.contests.planning import Plan, create_contest
+from web.contests.editing import Plan, create_contest
 from web.contests.tables import Contest, Member, Participant, Practice
-from web.settings import Settings
-from web.standings.model import Kind, Scoring
+from web.core.columns import utc_now
+from web.core.settings import Settings
+from web.core.standings.model import Kind, Scoring
+from web.jobs.queue import State
 from web.submissions.tables import Judging, Submission
-from web.workers.leasing import State
 
 SLUG = "big"
 PROBLEMS = 13

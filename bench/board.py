@@ -19,7 +19,7 @@ from adjudge.web_server import WebServer
 from bench.big_contest import SLUG, UNJUDGED, BigContest
 from bench.timing import Row, median_ms
 from judge.machine import Machine
-from web.contests import live
+from web.contests.scoreboard import live
 
 PARTICIPANTS = 2000
 CONNECTIONS = 8

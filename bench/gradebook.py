@@ -20,16 +20,16 @@ from web.accounts.tokens import start_login
 from web.accounts.users import add_user
 from web.app import create_app
 from web.catalog.tables import Listing
-from web.columns import utc_now
-from web.context import LOGIN_KEY
-from web.courses.identity import Identity
-from web.courses.people import unclaimed_accounts
-from web.courses.rules import Counting, Credit, GroupScore, Reveal
+from web.core.columns import utc_now
+from web.core.database import open_session
+from web.core.settings import Settings
+from web.courses.grading.rules import Counting, Credit, GroupScore, Reveal
+from web.courses.roster.identity import Identity
+from web.courses.roster.people import unclaimed_accounts
 from web.courses.tables import Adjustment, Assignment, Concession, Course, Enrolment, Task
-from web.database import open_session
-from web.settings import Settings
+from web.http.context import LOGIN_KEY
+from web.jobs.queue import State
 from web.submissions.tables import Judging, Submission
-from web.workers.leasing import State
 
 SMALL, LARGE = 40, 400
 ASSIGNMENTS, PROBLEMS, ATTEMPTS = 12, 2, 3

@@ -11,8 +11,8 @@ import click
 from judge.languages.definition import load_languages
 from judge.source import language_of
 from tests import disguises
-from web.similarity import Work, find_pairs
-from web.similarity.tokens import dialect_of
+from web.core.similarity import Work, find_pairs
+from web.core.similarity.tokens import dialect_of
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 EXTENSIONS = {language.id: language.extensions for language in load_languages(None).values()}

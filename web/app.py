@@ -6,39 +6,41 @@ from flask_wtf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter
 
-from web.accounts import api as accounts_api
-from web.accounts import staff_views as accounts_staff_views
-from web.accounts import views as accounts_views
 from web.accounts.tokens import LOGIN_LIFETIME
-from web.api import description
-from web.audit import views as audit_views
-from web.authoring import change_views, editor_views, version_views
-from web.authoring.receiving import UploadRequest, allow_large_files
-from web.catalog import api as catalog_api
-from web.catalog import file_views as catalog_file_views
-from web.catalog import views as catalog_views
-from web.clics import api as clics_api
-from web.clics import ghost_views
-from web.contests import api as contests_api
-from web.contests import board_views, coach_views, people_views, submission_views
-from web.contests import views as contests_views
-from web.context import API_PREFIX, close_db, db, site, speaks_json
-from web.courses.blueprints import COURSE_VIEWS
-from web.courses.receiving import allow_course_files
-from web.errors import handle_errors
-from web.feedback import views as feedback_views
-from web.leaderboard import api as leaderboard_api
-from web.leaderboard import views as leaderboard_views
-from web.pages import equip_for_pages
-from web.safety_headers import add_safety_headers
-from web.secrets import cookie_key
-from web.settings import Settings
-from web.site import Site
-from web.submissions import api as submissions_api
-from web.submissions import views as submissions_views
-from web.workers import internal_api
-from web.workers import views as workers_views
-from web.workers.roster import known_workers
+from web.api import accounts as accounts_api
+from web.api import contests as contests_api
+from web.api import leaderboard as leaderboard_api
+from web.api import openapi as description
+from web.api import problems as catalog_api
+from web.api import submissions as submissions_api
+from web.api.clics import routes as clics_api
+from web.core.secrets import cookie_key
+from web.core.settings import Settings
+from web.core.site import Site
+from web.http.context import API_PREFIX, close_db, db, site, speaks_json
+from web.http.errors import handle_errors
+from web.http.security_headers import add_safety_headers
+from web.jobs.workers import known_workers
+from web.pages.accounts import staff_views as accounts_staff_views
+from web.pages.accounts import views as accounts_views
+from web.pages.audit import views as audit_views
+from web.pages.authoring import change_views, editor_views, version_views
+from web.pages.catalog import file_views as catalog_file_views
+from web.pages.catalog import views as catalog_views
+from web.pages.contests import ghost_views, submission_views
+from web.pages.contests import participant_views as people_views
+from web.pages.contests import scoreboard_views as board_views
+from web.pages.contests import staff_views as coach_views
+from web.pages.contests import views as contests_views
+from web.pages.courses.blueprints import COURSE_VIEWS
+from web.pages.courses.uploads import allow_course_files
+from web.pages.feedback import views as feedback_views
+from web.pages.helpers import equip_for_pages
+from web.pages.leaderboard import views as leaderboard_views
+from web.pages.submissions import views as submissions_views
+from web.pages.uploads import UploadRequest, allow_large_files
+from web.pages.workers import views as workers_views
+from web.worker_api import routes as internal_api
 
 # Room for the largest source with every byte escaped, and for a refused one to be handed back.
 MAX_REQUEST_BYTES = 4 << 20
@@ -54,7 +56,7 @@ class CookieSessions(SecureCookieSessionInterface):
 
 
 def create_app(settings: Settings) -> Flask:
-    app = Flask(__name__, static_folder=None)
+    app = Flask(__name__, static_folder=None, template_folder="pages/templates")
     app.extensions["adjudge"] = Site(settings)
     app.config.update(
         SECRET_KEY=cookie_key(settings),

@@ -9,10 +9,10 @@ from problems.bundled import BUNDLED_NAMES, load_bundled
 from web.accounts.tables import Role, User
 from web.accounts.users import add_user
 from web.catalog.problems import update_bundled
-from web.database import open_session
-from web.refusals import ConflictError
-from web.settings import Settings
-from web.site import open_store
+from web.core.database import open_session
+from web.core.errors import ConflictError
+from web.core.settings import Settings
+from web.core.site import open_store
 
 
 def set_up(settings: Settings, engine: Engine) -> str | None:

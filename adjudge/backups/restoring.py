@@ -24,10 +24,10 @@ from adjudge.backups.archive import (
     tables_of,
 )
 from problems.store import CHUNK_BYTES
-from web.refusals import RefusalError
-from web.secrets import keep_secret
-from web.settings import Settings
-from web.site import open_store
+from web.core.errors import RefusalError
+from web.core.secrets import keep_secret
+from web.core.settings import Settings
+from web.core.site import open_store
 
 _FILE = re.compile("files/([0-9a-f]{64})")
 

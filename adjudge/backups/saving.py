@@ -24,8 +24,8 @@ from adjudge.backups.archive import (
     tables_of,
 )
 from problems.store import CHUNK_BYTES
-from web.columns import utc_now
-from web.refusals import RefusalError
+from web.core.columns import utc_now
+from web.core.errors import RefusalError
 
 
 def save(engine: Engine, data_dir: Path, target: Path, show: Callable[[str], None]) -> Contents:

@@ -18,9 +18,9 @@ from problems.export import export_kattis
 from problems.model import Problem
 from problems.store import FileStore
 from web.catalog.tables import Listing
-from web.database import open_session
-from web.settings import Settings
-from web.site import open_store
+from web.core.database import open_session
+from web.core.settings import Settings
+from web.core.site import open_store
 
 
 @click.command("export")

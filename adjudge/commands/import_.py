@@ -25,10 +25,10 @@ from problems.store import FileStore
 from web.authoring.changes import needs_programs
 from web.authoring.importing import Imported, import_problems
 from web.catalog.problems import Provenance
-from web.columns import utc_now
-from web.database import open_session
-from web.settings import Settings
-from web.site import open_store
+from web.core.columns import utc_now
+from web.core.database import open_session
+from web.core.settings import Settings
+from web.core.site import open_store
 
 
 @click.command("import")

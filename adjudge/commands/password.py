@@ -8,7 +8,7 @@ from adjudge.site_data import existing_site, open_database
 from web.accounts.passwords import check_new_password
 from web.accounts.tables import User
 from web.accounts.users import set_password, username_key
-from web.database import open_session
+from web.core.database import open_session
 
 
 @click.command("password")

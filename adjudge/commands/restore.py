@@ -5,7 +5,7 @@ import click
 from adjudge.backups.restoring import open_backup, restore
 from adjudge.output import steps
 from adjudge.site_data import connected
-from web.settings import Settings
+from web.core.settings import Settings
 
 
 @click.command("restore")

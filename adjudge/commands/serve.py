@@ -10,8 +10,8 @@ from adjudge.processes import Children
 from judge.cores import core_count
 from judge.machine import Machine
 from judge.settings import JudgeSettings
-from web.secrets import worker_token
-from web.settings import Settings
+from web.core.secrets import worker_token
+from web.core.settings import Settings
 
 POLL_S = 0.02
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}

@@ -9,9 +9,9 @@ from adjudge.output import json_option, print_json, print_warnings
 from web.clics.events import FeedError
 from web.clics.replay import read_feed
 from web.clics.scoreboard import scoreboard
-from web.standings.field import View
-from web.standings.model import MINUTE_MS, Cell, Row, Rules, Scoring
-from web.standings.scoring import UNTRIED, ranked
+from web.core.standings.contest_data import View
+from web.core.standings.model import MINUTE_MS, Cell, Row, Rules, Scoring
+from web.core.standings.scoring import UNTRIED, ranked
 
 MAX_NAME_WIDTH = 32
 _NAME_COLUMN = 1

@@ -7,10 +7,10 @@ from jinja2 import Environment, FileSystemLoader
 
 import web
 from adjudge.grading.pile import HandIn
-from web.similarity import Pair, Work, find_pairs
+from web.core.similarity import Pair, Work, find_pairs
 
 MAX_PAIRS_SHOWN = 200
-_WEB = Path(web.__file__).parent
+_WEB = Path(web.__file__).parent / "pages"
 
 
 def similar_pairs(hand_ins: Sequence[HandIn], starter: Sequence[bytes]) -> list[Pair]:

@@ -11,8 +11,8 @@ from rich.text import Text
 from adjudge.grading.feedback import outcome_of
 from adjudge.grading.marking import Mark
 from adjudge.output import out
-from web.sheets.writing import csv_bytes
-from web.similarity import Pair
+from web.core.similarity import Pair
+from web.core.spreadsheets.writing import csv_bytes
 
 _CSV_COLUMNS = ("student", "file", "verdict", "score", "message", "id", "late")
 _CELL_CHARACTERS = 1000

@@ -14,8 +14,8 @@ from tests.web.contests.hosting import Hosted
 from tests.web.harness import Harness
 from web.app import create_app
 from web.contests.tables import GhostAttempt, Participant
-from web.settings import Settings
-from web.standings.model import MINUTE_MS, Kind, Outcome, Scoring
+from web.core.settings import Settings
+from web.core.standings.model import MINUTE_MS, Kind, Outcome, Scoring
 
 PHONE = {"viewport": {"width": 340, "height": 640}, "is_mobile": True, "has_touch": True}
 WIDE = {"viewport": {"width": 1400, "height": 900}}

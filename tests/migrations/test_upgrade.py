@@ -9,8 +9,8 @@ from sqlalchemy import inspect, text
 import migrations
 from tests.web.databases import KINDS, empty_database
 from tests.web.harness import at_once
-from web.database import connect
-from web.settings import Settings
+from web.core.database import connect
+from web.core.settings import Settings
 from web.tables import metadata
 
 

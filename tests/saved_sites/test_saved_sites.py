@@ -10,8 +10,8 @@ from tests.running_site import ADJUDGE, clean_environment
 from tests.web.databases import KINDS, empty_database
 from tests.web.harness import PASSWORD, SOURCE, Harness, Person, words
 from web.app import create_app
+from web.core.settings import Settings
 from web.courses.tables import Course
-from web.settings import Settings
 
 SAVED = sorted(Path(__file__).parent.glob("*.backup"))
 

@@ -7,7 +7,7 @@ from tests.web.contests.hosting import Hosted
 from tests.web.databases import empty_database
 from tests.web.harness import Harness
 from web.app import create_app
-from web.settings import Settings
+from web.core.settings import Settings
 
 
 @pytest.fixture(scope="session")

@@ -20,8 +20,8 @@ from web.accounts.tables import Role, User
 from web.authoring.changes import version_of
 from web.catalog.problems import Provenance, replace_version, set_published
 from web.catalog.tables import Listing
-from web.contests.live import LiveContests
-from web.database import open_session
+from web.contests.scoreboard.live import LiveContests
+from web.core.database import open_session
 from web.tables import metadata
 
 PASSWORD = "correct horse"

@@ -8,12 +8,12 @@ import pytest
 
 from judge.protocol import PREFIX
 from problems.model import Statement
-from tests.web.access import admitted
 from tests.web.clics import routes as clics_routes
 from tests.web.contests import routes as contest_routes
 from tests.web.courses import routes as course_routes
 from tests.web.courses.teaching import Taught
 from tests.web.harness import Worker
+from tests.web.route_access import admitted
 from web.app import create_app
 from web.authoring.changes import propose
 

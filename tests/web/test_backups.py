@@ -12,8 +12,8 @@ from adjudge.backups.saving import save
 from tests.web.databases import KINDS, empty_database
 from tests.web.harness import Harness, Person, on_both_databases
 from web.app import create_app
-from web.refusals import RefusalError
-from web.settings import Settings
+from web.core.errors import RefusalError
+from web.core.settings import Settings
 from web.tables import metadata
 
 

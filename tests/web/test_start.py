@@ -9,9 +9,9 @@ from tests.bundled_files import lend_bundled_files
 from tests.servers import free_port
 from tests.web.harness import Harness, at_once
 from web.app import create_app
-from web.database import connect
-from web.secrets import cookie_key, worker_token
-from web.settings import Settings
+from web.core.database import connect
+from web.core.secrets import cookie_key, worker_token
+from web.core.settings import Settings
 from web.setup import set_up
 
 

@@ -4,8 +4,8 @@ from enum import StrEnum
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from web.columns import Base, utc_now
 from web.contests.tables import Member
+from web.core.columns import Base, utc_now
 from web.courses.tables import Enrolment
 
 NO_PASSWORD = "!"  # Matches none. A roster made the account, and nobody has taken it up.

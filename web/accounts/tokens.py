@@ -9,9 +9,9 @@ from sqlalchemy import bindparam, delete, or_, select
 from sqlalchemy.orm import Session
 
 from web.accounts.tables import Token, TokenKind, User
-from web.columns import utc_now
-from web.rate_limits import RateLimit
-from web.refusals import RefusalError
+from web.core.columns import utc_now
+from web.core.errors import RefusalError
+from web.core.rate_limits import RateLimit
 
 LOGIN_LIFETIME = timedelta(days=30)
 MAX_NAME_LENGTH = 60

@@ -10,9 +10,9 @@ from sqlalchemy.orm import Session
 
 from web.accounts.passwords import check_new_password, hash_password, made_up_code, password_matches
 from web.accounts.tables import NO_PASSWORD, PasswordLink, Role, Token, User
-from web.audit.log import record
-from web.rate_limits import RateLimit
-from web.refusals import ConflictError, NotFoundError, NotLoggedInError, RefusalError
+from web.core.errors import ConflictError, NotFoundError, NotLoggedInError, RefusalError
+from web.core.rate_limits import RateLimit
+from web.stats.audit_log import record
 
 USERNAME_RULE = "Up to 64 of A–Z, a–z, 0–9 and . _ - @ +, starting with a letter or digit."
 WRONG_PASSWORDS = RateLimit("wrong passwords for this account", 20, minutes=5)

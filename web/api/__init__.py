@@ -1,1 +1,1 @@
-"""What the JSON routes of all features share."""
+"""The JSON API under /api/v1, and its description."""

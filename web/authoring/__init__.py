@@ -1,1 +1,1 @@
-"""How problems reach the site and change: imports, the editor, versions and the checker bench."""
+"""How problems reach the site and change: imports, the editor, versions and verification."""

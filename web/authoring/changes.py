@@ -13,8 +13,8 @@ from web.authoring.tables import Change, Chore, Outcome
 from web.authoring.versions import make_current
 from web.catalog.problems import Provenance
 from web.catalog.tables import Listing
-from web.refusals import NotFoundError
-from web.site import Site
+from web.core.errors import NotFoundError
+from web.core.site import Site
 
 
 def propose(

@@ -12,7 +12,7 @@ from problems.store import FileStore
 from web.authoring.versions import make_current
 from web.catalog.problems import Provenance, set_published
 from web.catalog.tables import Listing
-from web.refusals import ConflictError
+from web.core.errors import ConflictError
 
 
 @dataclass(frozen=True)

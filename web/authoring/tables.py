@@ -5,8 +5,8 @@ from sqlalchemy import JSON, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from judge.protocol import ChoreKind
-from web.columns import Base, utc_now
-from web.workers.leasing import Leased
+from web.core.columns import Base, utc_now
+from web.jobs.queue import Leased
 
 
 class Chore(Leased):

@@ -13,8 +13,8 @@ from web.accounts.tables import User
 from web.authoring.tables import Chore
 from web.catalog.problems import Provenance, replace_version
 from web.catalog.tables import Listing, ProblemVersion
-from web.refusals import ConflictError, NotFoundError
-from web.workers.leasing import CANCELLED, UNFINISHED, State
+from web.core.errors import ConflictError, NotFoundError
+from web.jobs.queue import CANCELLED, UNFINISHED, State
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from judge.protocol import LanguageOffer
 from problems.model import Problem
 from problems.statements import render_statement
 from problems.store import FileStore
-from web.site import CACHED_MANIFESTS, Site
+from web.core.site import CACHED_MANIFESTS, Site
 
 MAX_SHOWN_SAMPLE_BYTES = 16 * 1024
 SAMPLE_PARTS = ("input", "output", "interaction")

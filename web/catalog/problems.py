@@ -10,12 +10,12 @@ from problems.model import Problem
 from problems.store import FileStore
 from web.accounts.tables import User
 from web.catalog.tables import Listing, ProblemVersion
-from web.columns import utc_now
+from web.contests.activity import is_held_back, is_in_contest_open_to
 from web.contests.changes import note_problem
-from web.contests.secrecy import is_held_back, is_in_contest_open_to
-from web.courses.secrecy import is_held_for_assignment, is_in_assignment_open_to
-from web.database import upsert
-from web.refusals import NotFoundError
+from web.core.columns import utc_now
+from web.core.database import upsert
+from web.core.errors import NotFoundError
+from web.courses.activity import is_held_for_assignment, is_in_assignment_open_to
 
 
 @dataclass(frozen=True)

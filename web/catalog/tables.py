@@ -3,8 +3,8 @@ from datetime import datetime
 from sqlalchemy import JSON, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from web.columns import Base, utc_now
-from web.feedback.levels import Level
+from web.catalog.feedback import Level
+from web.core.columns import Base, utc_now
 
 
 class Listing(Base):

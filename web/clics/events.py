@@ -8,7 +8,7 @@ from typing import IO, Any, Generic, TypeVar
 from pydantic import ValidationError
 
 from web.clics import records
-from web.refusals import RefusalError
+from web.core.errors import RefusalError
 
 MAX_LINE_LENGTH = 64 << 20  # One line may hold a whole collection.
 

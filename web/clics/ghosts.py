@@ -9,19 +9,19 @@ from sqlalchemy.orm import Session
 
 from judge.points import FULL_SCORE, tidy
 from web.accounts.tables import User
-from web.audit.log import record
 from web.clics.events import FeedError
 from web.clics.replay import Replay
 from web.contests.changes import note_everything
-from web.contests.entry import check_room
-from web.contests.lineup import Slot, slots_of
-from web.contests.loading import rules_of
+from web.contests.clock import lock_unfinalised
+from web.contests.problems import Slot, slots_of
+from web.contests.registration.joining import check_room
+from web.contests.scoreboard.loading import rules_of
 from web.contests.tables import Contest, GhostAttempt, Participant
-from web.contests.timing import lock_unfinalised
-from web.site import Site
-from web.standings.field import View
-from web.standings.model import MINUTE_MS, ZERO, Attempt, Kind, Outcome, Rules, Scoring, Task
-from web.standings.scoring import best_subtasks
+from web.core.site import Site
+from web.core.standings.contest_data import View
+from web.core.standings.model import MINUTE_MS, ZERO, Attempt, Kind, Outcome, Rules, Scoring, Task
+from web.core.standings.scoring import best_subtasks
+from web.stats.audit_log import record
 
 MAX_GHOST_ATTEMPTS = 500_000
 MAX_FEED_DAYS = 24  # An attempt's milliseconds must fit in 31 bits.

@@ -7,14 +7,14 @@ from datetime import datetime
 from checkers.outcome import Verdict
 from judge.protocol import LanguageOffer
 from problems.model import Problem
-from web.clics.ledger import Data
+from web.clics.event_log import Data
 from web.clics.scoreboard import State
 from web.clics.times import absolute, relative
-from web.columns import utc_now
-from web.contests.loading import MILLISECOND, outcome_of
+from web.contests.scoreboard.loading import MILLISECOND, outcome_of
 from web.contests.tables import Contest, Notice
-from web.standings.board import Board
-from web.standings.model import Entrant, Outcome, Rules, Scoring, Task
+from web.core.columns import utc_now
+from web.core.standings.board import Board
+from web.core.standings.model import Entrant, Outcome, Rules, Scoring, Task
 
 REJECTED = "RE"  # A ghost's rejection, or only part of the points under ICPC rules.
 EXCUSED = "SE"  # A ghost's free rejection, where ours for a compile error is not free.

@@ -10,14 +10,14 @@ from sqlalchemy.orm import Session
 
 from problems.model import Problem
 from web.clics import objects
-from web.clics.ledger import Data, Ledger
+from web.clics.event_log import Data, Ledger
 from web.clics.results import Results
 from web.clics.scoreboard import state_data
-from web.contests.lineup import Slot
-from web.contests.live import LiveContests
+from web.contests.problems import Slot
+from web.contests.scoreboard.live import LiveContests
 from web.contests.tables import Admission, Contest, Notice, Participant
-from web.database import open_session
-from web.refusals import TooFastError
+from web.core.database import open_session
+from web.core.errors import TooFastError
 
 CACHED_PUBLICATIONS = 16
 MAX_STREAMS = 4  # For staff, and as many for the public. Each holds one of the server's threads.

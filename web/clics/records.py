@@ -16,7 +16,7 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from web.clics.times import read_instant, read_relative
-from web.standings.model import MINUTE_MS
+from web.core.standings.model import MINUTE_MS
 
 MAX_SCORE = 10**9
 

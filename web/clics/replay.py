@@ -1,4 +1,4 @@
-"""Another contest's event feed, in the terms of `web.standings`."""
+"""Another contest's event feed, in the terms of `web.core.standings`."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -7,10 +7,10 @@ from typing import IO, NamedTuple
 
 from web.clics import records
 from web.clics.events import Feed, FeedError, read_events
-from web.names import MAX_NAME_LENGTH, one_line
-from web.standings.field import Field, View
-from web.standings.model import ZERO, Attempt, Entrant, Outcome, Rules, Scoring, Subtasks, Task
-from web.standings.scoring import is_full
+from web.core.names import MAX_NAME_LENGTH, one_line
+from web.core.standings.contest_data import Field, View
+from web.core.standings.model import ZERO, Attempt, Entrant, Outcome, Rules, Scoring, Subtasks, Task
+from web.core.standings.scoring import is_full
 
 MAX_CELLS = 5_000_000  # Teams times problems.
 FULL_SCORE = Decimal(100)  # Of a problem that states none.

@@ -7,14 +7,19 @@ from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
 from web.clics import objects
-from web.clics.ledger import Data, Ledger
-from web.columns import utc_now
-from web.contests.lineup import Slot
-from web.contests.loading import MILLISECOND, SCORED_SUBMISSIONS, Reader, whole_and_changed
+from web.clics.event_log import Data, Ledger
+from web.contests.problems import Slot
+from web.contests.scoreboard.loading import (
+    MILLISECOND,
+    SCORED_SUBMISSIONS,
+    Reader,
+    whole_and_changed,
+)
 from web.contests.tables import Contest
-from web.standings.model import ZERO, Attempt, Entrant, Kind, Outcome, Scoring
+from web.core.columns import utc_now
+from web.core.standings.model import ZERO, Attempt, Entrant, Kind, Outcome, Scoring
+from web.jobs.workers import offered_languages
 from web.submissions.tables import Judging, Submission
-from web.workers.roster import offered_languages
 
 GHOSTS_LANGUAGE = "unknown"
 

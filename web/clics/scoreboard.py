@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from web.clics.times import absolute, relative
-from web.standings.model import MINUTE_MS, Cell, Row, Rules, Scoring, Task
-from web.standings.scoring import ranked
+from web.core.standings.model import MINUTE_MS, Cell, Row, Rules, Scoring, Task
+from web.core.standings.scoring import ranked
 
 State = Mapping[str, datetime | None]
 

@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from web.clics.ledger import Batch
+from web.clics.event_log import Batch
 from web.clics.publishing import Publication
-from web.refusals import RefusalError
+from web.core.errors import RefusalError
 
 POLL_INTERVAL_S = 0.5
 POLLS_PER_KEEP_ALIVE = 4  # Only a write tells us that the client has gone, and frees its place.

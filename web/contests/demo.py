@@ -13,8 +13,8 @@ from sqlalchemy.orm import Session
 from problems.bundled import BUNDLED_NAMES
 from web.accounts.passwords import made_up_code
 from web.accounts.tables import User
+from web.catalog.feedback import Level
 from web.catalog.tables import Listing
-from web.columns import utc_now
 from web.contests.tables import (
     Admission,
     Contest,
@@ -24,8 +24,8 @@ from web.contests.tables import (
     Participant,
     Practice,
 )
-from web.feedback.levels import Level
-from web.standings.model import MINUTE_MS, Kind, Outcome, Scoring
+from web.core.columns import utc_now
+from web.core.standings.model import MINUTE_MS, Kind, Outcome, Scoring
 from web.submissions.tables import Submission
 
 SLUG = "demo"

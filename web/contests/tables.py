@@ -6,9 +6,9 @@ from enum import StrEnum
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from web.columns import Base, utc_now
-from web.feedback.levels import Level
-from web.standings.model import Kind, Outcome, Scoring
+from web.catalog.feedback import Level
+from web.core.columns import Base, utc_now
+from web.core.standings.model import Kind, Outcome, Scoring
 
 
 class Admission(StrEnum):

@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from web.names import checked_number
-from web.refusals import RefusalError
+from web.core.errors import RefusalError
+from web.core.names import checked_number
 
 MAX_POINTS = 10_000
 

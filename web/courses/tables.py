@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import JSON, ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from web.columns import Base, utc_now
-from web.courses.rules import Counting, Credit, Reveal
-from web.feedback.levels import Level
+from web.catalog.feedback import Level
+from web.core.columns import Base, utc_now
+from web.courses.grading.rules import Counting, Credit, Reveal
 
 # Their ids are in addresses, and a stale page must not act on a newer row.
 _IDS_ARE_NOT_REUSED = {"sqlite_autoincrement": True}

@@ -12,10 +12,10 @@ from web.accounts.tables import User
 from web.accounts.users import username_key
 from web.catalog.tables import Listing
 from web.contests.tables import Member
-from web.courses.secrecy import tasks_concealed_from, tasks_taught_by
-from web.refusals import NotFoundError
+from web.core.errors import NotFoundError
+from web.courses.activity import tasks_concealed_from, tasks_taught_by
+from web.jobs.queue import UNFINISHED, State
 from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission
-from web.workers.leasing import UNFINISHED, State
 
 PENDING = "pending"
 

@@ -11,19 +11,19 @@ from sqlalchemy.orm import Session
 from judge.protocol import LanguageOffer
 from judge.source import BadSourceError, check_source, language_of
 from problems.model import Problem
+from web.access.policy import Stake, refuse_probing
 from web.accounts.tables import User
+from web.catalog.groups import store_thorough
 from web.catalog.tables import Listing
-from web.columns import utc_now
 from web.contests.changes import note_submissions
-from web.courses.groups import store_thorough
-from web.feedback.policy import Stake, refuse_probing
-from web.rate_limits import RateLimit
-from web.refusals import RefusalError
-from web.site import Site
-from web.submissions.retries import RequestKey, claim_key
+from web.core.columns import utc_now
+from web.core.errors import RefusalError
+from web.core.rate_limits import RateLimit
+from web.core.site import Site
+from web.jobs.workers import offered_languages
+from web.submissions.idempotency import RequestKey, claim_key
 from web.submissions.tables import Judging, Submission, Urgency
 from web.submissions.turns import next_turn
-from web.workers.roster import offered_languages
 
 SUBMISSIONS = RateLimit("submissions", 60, minutes=1)
 MAX_FILE_NAME_LENGTH = 255

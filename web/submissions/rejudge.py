@@ -12,15 +12,15 @@ from sqlalchemy.orm import Session, aliased
 
 from checkers.outcome import Verdict
 from web.accounts.tables import User
+from web.catalog.groups import store_thorough
 from web.catalog.tables import Listing
 from web.contests.changes import note_submissions
 from web.contests.tables import Contest
-from web.courses.groups import store_thorough
+from web.core.errors import ConflictError
+from web.core.site import Site
 from web.courses.tables import Part
-from web.refusals import ConflictError
-from web.site import Site
+from web.jobs.queue import CANCELLED, UNFINISHED, State
 from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission, Urgency
-from web.workers.leasing import CANCELLED, UNFINISHED, State
 
 MAX_RETRIED = 10_000
 

@@ -12,16 +12,16 @@ from checkers.outcome import Verdict
 from judge.exhibit import Exhibit
 from judge.report import GroupResult, TestResult
 from problems.model import Group, Problem, Test
+from web.access.policy import level_for
 from web.accounts.tables import User
-from web.courses.groups import marked_groups
-from web.courses.sight import Sight, reveals_in, sight_of
+from web.catalog.feedback import Level
+from web.catalog.groups import marked_groups
+from web.core.errors import NotFoundError
+from web.courses.assignments.hidden_tests import Sight, reveals_in, sight_of
 from web.courses.tables import Task
-from web.feedback.levels import Level
-from web.feedback.policy import level_for
-from web.feedback.tables import StoredExhibit
-from web.refusals import NotFoundError
+from web.jobs.queue import UNFINISHED, State
+from web.runs.tables import StoredExhibit
 from web.submissions.tables import Judging, Submission
-from web.workers.leasing import UNFINISHED, State
 
 
 def _as_number(score: Decimal) -> int | float:

@@ -8,11 +8,11 @@ from sqlalchemy import Dialect, ForeignKey, Index, Text, TypeDecorator, UniqueCo
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from checkers.outcome import Verdict
-from web.columns import Base, utc_now
-from web.courses.rules import GroupScores
+from web.core.columns import Base, utc_now
+from web.core.standings.model import Subtasks
+from web.courses.grading.rules import GroupScores
 from web.courses.tables import Task
-from web.standings.model import Subtasks
-from web.workers.leasing import Leased
+from web.jobs.queue import Leased
 
 _SUBTASKS: TypeAdapter[Subtasks] = TypeAdapter(Subtasks)
 _GROUP_SCORES: TypeAdapter[GroupScores] = TypeAdapter(GroupScores)

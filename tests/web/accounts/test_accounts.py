@@ -7,7 +7,7 @@ from sqlalchemy import update
 from tests.web.harness import PASSWORD, Person, at_once, on_both_databases, words
 from web.accounts.tables import Token, TokenKind, User
 from web.accounts.users import WRONG_PASSWORDS
-from web.columns import utc_now
+from web.core.columns import utc_now
 
 
 def is_logged_in(person):

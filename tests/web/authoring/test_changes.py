@@ -11,8 +11,8 @@ from tests.web.forms import fields, save, send, zipped
 from tests.web.harness import Worker, at_once, on_both_databases, words
 from web.authoring.tables import Change, Chore
 from web.catalog.tables import Listing, ProblemVersion
-from web.columns import utc_now
-from web.submissions import sweep
+from web.core.columns import utc_now
+from web.jobs import sweep
 
 CHECKER = {"checker_files": {"check.py": b"exit(42)\n"}, "protocol": "kattis"}
 TESTS = {"1.in": "1 2\n", "1.out": "3\n"}

@@ -4,8 +4,8 @@ import io
 import json
 
 from web.clics.replay import read_feed
-from web.standings.field import View
-from web.standings.scoring import ranked
+from web.core.standings.contest_data import View
+from web.core.standings.scoring import ranked
 
 
 def event(kind, object_id=None, **data):

@@ -8,14 +8,14 @@ from tests.web.clics.feeds import setting, text_of, tried
 from tests.web.clics.following import Follower, apply_events
 from tests.web.clics.test_ghosts import load
 from tests.web.harness import PASSWORD, on_both_databases
-from tests.web.submissions.test_leases import let_leases_expire
+from tests.web.jobs.test_leases import let_leases_expire
 from web.accounts.tables import Token, User
 from web.clics import streaming
-from web.clics.ledger import COLLECTIONS, Ledger
+from web.clics.event_log import COLLECTIONS, Ledger
 from web.clics.publishing import MAX_STREAMS
 from web.contests.tables import Admission, Notice
-from web.refusals import RefusalError
-from web.standings.model import Scoring
+from web.core.errors import RefusalError
+from web.core.standings.model import Scoring
 
 FEED = "contests/cup/event-feed"
 

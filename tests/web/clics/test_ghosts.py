@@ -4,11 +4,11 @@ import pytest
 
 from tests.web.clics.feeds import event, setting, text_of, tried
 from tests.web.harness import on_both_databases, words
+from web.accounts.audit import Deed
 from web.app import MAX_REQUEST_BYTES
-from web.audit.tables import Deed
-from web.contests import entry
+from web.contests.registration import joining
 from web.contests.tables import GhostAttempt
-from web.standings.model import Scoring
+from web.core.standings.model import Scoring
 
 PAGE = "/contests/cup/staff/ghosts"
 FEED = text_of(
@@ -103,7 +103,7 @@ def test_ghosts_scores_are_scaled_to_our_problem(web, staff, host):
     ids=["broken", "empty", "crowded", "long"],
 )
 def test_a_refused_feed_leaves_the_ghosts_as_they_were(staff, host, monkeypatch, feed, cause):
-    monkeypatch.setattr(entry, "MAX_PARTICIPANTS", 3)
+    monkeypatch.setattr(joining, "MAX_PARTICIPANTS", 3)
     cup = host()
     load(staff, FEED)
     before, refused = cup.standings(), load(staff, feed)

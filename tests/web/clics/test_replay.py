@@ -19,7 +19,7 @@ from tests.web.clics.feeds import (
 from web.clics import events
 from web.clics.events import FeedError
 from web.clics.times import read_relative, relative
-from web.standings.field import View
+from web.core.standings.contest_data import View
 
 PLAIN = flat(
     [

@@ -1,11 +1,11 @@
 import pytest
 
-from tests.web.access import admitted
 from tests.web.clics.routes import WHO_MAY
 from tests.web.harness import PASSWORD, on_both_databases
+from tests.web.route_access import admitted
 from web.clics import scoreboard
 from web.contests.tables import Admission
-from web.standings.model import Scoring
+from web.core.standings.model import Scoring
 
 BOARD = "contests/cup/scoreboard"
 

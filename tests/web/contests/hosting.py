@@ -4,14 +4,15 @@ from datetime import timedelta
 
 from sqlalchemy import select, update
 
-from web.columns import utc_now
-from web.contests import entry, planning
+from web.contests import editing
 from web.contests.changes import note_everything, note_submissions
-from web.contests.live import find_contest
+from web.contests.registration import joining
+from web.contests.scoreboard.live import find_contest
 from web.contests.tables import Participant
-from web.standings.field import View
-from web.standings.model import Scoring
-from web.standings.scoring import ranked
+from web.core.columns import utc_now
+from web.core.standings.contest_data import View
+from web.core.standings.model import Scoring
+from web.core.standings.scoring import ranked
 from web.submissions.tables import Submission
 
 MINUTE = timedelta(minutes=1)
@@ -32,7 +33,7 @@ class Hosted:
             "problems": ["sum"],
         }
         with web.db() as db:
-            planning.create_contest(db, web.site, staff.user, planning.Plan(**fields | changes))
+            editing.create_contest(db, web.site, staff.user, editing.Plan(**fields | changes))
 
     @property
     def contest(self):
@@ -43,7 +44,7 @@ class Hosted:
         for person in people:
             with self.web.db() as db:
                 contest = find_contest(db, self.slug)
-                entry.join(db, contest, person.user, code=contest.invitation_code, **options)
+                joining.join(db, contest, person.user, code=contest.invitation_code, **options)
         return self
 
     def participant(self, name):

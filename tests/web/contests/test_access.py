@@ -1,5 +1,5 @@
-from tests.web.access import admitted
 from tests.web.contests.routes import WHO_MAY
+from tests.web.route_access import admitted
 from web.contests.tables import Admission, Notice, Participant
 from web.submissions.tables import Rejudging
 

@@ -7,9 +7,9 @@ from problems.bundled import BUNDLED_NAMES
 from tests.web.harness import on_both_databases, words
 from web.catalog.problems import update_bundled
 from web.catalog.tables import Listing
-from web.columns import utc_now
 from web.contests.demo import GHOSTS, add_demo
 from web.contests.tables import Contest
+from web.core.columns import utc_now
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_a_newcomer_can_watch_join_and_practise(web, new_site, monkeypatch):
 
     for minutes in range(1, 20):
         now = utc_now() + timedelta(minutes=minutes)
-        monkeypatch.setattr("web.contests.live.utc_now", lambda now=now: now)
+        monkeypatch.setattr("web.contests.scoreboard.live.utc_now", lambda now=now: now)
         board = web.visitor.get(f"/contests/demo/board/rows?since={board['tag']}").json
         assert board["rows"], f"nothing moves in minute {minutes}"
 

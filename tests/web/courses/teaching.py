@@ -14,7 +14,7 @@ from judge.engine import grade_tests, judge_error
 from judge.report import Report, TestResult
 from problems import model
 from tests.web.harness import words
-from web.columns import utc_now
+from web.core.columns import utc_now
 from web.courses.tables import Assignment, Enrolment
 from web.submissions.tables import Submission
 

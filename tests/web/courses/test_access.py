@@ -3,11 +3,11 @@ import re
 import pytest
 from sqlalchemy import update
 
-from tests.web.access import admitted
+from tests.web.courses.assignments.test_own_problems import upload
 from tests.web.courses.routes import WHO_MAY
 from tests.web.courses.teaching import Taught, done
-from tests.web.courses.test_own_problems import upload
 from tests.web.harness import words
+from tests.web.route_access import admitted
 from web.courses.tables import Enrolment
 
 

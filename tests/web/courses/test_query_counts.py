@@ -1,5 +1,5 @@
+from tests.web.courses.assignments.test_own_problems import upload
 from tests.web.courses.teaching import DAY, HARD, done, hidden_fields, typed_time
-from tests.web.courses.test_own_problems import upload
 
 
 def test_query_counts_do_not_grow_with_the_course(web, course, zoe):

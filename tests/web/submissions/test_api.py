@@ -7,8 +7,8 @@ from sqlalchemy import update
 
 from judge.source import MAX_SOURCE_BYTES
 from tests.web.harness import at_once, on_both_databases, outcome
-from web.columns import utc_now
-from web.rate_limits import RateWindow
+from web.core.columns import utc_now
+from web.core.rate_limits import RateWindow
 from web.submissions.intake import SUBMISSIONS
 from web.submissions.tables import Judging, Submission
 

@@ -1,0 +1,146 @@
+import random
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from judge.languages.definition import load_languages
+from problems.bundled import bundled_path
+from tests.disguises import disguised
+from tests.invented_programs import FORMS, functions, program, whole
+from web.core.similarity import Match, Work, find_pairs
+from web.core.similarity.index import PARTNERS
+from web.core.similarity.tokens import tokenise
+
+
+def class_of(size, language="python3"):
+    return [Work(str(seed), language, program(language, seed)) for seed in range(size)]
+
+
+def found(works, starter=()):
+    return [(pair.left.name, pair.right.name, pair.percent) for pair in find_pairs(works, starter)]
+
+
+@pytest.mark.parametrize("language", load_languages(None))
+def test_a_disguised_copy_is_found_in_every_language(language):
+    comment = FORMS[language][4].format("it's \"my own (work")
+    text = whole(language, reversed(functions(language, 2)))
+    text = re.sub(r"\b[abc]\b", lambda name: {"a": "b", "b": "sum", "c": "größe"}[name[0]], text)
+    text = text.replace(" + ", "+").replace("\n", f"\r\n{comment}\r\n\r\n")
+    text = "\ufeff" + (text.upper() if language == "pascal" else text)
+    [(left, right, percent)] = found([*class_of(8, language), Work("copy", language, text)])
+    assert (left, right) == ("2", "copy")
+    assert percent >= 95
+
+
+@pytest.mark.parametrize(
+    ("language", "ending"), [("cpp", "cpp"), ("python3", "py"), ("java", "java")]
+)
+def test_of_real_programs_only_the_copy_is_found(language, ending):
+    names = ("excavation", "boardcovering", "saveordestroy")
+    texts = [
+        min(bundled_path(n).glob(f"submissions/accepted/*.{ending}")).read_text() for n in names
+    ]
+    works = [Work(name, language, text) for name, text in zip(names, texts, strict=True)]
+    [(left, right, percent)] = found(
+        [*works, Work("copy", language, disguised(texts[0], language))]
+    )
+    assert (left, right) == ("excavation", "copy")
+    assert percent >= 90
+
+
+def test_starter_code_counts_for_nothing():
+    starter = functions("c", 99, 12)
+    works = [Work(str(n), "c", whole("c", starter + functions("c", n, 1))) for n in range(2)]
+    assert len(found(works)) == 1
+    assert found(works, [whole("c", starter)]) == []
+
+
+def test_starter_code_within_a_copy_is_not_marked():
+    before, given, after = (functions("python3", seed, 1)[0] for seed in (1, 2, 3))
+    works = [Work(name, "python3", f"{before}\n{given}\n{after}") for name in "ab"]
+    [pair] = find_pairs(works, [given])
+    unmarked = "\n".join(line.text for line in pair.lines("left") if not line.match)
+    assert given in unmarked
+    assert len(pair.matches) == 2
+
+
+def test_formatted_brackets_quotes_and_commas_change_nothing():
+    typed, formatted = "if (a): f((a*b)+1,['x'])", 'if a:\n f(\n a * b + 1,\n ["x",],\n)'
+    for text in (typed, formatted):
+        assert "".join(token.text for token in tokenise(text, "python3")) == 'ifa:f(a*b+1,["])'
+
+
+def test_a_name_that_is_a_keyword_elsewhere_is_a_name():
+    assert [token.is_name for token in tokenise("val, end", "python3")] == [True, False, True]
+
+
+def test_what_most_share_counts_for_nothing_and_hides_no_copy():
+    shared = functions("java", 99, 12)
+    texts = [whole("java", shared + functions("java", seed, 1)) for seed in (0, 1, 2, 3, 4, 5, 5)]
+    works = [Work(str(n), "java", text) for n, text in enumerate(texts)]
+    # However few use the language.
+    assert found(works + class_of(30)) == [("5", "6", 100)]
+
+
+def test_all_of_a_large_ring_are_reported_in_few_pairs():
+    ring = [Work(f"ring {n}", "python3", program("python3", 999)) for n in range(40)]
+    pairs = found(class_of(60) + ring)
+    assert {name for pair in pairs for name in pair[:2]} == {work.name for work in ring}
+    assert len(pairs) <= PARTNERS * len(ring)
+
+
+def test_dialects_are_compared_and_so_are_languages_that_a_site_adds():
+    for one, other in (("c", "cpp"), ("python3", "pypy3")):
+        text = program(one, 1)
+        assert found([Work("a", one, text), Work("b", other, text)]) == [("a", "b", 100)]
+    for language, comment in (("ruby", "# a"), ("haskell", "{- a -}"), ("our_own", "// a")):
+        assert [token.text for token in tokenise(f"x {comment}\ny", language)] == ["x", "y"]
+
+
+def test_pairs_are_ranked_and_name_their_lines():
+    first, second, third = (functions("python3", seed, 1)[0] for seed in (1, 2, 3))
+    height = [len(text.split("\n")) for text in (first, second)]
+    works = [
+        Work("a", "python3", f"{first}\n{second}"),
+        Work("part", "python3", f"{first}\npass\n{second}\n" + third),
+        Work("b", "python3", program("python3", 7)),
+        Work("whole", "python3", program("python3", 7)),
+    ]
+    best, other = find_pairs(works)
+    assert (best.left.name, best.right.name, other.right.name) == ("b", "whole", "part")
+    end = sum(height)
+    assert other.matches == (
+        Match((1, height[0]), (1, height[0])),
+        Match((height[0] + 1, end), (height[0] + 2, end + 1)),
+    )
+    marked = [line.match for line in other.lines("right")]
+    assert marked[: end + 2] == [1] * height[0] + [None] + [2] * height[1] + [None]
+
+
+def test_programs_too_short_to_tell_are_not_reported():
+    works = [Work(name, "python3", "print(sum(map(int, input().split())))") for name in "ab"]
+    assert found([*works, Work("empty", "python3", ""), Work("alone", "c", "")]) == []
+    assert found([]) == []
+
+
+@pytest.mark.parametrize(
+    "piece", ["a ", "0,", "/*", '"\\', "\r", "import (", "from a", "#include/"]
+)
+def test_the_largest_repetitive_source_ends(piece):
+    """Any of these would pass the suite's time limit if its cost were quadratic."""
+    text = piece * ((256 << 10) // len(piece))
+    assert found([Work(name, "c", text) for name in "ab"]) in ([], [("a", "b", 100)])
+
+
+@settings(max_examples=40)
+@given(st.text("ab1 +(){}/*#'\"\\\n\r\f\u2028İ", max_size=60), st.sampled_from(list(FORMS)))
+def test_matches_lie_within_the_listings_whatever_the_text(junk, language):
+    text = program(language, 1)
+    cut = random.Random(junk).randrange(len(text) // 2, len(text))
+    odd = Work("odd", language, text[:cut] + junk + text[cut:] + junk)
+    [pair] = find_pairs([Work("plain", language, text), odd])
+    for side in ("left", "right"):
+        for first, last in (getattr(match, side) for match in pair.matches):
+            assert 1 <= first <= last <= len(pair.lines(side))

@@ -1,0 +1,124 @@
+import csv
+import io
+import zipfile
+from decimal import Decimal
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from web.core.errors import RefusalError
+from web.core.spreadsheets.columns import Record, RowFaultsError, find_records
+from web.core.spreadsheets.limits import MAX_ROWS, MAX_SHEET_BYTES, MAX_UNPACKED_BYTES
+from web.core.spreadsheets.reading import read_sheet
+from web.core.spreadsheets.writing import csv_bytes
+
+COLUMNS = {"name": ["name", "student"], "id": ["student id"], "email": ["email"]}
+ZOE = {"name": "Núñez, Zoë", "id": "0012345", "email": ""}
+
+
+def records(content):
+    return find_records(read_sheet(content), COLUMNS)
+
+
+def workbook(*sheets, formats=()):
+    book = openpyxl.Workbook()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+        for place, number_format in dict(formats).items():
+            sheet[place].number_format = number_format
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def zipped(name, content):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("text", "row_number"),
+    [
+        ('Name,Student ID\n"Núñez, Zoë",0012345', 2),
+        ('\ufeffName,Student ID\r\n\r\n"Núñez, Zoë",0012345\r\n,\r\n', 3),
+        ('Name,Student ID\r"Núñez, Zoë",0012345\r', 2),
+        ("STUDENT_ID;name\n0012345;Núñez, Zoë\n", 2),
+        ("Name\tStudent-Id\n Nu\u0301n\u0303ez, Zoe\u0308\u00a0\t\u200b0012345\n", 2),
+        ("sep=|\nName|Student ID\nNúñez, Zoë|0012345\n", 2),
+        ("CS1, autumn\nMonday, room 2\n\nName;Student ID\nNúñez, Zoë;0012345\n", 5),
+        ('Student\nName,Student ID\n"Núñez, Zoë",0012345\nName,Student ID\n', 3),
+        ('Student ID, Name\n0012345, "Núñez, Zoë"\n', 2),
+        ('Name,Student ID,"a;b"\n"Núñez, Zoë",0012345,"c;d"\n', 2),
+        ('Name,Student ID,Email\t\n"Núñez, Zoë",0012345\t\n', 2),
+    ],
+)
+def test_files_as_people_save_them_read_alike(text, row_number):
+    assert records(text.encode()) == [Record(row_number, ZOE)]
+
+
+def test_a_single_column():
+    assert read_sheet(b'Name\nA One\n\n"Two, B"\n') == [["Name"], ["A One"], [], ["Two, B"]]
+
+
+def test_a_workbook_reads_as_it_is_shown():
+    rows = [["Roster"], [], ["Name", "Student ID"], ["Núñez, Zoë", 12345, "a note"]]
+    assert records(workbook(rows, formats={"B4": "0000000"})) == [Record(4, ZOE)]
+    numbers = workbook([[7.0, 0.1 + 0.2, -3, 42, 1234, 1e15]], formats={"D1": '"s"00\\-00'})
+    assert read_sheet(numbers) == [["7", "0.3", "-3", "s00-42", "1234", "1000000000000000"]]
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: b"", "is empty"),
+        (lambda: b"\xef\xbb\xbf\r\n,,\r\n", "is empty"),
+        (lambda: workbook([]), "is empty"),
+        (lambda: "Name\nZoë".encode("cp1252"), r"not UTF-8 text \(see line 2\).*CSV UTF-8"),
+        (lambda: "Name\nZoe".encode("utf-16-le"), "not UTF-8"),
+        (lambda: b'Name,Email\n"One,a\nTwo,b\n', "Row 2 has a quotation mark"),
+        (lambda: b"\xd0\xcf\x11\xe0\xa1\xb1", "old Excel file"),
+        (lambda: zipped("content.xml", "<a/>"), "not an xlsx file"),
+        (lambda: workbook([["Name"]])[:-40], "damaged"),
+        (lambda: workbook([["Name"]], [["Name"]]), "2 sheets"),
+        (lambda: zipped("xl/workbook.xml", bytes(MAX_UNPACKED_BYTES + 1)), "32 MiB"),
+        (lambda: b"a" * (MAX_SHEET_BYTES + 1), "10 MiB"),
+        (lambda: b"a\n" * (MAX_ROWS + 1), "50,000 rows"),
+        (lambda: b"Name,Student\nA,B\n", "“Name” and “Student” mean the same"),
+    ],
+)
+def test_a_refusal_names_the_cause(make, cause):
+    with pytest.raises(RefusalError, match=cause):
+        records(make())
+
+
+def test_shifted_cells_are_listed_by_row():
+    with pytest.raises(RowFaultsError, match="And 397 more") as refusal:
+        records(b"Name,Email\n" + b"One, A,a@example.org\n" * 400)
+    assert [row for row, _ in refusal.value.faults] == list(range(2, 402))
+
+
+def test_no_header_is_none_and_no_rows_is_empty():
+    assert records(b"One,a@example.org\n") is None
+    assert records(b"Name,Email\n") == []
+
+
+def test_formulas_stay_text_and_numbers_stay_numbers():
+    row = ["=1+1", " @a", "-1+2", "+1", "a;=1", "Zoë", "007", "-2.5", -3, Decimal("1E+2"), None]
+    written = "\ufeff'=1+1,' @a,'-1+2,'+1,\"a;=1\",Zoë,007,-2.5,-3,100,\r\n"
+    assert csv_bytes([row]) == written.encode()
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.lists(st.text('aë0,;\t"\n'), min_size=2, max_size=2), max_size=4),
+    st.sampled_from(",;\t"),
+)
+def test_what_a_spreadsheet_saves_is_read_back(body, delimiter):
+    rows = [["Name", "Email"], *([f"x{a}", f"x{b}x"] for a, b in body)]
+    csv.writer(file := io.StringIO(), delimiter=delimiter).writerows(rows)
+    assert read_sheet(file.getvalue().encode()) == rows
+    assert read_sheet(csv_bytes(rows)) == rows

@@ -1,0 +1,41 @@
+from sqlalchemy import update
+
+from problems import model
+from tests.web.harness import Worker, on_both_databases
+from tests.web.runs.steps import start
+from web.core.columns import utc_now
+from web.jobs.routing import AWAITED_FOR
+from web.jobs.tables import WorkerRow
+
+
+def add_problem_checked_in_python(web):
+    program = model.Program(name="check.py", files={"check.py": web.site.store.add(b"exit(42)")})
+    web.add_problem(checker=model.ProgramChecker(protocol="kattis", programs=(program,)))
+    web.add_problem("plain")
+
+
+@on_both_databases
+def test_work_goes_to_a_worker_that_can_run_the_checker(web, ada):
+    add_problem_checked_in_python(web)
+    web.worker.announce()
+    narrow = Worker(web.app, "narrow", ["c"]).announce()
+    checked, plain = ada.submit(language="c"), ada.submit(language="c", problem="plain")
+    assert (narrow.claim()["submission_id"], narrow.claim()) == (plain, None)
+    assert web.worker.claim()["submission_id"] == checked
+
+    assert start(ada, "output", input="2", output="4").status_code == 200
+    for worker, status in ((narrow, 204), (web.worker, 200)):
+        claim = {"worker": worker.name, "languages": worker.languages, "kinds": ["output"]}
+        assert worker.post("trials/claims", claim).status_code == status
+
+
+def test_it_waits_out_a_restart_but_not_for_a_worker_that_has_gone(web, ada):
+    add_problem_checked_in_python(web)
+    web.worker.announce(slots=0)
+    narrow = Worker(web.app, "narrow", ["c"]).announce()
+    Worker(web.app, "no-compiler", ["python3"]).announce()
+    number = ada.submit(language="c")
+    assert narrow.claim() is None
+    gone = update(WorkerRow).where(WorkerRow.name == web.worker.name)
+    web.change(gone.values(seen_at=utc_now() - AWAITED_FOR))
+    assert narrow.claim()["submission_id"] == number

@@ -1,0 +1,102 @@
+import threading
+from contextlib import contextmanager
+from datetime import timedelta
+
+from sqlalchemy import update
+
+import migrations
+from judge.queue import create_celery, queue_name
+from tests.servers import free_port, wait_until
+from tests.web.harness import Harness, Worker, on_both_databases
+from web.accounts.tables import Token
+from web.app import create_app
+from web.core.columns import utc_now
+from web.core.rate_limits import RateWindow
+from web.core.settings import Settings
+from web.jobs import sweep
+from web.submissions.tables import Judging
+
+
+def wake_ups(web, after_s=3):
+    with web.db() as db:
+        return sweep.wake_ups_needed(db, utc_now() + timedelta(seconds=after_s))
+
+
+def messages_waiting(settings, language):
+    with create_celery(settings.broker_url, settings.data_dir).connection() as connection:
+        return connection.default_channel.queue_declare(queue_name(language)).message_count
+
+
+@contextmanager
+def sweeping(settings, monkeypatch):
+    monkeypatch.setattr(sweep, "SWEEP_INTERVAL_S", 0.02)
+    monkeypatch.setattr(sweep, "TWO_HEARTBEATS_S", 0)
+    stop = threading.Event()
+    thread = threading.Thread(target=sweep.run_sweeper, args=(settings, stop))
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+def open_site(settings):
+    web = Harness(create_app(settings))
+    migrations.upgrade(web.site.engine)
+    web.add_problem()
+    web.worker.announce()
+    return web
+
+
+@on_both_databases
+def test_wake_ups_are_bounded_by_idle_slots(web, staff):
+    for language in ["c"] * 20 + ["python3"]:
+        staff.submit(language=language)
+    assert wake_ups(web, after_s=-60) == {}
+    assert wake_ups(web) == {"c": 2, "python3": 1}
+    web.worker.claim()
+    web.worker.claim()
+    web.change(update(Judging).values(queued_at=utc_now() - timedelta(minutes=1)))
+    web.change(update(Judging).values(lease_ends_at=utc_now() + timedelta(hours=1)))
+    assert wake_ups(web) == {}
+    Worker(web.app, "compiler", ["c"]).announce(slots=3)
+    assert wake_ups(web) == {"c": 3}
+
+
+def test_a_submission_wakes_a_worker_and_the_sweep_does_again(tmp_path, monkeypatch):
+    settings = Settings(data_dir=tmp_path, database_url=None, broker_url=None)
+    web = open_site(settings)
+    web.person("ada").submit(language="c")
+    wait_until(lambda: messages_waiting(settings, "c") == 1, "the first message")
+    web.change(update(Judging).values(queued_at=utc_now() - timedelta(minutes=1)))
+    with sweeping(settings, monkeypatch):
+        wait_until(lambda: messages_waiting(settings, "c") > 1, "another message")
+
+
+def test_the_sweeper_outlives_a_broken_database_and_broker(tmp_path, monkeypatch, caplog):
+    dead_broker = f"redis://127.0.0.1:{free_port()}"
+    settings = Settings(data_dir=tmp_path, database_url=None, broker_url=dead_broker)
+    with sweeping(settings, monkeypatch):
+        wait_until(lambda: "sweep failed" in caplog.text, "a sweep with no tables")
+        web = open_site(settings)
+        ada = web.person("ada")
+        number = ada.submit()
+        web.worker.claim()
+        past = utc_now() - timedelta(minutes=1)
+        web.change(update(Judging).values(lease_ends_at=past, queued_at=past))
+        wait_until(lambda: ada.result(number)["state"] == "queued", "the requeue")
+        wait_until(lambda: "broker is out of reach" in caplog.text, "the broker's failure")
+        web.worker.judge_all()
+        assert ada.result(number)["verdict"] == "AC"
+
+
+def test_tidying_drops_only_what_has_ended(web, ada):
+    ada.submit()
+    past = utc_now() - timedelta(seconds=1)
+    web.change(update(Token).where(Token.expires_at.is_not(None)).values(expires_at=past))
+    web.change(update(RateWindow).where(RateWindow.name.like("sub%")).values(ends_at=past))
+    with web.db() as db:
+        sweep.tidy(db)
+    assert [token.kind for token in web.rows(Token)] == ["api"]
+    assert [window.name for window in web.rows(RateWindow)] == [f"new API tokens:{ada.user.id}"]

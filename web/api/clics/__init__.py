@@ -1,0 +1,1 @@
+"""The CLICS Contest API, under the same address as our own."""

@@ -1,0 +1,200 @@
+"""The CLICS 2023-06 read API. Its base URL is that of our own."""
+
+import hashlib
+from importlib.metadata import version
+
+from flask import Blueprint, Response, jsonify, request
+from sqlalchemy import select
+
+from web.api.clics import schemas
+from web.api.clics.permissions import flag, reader, sees_all, staff_check
+from web.api.openapi import described
+from web.clics import objects
+from web.clics.event_log import COLLECTIONS
+from web.clics.scoreboard import head_data, latest_ms, row_data, state_data
+from web.clics.streaming import chunks, follow
+from web.contests.scoreboard.cache import Wall, to_json
+from web.contests.scoreboard.live import LiveContest
+from web.contests.tables import Contest
+from web.core.errors import NotFoundError, RefusalError
+from web.core.standings.model import Row
+from web.core.standings.scoring import ranked
+from web.http.context import db, site
+
+VERSION = "2023-06"
+FEED_TYPE = "application/x-ndjson"
+
+blueprint = Blueprint("clics_api", __name__)
+
+
+@blueprint.after_request
+def speak_clics(response: Response) -> Response:
+    response.headers["Access-Control-Allow-Origin"] = "*"  # No cookie opens anything here.
+    if response.status_code >= 400:
+        cause = response.get_json()["error"]
+        response.data = to_json({"error": cause, "code": response.status_code, "message": cause})
+    if response.status_code == 401:
+        response.headers["WWW-Authenticate"] = 'Basic realm="Adjudge", charset="UTF-8"'
+    return response
+
+
+@blueprint.get("/contests/<slug>/scoreboard")
+@described(schemas.Scoreboard, refusals=(401, 404), public=True)
+def read_scoreboard(slug: str) -> Response:
+    """Read a contest's CLICS scoreboard.
+
+    Staff see through the freeze, unless they add ?public=true. ?group_id=ID ranks one group.
+    Poll with If-None-Match.
+    """
+    is_privy, group = sees_all(reader()), request.args.get("group_id")
+    with site().contests.open(slug) as live:
+        wall = live.wall(live.view(sees_all=is_privy))
+        has_problems = is_privy or live.contest.has_started
+        body, tag = wall.kept(
+            live.contest,
+            ("clics", has_problems, group),
+            lambda: _scoreboard(live, wall, group, has_problems),
+        )
+    is_known = request.if_none_match.contains_weak(tag)
+    response = Response(status=304) if is_known else Response(body, mimetype="application/json")
+    response.headers["Cache-Control"] = "private, no-cache"
+    response.set_etag(tag)
+    return response
+
+
+@blueprint.get("/", strict_slashes=False)
+@described(schemas.ClicsVersion, public=True)
+def read_version() -> Response:
+    """Learn which version of the CLICS Contest API this is."""
+    return jsonify(
+        version=VERSION,
+        version_url=f"https://ccs-specs.icpc.io/{VERSION}/contest_api",
+        provider={"name": "Adjudge", "version": version("adjudge")},
+    )
+
+
+@blueprint.get("/contests")
+@described(schemas.ClicsObjects, refusals=(401,), public=True)
+def list_contests() -> Response:
+    """List the contests, as CLICS objects."""
+    reader()
+    contests = db().scalars(select(Contest).order_by(Contest.starts_at, Contest.id))
+    return _json(to_json([objects.contest_data(each) for each in contests]))
+
+
+@blueprint.get("/contests/<slug>", strict_slashes=False)
+@described(schemas.ClicsObject, refusals=(401, 404), public=True)
+def read_contest(slug: str) -> Response:
+    """Read a contest's name, times and rules, as a CLICS object."""
+    return _json(to_json(objects.contest_data(_contest(slug))))
+
+
+@blueprint.get("/contests/<slug>/access")
+@described(schemas.ClicsAccess, refusals=(401, 404), public=True)
+def read_access(slug: str) -> Response:
+    """List a contest's CLICS endpoints and their properties."""
+    return _json(to_json(objects.access_data(_contest(slug))))
+
+
+@blueprint.get("/contests/<slug>/state")
+@described(schemas.ClicsState, refusals=(401, 404), public=True)
+def read_state(slug: str) -> Response:
+    """Learn when a contest started, froze, ended, thawed and became final."""
+    return _json(to_json(state_data(objects.state_of(_contest(slug)))))
+
+
+@blueprint.get("/contests/<slug>/event-feed")
+@described(schemas.ClicsEvent, refusals=(401, 404, 429), public=True)
+def read_event_feed(slug: str) -> Response:
+    """Follow a contest's CLICS event feed.
+
+    One event on each line, as application/x-ndjson. ?stream=false ends it at the present, and
+    ?since_token=TOKEN resumes it.
+    """
+    user, publisher = reader(), site().publisher
+    is_streamed = flag("stream", default=True)
+    publication = publisher.publication(slug, sees_all(user))
+    with publication.open() as ledger:
+        batch = ledger.batch(request.args.get("since_token") or None)
+        is_finished = publication.is_finished
+    if is_finished or not is_streamed:
+        return Response(chunks(batch.lines()), mimetype=FEED_TYPE)
+    is_staff = user is not None and user.is_staff
+    is_allowed = staff_check(user) if user and is_staff else lambda: True
+    response = Response(follow(publication, batch, is_allowed), mimetype=FEED_TYPE)
+    response.headers["X-Accel-Buffering"] = "no"  # Or nginx would hold events back.
+    response.call_on_close(publisher.start_stream(is_staff))
+    return response
+
+
+@blueprint.get("/contests/<slug>/<collection>")
+@described(schemas.ClicsObjects, refusals=(401, 404), public=True)
+def list_objects(slug: str, collection: str) -> Response:
+    """List a contest's CLICS objects of one type.
+
+    The collection is judgement-types, languages, problems, groups, teams, submissions, judgements,
+    clarifications or awards. Filter by any reference, as in ?team_id=ada.
+    """
+    is_privy = sees_all(reader())
+    _check_collection(collection)
+    with site().publisher.publication(slug, is_privy).open() as ledger:
+        texts = ledger.texts(collection)
+    for name in objects.PROPERTIES[collection].split():
+        if name.endswith("_id") and name in request.args:
+            # A quote inside a string is escaped, so nobody's text can pass for a property.
+            wanted = f'"{name}":{to_json(request.args[name] or None)}'
+            texts = [text for text in texts if wanted in text]
+    return _json(f"[{','.join(texts)}]")
+
+
+@blueprint.get("/contests/<slug>/<collection>/<object_id>")
+@described(schemas.ClicsObject, refusals=(401, 404), public=True)
+def read_object(slug: str, collection: str, object_id: str) -> Response:
+    """Read one of a contest's CLICS objects."""
+    is_privy = sees_all(reader())
+    _check_collection(collection)
+    with site().publisher.publication(slug, is_privy).open() as ledger:
+        text = ledger.text(collection, object_id)
+    if text is None:
+        raise NotFoundError(f"The contest's {collection} have no such id: {object_id[:64]}.")
+    return _json(text)
+
+
+def _scoreboard(
+    live: LiveContest, wall: Wall, group: str | None, has_problems: bool
+) -> tuple[bytes, str]:
+    """Only the rows that have changed are written again."""
+    contest, listed = live.contest, wall.ranking(live.contest)
+    if group is not None:
+        names = {each.group for each in live.field.entrants.values()} - {""}
+        chosen = [name for name in names if objects.group_id(name) == group]
+        if not chosen:
+            raise RefusalError(f"The contest has no group with this id: {group[:64]}.")
+        listed = ranked(row for _, row in listed if row.entrant.group in chosen)
+
+    def write(row: Row) -> tuple[str, int]:
+        return to_json(row_data(live.field.rules, row, has_problems))[1:], latest_ms(row)
+
+    texts, last_ms = [], 0
+    for rank, row in listed:
+        text, row_ms = wall.kept_of_row(row, ("clics", has_problems), write)
+        texts.append(f'{{"rank":{rank},{text}')
+        last_ms = max(last_ms, row_ms)
+    head = to_json(head_data(contest.starts_at, objects.state_of(contest), last_ms))
+    body = f'{head[:-1]},"rows":[{",".join(texts)}]}}'.encode()
+    return body, hashlib.blake2b(body, digest_size=12).hexdigest()
+
+
+def _contest(slug: str) -> Contest:
+    reader()
+    with site().contests.open(slug) as live:
+        return live.contest
+
+
+def _check_collection(name: str) -> None:
+    if name not in COLLECTIONS:
+        raise NotFoundError(f"A contest's collections are: {', '.join(COLLECTIONS)}.")
+
+
+def _json(text: str) -> Response:
+    return Response(text, mimetype="application/json")

@@ -1,0 +1,30 @@
+from flask import Blueprint, Response
+from pydantic import BaseModel
+
+from web.api.openapi import described
+from web.http.bodies import answer
+from web.http.context import db
+from web.stats.leaderboard import standings
+
+blueprint = Blueprint("leaderboard_api", __name__)
+
+
+class RankedUser(BaseModel):
+    rank: int
+    username: str
+    solved: int
+
+
+class Leaderboard(BaseModel):
+    items: list[RankedUser]
+
+
+@blueprint.get("/leaderboard")
+@described(Leaderboard, public=True)
+def leaderboard() -> Response:
+    """Rank everyone who has solved a problem.
+
+    Equal counts share a rank.
+    """
+    items = [RankedUser.model_validate(row, from_attributes=True) for row in standings(db())]
+    return answer(Leaderboard(items=items))

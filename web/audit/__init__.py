@@ -1,1 +1,0 @@
-"""Who among the staff did what, and when."""

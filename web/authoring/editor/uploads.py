@@ -1,0 +1,159 @@
+"""Takes uploaded files into a worksheet. They are stored at once, so a refusal loses none."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.source import MAX_SOURCE_BYTES, BadSourceError, check_source, language_of
+from problems.faults import Fault, Faults, PackageError
+from problems.formats.plain.pairing import name_cases, pair_tests
+from problems.reading.listing import File, list_package
+from problems.reading.reader import MAX_SOURCE_BYTES as MAX_CHECKER_BYTES
+from problems.reading.reader import Reader
+from problems.reading.text import normalise
+from problems.reading.tree import Tree, build_tree
+from problems.statements.resources import PICTURE_ENDINGS
+from problems.store import FileStore
+from web.authoring.editor.draft import Extensions, Row, Worksheet, as_typed, cell_of
+from web.core.errors import RefusalError
+
+MAX_PICTURE_BYTES = 16 << 20
+MAX_FAULTS_SHOWN = 20
+HEADER_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".inc")
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    path: Path
+
+    @property
+    def size_bytes(self) -> int:
+        return self.path.stat().st_size
+
+
+def plain_name(sent: str) -> str:
+    """A name that any file system and any manifest takes."""
+    name = "".join(filter(str.isprintable, sent.replace("\\", "/").rpartition("/")[2]))
+    return name.encode()[-200:].decode(errors="ignore").strip(". ") or "file"
+
+
+def readable(path: Path) -> File:
+    return File(path.stat().st_size, lambda: path.open("rb"))
+
+
+def store_picture(store: FileStore, upload: Upload, taken: dict[str, str]) -> str:
+    """Adds it to `taken`, and returns the name that it has there."""
+    stem, ending = posixpath.splitext(upload.name)
+    if ending.lower() not in PICTURE_ENDINGS:
+        raise RefusalError(f"{upload.name} is not a PNG, JPEG, SVG, GIF or WebP picture.")
+    if not 0 < upload.size_bytes <= MAX_PICTURE_BYTES:
+        raise RefusalError(f"{upload.name} is empty, or over {MAX_PICTURE_BYTES >> 20} MiB.")
+    digest = store.add_file(upload.path)
+    name = re.sub(r"[^\w.-]+", "-", stem) + ending  # Markdown would trip on spaces and brackets.
+    if taken.get(name, digest) != digest:
+        name = f"{digest[:6]}-{name}"
+    taken[name] = digest
+    return name
+
+
+def picture_markup(name: str, statement_format: str) -> str:
+    forms = {"latex": f"\\includegraphics{{{name}}}", "html": f'<img src="{name}" alt="">'}
+    return forms.get(statement_format, f"![]({name})")
+
+
+def take_pictures(sheet: Worksheet, store: FileStore, uploads: Sequence[Upload]) -> None:
+    for upload in uploads:
+        name = store_picture(store, upload, sheet.pictures)
+        if name not in sheet.statement:
+            markup = picture_markup(name, sheet.statement_format)
+            sheet.statement = f"{sheet.statement.rstrip()}\n\n{markup}\n".lstrip()
+
+
+def take_tests(sheet: Worksheet, store: FileStore, uploads: Sequence[Upload], group: str) -> None:
+    """Pairs files and the contents of zips as an import of plain tests does."""
+    faults = Faults()
+    try:
+        with ExitStack() as closing:
+            reader = Reader(Tree(_unpack(uploads, faults, closing)), faults, closing)
+            cases, strays = pair_tests(reader, reader.tree.files)
+            if not cases:
+                faults.error(uploads[0].name, "has no tests; name them like 1.in and 1.out")
+            for name in {upload.name for upload in uploads}.intersection(strays) if cases else ():
+                faults.error(name, "is the answer to no input here; name them like 1.in and 1.out")
+            faults.warn_of_all(strays, "is part of no test; left out")
+            kept = [
+                (case, reader.keep_test(case.input), case.answer and reader.keep_test(case.answer))
+                for case in cases
+            ]
+            reader.finish(store)
+    except PackageError as error:
+        raise RefusalError(_listed(error.errors)) from None
+    names = name_cases(cases)
+    has_samples = not all(case.is_sample for case in cases) or len(cases) == 1
+    sheet.rows = [row for row in sheet.rows if not row.is_blank]
+    for case, given, answer in kept:
+        position = len(sheet.rows)
+        sheet.rows.append(
+            Row(
+                label=names[case.input],
+                group=group,
+                input=cell_of(store, given, position),
+                answer=cell_of(store, answer, position),
+                is_sample=case.is_sample and has_samples,
+            )
+        )
+    sheet.warnings += map(str, faults.warnings)
+
+
+def take_checker(sheet: Worksheet, store: FileStore, uploads: Sequence[Upload]) -> None:
+    """A new source takes the place of the old one. Headers stay until they are replaced."""
+    sheet.comparison.mode = "checker"
+    files = sheet.comparison.files
+    if not all(upload.name.endswith(HEADER_ENDINGS) for upload in uploads):
+        files = {name: digest for name, digest in files.items() if name.endswith(HEADER_ENDINGS)}
+    for upload in uploads:
+        if upload.size_bytes > MAX_CHECKER_BYTES:
+            raise RefusalError(f"{upload.name} is over {MAX_CHECKER_BYTES >> 20} MiB.")
+        content = b"".join(normalise([upload.path.read_bytes()], set()))
+        _require_source(content[:MAX_SOURCE_BYTES], upload.name)
+        files = files | {upload.name: store.add(content)}
+    sheet.comparison.files = files
+
+
+def take_solution(sheet: Worksheet, upload: Upload, extensions: Extensions) -> None:
+    with upload.path.open("rb") as file:
+        content = file.read(MAX_SOURCE_BYTES + 1)
+    _require_source(content, upload.name)
+    try:
+        sheet.solution = as_typed(content.decode("utf-8-sig"))
+    except UnicodeError:
+        raise RefusalError(f"{upload.name} is not UTF-8 text. Save it as UTF-8.") from None
+    sheet.solution_language = language_of(upload.name, extensions) or sheet.solution_language
+
+
+def _require_source(content: bytes, name: str) -> None:
+    try:
+        check_source(content, name)
+    except BadSourceError as error:
+        raise RefusalError(f"{name}: {error}") from None
+
+
+def _unpack(uploads: Iterable[Upload], faults: Faults, closing: ExitStack) -> dict[str, File]:
+    files: dict[str, File] = {}
+    for upload in uploads:
+        found = {upload.name: readable(upload.path)}
+        if upload.name.lower().endswith(".zip"):
+            found = build_tree(list_package(upload.path, upload.name, faults, closing)).files
+        for name in found.keys() & files.keys():
+            faults.error(name, "was sent twice; add one at a time")
+        files |= found
+    return files
+
+
+def _listed(faults: Sequence[Fault]) -> str:
+    more = len(faults) - MAX_FAULTS_SHOWN
+    return "\n".join(map(str, faults[:MAX_FAULTS_SHOWN])) + f"\nand {more} more" * (more > 0)

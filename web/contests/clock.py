@@ -1,0 +1,161 @@
+"""What staff do to a contest's clock: more time, the thaw and making results final."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import func, or_, select, update
+from sqlalchemy.orm import Session
+
+from checkers.outcome import Verdict
+from web.accounts.tables import User
+from web.contests.changes import note_everything
+from web.contests.tables import Contest, Notice, Participant
+from web.core.columns import utc_now
+from web.core.errors import ConflictError, RefusalError
+from web.core.standings.model import Kind
+from web.stats.audit_log import record
+from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission
+
+MAX_DURATION = timedelta(days=3660)
+MAX_EXTRA_MINUTES = 14 * 24 * 60
+
+
+def lock(db: Session, contest: Contest) -> None:
+    """Waits for other changes to the contest, and reads it again."""
+    db.execute(update(Contest).where(Contest.id == contest.id).values(revision=Contest.revision))
+    db.refresh(contest)
+
+
+def lock_unfinalised(db: Session, contest: Contest) -> None:
+    lock(db, contest)
+    if contest.finalised_at:
+        raise ConflictError("The results are final. Reopen the contest to change them.")
+
+
+def set_closing_time(db: Session, contest: Contest) -> None:
+    official = (Participant.contest_id == contest.id, Participant.kind == Kind.OFFICIAL)
+    most = db.scalar(select(func.max(Participant.extra_minutes)).where(*official)) or 0
+    contest.closes_at = contest.ends_at + timedelta(minutes=most)
+    if not contest.is_over:
+        contest.thawed_at = None  # Someone is competing again.
+    note_everything(db, contest)
+
+
+def start_now(db: Session, user: User, contest: Contest) -> None:
+    """It lasts as long as it would have."""
+    lock(db, contest)
+    if contest.has_started:
+        raise ConflictError("The contest has started already.")
+    early = contest.starts_at - utc_now().replace(microsecond=0)
+    contest.starts_at -= early
+    contest.ends_at -= early
+    contest.freezes_at = contest.freezes_at and contest.freezes_at - early
+    set_closing_time(db, contest)
+    record(db, user, "Started the contest early.", contest.id)
+    db.commit()
+
+
+def freeze_now(db: Session, user: User, contest: Contest) -> None:
+    now = _lock_running(db, contest)
+    if contest.is_frozen:
+        raise ConflictError("The board is frozen already.")
+    contest.freezes_at = now
+    note_everything(db, contest)
+    record(db, user, "Froze the board early.", contest.id)
+    db.commit()
+
+
+def end_now(db: Session, user: User, contest: Contest) -> None:
+    """Those with extra time still get it."""
+    contest.ends_at = _lock_running(db, contest)
+    if not contest.is_frozen:
+        contest.freezes_at = None
+    set_closing_time(db, contest)
+    record(db, user, "Ended the contest early.", contest.id)
+    db.commit()
+
+
+def _lock_running(db: Session, contest: Contest) -> datetime:
+    """Returns the time, to a whole millisecond from the start, as the standings count it."""
+    lock(db, contest)
+    now = utc_now()
+    if not contest.starts_at < now < contest.ends_at:
+        raise ConflictError("The contest is not running.")
+    return now - (now - contest.starts_at) % timedelta(milliseconds=1)
+
+
+def extend(db: Session, user: User, contest: Contest, minutes: int) -> None:
+    """A freeze that has begun stays, since moving it would show what it hides."""
+    lock_unfinalised(db, contest)
+    more = timedelta(minutes=minutes)
+    if contest.duration + more > MAX_DURATION:
+        raise RefusalError("The contest would be too long.", field="minutes")
+    contest.ends_at += more
+    if contest.freezes_at and contest.freezes_at > utc_now():
+        contest.freezes_at += more
+    set_closing_time(db, contest)
+    news = f"The contest is extended by {minutes:,} minute{'' if minutes == 1 else 's'}."
+    db.add(Notice(contest_id=contest.id, answer=news, is_public=True, answered_at=utc_now()))
+    record(db, user, f"Gave everyone {minutes:,} min more.", contest.id)
+    db.commit()
+
+
+def set_extra_time(
+    db: Session, user: User, contest: Contest, participant: Participant, minutes: int
+) -> None:
+    lock_unfinalised(db, contest)
+    participant.extra_minutes = minutes
+    set_closing_time(db, contest)
+    record(db, user, f"Set the extra time of “{participant.name}” to {minutes:,} min.", contest.id)
+    db.commit()
+
+
+def thaw(db: Session, user: User, contest: Contest) -> None:
+    lock(db, contest)
+    if not contest.is_over:
+        raise ConflictError("The board can be unfrozen once everyone’s time is up.")
+    if contest.keeps_secrets:
+        contest.thawed_at = utc_now()
+        note_everything(db, contest)
+        record(db, user, "Unfroze the board.", contest.id)
+    db.commit()
+
+
+def count_undecided(db: Session, contest: Contest) -> int:
+    """Submissions that may count, and are unjudged or a judge error."""
+    count = db.scalar(
+        select(func.count())
+        .select_from(Submission)
+        .join(Judging, IS_CURRENT)
+        .join(Participant)
+        .where(Submission.contest_id == contest.id, Submission.created_at < contest.closes_at)
+        .where(Participant.kind == Kind.OFFICIAL, ~Submission.is_ignored)
+        .where(or_(Judging.verdict.is_(None), Judging.verdict == Verdict.JE))
+    )
+    return count or 0
+
+
+def finalise(db: Session, user: User, contest: Contest) -> None:
+    lock_unfinalised(db, contest)
+    if not contest.is_over:
+        raise ConflictError("Results can be made final once everyone’s time is up.")
+    if count := count_undecided(db, contest):
+        raise ConflictError(
+            f"Submissions unjudged or with a judge error: {count:,}. "
+            "Wait for them, rejudge them or ignore them first."
+        )
+    is_open = (Rejudging.contest_id == contest.id, Rejudging.decision == Decision.OPEN)
+    if db.scalar(select(Rejudging.id).where(*is_open).limit(1)):
+        raise ConflictError("A rejudge is waiting. Apply or cancel it first.")
+    contest.finalised_at = utc_now()
+    note_everything(db, contest)
+    record(db, user, "Made the results final.", contest.id)
+    db.commit()
+
+
+def reopen(db: Session, user: User, contest: Contest) -> None:
+    lock(db, contest)
+    if contest.finalised_at:
+        contest.finalised_at = None
+        note_everything(db, contest)
+        record(db, user, "Reopened the results.", contest.id)
+    db.commit()

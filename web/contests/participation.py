@@ -1,0 +1,111 @@
+"""A viewer's place in a contest: what they may read, and what their submissions count for."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from web.access.policy import Stake
+from web.accounts.tables import User
+from web.catalog.tables import Listing
+from web.contests.problems import Slot, slots_of
+from web.contests.tables import Admission, Contest, ContestProblem, Member, Participant
+from web.core.columns import utc_now
+from web.core.errors import ForbiddenError, NotFoundError
+from web.submissions.intake import Venue
+
+_OWN_ROWS = (
+    select(Member.is_virtual, Participant)
+    .join(Participant)
+    .where(Member.contest_id == bindparam("contest_id"), Member.user_id == bindparam("user_id"))
+)
+
+
+@dataclass(frozen=True)
+class Seat:
+    contest: Contest
+    user: User | None = None
+    official: Participant | None = None
+    virtual: Participant | None = None
+
+    @property
+    def is_staff(self) -> bool:
+        return self.user is not None and self.user.is_staff
+
+    @property
+    def participant(self) -> Participant | None:
+        return self.virtual or self.official
+
+    @property
+    def starts_at(self) -> datetime:
+        return (self.virtual and self.virtual.starts_at) or self.contest.starts_at
+
+    @property
+    def ends_at(self) -> datetime:
+        extra = timedelta(minutes=self.participant.extra_minutes if self.participant else 0)
+        return self.starts_at + self.contest.duration + extra
+
+    @property
+    def is_competing(self) -> bool:
+        return self.participant is not None and self.starts_at <= utc_now() < self.ends_at
+
+    @property
+    def is_admitted(self) -> bool:
+        is_open = self.contest.admission is Admission.OPEN
+        return is_open or self.is_staff or self.participant is not None
+
+    @property
+    def reads_problems(self) -> bool:
+        return self.is_staff or (self.contest.has_started and self.is_admitted)
+
+    @property
+    def must_join(self) -> bool:
+        """Before submitting. Afterwards anyone who may read the problems may go on solving them."""
+        return not (self.participant or self.is_staff or self.contest.is_over)
+
+    def venue(self) -> Venue:
+        """Whether a submission counts is decided by its time, so more time can be given late."""
+        who = self.participant
+        if self.must_join:
+            raise ForbiddenError("Join the contest before you submit to it.")
+        if who and who.is_disqualified and self.is_competing:
+            raise ForbiddenError("You have been disqualified from this contest. Ask its staff.")
+        stake = Stake.NOTHING
+        if self.is_competing:
+            stake = Stake.VIRTUAL_RUN if self.virtual else Stake.COUNTS
+        return Venue(stake, self.contest.id, who.id if who else None)
+
+
+def seat_in(db: Session, contest: Contest, user: User | None) -> Seat:
+    if user is None:
+        return Seat(contest)
+    found = dict(db.execute(_OWN_ROWS, {"contest_id": contest.id, "user_id": user.id}).all())
+    official = Seat(contest, user, found.get(False))
+    # More time may be given after the end, when a virtual run has begun.
+    return official if official.is_competing else replace(official, virtual=found.get(True))
+
+
+def visible_slots(db: Session, seat: Seat) -> list[Slot]:
+    return slots_of(db, seat.contest) if seat.reads_problems else []
+
+
+def find_slot(db: Session, seat: Seat, problem_slug: str) -> Slot:
+    """A refusal is the same whether or not the contest has the problem."""
+    if not seat.reads_problems:
+        if seat.contest.has_started:
+            raise ForbiddenError("This contest is by invitation. Join it with its code first.")
+        raise ForbiddenError("The contest has not started.")
+    for slot in slots_of(db, seat.contest):
+        if slot.listing.slug == problem_slug:
+            return slot
+    raise NotFoundError(f"The contest has no such problem: {problem_slug[:64]}.")
+
+
+def contest_in_progress(db: Session, user: User, problem_slug: str) -> Contest | None:
+    """One with this problem, in which the user's clock is running."""
+    theirs = select(Contest).join(Member).where(Member.user_id == user.id)
+    with_problem = theirs.join(ContestProblem).join(Listing).where(Listing.slug == problem_slug)
+    open_or_virtual = with_problem.where(Member.is_virtual | (Contest.closes_at > utc_now()))
+    contests = db.scalars(open_or_virtual.order_by(Contest.id.desc())).all()
+    return next((each for each in contests if seat_in(db, each, user).is_competing), None)

@@ -1,0 +1,1 @@
+"""How people get into a contest: by joining it, or from the staff's list."""

@@ -1,0 +1,146 @@
+"""People joining a contest by themselves: alone, as a team, or virtually."""
+
+import hmac
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from web.accounts.passwords import as_issued, made_up_code
+from web.accounts.tables import User
+from web.contests.changes import note_participant
+from web.contests.clock import lock
+from web.contests.participation import Seat, seat_in
+from web.contests.public_ids import is_clics_id
+from web.contests.tables import Contest, Member, Participant
+from web.core.columns import utc_now
+from web.core.errors import ConflictError, ForbiddenError, RefusalError
+from web.core.names import checked_name, name_key
+from web.core.rate_limits import RateLimit
+from web.core.standings.model import Kind
+
+MAX_PARTICIPANTS = 20_000
+WRONG_CODES = RateLimit("wrong contest codes", 20, minutes=5)
+
+
+def join(
+    db: Session,
+    contest: Contest,
+    user: User,
+    *,
+    code: str = "",
+    team_name: str = "",
+    team_code: str = "",
+    group: str = "",
+) -> Participant:
+    """Joining again changes nothing. A team's code stands for the invitation code too."""
+    lock(db, contest)
+    seat = seat_in(db, contest, user)
+    if seat.official:
+        db.commit()
+        return seat.official
+    if contest.is_over:
+        raise ConflictError("The contest is over. You can still take it virtually.")
+    if team_code.strip():
+        participant = _team_with_room(db, contest, user, team_code)
+    else:
+        _admit(db, seat, user, code)
+        participant = _new_row(db, contest, user, team_name, group)
+    return _seat(db, user, participant)
+
+
+def start_virtual(db: Session, contest: Contest, user: User, code: str = "") -> Participant:
+    lock(db, contest)
+    seat = seat_in(db, contest, user)
+    if seat.virtual:
+        raise ConflictError("You have already taken this contest virtually.")
+    if not contest.is_over:
+        raise ConflictError("A contest can be taken virtually once it is over.")
+    _admit(db, seat, user, code)
+    participant = Participant(
+        contest_id=contest.id, kind=Kind.VIRTUAL, name=user.username, starts_at=utc_now()
+    )
+    return _seat(db, user, participant)
+
+
+def official_row(contest: Contest, name: str, group: str, alone: str | None) -> Participant:
+    """`alone` is the username of someone who competes as an individual."""
+    return Participant(
+        contest_id=contest.id,
+        kind=Kind.OFFICIAL,
+        handle=alone if alone and is_clics_id(alone) else None,
+        name=name,
+        name_key=name_key(name),
+        group_name=group,
+        team_code=made_up_code(3),
+    )
+
+
+def check_room(db: Session, contest: Contest, more: int, field: str | None = None) -> None:
+    on_board = (Participant.contest_id == contest.id, Participant.kind != Kind.VIRTUAL)
+    if (db.scalar(select(func.count()).where(*on_board)) or 0) + more > MAX_PARTICIPANTS:
+        raise ConflictError(f"A board holds {MAX_PARTICIPANTS:,} rows at most.", field=field)
+
+
+def _new_row(db: Session, contest: Contest, user: User, team_name: str, group: str) -> Participant:
+    group = checked_name(group, "the group’s name", "group", is_needed=False)
+    name = checked_name(team_name, "the team’s name", "team_name", is_needed=False)
+    if name and contest.team_size == 1:
+        raise RefusalError("This contest is for individuals, not teams.", field="team_name")
+    check_room(db, contest, 1)
+    is_named = bool(name_key(name))
+    name = name if is_named else user.username
+    namesake = (Participant.contest_id == contest.id, Participant.name_key == name_key(name))
+    if db.scalar(select(Participant.id).where(*namesake)):
+        if is_named:
+            raise ConflictError(f"The name “{name}” is taken in this contest.", field="team_name")
+        name = f"{name} (user {user.id})"  # Another's choice of name must not keep them out.
+    return official_row(contest, name, group, None if is_named else user.username)
+
+
+def _seat(db: Session, user: User, participant: Participant) -> Participant:
+    db.add(participant)
+    db.flush()
+    db.add(
+        Member(
+            contest_id=participant.contest_id,
+            user_id=user.id,
+            is_virtual=participant.kind is Kind.VIRTUAL,
+            participant_id=participant.id,
+        )
+    )
+    note_participant(db, participant.contest_id, participant.id)
+    db.commit()
+    return participant
+
+
+def _admit(db: Session, seat: Seat, user: User, code: str) -> None:
+    if seat.is_admitted:
+        return
+    WRONG_CODES.check(db, user.id)
+    if not code.strip():
+        raise ForbiddenError("This contest needs its invitation code.", field="code")
+    if not hmac.compare_digest(as_issued(code).encode(), seat.contest.invitation_code.encode()):
+        raise _wrong_code(db, user, "That is not this contest’s invitation code.", "code")
+
+
+def _team_with_room(db: Session, contest: Contest, user: User, team_code: str) -> Participant:
+    if contest.team_size == 1:
+        raise RefusalError("This contest is for individuals, not teams.", field="team_code")
+    WRONG_CODES.check(db, user.id)
+    has_code = (
+        Participant.contest_id == contest.id,
+        Participant.team_code == as_issued(team_code),
+    )
+    team = db.scalar(select(Participant).where(*has_code))
+    if team is None:
+        raise _wrong_code(db, user, "No team in this contest has that code.", "team_code")
+    size = db.scalar(select(func.count()).where(Member.participant_id == team.id)) or 0
+    if size >= contest.team_size:
+        raise ConflictError(f"“{team.name}” is full: it has {size} members.", field="team_code")
+    return team
+
+
+def _wrong_code(db: Session, user: User, cause: str, field: str) -> ForbiddenError:
+    WRONG_CODES.spend(db, user.id)
+    db.commit()
+    return ForbiddenError(cause, field=field)

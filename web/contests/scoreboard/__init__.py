@@ -1,0 +1,1 @@
+"""A contest's scoreboard, kept in memory, and what is made from it."""

@@ -1,0 +1,167 @@
+"""Reads a contest out of SQL in the terms of `web.core.standings`."""
+
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import Select, bindparam, select
+from sqlalchemy.orm import Session
+
+from checkers.outcome import Verdict
+from judge.points import best_score
+from problems.model import Problem
+from web.contests.problems import Slot
+from web.contests.tables import BoardChange, Contest, GhostAttempt, Participant
+from web.core.standings.model import (
+    MINUTE_MS,
+    Attempt,
+    Entrant,
+    Outcome,
+    Rules,
+    Scoring,
+    Subtasks,
+    Task,
+)
+from web.core.standings.subtasks import REST
+from web.submissions.tables import IS_CURRENT, Judging, Submission
+
+MILLISECOND = timedelta(milliseconds=1)
+
+Queries = dict[bool, Select[*tuple[Any, ...]]]  # By whether all of a contest is wanted.
+
+_SUBMISSIONS = (
+    select(
+        Submission.id,
+        Submission.participant_id,
+        Submission.problem_id,
+        Submission.created_at,
+        Submission.is_ignored,
+        Judging.verdict,
+        Judging.solved,
+    )
+    .join(Judging, IS_CURRENT)
+    .where(Submission.participant_id.is_not(None))
+)
+SCORED_SUBMISSIONS = _SUBMISSIONS.add_columns(Judging.score, Judging.subtasks)
+_IS_NEW = (
+    BoardChange.contest_id == bindparam("contest_id"),
+    BoardChange.revision > bindparam("revision"),
+)
+
+
+def whole_and_changed(query: Select[*tuple[Any, ...]]) -> Queries:
+    changed = select(BoardChange.submission_id).where(*_IS_NEW)
+    return {
+        True: query.where(Submission.contest_id == bindparam("contest_id")),
+        False: query.where(Submission.id.in_(changed)),
+    }
+
+
+_QUERIES = {
+    Scoring.ICPC: whole_and_changed(_SUBMISSIONS),
+    Scoring.IOI: whole_and_changed(SCORED_SUBMISSIONS),
+}
+_PARTICIPANTS = select(Participant).where(Participant.contest_id == bindparam("contest_id"))
+_CHANGED_PARTICIPANTS = select(Participant).where(
+    Participant.id.in_(select(BoardChange.participant_id).where(*_IS_NEW))
+)
+
+
+def rules_of(contest: Contest, slots: list[Slot], manifest: Callable[[str], Problem]) -> Rules:
+    tasks = tuple(
+        Task(
+            slot.public_id,
+            slot.label,
+            slot.listing.title,
+            best_score(manifest(slot.listing.version)),
+            slot.score_places,
+        )
+        for slot in slots
+    )
+    freeze = contest.freezes_at - contest.starts_at if contest.freezes_at else None
+    return Rules(
+        contest.scoring,
+        tasks,
+        contest.duration // MILLISECOND,
+        None if freeze is None else freeze // MILLISECOND,
+        contest.penalty_minutes,
+    )
+
+
+def outcome_of(contest: Contest, verdict: Verdict | None, solved: bool) -> Outcome:
+    if verdict is None or verdict is Verdict.JE:
+        return Outcome.PENDING
+    if solved:
+        return Outcome.SOLVED
+    return Outcome.FREE if verdict is Verdict.CE and not contest.penalises_ce else Outcome.PENALISED
+
+
+class Reader:
+    """Reads one edition of a contest: all of it, or what changed after a revision."""
+
+    def __init__(self, contest: Contest, slots: list[Slot]) -> None:
+        self._contest, self._slots = contest, slots
+        self._task_ids = {slot.listing.id: slot.public_id for slot in slots}
+        self._participants: dict[int, Participant] = {}
+
+    def read(
+        self, db: Session, after_revision: int | None = None
+    ) -> tuple[list[Entrant], list[tuple[Attempt, bool]]]:
+        """The entrants, and each attempt with whether it is ignored."""
+        entrants, rows = self.read_rows(db, _QUERIES[self._contest.scoring], after_revision)
+        return entrants, [(attempt, row.is_ignored) for attempt, row in rows]
+
+    def read_rows(
+        self, db: Session, queries: Queries, after_revision: int | None
+    ) -> tuple[list[Entrant], list[tuple[Attempt, Any]]]:
+        """For a caller who has added columns to `SCORED_SUBMISSIONS`."""
+        is_whole = after_revision is None
+        values = {"contest_id": self._contest.id, "revision": after_revision}
+        # In this order, a submission's participant is known even if both have just been added.
+        rows = db.connection().execute(queries[is_whole], values).all()
+        found = db.scalars(_PARTICIPANTS if is_whole else _CHANGED_PARTICIPANTS, values).all()
+        self._participants.update((each.id, each) for each in found)
+        attempts = [
+            (self._attempt(row), row)
+            for row in rows
+            if row.problem_id in self._task_ids and row.participant_id in self._participants
+        ]
+        return [_entrant(each) for each in found], attempts
+
+    def ghost_attempts(self, db: Session) -> Iterator[Attempt]:
+        ghost = GhostAttempt
+        columns = (ghost.at_ms, ghost.id, ghost.participant_id, ghost.position, ghost.outcome)
+        rows = db.execute(
+            select(*columns, ghost.score)
+            .join(Participant)
+            .where(Participant.contest_id == self._contest.id, ghost.position < len(self._slots))
+        )
+        for at_ms, number, participant_id, position, outcome, score in rows:
+            if who := self._participants.get(participant_id):
+                task_id = self._slots[position].public_id
+                yield Attempt(at_ms, number, who.public_id, task_id, outcome, ((REST, score),))
+
+    def _attempt(self, row: Any) -> Attempt:
+        contest, who = self._contest, self._participants[row.participant_id]
+        subtasks: Subtasks = ()
+        if contest.scoring is Scoring.IOI and row.score is not None:
+            subtasks = row.subtasks or ((REST, row.score),)
+        return Attempt(
+            (row.created_at - (who.starts_at or contest.starts_at)) // MILLISECOND,
+            row.id,
+            who.public_id,
+            self._task_ids[row.problem_id],
+            outcome_of(contest, row.verdict, row.solved),
+            subtasks,
+        )
+
+
+def _entrant(participant: Participant) -> Entrant:
+    return Entrant(
+        participant.public_id,
+        participant.name,
+        participant.group_name,
+        participant.kind,
+        participant.extra_minutes * MINUTE_MS,
+        is_ranked=not participant.is_disqualified,
+    )

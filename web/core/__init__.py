@@ -1,0 +1,1 @@
+"""What every layer uses: the database, settings, errors, and pure calculations."""

@@ -1,0 +1,99 @@
+"""Connections to SQLite or PostgreSQL.
+
+Both behave as READ COMMITTED: a read sees the latest commit and holds no lock, so a write that
+depends on a row's state says so in its WHERE clause. On SQLite a transaction begins at its first
+write, with the write lock, and so never has a read lock to upgrade.
+"""
+
+import fcntl
+import os
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+from weakref import WeakSet
+
+from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import Session
+
+from web.core.columns import Base
+from web.core.secrets import private_data_dir
+from web.core.settings import Settings
+
+SQLITE_FILE = "adjudge.sqlite3"
+SQLITE_LOCK_WAIT_S = 30
+CONNECT_TIMEOUT_S = 5
+POOL_SIZE = 16
+
+_engines: WeakSet[Engine] = WeakSet()
+
+
+def connect(settings: Settings) -> Engine:
+    if settings.database_url:
+        url = make_url(settings.database_url)
+    else:
+        path = private_data_dir(settings) / SQLITE_FILE
+        # Only a new file is opened: closing one that is in use would drop this process's locks.
+        with suppress(FileExistsError):
+            path.touch(mode=0o600, exist_ok=False)  # SQLite gives its other files the same mode.
+        url = URL.create("sqlite", database=str(path))
+    engine = _sqlite_engine(url) if url.get_backend_name() == "sqlite" else _server_engine(url)
+    _engines.add(engine)
+    return engine
+
+
+def open_session(engine: Engine) -> Session:
+    return Session(engine, expire_on_commit=False)
+
+
+def upsert(db: Session, table: type[Base]) -> postgresql.Insert | sqlite.Insert:
+    """An INSERT that takes an ON CONFLICT clause."""
+    is_sqlite = db.get_bind().dialect.name == "sqlite"
+    return sqlite.insert(table) if is_sqlite else postgresql.insert(table)
+
+
+def _server_engine(url: URL) -> Engine:
+    if url.drivername in ("postgres", "postgresql"):
+        url = url.set(drivername="postgresql+psycopg")
+    return create_engine(
+        url.update_query_dict({"connect_timeout": str(CONNECT_TIMEOUT_S), **url.query}),
+        pool_size=POOL_SIZE,
+        pool_pre_ping=True,
+    )
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    engine = create_engine(
+        url,
+        pool_size=POOL_SIZE,
+        max_overflow=-1,
+        connect_args={"timeout": SQLITE_LOCK_WAIT_S, "isolation_level": "IMMEDIATE"},
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _record: object) -> None:
+        if connection.execute("PRAGMA journal_mode").fetchall() != [("wal",)]:
+            _switch_to_wal(connection, Path(url.database or "").parent)
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA foreign_keys = ON")
+
+    return engine
+
+
+def _switch_to_wal(connection: sqlite3.Connection, folder: Path) -> None:
+    # Of two connections that switch at once, SQLite fails one without waiting.
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        connection.execute("PRAGMA journal_mode = WAL").fetchall()
+    finally:
+        os.close(descriptor)
+
+
+def _close_idle_connections() -> None:
+    for engine in list(_engines):
+        engine.dispose()
+
+
+# A child that inherits an open SQLite file believes that it holds its parent's locks.
+os.register_at_fork(before=_close_idle_connections)

@@ -1,0 +1,53 @@
+"""Names, texts and numbers as people type them into forms."""
+
+import re
+import unicodedata
+
+from web.core.errors import RefusalError
+
+MAX_NAME_LENGTH = 120
+MAX_TEXT_LENGTH = 4000
+_STRUCK_LETTERS = str.maketrans("łøđħıæœðþ", "lodhiaodt")  # Unicode gives them no plain form.
+
+
+def one_line(text: str) -> str:
+    spaced = " ".join(unicodedata.normalize("NFC", text).split())
+    return "".join(each for each in spaced if unicodedata.category(each) not in ("Cc", "Cs"))
+
+
+def name_key(name: str) -> str:
+    """Equal for names that a reader of the board could not tell apart."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return " ".join("".join(filter(str.isprintable, folded)).split())
+
+
+def plain_words(name: str, joiner: str, most: int) -> str:
+    """For an address or a username. It is empty if the name has no Latin letter or digit."""
+    letters = unicodedata.normalize("NFKD", name.casefold().translate(_STRUCK_LETTERS))
+    words = re.findall("[a-z0-9]+", letters.encode("ascii", "ignore").decode())
+    return joiner.join(words)[:most].rstrip(joiner)
+
+
+def checked_name(text: str, what: str, field: str, *, is_needed: bool = True) -> str:
+    name = one_line(text)
+    if is_needed and not name_key(name):
+        raise RefusalError(f"Give {what}.", field=field)
+    if len(name) > MAX_NAME_LENGTH:
+        raise RefusalError(f"Keep {what} to {MAX_NAME_LENGTH} characters.", field=field)
+    return name
+
+
+def checked_text(text: str, what: str, field: str) -> str:
+    text = text.replace("\r\n", "\n").strip()
+    if not text:
+        raise RefusalError(f"Write {what} first.", field=field)
+    if len(text) > MAX_TEXT_LENGTH:
+        raise RefusalError(f"Keep {what} to {MAX_TEXT_LENGTH:,} characters.", field=field)
+    return text
+
+
+def checked_number(text: str, least: int, most: int, field: str) -> int:
+    text = text.strip()
+    if not (re.fullmatch(r"[+-]?[0-9]{1,9}", text) and least <= int(text) <= most):
+        raise RefusalError(f"Give a whole number from {least:,} to {most:,}.", field=field)
+    return int(text)

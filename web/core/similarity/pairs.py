@@ -1,0 +1,117 @@
+"""Scores and ranks the pairs of one class."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from web.core.similarity.fingerprints import Fingerprinted, covered, fingerprint, shared_passages
+from web.core.similarity.index import ClassIndex
+from web.core.similarity.tokens import dialect_of, split_lines
+
+MIN_PERCENT = 50
+MIN_EVIDENCE = 20  # In tokens, each weighed by its rarity.
+MAX_MARKED_GAP = 40  # In tokens.
+
+
+@dataclass(frozen=True)
+class Work:
+    """One program for each student: two by the same one would be found alike."""
+
+    name: str  # Shown above the code.
+    language: str
+    text: str
+    key: int | None = None  # The caller's own, such as a submission's id.
+
+
+class Match(NamedTuple):
+    """First and last lines, counted from 1."""
+
+    left: tuple[int, int]
+    right: tuple[int, int]
+
+
+class Line(NamedTuple):
+    text: str
+    match: int | None  # Its place in `Pair.matches`, counted from 1.
+    starts: list[int]  # The matches that begin on it.
+
+
+@dataclass(frozen=True)
+class Pair:
+    left: Work
+    right: Work
+    percent: int
+    matches: tuple[Match, ...]
+
+    def lines(self, side: str) -> list[Line]:
+        """The listing of the "left" or the "right" work."""
+        lines = [Line(text, None, []) for text in split_lines(getattr(self, side).text)]
+        for number, match in enumerate(self.matches, 1):
+            first, last = getattr(match, side)
+            lines[first - 1].starts.append(number)
+            lines[first - 1 : last] = [
+                old._replace(match=number) for old in lines[first - 1 : last]
+            ]
+        return lines
+
+
+def find_pairs(works: Iterable[Work], starter: Sequence[str] = ()) -> list[Pair]:
+    """The most alike first. `starter` holds the texts that the class was given."""
+    by_dialect = defaultdict(list)
+    for work in works:
+        by_dialect[dialect_of(work.language)].append(work)
+    found = [
+        weighed
+        for dialect, alike in by_dialect.items()
+        if len(alike) > 1
+        for weighed in _pairs_in(alike, dialect, starter)
+    ]
+    found.sort(key=lambda weighed: (-weighed[0].percent, -weighed[1]))
+    return [pair for pair, _ in found]
+
+
+def _pairs_in(
+    works: Sequence[Work], dialect: str, starter: Sequence[str]
+) -> Iterator[tuple[Pair, float]]:
+    """Each pair with its evidence."""
+    programs = [fingerprint(work.text, dialect) for work in works]
+    index = ClassIndex(programs, (fingerprint(text, dialect) for text in starter))
+    weights = [index.weights(number) for number in range(len(works))]
+    totals = [float(each.sum()) for each in weights]
+    candidates = {
+        (min(number, partner), max(number, partner))
+        for number in range(len(works))
+        for partner in index.partners(number)
+    }
+    for left, right in sorted(candidates):
+        smaller = min(totals[left], totals[right])
+        needed = max(MIN_EVIDENCE, smaller * MIN_PERCENT / 100)
+        # A quick upper bound spares most candidates the search for passages.
+        if smaller < needed or weights[left] @ covered(programs[left], programs[right]) < needed:
+            continue
+        evidence, matches = 0.0, []
+        for ours, theirs, length in shared_passages(programs[left], programs[right]):
+            both = np.minimum(weights[left][ours:][:length], weights[right][theirs:][:length])
+            evidence += float(both.sum())
+            for ends in _telling_parts(both):
+                left_lines = _line_range(programs[left], ours + ends)
+                matches.append(Match(left_lines, _line_range(programs[right], theirs + ends)))
+        if evidence >= needed:
+            percent = round(100 * evidence / smaller)
+            yield Pair(works[left], works[right], percent, tuple(matches)), evidence
+
+
+def _telling_parts(weights: NDArray[np.float64]) -> list[NDArray[np.intp]]:
+    """The first and last place of each, so that a long run of starter code is not marked."""
+    telling = np.flatnonzero(weights)
+    parts = np.split(telling, np.flatnonzero(np.diff(telling) > MAX_MARKED_GAP) + 1)
+    return [part[[0, -1]] for part in parts if len(part)]
+
+
+def _line_range(program: Fingerprinted, ends: NDArray[np.intp]) -> tuple[int, int]:
+    first, last = program.lines[ends].tolist()
+    return first, last

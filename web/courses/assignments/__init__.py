@@ -1,0 +1,1 @@
+"""Setting assignments, and submitting to them."""

@@ -1,0 +1,1 @@
+"""Marks, the gradebook, and what teachers do to them."""

@@ -1,0 +1,48 @@
+"""What a course adds to the page of one submission."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from web.accounts.tables import User
+from web.courses.assignments.deadlines import deadline_of
+from web.courses.grading.overrides import SignedComment, list_comments
+from web.courses.membership import Place, place_in
+from web.courses.tables import Assignment, Concession, Course, Enrolment, Part
+from web.submissions.history import Entry
+
+
+@dataclass(frozen=True)
+class Review:
+    place: Place
+    assignment: Assignment
+    student: Enrolment | None  # None: a teacher was trying the problem.
+    late_days: int
+    comments: list[SignedComment]
+
+    @property
+    def line_notes(self) -> dict[int, str]:
+        notes = defaultdict(list)
+        for comment, author in self.comments:
+            notes[comment.line].append(f"{author}: {comment.text}")
+        return {line: "\n".join(texts) for line, texts in notes.items()}
+
+
+def review_of(db: Session, viewer: User, entry: Entry) -> Review | None:
+    """None unless it is in an assignment, and the viewer is in that course."""
+    submission = entry.submission
+    if submission.task is None:
+        return None
+    assignment = submission.task.assignment
+    course = db.get_one(Course, assignment.course_id)
+    if (place := place_in(course, viewer)) is None:
+        return None
+    is_author = (Enrolment.course_id == course.id, Enrolment.user_id == submission.user_id)
+    student = db.scalar(select(Enrolment).where(*is_author, Enrolment.part == Part.STUDENT))
+    concession = db.get(Concession, (student.id, assignment.id)) if student else None
+    extended_to = concession.extended_to if concession else None
+    deadline = deadline_of(assignment.due_at, assignment.closes_at, extended_to, course.zone)
+    late_days = deadline.late_days(submission.created_at) if student else 0
+    return Review(place, assignment, student, late_days, list_comments(db, submission))

@@ -1,0 +1,50 @@
+"""The similarity report on one problem of an assignment. It never touches a mark."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from judge.source import MAX_SOURCE_BYTES
+from web.core.similarity import Pair, Work, find_pairs
+from web.core.site import Site
+from web.courses.assignments.details import Sheet, Slot
+from web.courses.grading.gradebook import Book
+from web.submissions.sources import stored_text
+from web.submissions.tables import Submission
+
+CACHED_REPORTS = 8
+
+
+class Likeness(NamedTuple):
+    compared: int
+    pairs: list[Pair]  # Each work's key is its submission's id.
+
+
+def likeness_of(db: Session, site: Site, book: Book, sheet: Sheet, slot: Slot) -> Likeness:
+    """Of each student, the attempt that counts or, while there is none, the latest."""
+    names = {}
+    for line in book.lines:
+        mark = line.marks[sheet.id].tasks[slot.task.id]
+        if mark.attempts:
+            name = f"{line.person.enrolment.name} ({line.person.user.username})"
+            names[(mark.counted or mark.attempts[-1]).attempt.id] = name
+    sources = select(Submission.id, Submission.language, Submission.source)
+    rows = db.execute(sources.where(Submission.id.in_(names)).order_by(Submission.id))
+    works = tuple((key, names[key], language, digest) for key, language, digest in rows)
+    return Likeness(len(works), _pairs(site, works, slot.task.starter, slot.listing.version))
+
+
+@lru_cache(CACHED_REPORTS)
+def _pairs(
+    site: Site, works: tuple[tuple[int, str, str, str], ...], starter: str, version: str
+) -> list[Pair]:
+    problem, store = site.manifest(version), site.store
+    given = [*problem.attachments.values()]
+    given += [digest for files in problem.included_files.values() for digest in files.values()]
+    small = [digest for digest in given if store.path(digest).stat().st_size <= MAX_SOURCE_BYTES]
+    return find_pairs(
+        [Work(name, language, stored_text(store, at), key) for key, name, language, at in works],
+        starter=[starter, *(stored_text(store, digest) for digest in small)],
+    )

@@ -1,0 +1,92 @@
+"""How a class did: the spread of its marks, and the tests that it failed."""
+
+import statistics
+from collections import Counter
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session, undefer
+
+from checkers.outcome import Verdict
+from problems.model import Problem
+from web.accounts.tables import User
+from web.courses.assignments.details import Sheet, Slot
+from web.courses.grading.gradebook import Book
+from web.courses.grading.marking import Total
+from web.submissions.results import shown_result
+from web.submissions.tables import IS_CURRENT, Judging, Submission
+
+BINS = 10
+MOST_FAILED = 10
+
+
+class Spread(NamedTuple):
+    """In percent. Each bin includes its lower bound, and the last has 100 and above too."""
+
+    bins: list[int]
+    mean: Decimal
+    median: Decimal
+
+
+class FailedTest(NamedTuple):
+    slot: Slot
+    name: str
+    failures: int
+    students: int  # Those with a counted attempt at the problem.
+    verdict: Verdict  # The commonest.
+    example_id: int  # A submission that fails so.
+
+
+def spread_of(totals: Iterable[Total]) -> Spread | None:
+    percents = [each.points * 100 / each.possible for each in totals if each.possible]
+    if not percents:
+        return None
+    counts = Counter(min(BINS - 1, int(percent * BINS / 100)) for percent in percents)
+    bins = [counts[number] for number in range(BINS)]
+    return Spread(bins, statistics.mean(percents), statistics.median(percents))
+
+
+def counted_ids(book: Book, sheet: Sheet) -> list[int]:
+    return [
+        task.counted.attempt.id
+        for line in book.lines
+        for task in line.marks[sheet.id].tasks.values()
+        if task.counted
+    ]
+
+
+def most_failed(
+    db: Session, viewer: User, book: Book, sheet: Sheet, manifest: Callable[[str], Problem]
+) -> list[FailedTest]:
+    """Among the attempts that count, so that each student is counted once."""
+    slots = {slot.task.id: slot for slot in sheet.slots}
+    students = Counter[int]()
+    failures: dict[tuple[int, str], Counter[Verdict]] = {}
+    examples: dict[tuple[int, str, Verdict], int] = {}
+    for submission, judging in _judged(db, counted_ids(book, sheet)):
+        task_id = submission.task_id or 0
+        students[task_id] += 1
+        if judging.solved:
+            continue
+        problem = manifest(judging.problem_version)
+        for test in shown_result(viewer, submission, judging, problem, exhibits=False).tests:
+            if test.verdict is not Verdict.AC:
+                failures.setdefault((task_id, test.name), Counter())[test.verdict] += 1
+                examples[task_id, test.name, test.verdict] = submission.id
+    found = []
+    for (task_id, name), verdicts in failures.items():
+        ((verdict, _),) = verdicts.most_common(1)
+        example = examples[task_id, name, verdict]
+        found.append(
+            FailedTest(slots[task_id], name, verdicts.total(), students[task_id], verdict, example)
+        )
+    return sorted(found, key=lambda each: (-each.failures, each.name))[:MOST_FAILED]
+
+
+def _judged(db: Session, submission_ids: list[int]) -> Iterable[tuple[Submission, Judging]]:
+    # Written into the statement, as they may outnumber the parameters that it can take.
+    chosen = Submission.id.in_(bindparam("ids", submission_ids, literal_execute=True))
+    judged = select(Submission, Judging).join(Judging, IS_CURRENT).where(chosen)
+    return db.execute(judged.options(undefer(Judging.report_json)))

@@ -1,0 +1,82 @@
+"""One student's standing in one assignment, as a page may show it to its viewer."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from web.core.columns import utc_now
+from web.courses.assignments.details import Sheet, Slot
+from web.courses.grading.marking import Mark, group_shares, penalty_percent, rounded
+from web.courses.grading.rules import Credit, GroupScore, Reveal
+
+
+class GroupPoints(NamedTuple):
+    score: GroupScore
+    points: Decimal  # Before any penalty.
+    possible: Decimal
+
+
+class Cost(NamedTuple):
+    """Of a submission made now, if it comes to count."""
+
+    late_days: int
+    grace_days: int
+    penalty_percent: Decimal
+
+
+@dataclass(frozen=True)
+class Outlook:
+    sheet: Sheet
+    mark: Mark
+    is_for_teacher: bool = False
+
+    @property
+    def has_handed_in(self) -> bool:
+        return any(task.attempts for task in self.mark.tasks.values())
+
+    @property
+    def is_due(self) -> bool:
+        return utc_now() > self.mark.deadline.due_at
+
+    @property
+    def is_closed(self) -> bool:
+        return utc_now() > self.mark.deadline.closes_at
+
+    @property
+    def free_until(self) -> datetime:
+        """The last instant that grace days cover."""
+        deadline = self.mark.deadline
+        return min(deadline.closes_at, deadline.end_of_late_day(self.mark.grace_days_usable))
+
+    @property
+    def cost_now(self) -> Cost:
+        late_days, usable = self.mark.deadline.late_days(utc_now()), self.mark.grace_days_usable
+        penalty = penalty_percent(self.sheet.rules, late_days, usable)
+        return Cost(late_days, min(late_days, usable), penalty)
+
+    @property
+    def shows_mark(self) -> bool:
+        return not self.has_handed_in or all(map(self.shows_points, self.sheet.slots))
+
+    def shows_points(self, slot: Slot) -> bool:
+        """Points would tell of hidden tests, and so would which attempt counts."""
+        is_released = self.sheet.assignment.is_released and self.is_closed
+        return self.shows_groups(slot) or is_released
+
+    def shows_groups(self, slot: Slot) -> bool:
+        reveal = slot.task.reveal
+        is_shown = reveal is Reveal.ALWAYS or (reveal is Reveal.AFTER_DUE and self.is_due)
+        return is_shown or self.is_for_teacher
+
+    def group_points(self, slot: Slot) -> list[GroupPoints]:
+        """Of the attempt that counts."""
+        counted, rules = self.mark.tasks[slot.task.id].counted, slot.rules
+        if counted is None or rules.credit is Credit.PROBLEM or not self.shows_groups(slot):
+            return []
+        worth, scores = Fraction(rules.points), counted.attempt.scores or ()
+        return [
+            GroupPoints(score, rounded(earned * worth), rounded(possible * worth))
+            for score, (earned, possible) in zip(scores, group_shares(rules, scores), strict=True)
+        ]

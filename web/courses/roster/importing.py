@@ -1,0 +1,148 @@
+"""Bringing a course into line with a roster. It adds and updates, and deletes nothing."""
+
+import hashlib
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sqlalchemy import insert, select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from web.accounts.tables import NO_PASSWORD, User
+from web.core.errors import ConflictError
+from web.courses.membership import Place, lock, log
+from web.courses.roster.identity import Identity
+from web.courses.roster.matching import Match, has_lost_zeros, match_rows
+from web.courses.roster.people import Person, check_room, list_people, unclaimed_accounts
+from web.courses.roster.reading import Listed, Roster
+from web.courses.tables import Course, Enrolment, Part
+
+
+class Newcomer(NamedTuple):
+    listed: Listed
+    account: User | None  # The one that the row's username names, if someone has registered it.
+    has_namesake: bool
+
+    @property
+    def identity(self) -> Identity:
+        given = self.listed.identity
+        return given._replace(name=self.listed.label)
+
+    @property
+    def identity_for_new_account(self) -> Identity:
+        """With no such account here, the username is the institution's name for them."""
+        return self.identity._replace(login=self.identity.login or self.listed.username)
+
+
+class Update(NamedTuple):
+    listed: Listed
+    person: Person
+    changes: dict[str, str]
+    is_by_name: bool
+
+
+@dataclass
+class Preview:
+    newcomers: list[Newcomer] = field(default_factory=list)
+    updates: list[Update] = field(default_factory=list)  # With those who come back.
+    unchanged: list[Person] = field(default_factory=list)
+    absent: list[Person] = field(default_factory=list)  # Students whom the file lacks.
+    skipped: list[tuple[int, str]] = field(default_factory=list)
+
+    @property
+    def fingerprint(self) -> str:
+        effects = (
+            [(each.listed, each.account and each.account.id) for each in self.newcomers],
+            [(each.person.enrolment.id, each.changes) for each in self.updates],
+            [person.enrolment.id for person in self.absent],
+        )
+        return hashlib.sha256(repr(effects).encode()).hexdigest()
+
+
+def preview_roster(db: Session, course: Course, roster: Roster) -> Preview:
+    people = list_people(db, course)
+    matches = match_rows(roster.students, people)
+    wanted = [each.listed.username.lower() for each in matches if not each.person]
+    registered = (User.username_key.in_(filter(None, wanted)), User.password_hash != NO_PASSWORD)
+    accounts = {user.username_key: user for user in db.scalars(select(User).where(*registered))}
+    matched = {each.person for each in matches}
+    preview = Preview(skipped=list(roster.skipped))
+    preview.absent = [
+        person
+        for person in people
+        if person not in matched
+        and person.enrolment.part is Part.STUDENT
+        and not person.enrolment.is_dropped
+    ]
+    absent_names = {person.identity.name_words for person in preview.absent}
+    for match in matches:
+        listed, person = match.listed, match.person
+        if person is None:
+            has_namesake = listed.identity.name_words in absent_names
+            account = accounts.get(listed.username.lower())
+            preview.newcomers.append(Newcomer(listed, account, has_namesake))
+        elif person.enrolment.part is not Part.STUDENT:
+            preview.skipped.append((listed.row_number, f"{listed.label} teaches this course."))
+        elif (changes := _changes(match, person)) or person.enrolment.is_dropped:
+            preview.updates.append(Update(listed, person, changes, match.is_by_name))
+        else:
+            preview.unchanged.append(person)
+    check_room(db, course, len(preview.newcomers))
+    return preview
+
+
+def import_roster(
+    db: Session,
+    place: Place,
+    roster: Roster,
+    *,
+    seen: str,
+    uses_accounts: bool,
+    drops_absent: bool,
+) -> Preview:
+    """`seen` is the fingerprint of the preview that the lecturer agreed to."""
+    course = place.course
+    lock(db, course)
+    preview = preview_roster(db, course, roster)
+    if preview.fingerprint != seen:
+        raise ConflictError("The course’s people have changed meanwhile. Check this new preview.")
+    _enrol(db, course, preview.newcomers, uses_accounts)
+    for update in preview.updates:
+        update.person.enrolment.is_dropped = False
+        for name, text in update.changes.items():
+            setattr(update.person.enrolment, name, text)
+    dropped = preview.absent if drops_absent else []
+    for person in dropped:
+        person.enrolment.is_dropped = True
+    counts = f"{len(preview.newcomers)} new, {len(preview.updates)} updated, {len(dropped)} dropped"
+    log(db, place, f"Imported a roster: {counts}.")
+    db.commit()
+    return preview
+
+
+def _enrol(db: Session, course: Course, newcomers: list[Newcomer], uses_accounts: bool) -> None:
+    known = [(each.identity, each.account) for each in newcomers if each.account and uses_accounts]
+    new = [
+        each.identity_for_new_account for each in newcomers if not (each.account and uses_accounts)
+    ]
+    try:
+        made = list(zip(new, unclaimed_accounts(db, new), strict=True))
+    except IntegrityError:
+        raise ConflictError("Someone took one of the usernames just now. Import again.") from None
+    rows = [
+        {"user_id": user.id, "made_account": is_made, **identity._asdict()}
+        for people, is_made in ((known, False), (made, True))
+        for identity, user in people
+    ]
+    if rows:
+        db.connection().execute(insert(Enrolment).values(course_id=course.id), rows)
+
+
+def _changes(match: Match, person: Person) -> dict[str, str]:
+    """An empty cell, or a column that the file lacks, erases nothing."""
+    known = person.identity._asdict()
+    return {
+        name: text
+        for name, text in match.listed.identity._asdict().items()
+        if text and text != known[name] and not has_lost_zeros(name, known[name], text)
+    }

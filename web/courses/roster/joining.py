@@ -1,0 +1,121 @@
+"""Students coming in by themselves, with the course's code or their own link, and leaving."""
+
+from typing import NoReturn
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from web.access.password_links import use_up
+from web.accounts.passwords import as_issued
+from web.accounts.tables import User
+from web.core.errors import ConflictError, ForbiddenError, RefusalError
+from web.core.names import checked_name, one_line
+from web.core.rate_limits import RateLimit
+from web.courses.membership import Place, lock, log
+from web.courses.roster.identity import Identity, fault_in
+from web.courses.roster.people import (
+    Person,
+    check_room,
+    detach_account,
+    forget_unclaimed,
+    holders,
+    is_enrolled,
+    list_people,
+)
+from web.courses.tables import Adjustment, Assignment, Course, Enrolment, Task
+from web.submissions.tables import Submission
+
+WRONG_TRIES = RateLimit("wrong tries to join a course", 20, minutes=5)
+NOT_ON_ROSTER = "unlisted"  # The field by which someone confirms that.
+
+
+def join_by_code(db: Session, user: User, code: str, typed: Identity, is_unlisted: bool) -> Course:
+    """A student id or an address on the roster takes that place, if nobody has yet."""
+    WRONG_TRIES.check(db, user.id)
+    course = db.scalar(select(Course).where(Course.join_code == as_issued(code)))
+    if course is None:
+        _refuse(db, user, "No course has this code.", "code")
+    identity = Identity(*map(one_line, typed))
+    if fault := fault_in(identity):
+        raise RefusalError(fault[1], field=fault[0])
+    lock(db, course)
+    people = list_people(db, course)
+    if own := next((each.enrolment for each in people if each.user.id == user.id), None):
+        if own.is_dropped:
+            raise ForbiddenError(
+                "You were dropped from this course. Ask its lecturer.", field="code"
+            )
+        db.commit()
+        return course
+    if found := holders(people, identity):
+        field, person = next(iter(found.items()))
+        is_free = person.user.is_unclaimed and not person.enrolment.is_dropped
+        if not is_free or len(set(found.values())) > 1:
+            _refuse(
+                db, user, "Someone else has this place in the course. Tell its lecturer.", field
+            )
+        _take(db, course, user, person.enrolment, person.user)
+        return course
+    if not is_unlisted and any(each.user.is_unclaimed for each in people):
+        cause = "The roster has nobody with this student id or email address. Check them."
+        _refuse(db, user, cause, NOT_ON_ROSTER)
+    checked_name(identity.name, "your name", "name")
+    check_room(db, course, 1)
+    db.add(Enrolment(course_id=course.id, user_id=user.id, **identity._asdict()))
+    db.commit()
+    return course
+
+
+def join_by_link(db: Session, user: User, code: str) -> Course:
+    """Puts the user's own account in the place that the roster made an account for."""
+    made = use_up(db, code)
+    if not made.is_unclaimed or len(made.enrolments) != 1:
+        raise ConflictError("This link can only set the password of its own account.")
+    enrolment = made.enrolments[0]
+    course = db.get_one(Course, enrolment.course_id)
+    lock(db, course)
+    db.refresh(enrolment)
+    if is_enrolled(db, course, user) or enrolment.user_id != made.id:
+        raise ConflictError(f"{user.username} is in this course already, or the place is taken.")
+    _take(db, course, user, enrolment, made)
+    return course
+
+
+def may_leave(db: Session, place: Place) -> bool:
+    """Lecturers enrol accounts without asking, so one that has handed nothing in can get out."""
+    if place.student is None or place.student.made_account:
+        return False
+    tasks = select(Task.id).join(Assignment).where(Assignment.course_id == place.course.id)
+    work = select(Submission.id).where(
+        Submission.user_id == place.user.id, Submission.task_id.in_(tasks)
+    )
+    return db.scalar(work.limit(1)) is None
+
+
+def leave(db: Session, place: Place) -> None:
+    """The place stays for the right person, if an id can claim it or a teacher has ruled on it."""
+    lock(db, place.course)
+    own = place.student
+    if not (own and may_leave(db, place)):
+        raise ConflictError("Only a lecturer can take you out of this course.")
+    person = Person(own, place.user)
+    is_adjusted = db.scalar(select(Adjustment.id).where(Adjustment.enrolment_id == own.id).limit(1))
+    log(db, place, "Left it.")
+    if person.identity.keys() or own.concessions or own.extra_grace_days or is_adjusted:
+        detach_account(db, place, person)
+    else:
+        db.delete(own)
+        db.commit()
+
+
+def _take(db: Session, course: Course, user: User, enrolment: Enrolment, made: User) -> None:
+    enrolment.user_id, enrolment.made_account = user.id, False
+    log(db, Place(course, user, enrolment), f"Took the place that was made for {made.username}.")
+    forget_unclaimed(db, made)
+    db.commit()
+
+
+def _refuse(db: Session, user: User, cause: str, field: str) -> NoReturn:
+    WRONG_TRIES.spend(db, user.id)
+    db.commit()
+    raise ForbiddenError(cause, field=field)

@@ -1,1 +1,0 @@
-"""Showing solvers why an answer is wrong, as far as staff allow."""

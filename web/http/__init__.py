@@ -1,0 +1,1 @@
+"""What pages and both APIs share: the request's context, its transaction and its errors."""

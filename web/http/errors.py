@@ -1,0 +1,100 @@
+"""Turns every failure into `{error}` or a page that names its cause."""
+
+import logging
+
+from flask import (
+    Flask,
+    current_app,
+    g,
+    jsonify,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
+from flask_wtf.csrf import CSRFError
+from sqlalchemy.exc import OperationalError
+from werkzeug import Response
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
+from werkzeug.http import HTTP_STATUS_CODES
+
+from judge.source import MAX_SOURCE_BYTES
+from web.core.errors import NotLoggedInError, RefusalError, TooFastError
+from web.http.context import speaks_json
+
+MAX_DISCARDED_MIB = 64
+_CAUSES = {
+    404: "There is nothing at this address.",
+    500: "Something went wrong on our side. The cause is in the server's log.",
+}
+
+log = logging.getLogger(__name__)
+
+
+def handle_errors(app: Flask) -> None:
+    app.register_error_handler(RefusalError, _refused)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(OperationalError, _database_down)
+
+
+def _refused(refusal: RefusalError) -> Response:
+    if isinstance(refusal, NotLoggedInError) and not speaks_json():
+        return _send_to_login()
+    response = _failure(refusal.status, str(refusal))
+    if isinstance(refusal, NotLoggedInError):
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if isinstance(refusal, TooFastError):
+        response.headers["Retry-After"] = str(refusal.wait_s)
+    return response
+
+
+def _send_to_login() -> Response:
+    if "HX-Request" in request.headers:  # A part of a page asked; the whole page must go.
+        return Response(status=401, headers={"HX-Refresh": "true"})
+    adapter = current_app.create_url_adapter(request)
+    can_return = adapter is not None and adapter.test(method="GET")
+    target = request.full_path.removesuffix("?") if can_return else None
+    return redirect(url_for("accounts.login", next=target), 303)
+
+
+def _http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    cause = _CAUSES.get(status, error.description or "")
+    if isinstance(error, CSRFError):
+        cause = "The form is out of date, or cookies are off. Go back, reload it and try again."
+    elif isinstance(error, RequestEntityTooLarge):
+        _discard_body()
+        cause = (
+            f"The request is too large: the limit is {(request.max_content_length or 0) >> 20} "
+            f"MiB, and for a source file {MAX_SOURCE_BYTES >> 10} KiB."
+        )
+    response = _failure(status, cause)
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(error.valid_methods or ())
+    return response
+
+
+def _discard_body() -> None:
+    """Many clients read no answer until they have sent everything."""
+    if "wsgi.input_terminated" not in request.environ:  # Reading past the end would block.
+        return
+    if (request.content_length or 0) <= MAX_DISCARDED_MIB << 20:
+        for _ in range(MAX_DISCARDED_MIB):
+            if not request.input_stream.read(1 << 20):
+                break
+
+
+def _database_down(error: OperationalError) -> Response:
+    log.error("The database failed: %s", error.orig)
+    return _failure(503, "The database is out of reach. Try again in a moment.")
+
+
+def _failure(status: int, cause: str) -> Response:
+    if speaks_json():
+        return make_response(jsonify(error=cause), status)
+    if status >= 500:
+        g.viewer = None  # The page must not need the database.
+    title = HTTP_STATUS_CODES[status].capitalize()
+    page = render_template("error.html", status=status, title=title, cause=cause)
+    return make_response(page, status)

@@ -1,0 +1,1 @@
+"""The queues of work for workers, and the workers themselves."""

@@ -1,0 +1,83 @@
+"""Keeps work from a worker that cannot run the jury's programs, if another worker can."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from sqlalchemy import Select
+from sqlalchemy.orm import Session
+
+from judge.protocol import LanguageOffer
+from judge.source import language_of
+from problems.model import Problem, Program, ProgramChecker
+from web.core.columns import utc_now
+from web.core.site import Site
+from web.jobs.workers import known_workers, live_workers
+
+Offers = Sequence[LanguageOffer]
+
+AWAITED_FOR = timedelta(minutes=5)  # So that a restart of the only able worker costs no verdict.
+
+
+def runs_for_others(
+    db: Session, site: Site, claimant: str, waiting: Select[str, str]
+) -> list[tuple[str, str]]:
+    """Of the `waiting` pairs of a problem's version and a language, those to leave alone."""
+    since = utc_now() - AWAITED_FOR
+    recent = {w.status.name: w.status.languages for w in known_workers(db) if w.seen_at > since}
+    own, others = _own_and_richer(recent, claimant)
+    left = []
+    for version, language in db.execute(waiting.distinct()) if others else ():
+        programs = _judges(site.manifest(version))
+        able = [each for each in others if not language or language in (o.id for o in each)]
+        if any(_count_run(programs, each) > _count_run(programs, own) for each in able):
+            left.append((version, language))
+    return left
+
+
+def chores_suiting(db: Session, site: Site, claimant: str, waiting: Iterable[str]) -> list[str]:
+    """Of these versions, the ones that suit no other live worker better."""
+    live = {worker.status.name: worker.status.languages for worker in live_workers(db)}
+    own, others = _own_and_richer(live, claimant)
+
+    def is_outdone(problem: Problem) -> bool:
+        return any(_fitness(problem, each) > _fitness(problem, own) for each in others)
+
+    return [each for each in waiting if not (others and is_outdone(site.manifest(each)))]
+
+
+def _own_and_richer(
+    offers: dict[str, list[LanguageOffer]], name: str
+) -> tuple[Offers, list[Offers]]:
+    if name not in offers:  # Nothing is known against it.
+        return [], []
+    ids = {offer.id for offer in offers[name]}
+    return offers[name], [each for each in offers.values() if any(o.id not in ids for o in each)]
+
+
+def _judges(problem: Problem) -> list[Program]:
+    checker, interactor = problem.checker, problem.interactor
+    programs = (
+        *(checker.programs if isinstance(checker, ProgramChecker) else ()),
+        interactor.program if interactor else None,
+        problem.grader,
+    )
+    return [each for each in programs if each]
+
+
+def _fitness(problem: Problem, offers: Offers) -> tuple[int, int]:
+    """Those that the problem cannot do without count first."""
+    models = (solution.program for solution in problem.solutions if solution.is_model)
+    needed = [*_judges(problem), *problem.generators.values(), *models]
+    rest = [each.program for each in problem.solutions]
+    rest += [each.program for each in problem.input_validators]
+    return _count_run(needed, offers), sum(_takes(o, each) for o in offers for each in rest)
+
+
+def _count_run(programs: Iterable[Program], offers: Offers) -> int:
+    return sum(any(_takes(offer, each) for offer in offers) for each in programs)
+
+
+def _takes(offer: LanguageOffer, program: Program) -> bool:
+    if program.language:
+        return program.language == offer.id
+    return any(language_of(name, {offer.id: offer.extensions}) for name in program.files)

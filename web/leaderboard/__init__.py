@@ -1,1 +1,0 @@
-"""Who has solved the most problems."""

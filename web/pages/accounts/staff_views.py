@@ -1,0 +1,50 @@
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from web.access import password_links
+from web.accounts import users
+from web.accounts.tables import Role
+from web.http.context import db, require_admin, require_staff
+from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset
+
+blueprint = Blueprint("users", __name__, url_prefix="/staff/users")
+
+
+@blueprint.get("")
+def everyone() -> ResponseReturnValue:
+    require_staff()
+    search = request.args.get("search", "")
+    found = users.find_users(db(), search, page_offset(), PAGE_SIZE + 1)
+    page = numbered_page(found, search=search)
+    return render_template("accounts/users.html", page=page, search=search)
+
+
+@blueprint.get("/<int:user_id>")
+def manage(user_id: int) -> ResponseReturnValue:
+    require_admin()
+    return render_template("accounts/user.html", user=users.find_user(db(), user_id), roles=Role)
+
+
+@blueprint.post("/<int:user_id>/role")
+def change_role(user_id: int) -> ResponseReturnValue:
+    admin = require_admin()
+    user = users.find_user(db(), user_id)
+    users.change_role(db(), admin, user, request.form.get("role", ""))
+    flash(f"The role of {user.username} is now {user.role}.")
+    return redirect(url_for(".everyone"), 303)
+
+
+@blueprint.post("/<int:user_id>/link")
+def make_link(user_id: int) -> ResponseReturnValue:
+    issuer = require_staff()
+    user = users.find_user(db(), user_id)
+    code = password_links.issue_link(db(), issuer, user)
+    return render_template("accounts/user.html", user=user, roles=Role, link_code=code)
+
+
+@blueprint.post("/<int:user_id>/password")
+def reset_password(user_id: int) -> ResponseReturnValue:
+    admin = require_admin()
+    user = users.find_user(db(), user_id)
+    password = users.reset_password(db(), admin, user)
+    return render_template("accounts/user.html", user=user, roles=Role, new_password=password)

@@ -1,0 +1,124 @@
+import re
+
+from flask import Blueprint, flash, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from web.access import password_links
+from web.accounts import tokens, users
+from web.accounts.passwords import MIN_PASSWORD_LENGTH
+from web.accounts.tables import User
+from web.core.errors import RefusalError
+from web.http.context import LOGIN_KEY, db, require_user, viewer
+
+blueprint = Blueprint("accounts", __name__, template_folder="templates")
+blueprint.context_processor(
+    lambda: {"username_rule": users.USERNAME_RULE, "min_password_length": MIN_PASSWORD_LENGTH}
+)
+
+# Browsers take //host and /\host for other sites, and skip tabs and line breaks.
+_LOCAL_PATH = re.compile(r"/(?![/\\])[^\x00-\x1f\x7f]*")
+
+
+@blueprint.route("/login", methods=["GET", "POST"])
+def login() -> ResponseReturnValue:
+    if request.method != "POST":
+        return _go_on() if viewer() else render_template("accounts/login.html")
+    try:
+        user = users.authenticate(db(), _typed("username"), _typed("password"))
+    except RefusalError as refusal:
+        return render_template("accounts/login.html", refusal=refusal), refusal.status
+    _log_in(user, stay="stay" in request.form)
+    return _go_on()
+
+
+@blueprint.route("/register", methods=["GET", "POST"])
+def register() -> ResponseReturnValue:
+    if request.method != "POST":
+        return _go_on() if viewer() else render_template("accounts/register.html")
+    try:
+        address = request.remote_addr or ""
+        user = users.register(db(), _typed("username"), _typed("password"), address)
+    except RefusalError as refusal:
+        return render_template("accounts/register.html", refusal=refusal), refusal.status
+    _log_in(user, stay=False)
+    flash(f"Welcome, {user.username}. Your account is ready.")
+    return _go_on()
+
+
+@blueprint.route("/password/<code>", methods=["GET", "POST"])
+def password_link(code: str) -> ResponseReturnValue:
+    shown = {"user": password_links.account_of(db(), code), "code": code}
+    if request.method != "POST":
+        return render_template("accounts/link.html", **shown)
+    try:
+        user = password_links.set_password_by_link(db(), code, _typed("password"))
+    except RefusalError as refusal:
+        return render_template("accounts/link.html", refusal=refusal, **shown), refusal.status
+    _log_in(user, stay=False)
+    flash(f"Your password is set. Your username is {user.username}.")
+    return redirect(url_for("courses.courses" if user.enrolments else "catalog.problems"), 303)
+
+
+@blueprint.post("/logout")
+def logout() -> ResponseReturnValue:
+    _log_out()
+    return redirect(url_for("catalog.problems"), 303)
+
+
+@blueprint.get("/account")
+def account() -> ResponseReturnValue:
+    return _account_page(require_user())
+
+
+@blueprint.post("/account/password")
+def change_password() -> ResponseReturnValue:
+    user = require_user()
+    try:
+        users.change_password(db(), user, _typed("current_password"), _typed("password"))
+    except RefusalError as refusal:
+        return _account_page(user, refusal=refusal), refusal.status
+    _log_in(user, stay=session.permanent)
+    flash("Your password is changed. Your other logins and your API tokens have ended.")
+    return redirect(url_for(".account"), 303)
+
+
+@blueprint.post("/account/tokens")
+def make_token() -> ResponseReturnValue:
+    user = require_user()
+    try:
+        secret = tokens.make_api_token(db(), user, _typed("name"))
+    except RefusalError as refusal:
+        return _account_page(user, refusal=refusal), refusal.status
+    return _account_page(user, new_token=secret)
+
+
+@blueprint.post("/account/tokens/<int:token_id>/revoke")
+def revoke_token(token_id: int) -> ResponseReturnValue:
+    tokens.revoke_token(db(), require_user(), token_id)
+    flash("The token is revoked.")
+    return redirect(url_for(".account"), 303)
+
+
+def _account_page(user: User, **extras: object) -> str:
+    return render_template("accounts/account.html", tokens=tokens.api_tokens(db(), user), **extras)
+
+
+def _typed(field: str) -> str:
+    return request.form.get(field, "")
+
+
+def _log_in(user: User, *, stay: bool) -> None:
+    _log_out()
+    session[LOGIN_KEY] = tokens.start_login(db(), user)
+    session.permanent = stay
+
+
+def _log_out() -> None:
+    if LOGIN_KEY in session:
+        tokens.end_login(db(), session[LOGIN_KEY])
+    session.clear()
+
+
+def _go_on() -> ResponseReturnValue:
+    target = request.args.get("next", "")
+    return redirect(target if _LOCAL_PATH.fullmatch(target) else url_for("catalog.problems"), 303)

@@ -1,0 +1,1 @@
+"""Importing, editing, verifying and publishing problems."""

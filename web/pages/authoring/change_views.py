@@ -1,0 +1,97 @@
+"""Importing by upload, and following a change until it is settled."""
+
+from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from problems.faults import PackageError
+from problems.package import read_package
+from problems.reading.listing import MAX_FILES, MAX_TOTAL_BYTES
+from web.authoring import changes
+from web.authoring.editor.building import SLUG_RULE, is_slug
+from web.authoring.tables import Change, Chore, Outcome
+from web.core.errors import RefusalError
+from web.http.context import db, require_staff, site
+from web.pages.authoring.editor_views import reopen
+from web.pages.authoring.version_views import describe_wait
+from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset
+from web.pages.uploads import uploads
+
+blueprint = Blueprint("changes", __name__, url_prefix="/staff", template_folder="templates")
+
+
+@blueprint.route("/problems/import", methods=["GET", "POST"])
+def upload() -> ResponseReturnValue:
+    author = require_staff()
+    if request.method != "POST":
+        return _upload_page()
+    slug, sent = request.form.get("slug", "").strip().lower(), uploads("package")
+    if slug and not is_slug(slug):
+        return _upload_page(refusal=RefusalError(SLUG_RULE, field="slug")), 400
+    if not sent:
+        return _upload_page(refusal=RefusalError("Choose a zip file.", field="package")), 400
+    try:
+        package = read_package(sent[0].path, site().store, name=sent[0].name)
+    except PackageError as error:
+        return _upload_page(name=sent[0].name, errors=error.errors, warnings=error.warnings), 400
+    problem = package.problem.model_copy(update={"slug": slug or package.problem.slug})
+    made = changes.propose(
+        db(),
+        site(),
+        author,
+        problem,
+        replaces=changes.version_of(db(), problem.slug),
+        origin=f"Imported from {sent[0].name}",
+        warnings=[str(warning) for warning in package.warnings],
+    )
+    return redirect(url_for(".change", change_id=made.id), 303)
+
+
+@blueprint.get("/changes")
+def history() -> ResponseReturnValue:
+    require_staff()
+    rows = changes.list_changes(db(), page_offset(), PAGE_SIZE + 1)
+    return render_template("authoring/changes.html", page=numbered_page(rows))
+
+
+@blueprint.get("/changes/<int:change_id>")
+def change(change_id: int) -> ResponseReturnValue:
+    require_staff()
+    found = changes.find_change(db(), change_id)
+    if "HX-Request" in request.headers and found.outcome is not Outcome.WAITING:
+        return Response(status=204, headers={"HX-Refresh": "true"})
+    if found.outcome in (Outcome.APPLIED, Outcome.UNCHANGED):
+        flash(_describe_success(found))
+        return redirect(url_for("versions.bench", slug=found.slug), 303)
+    if found.outcome is not Outcome.WAITING and found.worksheet:
+        return reopen(found)
+    chore = db().get(Chore, found.chore_id) if found.chore_id else None
+    return render_template(
+        "authoring/change.html",
+        change=found,
+        wait=describe_wait(chore),
+        current=changes.version_of(db(), found.slug),
+    )
+
+
+@blueprint.post("/changes/<int:change_id>")
+def retry(change_id: int) -> ResponseReturnValue:
+    require_staff()
+    found = changes.find_change(db(), change_id)
+    changes.retry(db(), site(), found, request.form.get("replaces") or None)
+    return redirect(url_for(".change", change_id=change_id), 303)
+
+
+def _describe_success(change: Change) -> str:
+    number = change.version_number
+    if change.outcome is Outcome.UNCHANGED:
+        return f"Nothing changed: this is the same as version {number}."
+    if change.replaces is None:
+        return f"{'Saved' if change.worksheet else 'Imported'} as a new problem."
+    if change.worksheet:
+        return f"Saved as version {number}."
+    return f"The site had {change.slug} already, so the import is its version {number}."
+
+
+def _upload_page(**shown: object) -> str:
+    limits = {"max_files": MAX_FILES, "max_gib": MAX_TOTAL_BYTES >> 30}
+    return render_template("authoring/upload.html", **limits, **shown)

@@ -1,0 +1,1 @@
+"""The list of problems, and a problem's page and files."""

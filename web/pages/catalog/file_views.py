@@ -1,0 +1,73 @@
+"""The only files of a problem that solvers are served: statement files, samples and attachments."""
+
+from pathlib import PurePosixPath
+
+from flask import Blueprint, Response, send_file
+
+from problems.model import Problem
+from web.catalog.presentation import SAMPLE_PARTS
+from web.catalog.problems import find_readable_problem
+from web.core.errors import NotFoundError
+from web.http.context import db, site, viewer
+from web.http.security_headers import FILE_POLICY, PDF_POLICY
+
+blueprint = Blueprint("problem_files", __name__, url_prefix="/problems/<slug>")
+
+_PDF = "application/pdf"
+_PICTURE_TYPES = {
+    ".gif": "image/gif",
+    ".jpeg": "image/jpeg",
+    ".jpg": "image/jpeg",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webp": "image/webp",
+}
+
+
+@blueprint.get("/statement.pdf")
+def statement_pdf(slug: str) -> Response:
+    statement = _problem(slug).statement
+    digest = statement.source if statement and statement.format == "pdf" else None
+    return serve_file(digest, f"{slug}.pdf", shown_as=_PDF)
+
+
+@blueprint.get("/files/<path:name>")
+def statement_file(slug: str, name: str) -> Response:
+    statement = _problem(slug).statement
+    return serve_file(statement.files.get(name) if statement else None, name, picture_type(name))
+
+
+@blueprint.get("/attachments/<path:name>")
+def attachment(slug: str, name: str) -> Response:
+    return serve_file(_problem(slug).attachments.get(name), name)
+
+
+@blueprint.get(f"/samples/<int:number>/<any({','.join(SAMPLE_PARTS)}):part>")
+def sample(slug: str, number: int, part: str) -> Response:
+    samples = _problem(slug).samples
+    digest = getattr(samples[number - 1], part) if 1 <= number <= len(samples) else None
+    return serve_file(digest, f"{slug}-{number}-{part}.txt")
+
+
+def _problem(slug: str) -> Problem:
+    return site().manifest(find_readable_problem(db(), viewer(), slug).version)
+
+
+def picture_type(name: str) -> str | None:
+    return _PICTURE_TYPES.get(PurePosixPath(name).suffix.lower())
+
+
+def serve_file(digest: str | None, name: str, shown_as: str | None = None) -> Response:
+    """With no type to be shown as, the file is a download."""
+    if digest is None:
+        raise NotFoundError("This problem has no such file.")
+    response = send_file(
+        site().store.path(digest),
+        shown_as or "application/octet-stream",
+        as_attachment=shown_as is None,
+        download_name="".join(filter(str.isprintable, PurePosixPath(name).name)),
+        etag=digest,
+    )
+    response.cache_control.private = True
+    response.headers["Content-Security-Policy"] = PDF_POLICY if shown_as == _PDF else FILE_POLICY
+    return response

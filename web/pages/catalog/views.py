@@ -1,0 +1,49 @@
+from flask import Blueprint, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from web.catalog.problems import find_problem, list_problems
+from web.contests.participation import contest_in_progress
+from web.courses.assignments.submitting import assignment_in_progress
+from web.http.context import db, require_user, viewer
+from web.pages.catalog.problem_page import Desk
+from web.stats.leaderboard import own_progress, solver_counts
+
+blueprint = Blueprint("catalog", __name__, template_folder="templates")
+
+
+@blueprint.get("/")
+def problems() -> ResponseReturnValue:
+    user = viewer()
+    listings = list_problems(db(), user)
+    progress = own_progress(db(), user) if user else {}
+    return render_template(
+        "catalog/problems.html",
+        listings=listings,
+        solver_counts=solver_counts(db()),
+        progress=progress,
+        solved_count=sum(progress.get(listing.id, False) for listing in listings),
+    )
+
+
+@blueprint.get("/problems/")
+def problems_folder() -> ResponseReturnValue:
+    return redirect(url_for(".problems"))
+
+
+@blueprint.get("/problems/<slug>")
+def problem(slug: str) -> ResponseReturnValue:
+    user = viewer()
+    # A contestant who solved it here would get nothing for it.
+    if user and (contest := contest_in_progress(db(), user, slug)):
+        return redirect(url_for("contests.problem", slug=contest.slug, problem=slug))
+    if user and (found := assignment_in_progress(db(), user, slug)):
+        course, number = found
+        return redirect(
+            url_for("assignments.problem", slug=course, assignment_id=number, problem=slug)
+        )
+    return Desk(find_problem(db(), user, slug)).show()
+
+
+@blueprint.post("/problems/<slug>")
+def submit(slug: str) -> ResponseReturnValue:
+    return Desk(find_problem(db(), require_user(), slug)).take_submission()

@@ -1,0 +1,1 @@
+"""Contests, for contestants and for staff."""

@@ -1,0 +1,122 @@
+"""The board's pages, and the answers that keep them up to date."""
+
+import gzip
+
+from flask import Blueprint, Response, render_template, request
+
+from web.contests.participation import Seat
+from web.contests.scoreboard.cache import to_json
+from web.contests.scoreboard.chart import (
+    board_csv,
+    chart_json,
+    own_standing,
+    reveal_json,
+    virtual_minute,
+)
+from web.contests.scoreboard.live import LiveContest
+from web.core.columns import utc_now
+from web.core.errors import ForbiddenError, NotFoundError
+from web.core.standings.contest_data import View
+from web.http.context import require_staff, site
+from web.pages.contests.permissions import seat_for
+from web.pages.helpers import number_argument
+
+ROWS_WITHOUT_SCRIPT = 100
+COMPRESSED_FROM_BYTES = 16 << 10
+
+blueprint = Blueprint("board", __name__, url_prefix="/contests/<slug>")
+
+
+@blueprint.get("/board")
+def page(slug: str) -> str:
+    seat = seat_for(slug)
+    minute = virtual_minute(seat)
+    with site().contests.open(slug) as live:
+        view = live.view(sees_all=False, frozen=minute is not None, minute=minute)
+        leaders = live.wall(view).ranking(live.contest)[:ROWS_WITHOUT_SCRIPT]
+    return render_template(
+        "contests/scoreboard/scoreboard.html",
+        seat=seat,
+        leaders=leaders,
+        virtual_minute=minute,
+        now=utc_now(),
+    )
+
+
+@blueprint.get("/board/rows")
+def rows(slug: str) -> Response:
+    """The same for everyone who may ask, so a public poll does not even look who is asking."""
+    is_unfrozen = _asks_for_unfrozen()
+    with site().contests.open(slug) as live:
+        wall = live.wall(_asked_view(live, is_unfrozen))
+        tag = wall.tag(live.contest)
+        is_known = request.if_none_match.contains_weak(tag)
+        text = "" if is_known else wall.document(live.contest, request.args.get("since", ""))
+    response = Response(status=304) if is_known else _json(text)
+    response.set_etag(tag, weak=True)
+    return response
+
+
+@blueprint.get("/board/own")
+def own(slug: str) -> Response:
+    seat = seat_for(slug)
+    with site().contests.open(slug) as live:
+        return _json(to_json(own_standing(live, seat, number_argument("at"))))
+
+
+@blueprint.get("/board/chart")
+def chart(slug: str) -> Response:
+    is_unfrozen = _asks_for_unfrozen()
+    with site().contests.open(slug) as live:
+        view = _asked_view(live, is_unfrozen)
+        return _json(chart_json(live, view, request.args.get("group", "")))
+
+
+@blueprint.get("/board.csv")
+def export(slug: str) -> Response:
+    is_unfrozen = _asks_for_unfrozen()
+    with site().contests.open(slug) as live:
+        response = Response(board_csv(live, _asked_view(live, is_unfrozen)), mimetype="text/csv")
+    response.headers.set("Content-Disposition", "attachment", filename=f"{slug}-board.csv")
+    return response
+
+
+@blueprint.get("/board/reveal")
+def reveal(slug: str) -> str:
+    return render_template("contests/scoreboard/resolver.html", seat=_seat_at_reveal(slug))
+
+
+@blueprint.get("/board/reveal/steps")
+def reveal_steps(slug: str) -> Response:
+    _seat_at_reveal(slug)
+    with site().contests.open(slug) as live:
+        text = reveal_json(live)
+    return _json(text)
+
+
+def _seat_at_reveal(slug: str) -> Seat:
+    seat = seat_for(slug)
+    contest = seat.contest
+    if contest.freezes_at is None:
+        raise NotFoundError("This contest has no freeze, so there is nothing to reveal.")
+    if not contest.is_over:
+        raise ForbiddenError("The freeze can be revealed once everyone’s time is up.")
+    if contest.keeps_secrets and not seat.is_staff:
+        raise ForbiddenError("Only staff can reveal the freeze until they unfreeze the board.")
+    return seat
+
+
+def _asks_for_unfrozen() -> bool:
+    return request.args.get("unfrozen") == "1" and require_staff().is_staff
+
+
+def _asked_view(live: LiveContest, is_unfrozen: bool) -> View:
+    frozen = request.args.get("frozen") == "1"
+    return live.view(sees_all=is_unfrozen, frozen=frozen, minute=number_argument("at"))
+
+
+def _json(text: str) -> Response:
+    if len(text) < COMPRESSED_FROM_BYTES or not request.accept_encodings["gzip"]:
+        return Response(text, mimetype="application/json")
+    packed = gzip.compress(text.encode(), compresslevel=1, mtime=0)
+    return Response(packed, mimetype="application/json", headers={"Content-Encoding": "gzip"})

@@ -1,0 +1,1 @@
+"""Courses, for students and for teachers."""

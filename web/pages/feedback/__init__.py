@@ -1,0 +1,1 @@
+"""Custom runs, the failing test, and a problem's feedback level."""

@@ -1,0 +1,114 @@
+"""What all pages share: static files, template helpers and paging."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from flask import Flask, request, url_for
+from markupsafe import Markup
+from whitenoise import WhiteNoise
+
+from web.http.context import db, viewer
+from web.submissions.history import count_judge_errors
+
+PAGE_SIZE = 50
+MAX_NUMBER_DIGITS = 9
+_STATIC = Path(__file__).with_name("static")
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Page(Generic[Item]):
+    items: Sequence[Item]
+    previous_url: str | None
+    next_url: str | None
+
+
+def equip_for_pages(app: Flask) -> None:
+    # The address changes with the files, so browsers may keep them for ever.
+    prefix = f"/static/{_static_fingerprint()}/"
+    app.wsgi_app = WhiteNoise(  # type: ignore[method-assign]
+        app.wsgi_app, _STATIC, prefix, immutable_file_test=lambda _path, _url: True
+    )
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.globals.update(
+        static=lambda name: f"{request.script_root}{prefix}{name}",
+        viewer=viewer,
+        count_judge_errors=lambda: count_judge_errors(db()),
+    )
+    app.jinja_env.filters.update(
+        moment=_moment,
+        duration=_duration,
+        span=_span,
+        memory=_memory,
+        number=_number,
+        counted=_counted,
+    )
+
+
+def number_argument(name: str) -> int | None:
+    text = request.args.get(name, "")
+    is_number = text.isascii() and text.isdigit() and len(text) <= MAX_NUMBER_DIGITS
+    return int(text) if is_number else None
+
+
+def page_offset() -> int:
+    return min(((number_argument("page") or 1) - 1) * PAGE_SIZE, 10**MAX_NUMBER_DIGITS)
+
+
+def numbered_page(from_offset_on: Sequence[Item], **filters: str) -> Page[Item]:
+    """Takes more items than fit, if there are more."""
+    number = number_argument("page") or 1
+    return Page(
+        from_offset_on[:PAGE_SIZE],
+        same_page(page=number - 1, **filters) if number > 1 else None,
+        same_page(page=number + 1, **filters) if len(from_offset_on) > PAGE_SIZE else None,
+    )
+
+
+def same_page(**arguments: Any) -> str:
+    given = {name: value for name, value in arguments.items() if value}
+    return url_for(str(request.endpoint), **given | (request.view_args or {}))
+
+
+def _static_fingerprint() -> str:
+    hasher = hashlib.sha256()
+    for path in sorted(_STATIC.rglob("*.*")):
+        hasher.update(path.read_bytes())
+    return hasher.hexdigest()[:10]
+
+
+def _moment(instant: datetime) -> Markup:
+    """UTC, until the page's script puts it in the viewer's zone."""
+    utc = instant.astimezone(UTC)
+    return Markup('<time datetime="{}">{} UTC</time>').format(
+        utc.isoformat(timespec="seconds"), f"{utc:%Y-%m-%d %H:%M}"
+    )
+
+
+def _number(value: Decimal | int, places: int | None = None) -> str:
+    text = format(Decimal(value), "f" if places is None else f".{places}f")
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def _duration(ms: Decimal | int) -> str:
+    return f"{round(ms)} ms" if ms < 1000 else f"{_number(Decimal(round(ms)) / 1000)} s"
+
+
+def _span(length: timedelta) -> str:
+    hours, minutes = divmod(length.seconds // 60, 60)
+    parts = ((length.days, "d"), (hours, "h"), (minutes, "min"))
+    return " ".join(f"{count} {unit}" for count, unit in parts if count) or f"{length.seconds} s"
+
+
+def _memory(kib: int) -> str:
+    return f"{kib / 1024:.1f} MiB"
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""The leaderboard, profiles and a problem's statistics."""

@@ -1,0 +1,50 @@
+from flask import Blueprint, render_template
+
+from web.catalog.problems import find_problem, list_problems
+from web.http.context import db, viewer
+from web.jobs.workers import language_names
+from web.pages.helpers import numbered_page, page_offset
+from web.stats.leaderboard import solver_counts, standings
+from web.stats.statistics import profile_of, statistics_of
+
+LISTED_PROBLEMS = 10
+
+blueprint = Blueprint("leaderboard", __name__, template_folder="templates")
+
+
+@blueprint.get("/leaderboard")
+def leaderboard() -> str:
+    rows, user = standings(db()), viewer()
+    listings, solvers = list_problems(db(), None), solver_counts(db())
+    by_solvers = sorted(listings, key=lambda listing: -solvers.get(listing.id, 0))
+    return render_template(
+        "leaderboard/leaderboard.html",
+        page=numbered_page(rows[page_offset() :]),
+        own=next((row for row in rows if user and row.username == user.username), None),
+        ranked_count=len(rows),
+        problem_count=len(listings),
+        most_solved=[(each, solvers.get(each.id, 0)) for each in by_solvers[:LISTED_PROBLEMS]],
+    )
+
+
+@blueprint.get("/users/<username>")
+def profile(username: str) -> str:
+    found, rows = profile_of(db(), username), standings(db())
+    return render_template(
+        "leaderboard/profile.html",
+        profile=found,
+        standing=next((row for row in rows if row.username == found.username), None),
+        ranked_count=len(rows),
+        language_names=language_names(db()),
+    )
+
+
+@blueprint.get("/problems/<slug>/statistics")
+def statistics(slug: str) -> str:
+    listing = find_problem(db(), viewer(), slug)
+    return render_template(
+        "leaderboard/statistics.html",
+        listing=listing,
+        statistics=statistics_of(db(), listing),
+        language_names=language_names(db()),
+    )

@@ -1,0 +1,1 @@
+"""The list of submissions, and a submission's page."""

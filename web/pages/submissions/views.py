@@ -1,0 +1,140 @@
+from dataclasses import asdict, fields
+from typing import Any
+
+from flask import Blueprint, flash, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from checkers.outcome import Verdict
+from web.accounts.tables import User
+from web.catalog.problems import find_problem, list_problems
+from web.core.errors import ForbiddenError
+from web.http.context import db, require_staff, require_user, site
+from web.jobs.queue import State
+from web.jobs.workers import language_names, live_workers, offered_languages
+from web.pages.feedback.panels import search_panel
+from web.pages.helpers import PAGE_SIZE, Page, number_argument, same_page
+from web.pages.submissions.origins import origin_of
+from web.stats.audit_log import record
+from web.submissions import history, rejudge
+from web.submissions.results import shown_result
+from web.submissions.sources import excerpt, source_text
+
+blueprint = Blueprint("submissions", __name__, template_folder="templates")
+
+
+@blueprint.get("/submissions")
+def submissions() -> ResponseReturnValue:
+    user = require_user()
+    chosen = {each.name: request.args.get(each.name, "") for each in fields(history.Filters)}
+    filters = history.Filters(**chosen)
+    before_id = number_argument("before")
+    entries = history.list_entries(db(), user, filters, PAGE_SIZE + 1, before_id)
+    rows = [
+        (entry, shown_result(user, entry.submission, entry.judging))
+        for entry in entries[:PAGE_SIZE]
+    ]
+    has_older = len(entries) > PAGE_SIZE
+    page = Page(
+        rows,
+        previous_url=same_page(**chosen) if before_id else None,
+        next_url=same_page(before=rows[-1][1].id, **chosen) if has_older else None,
+    )
+    return render_template(
+        "submissions/submissions.html",
+        page=page,
+        filters=filters,
+        is_filtered=any(asdict(filters).values()),
+        is_live=any(result.state is not State.DONE for _, result in rows),
+        listings=list_problems(db(), user),
+        language_names=language_names(db()),
+        offered=offered_languages(db()),
+        verdicts=Verdict,
+    )
+
+
+@blueprint.get("/submissions/<int:submission_id>")
+def submission(submission_id: int) -> ResponseReturnValue:
+    user = require_user()
+    entry = history.find_entry(db(), user, submission_id)
+    earlier = [
+        (judging, shown_result(user, entry.submission, judging))
+        for judging in history.earlier_judgings(db(), entry.submission)
+    ]
+    return render_template(
+        "submissions/submission.html",
+        shown_source=excerpt(source_text(site().store, entry.submission)),
+        may_rejudge=rejudge.may_rejudge(user, entry.submission, entry.judging),
+        earlier=earlier,
+        origin=origin_of(entry),
+        **_result_panel(user, entry),
+    )
+
+
+@blueprint.get("/submissions/<int:submission_id>/result")
+def result(submission_id: int) -> ResponseReturnValue:
+    user = require_user()
+    panel = _result_panel(user, history.find_entry(db(), user, submission_id))
+    if request.args.get("seen") == panel["stage"]:
+        return "", 204
+    return render_template("submissions/result.html", **panel)
+
+
+@blueprint.get("/submissions/<int:submission_id>/source")
+def source(submission_id: int) -> ResponseReturnValue:
+    found = history.find_entry(db(), require_user(), submission_id).submission
+    offer = offered_languages(db()).get(found.language)
+    ending = offer.extensions[0] if offer and offer.extensions else ".txt"
+    response = send_file(
+        site().store.path(found.source),
+        "application/octet-stream",
+        as_attachment=True,
+        download_name=found.file_name or f"submission-{found.id}{ending}",
+        conditional=False,
+        etag=False,
+    )
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+@blueprint.post("/submissions/<int:submission_id>/rejudge")
+def rejudge_submission(submission_id: int) -> ResponseReturnValue:
+    user = require_staff()
+    entry = history.find_entry(db(), user, submission_id)
+    if not rejudge.may_rejudge(user, entry.submission, entry.judging):
+        raise ForbiddenError("This is coursework, and its mark is for the course’s lecturers.")
+    record(db(), user, f"Rejudged submission #{submission_id}.", entry.submission.contest_id)
+    rejudge.rejudge_submission(db(), site(), entry.submission)
+    return redirect(url_for(".submission", submission_id=submission_id), 303)
+
+
+@blueprint.route("/problems/<slug>/rejudge", methods=["GET", "POST"])
+def rejudge_problem(slug: str) -> ResponseReturnValue:
+    listing = find_problem(db(), require_staff(), slug)
+    if request.method != "POST":
+        count = history.count_submissions(db(), listing)
+        return render_template("submissions/rejudge.html", listing=listing, count=count)
+    record(db(), require_staff(), f"Rejudged every submission to {slug}.")
+    count = rejudge.rejudge_problem(db(), site(), listing)
+    flash(f"Queued to be judged again: {count:,}.")
+    return redirect(url_for(".submissions", problem=slug), 303)
+
+
+def _result_panel(user: User, entry: history.Entry) -> dict[str, Any]:
+    judging = entry.judging
+    problem = site().manifest(judging.problem_version)
+    shown = shown_result(user, entry.submission, judging, problem)
+    ahead, lacks_worker = 0, False
+    if judging.state is State.QUEUED:
+        ahead = history.queued_ahead(db(), judging)
+        lacks_worker = not any(worker.has(judging.language) for worker in live_workers(db()))
+    return {
+        "entry": entry,
+        "result": shown,
+        "problem": problem,
+        "test_count": len(problem.tests),
+        "language_name": language_names(db()).get(judging.language, judging.language),
+        "ahead": ahead,
+        **search_panel(user, entry, shown),
+        "lacks_worker": lacks_worker,
+        "stage": f"{judging.id}-{judging.state}-{len(shown.tests)}-{ahead}-{lacks_worker}",
+    }

@@ -1,0 +1,1 @@
+"""The workers, their languages, and metrics."""

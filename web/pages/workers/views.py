@@ -1,0 +1,51 @@
+from flask import Blueprint, Response, flash, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+
+from checkers.outcome import Verdict
+from web.http.context import db, require_staff, site
+from web.jobs.workers import known_workers, language_names, offered_languages
+from web.stats.audit_log import record
+from web.stats.backlog import backlogs, judge_error_causes
+from web.stats.metrics import metrics_text
+from web.submissions.history import Filters, count_unfinished, list_entries
+from web.submissions.rejudge import rejudge_errors
+from web.submissions.tables import Submission
+
+SHOWN_ERRORS = 20
+_COUNTS = ~Submission.is_ignored
+
+blueprint = Blueprint("workers", __name__, template_folder="templates")
+
+
+@blueprint.get("/languages")
+def languages() -> str:
+    return render_template("workers/languages.html", offers=offered_languages(db()).values())
+
+
+@blueprint.get("/staff/workers")
+def workers() -> str:
+    user = require_staff()
+    failed = list_entries(db(), user, Filters(verdict=Verdict.JE), SHOWN_ERRORS, among=_COUNTS)
+    return render_template(
+        "workers/workers.html",
+        workers=sorted(known_workers(db()), key=lambda worker: not worker.is_live),
+        unfinished=count_unfinished(db()),
+        backlogs=backlogs(db()),
+        language_names=language_names(db()),
+        failed=failed,
+        causes=judge_error_causes(db(), failed),
+    )
+
+
+@blueprint.post("/staff/workers/retry")
+def retry() -> ResponseReturnValue:
+    record(db(), require_staff(), "Retried every judge error.")
+    flash(f"Queued to be judged again: {rejudge_errors(db(), site()):,}.")
+    return redirect(url_for(".workers"), 303)
+
+
+@blueprint.get("/metrics")
+def metrics() -> Response:
+    require_staff()
+    return Response(metrics_text(db()), content_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -1,0 +1,1 @@
+"""Custom runs and searches for a failing input. They count for nothing."""

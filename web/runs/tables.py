@@ -1,0 +1,39 @@
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from judge.protocol import TrialKind
+from web.core.columns import Base
+from web.jobs.queue import Leased
+
+
+class StoredExhibit(Base):
+    """Apart from its judging's report, which is read far more often."""
+
+    __tablename__ = "exhibits"
+
+    judging_id: Mapped[int] = mapped_column(
+        ForeignKey("judgings.id", ondelete="CASCADE"), primary_key=True
+    )
+    exhibit_json: Mapped[str]  # A `judge.exhibit.Exhibit`.
+
+
+class Trial(Leased):
+    """A run that counts for nothing. Its report is a `judge.search.report.TrialReport`."""
+
+    __tablename__ = "trials"
+    __table_args__ = (
+        Index(None, "state", "id"),
+        Index(None, "user_id"),
+        Index(None, "submission_id", "id"),
+        {"sqlite_autoincrement": True},  # Old ones are deleted, and a worker may still name one.
+    )
+
+    kind: Mapped[TrialKind]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"))
+    problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id", ondelete="CASCADE"))
+    submission_id: Mapped[int | None] = mapped_column(  # What a search is about.
+        ForeignKey("submissions.id", ondelete="CASCADE")
+    )
+    language: Mapped[str]  # Empty where no program runs.
+    # A `judge.protocol.TrialTask`. The file store would keep it for ever.
+    task_json: Mapped[str] = mapped_column(deferred=True)

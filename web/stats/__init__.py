@@ -1,0 +1,1 @@
+"""Figures and lists that are read across features. Nothing here writes."""

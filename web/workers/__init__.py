@@ -1,1 +1,0 @@
-"""The machines that judge, as the server sees them."""
