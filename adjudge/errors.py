@@ -11,7 +11,7 @@ from judge.languages.definition import LanguageError
 from judge.sandbox.command import SandboxError
 from judge.source import BadSourceError
 from problems.faults import PackageError
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 
 DONE, REJECTED, UNUSABLE = 0, 1, 2
 
@@ -20,7 +20,7 @@ class CommandError(Exception):
     """The command cannot do its work. The text says why, and what to do."""
 
 
-_EXPLAINED = (CommandError, BadSourceError, JuryError, LanguageError, RefusalError, SandboxError)
+_EXPLAINED = (CommandError, BadSourceError, JuryError, LanguageError, UserError, SandboxError)
 
 
 @contextmanager

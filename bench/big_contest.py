@@ -15,12 +15,12 @@ from checkers.outcome import Verdict
 from tests.web.harness import Harness
 from web.accounts.tables import Role, User
 from web.app import create_app
-from web.catalog.tables import Listing
-from web.contests.editing import Plan, create_contest
-from web.contests.tables import Contest, Member, Participant, Practice
+from web.catalog.tables import ProblemRecord
+from web.contests.editing import ContestConfig, create_contest
+from web.contests.tables import Contest, Participant, Practice, TeamMember
 from web.core.columns import utc_now
 from web.core.settings import Settings
-from web.core.standings.model import Kind, Scoring
+from web.core.standings.model import ParticipantKind, Scoring
 from web.jobs.queue import State
 from web.submissions.tables import Judging, Submission
 
@@ -43,15 +43,15 @@ class BigContest:
         migrations.upgrade(app.extensions["adjudge"].engine)
         self.web = web = Harness(app)
         self.staff, self.contestant = web.person("coach", "staff"), web.person("contestant")
-        listings = [web.add_problem(f"problem-{n + 1}") for n in range(PROBLEMS)]
+        records = [web.add_problem(f"problem-{n + 1}") for n in range(PROBLEMS)]
         start = utc_now() - RUN_MINUTES * _MINUTE
-        plan = Plan(
+        plan = ContestConfig(
             SLUG,
             "A large contest",
             Scoring.ICPC,
             start,
             start + LENGTH_MINUTES * _MINUTE,
-            [each.slug for each in listings],
+            [each.slug for each in records],
             start + FREEZE_MINUTE * _MINUTE,
             practice=Practice.ALWAYS,
         )
@@ -59,9 +59,9 @@ class BigContest:
             contest = create_contest(db, web.site, self.staff.user, plan)
             ids = range(_FIRST_ID, _FIRST_ID + participants)
             _add_people(db, contest, ids)
-            _add_submissions(db, contest, ids, listings, web.site.store.add(b"pass\n"))
+            _add_submissions(db, contest, ids, records, web.site.store.add(b"pass\n"))
             teammate = {"user_id": self.contestant.user.id, "participant_id": _FIRST_ID}
-            db.add(Member(contest_id=contest.id, is_virtual=False, **teammate))
+            db.add(TeamMember(contest_id=contest.id, is_virtual=False, **teammate))
             db.commit()
         web.worker.announce()
 
@@ -73,14 +73,14 @@ def _add_people(db: Session, contest: Contest, ids: range) -> None:
         account = {"username": name, "username_key": name, "password_hash": "", "role": Role.USER}
         users.append({"id": n, **account})
         shown = {"name": f"Team {n}", "name_key": f"team {n}", "group_name": f"Group {n % 20}"}
-        rows.append({"id": n, "kind": Kind.OFFICIAL, **shown, **own})
+        rows.append({"id": n, "kind": ParticipantKind.OFFICIAL, **shown, **own})
         members.append({"user_id": n, "participant_id": n, "is_virtual": False, **own})
-    for table, values in ((User, users), (Participant, rows), (Member, members)):
+    for table, values in ((User, users), (Participant, rows), (TeamMember, members)):
         db.execute(insert(table), values)
 
 
 def _add_submissions(
-    db: Session, contest: Contest, ids: range, listings: list[Listing], source: str
+    db: Session, contest: Contest, ids: range, records: list[ProblemRecord], source: str
 ) -> None:
     chance, total = Random(0), len(ids) * SUBMISSIONS_EACH
     unsolved = {who: list(range(PROBLEMS)) for who in ids}
@@ -94,12 +94,12 @@ def _add_submissions(
         is_solved = len(unsolved[who]) > 1 and chance.random() < 0.3 - place / 40
         if is_solved:
             unsolved[who].remove(place)
-        listing, both = listings[place], {"id": number, "language": "python3"}
+        record, both = records[place], {"id": number, "language": "python3"}
         sender = {"user_id": who, "participant_id": who, "contest_id": contest.id}
         sent_at = contest.starts_at + _MINUTE * (RUN_MINUTES * number / total)
         file = {"source": source, "file_name": "", "created_at": sent_at}
-        submissions.append({"problem_id": listing.id, **both, **sender, **file})
-        judging = {"submission_id": number, "number": 1, "problem_version": listing.version}
+        submissions.append({"problem_id": record.id, **both, **sender, **file})
+        judging = {"submission_id": number, "number": 1, "problem_version": record.version}
         judgings.append(both | judging | (_result(is_solved) if is_judged else {}))
     db.execute(insert(Submission), submissions)
     db.execute(insert(Judging), judgings)

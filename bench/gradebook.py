@@ -19,14 +19,21 @@ from web.accounts.tables import Role, User
 from web.accounts.tokens import start_login
 from web.accounts.users import add_user
 from web.app import create_app
-from web.catalog.tables import Listing
+from web.catalog.tables import ProblemRecord
 from web.core.columns import utc_now
 from web.core.database import open_session
 from web.core.settings import Settings
 from web.courses.grading.rules import Counting, Credit, GroupScore, Reveal
 from web.courses.roster.identity import Identity
 from web.courses.roster.people import unclaimed_accounts
-from web.courses.tables import Adjustment, Assignment, Concession, Course, Enrolment, Task
+from web.courses.tables import (
+    Adjustment,
+    Assignment,
+    AssignmentProblem,
+    Course,
+    Enrolment,
+    Extension,
+)
 from web.http.context import LOGIN_KEY
 from web.jobs.queue import State
 from web.submissions.tables import Judging, Submission
@@ -86,7 +93,7 @@ def _fill_term(db: Session, admin: User, size: int) -> None:
         for student in chance.sample(students, size // 20):
             theirs = {"assignment_id": assignment.id, "enrolment_id": student.id}
             later = assignment.due_at + timedelta(days=2)
-            db.add(Concession(extended_to=later, extra_attempts=0, is_excused=False, **theirs))
+            db.add(Extension(extended_to=later, extra_attempts=0, is_excused=False, **theirs))
             db.add(Adjustment(points=Decimal(2), reason="Style", author_id=admin.id, **theirs))
         for student, task, _ in product(students, tasks, range(ATTEMPTS)):
             number = len(submissions) + 1
@@ -101,7 +108,9 @@ def _fill_term(db: Session, admin: User, size: int) -> None:
     db.commit()
 
 
-def _add_assignment(db: Session, course: Course, week: int) -> tuple[Assignment, list[Task]]:
+def _add_assignment(
+    db: Session, course: Course, week: int
+) -> tuple[Assignment, list[AssignmentProblem]]:
     due_at = utc_now() - timedelta(weeks=ASSIGNMENTS - week)
     assignment = Assignment(
         course_id=course.id,
@@ -114,12 +123,13 @@ def _add_assignment(db: Session, course: Course, week: int) -> tuple[Assignment,
         counting=Counting.BEST,
     )
     listings = [
-        Listing(slug=f"p{week}-{n}", title="", version="", published=False) for n in range(PROBLEMS)
+        ProblemRecord(slug=f"p{week}-{n}", title="", version="", published=False)
+        for n in range(PROBLEMS)
     ]
     db.add_all([assignment, *listings])
     db.flush()
     tasks = [
-        Task(
+        AssignmentProblem(
             assignment_id=assignment.id,
             problem_id=listing.id,
             position=position,

@@ -24,7 +24,7 @@ from adjudge.backups.archive import (
     tables_of,
 )
 from problems.store import CHUNK_BYTES
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.secrets import keep_secret
 from web.core.settings import Settings
 from web.core.site import open_store
@@ -42,13 +42,13 @@ def open_backup(path: Path) -> Iterator[Backup]:
     """Checks every byte first."""
     with path.open("rb") as file:
         if seal_for(file) != file.read():
-            raise RefusalError(
+            raise UserError(
                 f"{path} is damaged or cut short, or is not an Adjudge backup. Nothing was changed."
             )
         archive = ZipFile(file)
         said = json.loads(archive.read(CONTENTS))
         if said["format"] > FORMAT or said["schema_revision"] not in migrations.revisions():
-            raise RefusalError(f"{path} is from a newer version of Adjudge. Upgrade to restore it.")
+            raise UserError(f"{path} is from a newer version of Adjudge. Upgrade to restore it.")
         yield Backup(archive, Contents.model_validate(said))
 
 
@@ -71,7 +71,7 @@ def _make_room(connection: Connection) -> None:
     tables = tables_of(connection)
     is_foreign = bool(tables) and migrations.revision_of(connection) is None
     if is_foreign or any(connection.execute(select(each).limit(1)).first() for each in tables):
-        raise RefusalError(
+        raise UserError(
             "This site has data already, and nothing was changed. Restore into a new --data "
             "folder and, with PostgreSQL, a new database."
         )

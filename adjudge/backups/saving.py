@@ -25,7 +25,7 @@ from adjudge.backups.archive import (
 )
 from problems.store import CHUNK_BYTES
 from web.core.columns import utc_now
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 
 
 def save(engine: Engine, data_dir: Path, target: Path, show: Callable[[str], None]) -> Contents:
@@ -55,7 +55,7 @@ def _fill(
             connection.execution_options(isolation_level="REPEATABLE READ")
         made_at, revision = utc_now(), migrations.revision_of(connection)
         if revision is None:
-            raise RefusalError("The database holds no site. Check ADJUDGE_DATABASE_URL.")
+            raise UserError("The database holds no site. Check ADJUDGE_DATABASE_URL.")
         show("Saving the database")
         tables = {
             each.name: _add_table(archive, connection, each) for each in tables_of(connection)
@@ -90,7 +90,7 @@ def _add_file(archive: ZipFile, path: Path) -> None:
             hasher.update(chunk)
             copy.write(chunk)
     if hasher.hexdigest() != path.name:
-        raise RefusalError(
+        raise UserError(
             f"{path} is damaged, so no backup was made. Replace it from an earlier backup, or "
             "delete it and go on without it."
         )

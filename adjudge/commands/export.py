@@ -17,7 +17,7 @@ from problems.bundled import BUNDLED_NAMES
 from problems.export import export_kattis
 from problems.model import Problem
 from problems.store import FileStore
-from web.catalog.tables import Listing
+from web.catalog.tables import ProblemRecord
 from web.core.database import open_session
 from web.core.settings import Settings
 from web.core.site import open_store
@@ -65,7 +65,7 @@ def _find_on_site(site: Settings, name: str) -> tuple[Problem, FileStore] | None
     if not _exists(site):
         return None
     with open_database(site) as engine, open_session(engine) as db:
-        version = db.scalar(select(Listing.version).where(Listing.slug == name))
+        version = db.scalar(select(ProblemRecord.version).where(ProblemRecord.slug == name))
     store = open_store(site)
     return (store.read_problem(version), store) if version else None
 

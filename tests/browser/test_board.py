@@ -15,7 +15,7 @@ from tests.web.harness import Harness
 from web.app import create_app
 from web.contests.tables import GhostAttempt, Participant
 from web.core.settings import Settings
-from web.core.standings.model import MINUTE_MS, Kind, Outcome, Scoring
+from web.core.standings.model import MINUTE_MS, Outcome, ParticipantKind, Scoring
 
 PHONE = {"viewport": {"width": 340, "height": 640}, "is_mobile": True, "has_touch": True}
 WIDE = {"viewport": {"width": 1400, "height": 900}}
@@ -140,7 +140,7 @@ def test_a_freeze_from_three_sides_then_the_reveal_and_a_virtual_run(web, open_b
 def test_two_thousand_scored_rows_fit_a_phone_and_few_are_in_the_page(web, open_board):
     problems = [web.add_problem(f"p{n}").slug for n in range(13)]
     cup = Hosted(web, web.person("coach", "staff"), scoring=Scoring.IOI, problems=problems)
-    ghost = {"contest_id": cup.contest.id, "kind": Kind.GHOST}
+    ghost = {"contest_id": cup.contest.id, "kind": ParticipantKind.GHOST}
     attempt = {"position": 12, "at_ms": MINUTE_MS, "outcome": Outcome.PENALISED}
     numbers = range(10_001, 12_001)
     ghosts = [{"id": n, "name": f"{n} {'wide' * 25}", **ghost} for n in numbers]

@@ -19,7 +19,7 @@ from web.accounts.passwords import hash_password
 from web.accounts.tables import Role, User
 from web.authoring.changes import version_of
 from web.catalog.problems import Provenance, replace_version, set_published
-from web.catalog.tables import Listing
+from web.catalog.tables import ProblemRecord
 from web.contests.scoreboard.live import LiveContests
 from web.core.database import open_session
 from web.tables import metadata
@@ -202,7 +202,7 @@ class Harness:
             row = replace_version(db, self.site.store, problem, version_of(db, slug), Provenance())
             set_published(db, row.problem_id, published)
             db.commit()
-            return db.get(Listing, row.problem_id)
+            return db.get(ProblemRecord, row.problem_id)
 
     @contextmanager
     def queries(self):

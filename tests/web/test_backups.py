@@ -12,7 +12,7 @@ from adjudge.backups.saving import save
 from tests.web.databases import KINDS, empty_database
 from tests.web.harness import Harness, Person, on_both_databases
 from web.app import create_app
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.settings import Settings
 from web.tables import metadata
 
@@ -98,7 +98,7 @@ def test_any_damage_is_refused(web, tmp_path):
         damaged.append(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
     for content in damaged:
         path.write_bytes(content)
-        with pytest.raises(RefusalError, match="damaged"), open_backup(path):
+        with pytest.raises(UserError, match="damaged"), open_backup(path):
             pass
 
 
@@ -107,7 +107,7 @@ def test_a_site_with_data_is_refused_untouched(web, ada, tmp_path):
     path = saved(web, tmp_path)
     ada.submit()
     before = every_row(web)
-    with pytest.raises(RefusalError, match="has data already"):
+    with pytest.raises(UserError, match="has data already"):
         restore_into(web, path)
     assert every_row(web) == before
 
@@ -129,7 +129,7 @@ def test_empty_tables_are_no_obstacle_and_a_failure_leaves_none_filled(
 def test_a_newer_backup_is_refused(web, tmp_path, monkeypatch):
     path = saved(web, tmp_path)
     monkeypatch.setattr(migrations, "revisions", lambda: ["0001"])
-    with pytest.raises(RefusalError, match="newer version"), open_backup(path):
+    with pytest.raises(UserError, match="newer version"), open_backup(path):
         pass
 
 
@@ -137,7 +137,7 @@ def test_a_damaged_stored_file_leaves_the_last_backup_as_it_was(web, tmp_path):
     path = saved(web, tmp_path)
     before, stored = path.read_bytes(), web.site.store.path(web.site.store.add(b"soon lost"))
     stored.write_bytes(b"soon l0st")
-    with pytest.raises(RefusalError, match="is damaged"):
+    with pytest.raises(UserError, match="is damaged"):
         saved(web, tmp_path)
     stored.unlink()
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])

@@ -12,8 +12,8 @@ from web.accounts.tables import PasswordLink, Role, User
 from web.accounts.users import set_password
 from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
-from web.courses.tables import Enrolment, Part
-from web.stats.audit_log import record
+from web.courses.tables import CourseRole, Enrolment
+from web.stats.audit_log import audit
 
 FIRST_LINK_LIFETIME = timedelta(days=60)
 RESET_LINK_LIFETIME = timedelta(days=3)
@@ -29,12 +29,14 @@ def resettable_by(issuer: User) -> ColumnElement[bool]:
     if issuer.is_admin:
         return User.id != issuer.id
     if issuer.is_staff:
-        return and_(User.role == Role.USER, ~User.enrolments.any(Enrolment.part != Part.STUDENT))
+        return and_(
+            User.role == Role.USER, ~User.enrolments.any(Enrolment.part != CourseRole.STUDENT)
+        )
     own = aliased(Enrolment)
     led = select(own.course_id).where(
-        own.user_id == issuer.id, own.part == Part.LECTURER, ~own.is_dropped
+        own.user_id == issuer.id, own.part == CourseRole.LECTURER, ~own.is_dropped
     )
-    is_beyond = or_(Enrolment.part != Part.STUDENT, Enrolment.course_id.not_in(led))
+    is_beyond = or_(Enrolment.part != CourseRole.STUDENT, Enrolment.course_id.not_in(led))
     return and_(
         User.role == Role.USER,
         User.enrolments.any(Enrolment.made_account),
@@ -50,7 +52,7 @@ def may_reset(db: Session, issuer: User, user_id: int) -> bool:
 def issue_link(db: Session, issuer: User, user: User) -> str:
     if not may_reset(db, issuer, user.id):
         raise ForbiddenError("You cannot make a link for this account. Ask an admin.")
-    record(db, issuer, f"Made a password link for {user.username}.")
+    audit(db, issuer, f"Made a password link for {user.username}.")
     return issue_links(db, issuer, [user])[0]
 
 

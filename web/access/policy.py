@@ -10,14 +10,21 @@ from sqlalchemy import Integer, and_, bindparam, func, or_, select
 from sqlalchemy.orm import Session, aliased
 
 from web.accounts.tables import User
-from web.catalog.feedback import Level
-from web.catalog.tables import Listing
-from web.contests.tables import Contest, ContestProblem, Member, Participant, Practice
+from web.catalog.feedback import FeedbackLevel
+from web.catalog.tables import ProblemRecord
+from web.contests.tables import Contest, ContestProblem, Participant, Practice, TeamMember
 from web.core.columns import Instant, utc_now
 from web.core.errors import ForbiddenError
 from web.courses.assignments.deadlines import deadline_of
 from web.courses.grading.rules import Reveal
-from web.courses.tables import Assignment, Concession, Course, Enrolment, Part, Task
+from web.courses.tables import (
+    Assignment,
+    AssignmentProblem,
+    Course,
+    CourseRole,
+    Enrolment,
+    Extension,
+)
 
 LONGEST_LATE_PERIOD = timedelta(days=180)  # After an extension, past which nobody is waited for.
 
@@ -35,7 +42,7 @@ class Hold(NamedTuple):
     """A contest or an assignment that is using a problem now."""
 
     name: str
-    level: Level
+    level: FeedbackLevel
     binds_user: bool  # They are taking part, so their work belongs there.
     opens_drafts: bool  # Whoever set its level may read the problem's secret tests.
     # What everyone else is told, if a verdict costs something there. A second account is free.
@@ -47,26 +54,34 @@ _NOW, _USER_ID = bindparam("now", type_=Instant), bindparam("user_id", type_=Int
 _CONTESTS = (
     select(ContestProblem.problem_id, Contest, Participant)
     .join(Contest, Contest.id == ContestProblem.contest_id)
-    .outerjoin(Member, and_(Member.contest_id == Contest.id, Member.user_id == _USER_ID))
-    .outerjoin(Participant, Participant.id == Member.participant_id)
-    .where(or_(Contest.closes_at > _NOW, Member.is_virtual))
+    .outerjoin(
+        TeamMember, and_(TeamMember.contest_id == Contest.id, TeamMember.user_id == _USER_ID)
+    )
+    .outerjoin(Participant, Participant.id == TeamMember.participant_id)
+    .where(or_(Contest.closes_at > _NOW, TeamMember.is_virtual))
 )
 _LAST_EXTENSION = (
-    select(func.max(Concession.extended_to))
-    .where(Concession.assignment_id == Assignment.id)
+    select(func.max(Extension.extended_to))
+    .where(Extension.assignment_id == Assignment.id)
     .scalar_subquery()
 )
 _OWN_PLACE = and_(
     Enrolment.course_id == Assignment.course_id,
     Enrolment.user_id == _USER_ID,
-    Enrolment.part == Part.STUDENT,
+    Enrolment.part == CourseRole.STUDENT,
     ~Enrolment.is_dropped,
 )
-_own = aliased(Concession)
+_own = aliased(Extension)
 _ASSIGNMENTS = (
-    select(Task.problem_id, Task.shares_secrets, Task.reveal, Course, Assignment)
+    select(
+        AssignmentProblem.problem_id,
+        AssignmentProblem.shares_secrets,
+        AssignmentProblem.reveal,
+        Course,
+        Assignment,
+    )
     .add_columns(_LAST_EXTENSION, Enrolment.id, _own.extended_to)
-    .join_from(Task, Assignment)
+    .join_from(AssignmentProblem, Assignment)
     .join(Course, Course.id == Assignment.course_id)
     .outerjoin(Enrolment, _OWN_PLACE)
     .outerjoin(_own, and_(_own.assignment_id == Assignment.id, _own.enrolment_id == Enrolment.id))
@@ -75,28 +90,28 @@ _ASSIGNMENTS = (
 )
 
 
-def level_for(db: Session, user: User, problem_id: int) -> Level:
+def level_for(db: Session, user: User, problem_id: int) -> FeedbackLevel:
     """The strictest of the problem's own and those of the events that are using it."""
     if user.is_staff:
-        return Level.FULL
-    listing, holds = db.get_one(Listing, problem_id), _holds(db, user).get(problem_id, [])
-    levels = [listing.feedback, *(hold.level for hold in holds)]
-    if not listing.published and not any(hold.opens_drafts for hold in holds):
-        levels.append(Level.MESSAGE)  # A draft's tests are being kept for another time.
-    return min(levels, key=list(Level).index)
+        return FeedbackLevel.FULL
+    record, holds = db.get_one(ProblemRecord, problem_id), _holds(db, user).get(problem_id, [])
+    levels = [record.feedback, *(hold.level for hold in holds)]
+    if not record.published and not any(hold.opens_drafts for hold in holds):
+        levels.append(FeedbackLevel.MESSAGE)  # A draft's tests are being kept for another time.
+    return min(levels, key=list(FeedbackLevel).index)
 
 
-def refuse_probing(db: Session, user: User, listing: Listing, stake: Stake) -> None:
+def refuse_probing(db: Session, user: User, record: ProblemRecord, stake: Stake) -> None:
     """A practice submission would tell a verdict that costs no penalty and no attempt."""
-    if cause := obstacle_to(db, user, listing, stake):
+    if cause := obstacle_to(db, user, record, stake):
         raise ForbiddenError(cause)
 
 
-def obstacle_to(db: Session, user: User, listing: Listing, stake: Stake) -> str:
+def obstacle_to(db: Session, user: User, record: ProblemRecord, stake: Stake) -> str:
     """Why such a submission would be refused now, or nothing."""
     if user.is_staff or stake is Stake.COUNTS:
         return ""
-    holds = _holds(db, user).get(listing.id, [])
+    holds = _holds(db, user).get(record.id, [])
     for hold in holds:
         if hold.binds_user and (stake is Stake.NOTHING or not hold.is_virtual):
             return f"For now, submit this problem in {hold.name}, not as practice."

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from web.core.columns import Base, utc_now
 
 
-class Deed(Base):
+class AuditEvent(Base):
     __tablename__ = "deeds"
 
     id: Mapped[int] = mapped_column(primary_key=True)

@@ -4,7 +4,7 @@ from enum import StrEnum
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from web.contests.tables import Member
+from web.contests.tables import TeamMember
 from web.core.columns import Base, utc_now
 from web.courses.tables import Enrolment
 
@@ -26,7 +26,7 @@ class User(Base):
     password_hash: Mapped[str]
     role: Mapped[Role]
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
-    memberships: Mapped[list[Member]] = relationship(viewonly=True)
+    memberships: Mapped[list[TeamMember]] = relationship(viewonly=True)
     enrolments: Mapped[list[Enrolment]] = relationship(viewonly=True)
 
     @property

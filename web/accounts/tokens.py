@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from web.accounts.tables import Token, TokenKind, User
 from web.core.columns import utc_now
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.rate_limits import RateLimit
 
 LOGIN_LIFETIME = timedelta(days=30)
@@ -42,7 +42,7 @@ def end_login(db: Session, secret: str) -> None:
 def make_api_token(db: Session, user: User, name: str) -> str:
     name = name.strip()
     if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise RefusalError(
+        raise UserError(
             f"Give the token a name of 1 to {MAX_NAME_LENGTH} characters.", field="name"
         )
     NEW_TOKENS.spend(db, user.id)
@@ -59,7 +59,7 @@ def revoke_token(db: Session, user: User, token_id: int) -> None:
     db.commit()
 
 
-def holder(db: Session, secret: str, kind: TokenKind) -> User | None:
+def token_owner(db: Session, secret: str, kind: TokenKind) -> User | None:
     return db.scalar(_HOLDER, {"secret_hash": _hash(secret), "kind": kind, "now": utc_now()})
 
 

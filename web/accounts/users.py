@@ -10,9 +10,9 @@ from sqlalchemy.orm import Session
 
 from web.accounts.passwords import check_new_password, hash_password, made_up_code, password_matches
 from web.accounts.tables import NO_PASSWORD, PasswordLink, Role, Token, User
-from web.core.errors import ConflictError, NotFoundError, NotLoggedInError, RefusalError
+from web.core.errors import ConflictError, NotFoundError, NotLoggedInError, UserError
 from web.core.rate_limits import RateLimit
-from web.stats.audit_log import record
+from web.stats.audit_log import audit
 
 USERNAME_RULE = "Up to 64 of A–Z, a–z, 0–9 and . _ - @ +, starting with a letter or digit."
 WRONG_PASSWORDS = RateLimit("wrong passwords for this account", 20, minutes=5)
@@ -38,7 +38,7 @@ def register(db: Session, username: str, password: str, address: str) -> User:
 def create_user(db: Session, username: str, password: str) -> User:
     username = username.strip()
     if not is_username(username):
-        raise RefusalError(f"That username cannot be used. {USERNAME_RULE}", field="username")
+        raise UserError(f"That username cannot be used. {USERNAME_RULE}", field="username")
     check_new_password(password)
     _make_way(db, username)
     return add_user(db, username, password, Role.USER)
@@ -85,16 +85,16 @@ def change_password(db: Session, user: User, current_password: str, password: st
     try:
         authenticate(db, user.username, current_password)
     except NotLoggedInError:
-        raise RefusalError("That is not your current password.", field="current_password") from None
+        raise UserError("That is not your current password.", field="current_password") from None
     check_new_password(password)
     set_password(db, user, password)
 
 
 def reset_password(db: Session, admin: User, user: User) -> str:
     if user.id == admin.id:
-        raise RefusalError("Change your own password on your account page.")
+        raise UserError("Change your own password on your account page.")
     password = secrets.token_urlsafe(12)
-    record(db, admin, f"Reset the password of {user.username}.")
+    audit(db, admin, f"Reset the password of {user.username}.")
     set_password(db, user, password)
     return password
 
@@ -110,11 +110,11 @@ def set_password(db: Session, user: User, password: str) -> None:
 
 def change_role(db: Session, admin: User, user: User, role: str) -> None:
     if role not in list(Role):
-        raise RefusalError(f"A role is one of: {', '.join(Role)}.")
+        raise UserError(f"A role is one of: {', '.join(Role)}.")
     if user.id == admin.id:
-        raise RefusalError("You cannot change your own role. Ask another admin.")
+        raise UserError("You cannot change your own role. Ask another admin.")
     user.role = Role(role)
-    record(db, admin, f"Made {user.username}’s role {role}.")
+    audit(db, admin, f"Made {user.username}’s role {role}.")
     db.commit()
 
 

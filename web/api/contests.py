@@ -2,14 +2,14 @@ from flask import Blueprint, Response, request
 from pydantic import AwareDatetime, BaseModel, Field
 
 from web.api.openapi import described
-from web.contests.editing import SLUG_RULE, Plan, create_contest
+from web.contests.editing import SLUG_RULE, ContestConfig, create_contest
 from web.contests.problems import MAX_PROBLEMS
 from web.contests.registration.joining import join
 from web.contests.tables import Practice
 from web.core.standings.model import Scoring
 from web.http.bodies import answer, read_body
 from web.http.context import db, require_staff, site
-from web.pages.contests.permissions import user_seat
+from web.pages.contests.permissions import as_user
 
 blueprint = Blueprint("contests_api", __name__)
 
@@ -46,7 +46,7 @@ def make_contest() -> Response:
     """
     user = require_staff()
     body = read_body(NewContest)
-    plan = Plan(
+    plan = ContestConfig(
         body.slug,
         body.name,
         body.rules,
@@ -66,7 +66,7 @@ def join_contest(slug: str) -> Response:
 
     Joining again changes nothing.
     """
-    user, seat = user_seat(slug)
+    user, participation = as_user(slug)
     body = read_body(Joining) if request.get_data() else Joining(code="")
-    participant = join(db(), seat.contest, user, code=body.code)
+    participant = join(db(), participation.contest, user, code=body.code)
     return answer(Joined(id=participant.public_id, name=participant.name))

@@ -6,9 +6,9 @@ from pydantic import BaseModel, Field
 
 from web.api.openapi import described
 from web.catalog.problems import find_problem
-from web.contests.participation import find_slot, seat_in
+from web.contests.participation import find_labelled, participation_in
 from web.contests.scoreboard.live import find_contest
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.courses.assignments import submitting
 from web.http.bodies import answer, read_body
 from web.http.context import db, require_user, site
@@ -39,7 +39,7 @@ class NewSubmission(BaseModel):
         try:
             return base64.b64decode("".join(self.source.split()), validate=True)
         except ValueError:
-            raise RefusalError("source: This is not base64.") from None
+            raise UserError("source: This is not base64.") from None
 
 
 class Receipt(BaseModel):
@@ -63,20 +63,23 @@ def make_submission() -> Response:
         if earlier_id := earlier_submission(db(), key):
             return answer(Receipt(id=earlier_id), 202)
     if body.contest and body.assignment:
-        raise RefusalError("Give a contest or an assignment, not both.")
+        raise UserError("Give a contest or an assignment, not both.")
     if body.assignment:
-        place, slot = submitting.find_slot(db(), user, body.assignment, body.problem)
-        listing, venue = slot.listing, submitting.venue_for(db(), place, slot.task)
+        member, labelled = submitting.find_assigned(db(), user, body.assignment, body.problem)
+        record, venue = labelled.record, submitting.venue_for(db(), member, labelled.task)
     elif body.contest:
-        seat = seat_in(db(), find_contest(db(), body.contest), user)
-        listing, venue = find_slot(db(), seat, body.problem).listing, seat.venue()
+        participation = participation_in(db(), find_contest(db(), body.contest), user)
+        record, venue = (
+            find_labelled(db(), participation, body.problem).record,
+            participation.venue(),
+        )
     else:
-        listing, venue = find_problem(db(), user, body.problem), PRACTICE
+        record, venue = find_problem(db(), user, body.problem), PRACTICE
     submission_id = submit(
         db(),
         site(),
         user,
-        listing,
+        record,
         language=body.language,
         source=body.source_bytes(),
         file_name=body.file_name,

@@ -9,10 +9,10 @@ from judge.protocol import ChoreKind
 from judge.queue import CHORES
 from problems.model import BuiltinChecker, Problem
 from web.accounts.tables import User
-from web.authoring.tables import Change, Chore, Outcome
+from web.authoring.tables import Change, Outcome, ProblemJob
 from web.authoring.versions import make_current
 from web.catalog.problems import Provenance
-from web.catalog.tables import Listing
+from web.catalog.tables import ProblemRecord
 from web.core.errors import NotFoundError
 from web.core.site import Site
 
@@ -76,7 +76,7 @@ def needs_programs(problem: Problem, current: Problem | None = None) -> bool:
 
 
 def version_of(db: Session, slug: str) -> str | None:
-    return db.scalar(select(Listing.version).where(Listing.slug == slug))
+    return db.scalar(select(ProblemRecord.version).where(ProblemRecord.slug == slug))
 
 
 def find_change(db: Session, change_id: int) -> Change:
@@ -103,10 +103,10 @@ def _start(db: Session, site: Site, change: Change) -> None:
     if current != change.replaces:
         change.outcome = Outcome.OVERTAKEN
     elif needs_programs(problem, site.manifest(current) if current else None):
-        chore = Chore(kind=ChoreKind.PREPARE, problem_version=change.proposed)
-        db.add(chore)
+        job = ProblemJob(kind=ChoreKind.PREPARE, problem_version=change.proposed)
+        db.add(job)
         db.flush()
-        change.chore_id = chore.id
+        change.chore_id = job.id
     else:
         apply(db, site, change, problem)
     db.commit()

@@ -11,7 +11,7 @@ from problems.model import Problem
 from problems.store import FileStore
 from web.authoring.versions import make_current
 from web.catalog.problems import Provenance, set_published
-from web.catalog.tables import Listing
+from web.catalog.tables import ProblemRecord
 from web.core.errors import ConflictError
 
 
@@ -37,7 +37,9 @@ def import_problems(
     imported = []
     for problem, provenance in problems:
         before = db.execute(
-            select(Listing.version, Listing.changed_at).where(Listing.slug == problem.slug)
+            select(ProblemRecord.version, ProblemRecord.changed_at).where(
+                ProblemRecord.slug == problem.slug
+            )
         ).one_or_none()
         replaces, changed_at = before or (None, None)
         row = make_current(db, store, problem, replaces, provenance)

@@ -9,31 +9,33 @@ from judge.protocol import ChoreClaim, ChoreJob, ChoreReport, FinalChoreReport, 
 from judge.queue import CHORES
 from problems.model import Problem
 from web.authoring import changes
-from web.authoring.tables import Change, Chore, Outcome
+from web.authoring.tables import Change, Outcome, ProblemJob
 from web.authoring.versions import report_of
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.site import Site
 from web.jobs.queue import MAX_ATTEMPTS, Leases, State, Values, done_values
 from web.jobs.routing import chores_suiting
 
-_waiting, _running = aliased(Chore), aliased(Chore)
+_waiting, _running = aliased(ProblemJob), aliased(ProblemJob)
 # A machine does one of each kind at a time, so that no edit waits for a long bench.
 _kinds_in_hand = select(_running.kind).where(
     _running.state == State.RUNNING, _running.worker == bindparam("claimant")
 )
 _LEASES = Leases(
-    Chore,
+    ProblemJob,
     select(_waiting.id)
     .where(_waiting.state == State.QUEUED, _waiting.kind.not_in(_kinds_in_hand))
     .where(_waiting.problem_version.in_(bindparam("suited", expanding=True)))
     .order_by(_waiting.id),
-    Chore.id.label("chore_id"),
-    Chore.kind,
+    ProblemJob.id.label("chore_id"),
+    ProblemJob.kind,
 )
 
 
 def claim(db: Session, site: Site, request: ChoreClaim) -> ChoreJob | None:
-    waiting = db.scalars(select(Chore.problem_version).where(Chore.state == State.QUEUED)).all()
+    waiting = db.scalars(
+        select(ProblemJob.problem_version).where(ProblemJob.state == State.QUEUED)
+    ).all()
     suited = chores_suiting(db, site, request.worker, waiting)
     row = _LEASES.claim(db, request.worker, claimant=request.worker, suited=suited)
     db.commit()
@@ -65,11 +67,11 @@ def release(db: Session, chore_id: int, attempt: int) -> None:
 def expire(db: Session, now: datetime) -> None:
     _LEASES.expire(db, now, _given_up)
     # A report settles its change in the same transaction, so these are the ones given up.
-    stranded = select(Change.id, Chore).join(Chore, Chore.id == Change.chore_id)
-    stranded = stranded.where(Change.outcome == Outcome.WAITING, Chore.state == State.DONE)
-    for change_id, chore in db.execute(stranded).all():
-        refuse = update(Change).where(Change.id == change_id, Change.chore_id == chore.id)
-        db.execute(refuse.values(outcome=Outcome.REFUSED, cause=report_of(chore).failure))
+    stranded = select(Change.id, ProblemJob).join(ProblemJob, ProblemJob.id == Change.chore_id)
+    stranded = stranded.where(Change.outcome == Outcome.WAITING, ProblemJob.state == State.DONE)
+    for change_id, job in db.execute(stranded).all():
+        refuse = update(Change).where(Change.id == change_id, Change.chore_id == job.id)
+        db.execute(refuse.values(outcome=Outcome.REFUSED, cause=report_of(job).failure))
         db.commit()
 
 
@@ -78,7 +80,7 @@ def _uploaded_problem(site: Site, version: str) -> Problem:
         digests = (digest for test in problem.tests for digest in (test.input, test.answer))
         if all(digest in site.store for digest in digests if digest):
             return problem
-    raise RefusalError("The prepared problem is incomplete, or its files were not uploaded.")
+    raise UserError("The prepared problem is incomplete, or its files were not uploaded.")
 
 
 def _given_up(worker: str) -> Values:

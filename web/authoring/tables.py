@@ -6,10 +6,10 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from judge.protocol import ChoreKind
 from web.core.columns import Base, utc_now
-from web.jobs.queue import Leased
+from web.jobs.queue import LeasedJob
 
 
-class Chore(Leased):
+class ProblemJob(LeasedJob):
     """A worker's work on a problem. Its report is a `judge.protocol.ChoreReport`."""
 
     __tablename__ = "chores"

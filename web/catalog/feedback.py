@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 
 
-class Level(StrEnum):
+class FeedbackLevel(StrEnum):
     """From the least to the most."""
 
     VERDICT = "verdict"
@@ -22,22 +22,22 @@ class Level(StrEnum):
 
 
 _WORDS = {
-    Level.VERDICT: (
+    FeedbackLevel.VERDICT: (
         "Verdicts only",
         "Nothing about secret tests. Runs on the samples and on own input are allowed.",
     ),
-    Level.MESSAGE: (
+    FeedbackLevel.MESSAGE: (
         "Verdicts and messages",
         "Also each test's verdict, time and a message that quotes no test; and the playground.",
     ),
-    Level.FULL: (
+    FeedbackLevel.FULL: (
         "Everything",
         "Also the failing test with its answer and replay, and the search for a small input.",
     ),
 }
 
 
-def read_level(text: str) -> Level:
-    if text not in list(Level):
-        raise RefusalError("Choose one of the feedback levels.", field="feedback")
-    return Level(text)
+def read_level(text: str) -> FeedbackLevel:
+    if text not in list(FeedbackLevel):
+        raise UserError("Choose one of the feedback levels.", field="feedback")
+    return FeedbackLevel(text)

@@ -74,7 +74,7 @@ def group_scores(problem: Problem, report: Report) -> GroupScores | None:
     )
 
 
-def thorough(problem: Problem) -> Problem:
+def running_all_tests(problem: Problem) -> Problem:
     """A pass-fail problem that goes on after a failed test, as partial credit needs."""
 
     def going_on(group: Group) -> Group:
@@ -87,8 +87,8 @@ def thorough(problem: Problem) -> Problem:
     )
 
 
-def store_thorough(store: FileStore, problem: Problem) -> str:
-    return store.add_problem(thorough(problem))
+def store_running_all_tests(store: FileStore, problem: Problem) -> str:
+    return store.add_problem(running_all_tests(problem))
 
 
 def reveals(problem: Problem, chosen: Callable[[str], Reveal], otherwise: Reveal) -> Reveals:
@@ -113,7 +113,7 @@ def reveals(problem: Problem, chosen: Callable[[str], Reveal], otherwise: Reveal
         found.groups[group.name] = whole
         return whole
 
-    visit(thorough(problem).root, Reveal.ALWAYS)
+    visit(running_all_tests(problem).root, Reveal.ALWAYS)
     return found
 
 

@@ -33,7 +33,7 @@ class Presentation:
 
 
 @dataclass(frozen=True)
-class Allowance:
+class LanguageLimits:
     language: LanguageOffer
     time_ms: Decimal | None
     memory_mib: int
@@ -59,10 +59,10 @@ def present(site: Site, version: str, files_url: str) -> Presentation:
     return Presentation(markup, tuple(styles), samples)
 
 
-def allowances(problem: Problem, languages: Iterable[LanguageOffer]) -> list[Allowance]:
+def language_limits(problem: Problem, languages: Iterable[LanguageOffer]) -> list[LanguageLimits]:
     limits = problem.limits
     return [
-        Allowance(
+        LanguageLimits(
             language,
             limits.time_ms * limits.time_factors.get(language.id, language.time_factor)
             if limits.time_ms

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from problems.model import Problem
 from problems.store import FileStore
 from web.accounts.tables import User
-from web.catalog.tables import Listing, ProblemVersion
+from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.contests.activity import is_held_back, is_in_contest_open_to
 from web.contests.changes import note_problem
 from web.core.columns import utc_now
@@ -31,29 +31,31 @@ def visible_to(viewer: User | None) -> ColumnElement[bool]:
     """Every query that shows a problem, or something about one, has this condition."""
     if viewer and viewer.is_staff:
         return true()
-    return and_(Listing.published, ~is_held_back(), ~is_held_for_assignment())
+    return and_(ProblemRecord.published, ~is_held_back(), ~is_held_for_assignment())
 
 
-def list_problems(db: Session, viewer: User | None) -> Sequence[Listing]:
-    return db.scalars(select(Listing).where(visible_to(viewer)).order_by(Listing.id)).all()
+def list_problems(db: Session, viewer: User | None) -> Sequence[ProblemRecord]:
+    return db.scalars(
+        select(ProblemRecord).where(visible_to(viewer)).order_by(ProblemRecord.id)
+    ).all()
 
 
-def find_problem(db: Session, viewer: User | None, slug: str) -> Listing:
+def find_problem(db: Session, viewer: User | None, slug: str) -> ProblemRecord:
     """One that the viewer may practise."""
     return _find(db, slug, visible_to(viewer))
 
 
-def find_readable_problem(db: Session, viewer: User | None, slug: str) -> Listing:
+def find_readable_problem(db: Session, viewer: User | None, slug: str) -> ProblemRecord:
     """One whose statement the viewer may read somewhere."""
     elsewhere = is_in_contest_open_to(viewer) | is_in_assignment_open_to(viewer)
     return _find(db, slug, visible_to(viewer) | elsewhere)
 
 
-def _find(db: Session, slug: str, condition: ColumnElement[bool]) -> Listing:
-    listing = db.scalar(select(Listing).where(Listing.slug == slug, condition))
-    if listing is None:
+def _find(db: Session, slug: str, condition: ColumnElement[bool]) -> ProblemRecord:
+    record = db.scalar(select(ProblemRecord).where(ProblemRecord.slug == slug, condition))
+    if record is None:
         raise NotFoundError(f"There is no such problem: {slug[:64]}.")
-    return listing
+    return record
 
 
 def replace_version(
@@ -66,11 +68,13 @@ def replace_version(
     version = store.add_problem(problem)
     values = {"title": problem.title, "version": version, "changed_at": utc_now()}
     if replaces is None:
-        add = upsert(db, Listing).values(slug=problem.slug, published=False, **values)
-        problem_id = db.scalar(add.on_conflict_do_nothing().returning(Listing.id))
+        add = upsert(db, ProblemRecord).values(slug=problem.slug, published=False, **values)
+        problem_id = db.scalar(add.on_conflict_do_nothing().returning(ProblemRecord.id))
     else:
-        change = update(Listing).where(Listing.slug == problem.slug, Listing.version == replaces)
-        problem_id = db.scalar(change.values(**values).returning(Listing.id))
+        change = update(ProblemRecord).where(
+            ProblemRecord.slug == problem.slug, ProblemRecord.version == replaces
+        )
+        problem_id = db.scalar(change.values(**values).returning(ProblemRecord.id))
     if problem_id is None:
         return None
     note_problem(db, problem_id)
@@ -79,7 +83,9 @@ def replace_version(
 
 def set_published(db: Session, problem_id: int, published: bool) -> None:
     """The caller commits."""
-    db.execute(update(Listing).where(Listing.id == problem_id).values(published=published))
+    db.execute(
+        update(ProblemRecord).where(ProblemRecord.id == problem_id).values(published=published)
+    )
 
 
 def update_bundled(db: Session, store: FileStore, problem: Problem) -> None:
@@ -87,15 +93,18 @@ def update_bundled(db: Session, store: FileStore, problem: Problem) -> None:
     version = store.add_problem(problem)
     values = {"title": problem.title, "version": version, "bundled_version": version}
     changed_id = db.scalar(
-        update(Listing)
-        .where(Listing.slug == problem.slug, Listing.version == Listing.bundled_version)
+        update(ProblemRecord)
+        .where(
+            ProblemRecord.slug == problem.slug,
+            ProblemRecord.version == ProblemRecord.bundled_version,
+        )
         .values(**values)
-        .returning(Listing.id)
+        .returning(ProblemRecord.id)
     ) or db.scalar(
-        upsert(db, Listing)
+        upsert(db, ProblemRecord)
         .values(slug=problem.slug, published=True, **values)
         .on_conflict_do_nothing()
-        .returning(Listing.id)
+        .returning(ProblemRecord.id)
     )
     if changed_id:
         _record_version(db, changed_id, version, Provenance("Came with Adjudge"))

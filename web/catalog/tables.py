@@ -3,11 +3,11 @@ from datetime import datetime
 from sqlalchemy import JSON, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from web.catalog.feedback import Level
+from web.catalog.feedback import FeedbackLevel
 from web.core.columns import Base, utc_now
 
 
-class Listing(Base):
+class ProblemRecord(Base):
     """A problem's place on the site. What it asks is in the manifest that `version` names."""
 
     __tablename__ = "problems"
@@ -21,7 +21,7 @@ class Listing(Base):
     bundled_version: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     changed_at: Mapped[datetime | None]  # When staff last chose its version.
-    feedback: Mapped[Level] = mapped_column(server_default=Level.FULL)
+    feedback: Mapped[FeedbackLevel] = mapped_column(server_default=FeedbackLevel.FULL)
 
 
 class ProblemVersion(Base):

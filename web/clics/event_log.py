@@ -11,7 +11,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from web.contests.scoreboard.cache import to_json
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 
 # Each refers only to those before it.
 COLLECTIONS = (
@@ -50,7 +50,7 @@ class Batch(NamedTuple):
             yield f'{{"type":"{kind}","id":{shown_id},"data":{text},"token":"{token}"}}\n'
 
 
-class Ledger:
+class EventLog:
     def __init__(self) -> None:
         self._objects: dict[str, dict[str, tuple[int, str]]] = {kind: {} for kind in KINDS}
         self._changes = self._digest = 0
@@ -100,7 +100,7 @@ class Ledger:
 
     def _known(self, tag: str) -> str:
         if tag not in self._changes_at_tag:
-            raise RefusalError("This since_token is unknown or too old. Ask again without it.")
+            raise UserError("This since_token is unknown or too old. Ask again without it.")
         return tag
 
     def _tag(self) -> str:

@@ -8,14 +8,14 @@ from typing import IO, Any, Generic, TypeVar
 from pydantic import ValidationError
 
 from web.clics import records
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 
 MAX_LINE_LENGTH = 64 << 20  # One line may hold a whole collection.
 
 Kept = TypeVar("Kept", bound=records.Member)
 
 
-class FeedError(RefusalError):
+class FeedError(UserError):
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(f"Line {line}: {cause}" if line else cause, field="feed")
 

@@ -13,34 +13,43 @@ from web.clics.events import FeedError
 from web.clics.replay import Replay
 from web.contests.changes import note_everything
 from web.contests.clock import lock_unfinalised
-from web.contests.problems import Slot, slots_of
+from web.contests.problems import LabelledProblem, problems_of
 from web.contests.registration.joining import check_room
 from web.contests.scoreboard.loading import rules_of
 from web.contests.tables import Contest, GhostAttempt, Participant
 from web.core.site import Site
 from web.core.standings.contest_data import View
-from web.core.standings.model import MINUTE_MS, ZERO, Attempt, Kind, Outcome, Rules, Scoring, Task
+from web.core.standings.model import (
+    MINUTE_MS,
+    ZERO,
+    Attempt,
+    BoardProblem,
+    Outcome,
+    ParticipantKind,
+    Rules,
+    Scoring,
+)
 from web.core.standings.scoring import best_subtasks
-from web.stats.audit_log import record
+from web.stats.audit_log import audit
 
 MAX_GHOST_ATTEMPTS = 500_000
 MAX_FEED_DAYS = 24  # An attempt's milliseconds must fit in 31 bits.
 
 
 class Match(NamedTuple):
-    slot: Slot
-    task: Task | None  # The feed's.
+    labelled: LabelledProblem
+    task: BoardProblem | None  # The feed's.
     is_by_id: bool = False
 
 
 class Loaded(NamedTuple):
     name: str
     matches: list[Match]
-    left_out: list[Task]
+    left_out: list[BoardProblem]
     warnings: list[str]
 
 
-class Census(NamedTuple):
+class GhostCount(NamedTuple):
     teams: int
     attempts: int
 
@@ -51,31 +60,34 @@ class _Deed(NamedTuple):
     score: Decimal
 
 
-def count_ghosts(db: Session, contest: Contest) -> Census:
+def count_ghosts(db: Session, contest: Contest) -> GhostCount:
     counts = select(func.count(Participant.id.distinct()), func.count(GhostAttempt.id))
     counts = counts.outerjoin_from(Participant, GhostAttempt).where(_is_ghost(contest))
-    return Census(*db.execute(counts).one())
+    return GhostCount(*db.execute(counts).one())
 
 
-def match_problems(slots: list[Slot], tasks: tuple[Task, ...]) -> list[Match]:
+def match_problems(problems: list[LabelledProblem], tasks: tuple[BoardProblem, ...]) -> list[Match]:
     """By id where it is a problem's slug. Each of the rest takes its own place, if that is free."""
     by_id = {task.id.casefold(): task for task in tasks}
-    named = [by_id.get(slot.listing.slug.casefold(), by_id.get(slot.public_id)) for slot in slots]
+    named = [
+        by_id.get(labelled.record.slug.casefold(), by_id.get(labelled.public_id))
+        for labelled in problems
+    ]
     spare = {position: task for position, task in enumerate(tasks) if task not in named}
     return [
-        Match(slot, task or spare.get(position), is_by_id=task is not None)
-        for position, (slot, task) in enumerate(zip(slots, named, strict=True))
+        Match(labelled, task or spare.get(position), is_by_id=task is not None)
+        for position, (labelled, task) in enumerate(zip(problems, named, strict=True))
     ]
 
 
 def load_ghosts(db: Session, site: Site, user: User, contest: Contest, replay: Replay) -> Loaded:
     """They replace the ghosts that it has."""
-    field, slots = replay.field, slots_of(db, contest)
+    field, problems = replay.field, problems_of(db, contest)
     if not field.entrants or not field.rules.tasks:
         raise FeedError("The feed has no teams or no problems, so it gives no ghosts.")
     rules, matches = (
-        rules_of(contest, slots, site.manifest),
-        match_problems(slots, field.rules.tasks),
+        rules_of(contest, problems, site.manifest),
+        match_problems(problems, field.rules.tasks),
     )
     deeds = sorted(_deeds(replay, rules, matches))
     if len(deeds) > MAX_GHOST_ATTEMPTS:
@@ -87,7 +99,7 @@ def load_ghosts(db: Session, site: Site, user: User, contest: Contest, replay: R
     _delete_ghosts(db, contest)
     check_room(db, contest, len(field.entrants), "feed")
     _insert(db, contest, replay, deeds)
-    record(db, user, f"Loaded {_counted(len(field.entrants))} from “{replay.name}”.", contest.id)
+    audit(db, user, f"Loaded {_counted(len(field.entrants))} from “{replay.name}”.", contest.id)
     note_everything(db, contest)
     db.commit()
     used = [match.task for match in matches]
@@ -99,7 +111,7 @@ def load_ghosts(db: Session, site: Site, user: User, contest: Contest, replay: R
 def remove_ghosts(db: Session, user: User, contest: Contest) -> None:
     lock_unfinalised(db, contest)
     if count := _delete_ghosts(db, contest):
-        record(db, user, f"Removed {_counted(count)}.", contest.id)
+        audit(db, user, f"Removed {_counted(count)}.", contest.id)
         note_everything(db, contest)
     db.commit()
 
@@ -122,7 +134,7 @@ def _deeds(replay: Replay, rules: Rules, matches: list[Match]) -> Iterator[_Deed
                 yield _Deed(attempt, position, score)
 
 
-def _scaled(score: Decimal, theirs: Task, ours: Task) -> Decimal:
+def _scaled(score: Decimal, theirs: BoardProblem, ours: BoardProblem) -> Decimal:
     if ours.max_score and theirs.max_score:
         score = min(score * ours.max_score / theirs.max_score, ours.max_score)
     return tidy(max(score, ZERO))
@@ -131,7 +143,7 @@ def _scaled(score: Decimal, theirs: Task, ours: Task) -> Decimal:
 def _insert(db: Session, contest: Contest, replay: Replay, deeds: list[_Deed]) -> None:
     entrants, connection = replay.field.entrants, db.connection()
     connection.execute(
-        insert(Participant).values(contest_id=contest.id, kind=Kind.GHOST),
+        insert(Participant).values(contest_id=contest.id, kind=ParticipantKind.GHOST),
         [{"name": each.name, "group_name": each.group} for each in entrants.values()],
     )
     in_order = db.scalars(select(Participant.id).where(_is_ghost(contest)).order_by(Participant.id))
@@ -178,4 +190,4 @@ def _counted(count: int) -> str:
 
 
 def _is_ghost(contest: Contest) -> ColumnElement[bool]:
-    return and_(Participant.contest_id == contest.id, Participant.kind == Kind.GHOST)
+    return and_(Participant.contest_id == contest.id, Participant.kind == ParticipantKind.GHOST)

@@ -11,10 +11,10 @@ from web.clics.event_log import Data
 from web.clics.scoreboard import State
 from web.clics.times import absolute, relative
 from web.contests.scoreboard.loading import MILLISECOND, outcome_of
-from web.contests.tables import Contest, Notice
+from web.contests.tables import Clarification, Contest
 from web.core.columns import utc_now
 from web.core.standings.board import Board
-from web.core.standings.model import Entrant, Outcome, Rules, Scoring, Task
+from web.core.standings.model import BoardProblem, Entrant, Outcome, Rules, Scoring
 
 REJECTED = "RE"  # A ghost's rejection, or only part of the points under ICPC rules.
 EXCUSED = "SE"  # A ghost's free rejection, where ours for a compile error is not free.
@@ -100,7 +100,7 @@ def language_data(language_id: str, offer: LanguageOffer | None) -> Data:
     }
 
 
-def problem_data(rules: Rules, ordinal: int, task: Task, problem: Problem) -> Data:
+def problem_data(rules: Rules, ordinal: int, task: BoardProblem, problem: Problem) -> Data:
     data: dict[str, object] = {
         "id": task.id,
         "label": task.label,
@@ -137,7 +137,7 @@ def times_data(contest: Contest, time: datetime, prefix: str = "") -> Data:
 
 
 def clarifications(
-    contest: Contest, notice: Notice, asker_id: str | None, problem_id: str | None
+    contest: Contest, notice: Clarification, asker_id: str | None, problem_id: str | None
 ) -> Iterator[Data]:
     """`asker_id` is None where the asker is not to be named, and then only a public answer goes."""
     common = {"from_team_id": None, "to_team_id": None, "reply_to_id": None}

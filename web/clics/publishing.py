@@ -10,14 +10,14 @@ from sqlalchemy.orm import Session
 
 from problems.model import Problem
 from web.clics import objects
-from web.clics.event_log import Data, Ledger
+from web.clics.event_log import Data, EventLog
 from web.clics.results import Results
 from web.clics.scoreboard import state_data
-from web.contests.problems import Slot
+from web.contests.problems import LabelledProblem
 from web.contests.scoreboard.live import LiveContests
-from web.contests.tables import Admission, Contest, Notice, Participant
+from web.contests.tables import Clarification, Contest, Participant, Registration
 from web.core.database import open_session
-from web.core.errors import TooFastError
+from web.core.errors import RateLimitError
 
 CACHED_PUBLICATIONS = 16
 MAX_STREAMS = 4  # For staff, and as many for the public. Each holds one of the server's threads.
@@ -28,54 +28,58 @@ class Publication:
     def __init__(self, publisher: "Publisher", slug: str, sees_all: bool) -> None:
         self._publisher, self._slug, self._sees_all = publisher, slug, sees_all
         self._lock = threading.Lock()
-        self._ledger = Ledger()
+        self._log = EventLog()
         self._results: Results | None = None
         self._edition: tuple[str, bool] | None = None
         self.is_finished = False  # No event is to come.
 
     @contextmanager
-    def open(self) -> Iterator[Ledger]:
+    def open(self) -> Iterator[EventLog]:
         with self._lock:
             self._update()
-            yield self._ledger
+            yield self._log
 
     def _update(self) -> None:
-        ledger, publisher = self._ledger, self._publisher
+        log, publisher = self._log, self._publisher
         with publisher.contests.open(self._slug) as live:
-            contest, slots, rules = live.contest, live.slots, live.field.rules
-            wall = live.wall(live.view(sees_all=self._sees_all))
-            awards = wall.kept(contest, "awards", lambda: objects.awards(wall.board))
+            contest, problems, rules = live.contest, live.problems, live.field.rules
+            scoreboard = live.scoreboard(live.view(sees_all=self._sees_all))
+            awards = scoreboard.kept(contest, "awards", lambda: objects.awards(scoreboard.board))
         edition, state = (contest.edition, contest.has_started), objects.state_of(contest)
-        shown = slots if self._sees_all or contest.has_started else []
+        shown = problems if self._sees_all or contest.has_started else []
         with open_session(publisher.engine) as db:
             if self._results and edition == self._edition:
                 self._results.catch_up(db, contest)
             else:
                 self._results = None  # If this fails halfway, the next reader starts it again.
-                ledger.put("contest", 0, objects.contest_data(contest))
-                ledger.replace("judgement-types", objects.judgement_types(contest))
-                problems = (publisher.manifest(slot.listing.version) for slot in shown)
-                listed = enumerate(zip(rules.tasks, problems, strict=False))
-                ledger.replace("problems", (objects.problem_data(rules, n, *p) for n, p in listed))
-                self._results = Results(db, ledger, contest, slots, sees_all=self._sees_all)
+                log.put("contest", 0, objects.contest_data(contest))
+                log.replace("judgement-types", objects.judgement_types(contest))
+                manifests = (publisher.manifest(each.record.version) for each in shown)
+                listed = enumerate(zip(rules.tasks, manifests, strict=False))
+                log.replace("problems", (objects.problem_data(rules, n, *p) for n, p in listed))
+                self._results = Results(db, log, contest, problems, sees_all=self._sees_all)
                 self._edition = edition
             teams = self._results.teams
-            ledger.replace("clarifications", self._clarifications(db, contest, shown))
+            log.replace("clarifications", self._clarifications(db, contest, shown))
         given = awards.items() if contest.has_started else ()
-        ledger.replace("awards", (objects.award_data(name, *each, teams) for name, each in given))
-        ledger.put("state", 0, state_data(state))
+        log.replace("awards", (objects.award_data(name, *each, teams) for name, each in given))
+        log.put("state", 0, state_data(state))
         self.is_finished = state["end_of_updates"] is not None
 
-    def _clarifications(self, db: Session, contest: Contest, shown: list[Slot]) -> Iterator[Data]:
-        if not self._sees_all and contest.admission is not Admission.OPEN:
+    def _clarifications(
+        self, db: Session, contest: Contest, shown: list[LabelledProblem]
+    ) -> Iterator[Data]:
+        if not self._sees_all and contest.admission is not Registration.OPEN:
             return
-        query = select(Notice, Participant).outerjoin(Participant).order_by(Notice.id)
-        query = query.where(Notice.contest_id == contest.id)
-        problem_ids = {slot.listing.id: slot.public_id for slot in shown}
-        for notice, asker in db.execute(query if self._sees_all else query.where(Notice.is_public)):
+        query = select(Clarification, Participant).outerjoin(Participant).order_by(Clarification.id)
+        query = query.where(Clarification.contest_id == contest.id)
+        problem_ids = {labelled.record.id: labelled.public_id for labelled in shown}
+        for notice, asker in db.execute(
+            query if self._sees_all else query.where(Clarification.is_public)
+        ):
             if notice.problem_id and not shown:
                 continue
-            is_named = self._sees_all and asker and self._ledger.text("teams", asker.public_id)
+            is_named = self._sees_all and asker and self._log.text("teams", asker.public_id)
             asker_id = asker.public_id if is_named else None
             problem_id = problem_ids.get(notice.problem_id or 0)
             yield from objects.clarifications(contest, notice, asker_id, problem_id)
@@ -92,7 +96,7 @@ class Publisher:
     def start_stream(self, is_staff: bool) -> Callable[[], None]:
         """Returns what ends it."""
         if not self._streams[is_staff].acquire(blocking=False):
-            raise TooFastError(
+            raise RateLimitError(
                 f"The server streams {MAX_STREAMS} feeds at a time to "
                 f"{'staff' if is_staff else 'the public'}, and all are taken. "
                 "Poll with stream=false and since_token instead.",

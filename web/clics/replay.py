@@ -8,8 +8,17 @@ from typing import IO, NamedTuple
 from web.clics import records
 from web.clics.events import Feed, FeedError, read_events
 from web.core.names import MAX_NAME_LENGTH, one_line
-from web.core.standings.contest_data import Field, View
-from web.core.standings.model import ZERO, Attempt, Entrant, Outcome, Rules, Scoring, Subtasks, Task
+from web.core.standings.contest_data import ContestData, View
+from web.core.standings.model import (
+    ZERO,
+    Attempt,
+    BoardProblem,
+    Entrant,
+    Outcome,
+    Rules,
+    Scoring,
+    Subtasks,
+)
 from web.core.standings.scoring import is_full
 
 MAX_CELLS = 5_000_000  # Teams times problems.
@@ -30,7 +39,7 @@ class Replay(NamedTuple):
     name: str
     starts_at: datetime
     state: records.State
-    field: Field  # Without the hidden teams.
+    field: ContestData  # Without the hidden teams.
     warnings: list[str]
 
 
@@ -42,7 +51,7 @@ def read_feed(file: IO[bytes]) -> Replay:
         raise FeedError("This is not a CLICS event feed, or it has no “contest” event.")
     if len(feed.teams.members) * len(feed.problems.members) > MAX_CELLS:
         raise FeedError(f"The feed is too large: teams times problems is over {MAX_CELLS:,}.")
-    field = Field(_rules(feed, contest))
+    field = ContestData(_rules(feed, contest))
     for team in feed.teams.members.values():
         groups = [group for each in team.group_ids if (group := feed.groups.members.get(each))]
         shown = [group for group in groups if not group.hidden]
@@ -63,7 +72,7 @@ def _name(*choices: str) -> str:
 def _rules(feed: Feed, contest: records.Contest) -> Rules:
     problems = sorted(feed.problems.members.values(), key=lambda problem: problem.ordinal)
     tasks = tuple(
-        Task(
+        BoardProblem(
             each.id,
             _name(each.label, each.id),
             _name(each.name, each.id),
@@ -82,7 +91,7 @@ def _rules(feed: Feed, contest: records.Contest) -> Rules:
     )
 
 
-def _attempts(feed: Feed, field: Field) -> Iterator[Attempt]:
+def _attempts(feed: Feed, field: ContestData) -> Iterator[Attempt]:
     tasks = {task.id: task for task in field.rules.tasks}
     judgements = _last_judgements(feed)
     for number, submission in enumerate(sorted(feed.submissions.members.values(), key=_serial)):
@@ -133,7 +142,7 @@ def _outcome(feed: Feed, judgement: records.Judgement) -> Outcome:
     return Outcome.FREE if is_free else Outcome.PENALISED
 
 
-def _subtasks(task: Task, judgement: records.Judgement, outcome: Outcome) -> Subtasks:
+def _subtasks(task: BoardProblem, judgement: records.Judgement, outcome: Outcome) -> Subtasks:
     if judgement.subtasks:
         return tuple((each.name, each.score) for each in judgement.subtasks)
     if judgement.score is not None:
@@ -168,7 +177,7 @@ def _strays(feed: Feed) -> Iterator[str]:
             )
 
 
-def _unjudged(field: Field) -> Iterator[str]:
+def _unjudged(field: ContestData) -> Iterator[str]:
     if count := sum(cell.pending for row in field.rows(View()) for cell in row.cells):
         yield (
             f"Submissions with no verdict count as pending: {count:,}. "

@@ -1,4 +1,4 @@
-"""Keeps a ledger's teams, submissions and judgements in step with one edition of a contest."""
+"""Keeps an event log's teams, submissions and judgements in step with one edition of a contest."""
 
 from datetime import datetime
 from typing import Any
@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
 from web.clics import objects
-from web.clics.event_log import Data, Ledger
-from web.contests.problems import Slot
+from web.clics.event_log import Data, EventLog
+from web.contests.problems import LabelledProblem
 from web.contests.scoreboard.loading import (
     MILLISECOND,
     SCORED_SUBMISSIONS,
@@ -17,7 +17,7 @@ from web.contests.scoreboard.loading import (
 )
 from web.contests.tables import Contest
 from web.core.columns import utc_now
-from web.core.standings.model import ZERO, Attempt, Entrant, Kind, Outcome, Scoring
+from web.core.standings.model import ZERO, Attempt, Entrant, Outcome, ParticipantKind, Scoring
 from web.jobs.workers import offered_languages
 from web.submissions.tables import Judging, Submission
 
@@ -32,11 +32,17 @@ _QUERIES = whole_and_changed(
 
 class Results:
     def __init__(
-        self, db: Session, ledger: Ledger, contest: Contest, slots: list[Slot], *, sees_all: bool
+        self,
+        db: Session,
+        log: EventLog,
+        contest: Contest,
+        problems: list[LabelledProblem],
+        *,
+        sees_all: bool,
     ) -> None:
-        self.contest, self._ledger, self._sees_all = contest, ledger, sees_all
+        self.contest, self._log, self._sees_all = contest, log, sees_all
         self.teams: dict[str, Entrant] = {}
-        self._reader = Reader(contest, slots)
+        self._reader = Reader(contest, problems)
         self._offers = offered_languages(db)
         self._languages: set[str] = set()
         self._judgement_ids: dict[str, str | None] = {}  # Of each submission that is published.
@@ -46,10 +52,10 @@ class Results:
         self._to_come = sorted(self._reader.ghost_attempts(db), reverse=True)
         self._let_ghosts_act()
         # What is left over from the edition before.
-        ledger.keep_only("languages", self._languages)
-        ledger.keep_only("teams", self.teams)
-        ledger.keep_only("submissions", self._judgement_ids)
-        ledger.keep_only("judgements", filter(None, self._judgement_ids.values()))
+        log.keep_only("languages", self._languages)
+        log.keep_only("teams", self.teams)
+        log.keep_only("submissions", self._judgement_ids)
+        log.keep_only("judgements", filter(None, self._judgement_ids.values()))
 
     def catch_up(self, db: Session, contest: Contest) -> None:
         if contest.revision > self.contest.revision:
@@ -60,13 +66,13 @@ class Results:
     def _read(self, db: Session, after_revision: int | None) -> None:
         entrants, rows = self._reader.read_rows(db, _QUERIES, after_revision)
         for entrant in entrants:
-            if entrant.kind is not Kind.VIRTUAL:
+            if entrant.kind is not ParticipantKind.VIRTUAL:
                 self.teams[entrant.id] = entrant
-                self._ledger.put("teams", 0, objects.team_data(entrant))
+                self._log.put("teams", 0, objects.team_data(entrant))
         if entrants or after_revision is None:
             names = sorted({team.group for team in self.teams.values()} - {""})
             groups = ({"id": objects.group_id(name), "name": name} for name in names)
-            self._ledger.replace("groups", groups)
+            self._log.replace("groups", groups)
         for attempt, row in rows:
             if self._counts(attempt) and not row.is_ignored:
                 self._publish(str(row.id), attempt, row.language, self._judgement(attempt, row))
@@ -146,24 +152,24 @@ class Results:
         }
         # Of two in one millisecond, a reader takes the first that it meets to be the earlier.
         place = attempt.at_ms << 32 | attempt.number
-        self._ledger.put("submissions", place, submission)
+        self._log.put("submissions", place, submission)
         old_id, new_id = self._judgement_ids.get(submission_id), judgement and judgement["id"]
         if old_id and old_id != new_id:
-            self._ledger.delete("judgements", old_id)
+            self._log.delete("judgements", old_id)
         if judgement:
-            self._ledger.put("judgements", place, judgement)
+            self._log.put("judgements", place, judgement)
         self._judgement_ids[submission_id] = judgement["id"] if judgement else None
 
     def _withdraw(self, submission_id: str) -> None:
         if judgement_id := self._judgement_ids.pop(submission_id, None):
-            self._ledger.delete("judgements", judgement_id)
-        self._ledger.delete("submissions", submission_id)
+            self._log.delete("judgements", judgement_id)
+        self._log.delete("submissions", submission_id)
 
     def _add_language(self, language: str) -> None:
         if language not in self._languages:
             self._languages.add(language)
             data = objects.language_data(language, self._offers.get(language))
-            self._ledger.put("languages", 0, data)
+            self._log.put("languages", 0, data)
 
     def _time_of(self, attempt: Attempt) -> datetime:
         return self.contest.starts_at + attempt.at_ms * MILLISECOND

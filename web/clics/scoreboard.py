@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from web.clics.times import absolute, relative
-from web.core.standings.model import MINUTE_MS, Cell, Row, Rules, Scoring, Task
+from web.core.standings.model import MINUTE_MS, BoardProblem, Cell, Row, Rules, Scoring
 from web.core.standings.scoring import ranked
 
 State = Mapping[str, datetime | None]
@@ -57,7 +57,7 @@ def _total(rules: Rules, row: Row) -> dict[str, Any]:
     return {"score": row.score, "time": max(rises, default=None)}
 
 
-def _cell(rules: Rules, task: Task, cell: Cell) -> dict[str, Any]:
+def _cell(rules: Rules, task: BoardProblem, cell: Cell) -> dict[str, Any]:
     data: dict[str, Any] = {
         "problem_id": task.id,
         "num_judged": cell.judged,

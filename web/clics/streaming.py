@@ -6,7 +6,7 @@ from itertools import islice
 
 from web.clics.event_log import Batch
 from web.clics.publishing import Publication
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 
 POLL_INTERVAL_S = 0.5
 POLLS_PER_KEEP_ALIVE = 4  # Only a write tells us that the client has gone, and frees its place.
@@ -36,7 +36,7 @@ def follow(publication: Publication, batch: Batch, is_allowed: Callable[[], bool
         if not is_allowed():
             return
         try:
-            with publication.open() as ledger:
-                batch, is_finished = ledger.batch(batch.tag), publication.is_finished
-        except RefusalError:  # The contest is gone, or the client is too far behind.
+            with publication.open() as log:
+                batch, is_finished = log.batch(batch.tag), publication.is_finished
+        except UserError:  # The contest is gone, or the client is too far behind.
             return

@@ -4,18 +4,20 @@ from sqlalchemy import ColumnElement, and_, exists, or_, select
 from sqlalchemy.orm import aliased
 
 from web.accounts.tables import User
-from web.catalog.tables import Listing
-from web.contests.tables import Admission, Contest, ContestProblem, Member, Practice
+from web.catalog.tables import ProblemRecord
+from web.contests.tables import Contest, ContestProblem, Practice, Registration, TeamMember
 from web.core.columns import utc_now
 from web.submissions.tables import Submission
 
 _contest = aliased(Contest)  # The query may have a contest of its own.
-_slot = aliased(ContestProblem)
-_HOLDING_THE_PROBLEM = select(_slot.contest_id).join(_contest).where(_slot.problem_id == Listing.id)
+_problem = aliased(ContestProblem)
+_HOLDING_THE_PROBLEM = (
+    select(_problem.contest_id).join(_contest).where(_problem.problem_id == ProblemRecord.id)
+)
 
 
 def is_held_back() -> ColumnElement[bool]:
-    """Of a `Listing`: a contest keeps it out of practice for now."""
+    """Of a `ProblemRecord`: a contest keeps it out of practice for now."""
     now = utc_now()
     return _HOLDING_THE_PROBLEM.where(
         or_(
@@ -26,10 +28,12 @@ def is_held_back() -> ColumnElement[bool]:
 
 
 def is_in_contest_open_to(viewer: User | None) -> ColumnElement[bool]:
-    """Of a `Listing`: `Seat.reads_problems` holds in some contest that has it."""
-    is_admitted = _contest.admission == Admission.OPEN
+    """Of a `ProblemRecord`: `Participation.reads_problems` holds in some contest that has it."""
+    is_admitted = _contest.admission == Registration.OPEN
     if viewer:
-        is_admitted |= exists().where(Member.contest_id == _contest.id, Member.user_id == viewer.id)
+        is_admitted |= exists().where(
+            TeamMember.contest_id == _contest.id, TeamMember.user_id == viewer.id
+        )
     return _HOLDING_THE_PROBLEM.where(_contest.starts_at <= utc_now(), is_admitted).exists()
 
 

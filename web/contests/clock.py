@@ -8,11 +8,11 @@ from sqlalchemy.orm import Session
 from checkers.outcome import Verdict
 from web.accounts.tables import User
 from web.contests.changes import note_everything
-from web.contests.tables import Contest, Notice, Participant
+from web.contests.tables import Clarification, Contest, Participant
 from web.core.columns import utc_now
-from web.core.errors import ConflictError, RefusalError
-from web.core.standings.model import Kind
-from web.stats.audit_log import record
+from web.core.errors import ConflictError, UserError
+from web.core.standings.model import ParticipantKind
+from web.stats.audit_log import audit
 from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission
 
 MAX_DURATION = timedelta(days=3660)
@@ -32,7 +32,7 @@ def lock_unfinalised(db: Session, contest: Contest) -> None:
 
 
 def set_closing_time(db: Session, contest: Contest) -> None:
-    official = (Participant.contest_id == contest.id, Participant.kind == Kind.OFFICIAL)
+    official = (Participant.contest_id == contest.id, Participant.kind == ParticipantKind.OFFICIAL)
     most = db.scalar(select(func.max(Participant.extra_minutes)).where(*official)) or 0
     contest.closes_at = contest.ends_at + timedelta(minutes=most)
     if not contest.is_over:
@@ -50,7 +50,7 @@ def start_now(db: Session, user: User, contest: Contest) -> None:
     contest.ends_at -= early
     contest.freezes_at = contest.freezes_at and contest.freezes_at - early
     set_closing_time(db, contest)
-    record(db, user, "Started the contest early.", contest.id)
+    audit(db, user, "Started the contest early.", contest.id)
     db.commit()
 
 
@@ -60,7 +60,7 @@ def freeze_now(db: Session, user: User, contest: Contest) -> None:
         raise ConflictError("The board is frozen already.")
     contest.freezes_at = now
     note_everything(db, contest)
-    record(db, user, "Froze the board early.", contest.id)
+    audit(db, user, "Froze the board early.", contest.id)
     db.commit()
 
 
@@ -70,7 +70,7 @@ def end_now(db: Session, user: User, contest: Contest) -> None:
     if not contest.is_frozen:
         contest.freezes_at = None
     set_closing_time(db, contest)
-    record(db, user, "Ended the contest early.", contest.id)
+    audit(db, user, "Ended the contest early.", contest.id)
     db.commit()
 
 
@@ -88,14 +88,14 @@ def extend(db: Session, user: User, contest: Contest, minutes: int) -> None:
     lock_unfinalised(db, contest)
     more = timedelta(minutes=minutes)
     if contest.duration + more > MAX_DURATION:
-        raise RefusalError("The contest would be too long.", field="minutes")
+        raise UserError("The contest would be too long.", field="minutes")
     contest.ends_at += more
     if contest.freezes_at and contest.freezes_at > utc_now():
         contest.freezes_at += more
     set_closing_time(db, contest)
     news = f"The contest is extended by {minutes:,} minute{'' if minutes == 1 else 's'}."
-    db.add(Notice(contest_id=contest.id, answer=news, is_public=True, answered_at=utc_now()))
-    record(db, user, f"Gave everyone {minutes:,} min more.", contest.id)
+    db.add(Clarification(contest_id=contest.id, answer=news, is_public=True, answered_at=utc_now()))
+    audit(db, user, f"Gave everyone {minutes:,} min more.", contest.id)
     db.commit()
 
 
@@ -105,7 +105,7 @@ def set_extra_time(
     lock_unfinalised(db, contest)
     participant.extra_minutes = minutes
     set_closing_time(db, contest)
-    record(db, user, f"Set the extra time of “{participant.name}” to {minutes:,} min.", contest.id)
+    audit(db, user, f"Set the extra time of “{participant.name}” to {minutes:,} min.", contest.id)
     db.commit()
 
 
@@ -116,7 +116,7 @@ def thaw(db: Session, user: User, contest: Contest) -> None:
     if contest.keeps_secrets:
         contest.thawed_at = utc_now()
         note_everything(db, contest)
-        record(db, user, "Unfroze the board.", contest.id)
+        audit(db, user, "Unfroze the board.", contest.id)
     db.commit()
 
 
@@ -128,7 +128,7 @@ def count_undecided(db: Session, contest: Contest) -> int:
         .join(Judging, IS_CURRENT)
         .join(Participant)
         .where(Submission.contest_id == contest.id, Submission.created_at < contest.closes_at)
-        .where(Participant.kind == Kind.OFFICIAL, ~Submission.is_ignored)
+        .where(Participant.kind == ParticipantKind.OFFICIAL, ~Submission.is_ignored)
         .where(or_(Judging.verdict.is_(None), Judging.verdict == Verdict.JE))
     )
     return count or 0
@@ -148,7 +148,7 @@ def finalise(db: Session, user: User, contest: Contest) -> None:
         raise ConflictError("A rejudge is waiting. Apply or cancel it first.")
     contest.finalised_at = utc_now()
     note_everything(db, contest)
-    record(db, user, "Made the results final.", contest.id)
+    audit(db, user, "Made the results final.", contest.id)
     db.commit()
 
 
@@ -157,5 +157,5 @@ def reopen(db: Session, user: User, contest: Contest) -> None:
     if contest.finalised_at:
         contest.finalised_at = None
         note_everything(db, contest)
-        record(db, user, "Reopened the results.", contest.id)
+        audit(db, user, "Reopened the results.", contest.id)
     db.commit()

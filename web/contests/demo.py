@@ -13,19 +13,19 @@ from sqlalchemy.orm import Session
 from problems.bundled import BUNDLED_NAMES
 from web.accounts.passwords import made_up_code
 from web.accounts.tables import User
-from web.catalog.feedback import Level
-from web.catalog.tables import Listing
+from web.catalog.feedback import FeedbackLevel
+from web.catalog.tables import ProblemRecord
 from web.contests.tables import (
-    Admission,
+    Clarification,
     Contest,
     ContestProblem,
     GhostAttempt,
-    Notice,
     Participant,
     Practice,
+    Registration,
 )
 from web.core.columns import utc_now
-from web.core.standings.model import MINUTE_MS, Kind, Outcome, Scoring
+from web.core.standings.model import MINUTE_MS, Outcome, ParticipantKind, Scoring
 from web.submissions.tables import Submission
 
 SLUG = "demo"
@@ -65,7 +65,10 @@ def add_demo(db: Session) -> None:
 
 
 def _is_in_use(db: Session) -> bool:
-    is_own_problem = Listing.version.is_distinct_from(Listing.bundled_version) | ~Listing.published
+    is_own_problem = (
+        ProblemRecord.version.is_distinct_from(ProblemRecord.bundled_version)
+        | ~ProblemRecord.published
+    )
     signs = (
         select(func.count(User.id)).scalar_subquery() > 1,
         exists().where(is_own_problem),
@@ -88,16 +91,16 @@ def _add_contest(db: Session, slug: str, name: str, start: datetime, freeze_minu
         freezes_at=start + freeze_minute * _MINUTE,
         penalty_minutes=20,
         penalises_ce=False,
-        admission=Admission.OPEN,
+        admission=Registration.OPEN,
         invitation_code=made_up_code(2),
         team_size=1,
         practice=Practice.ALWAYS,
-        feedback=Level.FULL,
+        feedback=FeedbackLevel.FULL,
         is_demo=True,
     )
     db.add(contest)
     db.flush()
-    ids = dict(db.execute(select(Listing.slug, Listing.id)).all())
+    ids = dict(db.execute(select(ProblemRecord.slug, ProblemRecord.id)).all())
     db.add_all(
         ContestProblem(contest_id=contest.id, problem_id=ids[each], position=n, score_places=2)
         for n, each in enumerate(BUNDLED_NAMES)
@@ -110,7 +113,10 @@ def _add_ghosts(db: Session, contest: Contest, chance: Random) -> None:
     names = chance.sample(list(map(" ".join, product(_TRAITS.split(), _ANIMALS.split()))), GHOSTS)
     ghosts = [
         Participant(
-            contest_id=contest.id, kind=Kind.GHOST, name=name, group_name=chance.choice(_GROUPS)
+            contest_id=contest.id,
+            kind=ParticipantKind.GHOST,
+            name=name,
+            group_name=chance.choice(_GROUPS),
         )
         for name in names
     ]
@@ -142,5 +148,7 @@ def _attempts(ghost: Participant, chance: Random) -> Iterator[GhostAttempt]:
 def _announce(db: Session, contest: Contest, advice: str) -> None:
     text = f"The teams of this demo are made up. {advice}"
     db.add(
-        Notice(contest_id=contest.id, answer=text, is_public=True, answered_at=contest.starts_at)
+        Clarification(
+            contest_id=contest.id, answer=text, is_public=True, answered_at=contest.starts_at
+        )
     )

@@ -8,20 +8,24 @@ from web.accounts.tables import User
 from web.accounts.users import username_key
 from web.contests.changes import note_everything, note_participant, note_submissions
 from web.contests.clock import lock_unfinalised, set_closing_time
-from web.contests.participation import Seat, find_slot
-from web.contests.tables import Contest, Member, Notice, Participant
-from web.core.errors import ConflictError, NotFoundError, RefusalError
+from web.contests.participation import Participation, find_labelled
+from web.contests.tables import Clarification, Contest, Participant, TeamMember
+from web.core.errors import ConflictError, NotFoundError, UserError
 from web.core.names import checked_name, name_key
 from web.core.site import Site
-from web.core.standings.model import Kind
-from web.stats.audit_log import record
+from web.core.standings.model import ParticipantKind
+from web.stats.audit_log import audit
 from web.submissions.rejudge import start_rejudging
 from web.submissions.tables import IS_CURRENT, Judging, Rejudging, Submission
 
 
 def find_participant(db: Session, contest: Contest, participant_id: int) -> Participant:
     found = db.get(Participant, participant_id)
-    if found is None or found.contest_id != contest.id or found.kind is not Kind.OFFICIAL:
+    if (
+        found is None
+        or found.contest_id != contest.id
+        or found.kind is not ParticipantKind.OFFICIAL
+    ):
         raise NotFoundError("There is no such participant.")
     return found
 
@@ -36,7 +40,7 @@ def set_ignored(
     db.flush()  # The contest's lock comes last.
     lock_unfinalised(db, contest)
     deed = "Ignored" if is_ignored else "Stopped ignoring"
-    record(db, user, f"{deed} submission #{submission_id}.", contest.id)
+    audit(db, user, f"{deed} submission #{submission_id}.", contest.id)
     note_submissions(db, [(contest.id, submission_id)])
     db.commit()
 
@@ -47,7 +51,7 @@ def set_disqualified(
     lock_unfinalised(db, contest)
     who.is_disqualified = is_disqualified
     deed = "Disqualified" if is_disqualified else "Reinstated"
-    record(db, user, f"{deed} “{who.name}”.", contest.id)
+    audit(db, user, f"{deed} “{who.name}”.", contest.id)
     note_participant(db, contest.id, who.id)
     db.commit()
 
@@ -62,7 +66,7 @@ def rename(
     if db.scalar(select(Participant.id).where(*namesake, Participant.id != who.id)):
         raise ConflictError(f"The name “{name}” is taken in this contest.", field="name")
     if (name, group) != (who.name, who.group_name):
-        record(db, user, f"Named “{who.name}” “{name}”, in the group “{group}”.", contest.id)
+        audit(db, user, f"Named “{who.name}” “{name}”, in the group “{group}”.", contest.id)
     who.name, who.name_key, who.group_name = name, name_key(name), group
     note_participant(db, contest.id, who.id)
     db.commit()
@@ -73,41 +77,48 @@ def remove(db: Session, user: User, contest: Contest, who: Participant) -> None:
     lock_unfinalised(db, contest)
     if db.scalar(select(Submission.id).where(Submission.participant_id == who.id).limit(1)):
         raise ConflictError(f"“{who.name}” has submitted, and so can only be disqualified.")
-    for notice in db.scalars(select(Notice).where(Notice.participant_id == who.id)):
+    for notice in db.scalars(select(Clarification).where(Clarification.participant_id == who.id)):
         notice.participant_id = None
-    db.execute(delete(Member).where(Member.participant_id == who.id))
+    db.execute(delete(TeamMember).where(TeamMember.participant_id == who.id))
     db.delete(who)
     set_closing_time(db, contest)
     note_everything(db, contest)
-    record(db, user, f"Removed “{who.name}”.", contest.id)
+    audit(db, user, f"Removed “{who.name}”.", contest.id)
     db.commit()
 
 
 def preview_rejudge(
-    db: Session, site: Site, user: User, seat: Seat, *, problem: str, person: str, verdict: str
+    db: Session,
+    site: Site,
+    user: User,
+    participation: Participation,
+    *,
+    problem: str,
+    person: str,
+    verdict: str,
 ) -> Rejudging:
     """An empty choice means any."""
-    contest = seat.contest
+    contest = participation.contest
     if contest.finalised_at:
         raise ConflictError("The results are final. Reopen the contest to change them.")
     chosen: list[ColumnElement[bool]] = [Submission.contest_id == contest.id]
     words = []
     if problem:
-        slot = find_slot(db, seat, problem)
-        chosen.append(Submission.problem_id == slot.listing.id)
-        words.append(f"to {slot.label}: {slot.listing.title}")
+        labelled = find_labelled(db, participation, problem)
+        chosen.append(Submission.problem_id == labelled.record.id)
+        words.append(f"to {labelled.label}: {labelled.record.title}")
     if person.strip():
         chosen.append(_is_by(db, contest, person))
         words.append(f"by {person.strip()}")
     if verdict:
         if verdict not in list(Verdict):
-            raise RefusalError(f"A verdict is one of: {', '.join(Verdict)}.", field="verdict")
+            raise UserError(f"A verdict is one of: {', '.join(Verdict)}.", field="verdict")
         judged = select(Submission.id).join(Judging, IS_CURRENT).where(Judging.verdict == verdict)
         chosen.append(Submission.id.in_(judged.where(*chosen).correlate(None)))
         words.append(f"judged {verdict}")
     description = f"Submissions {', '.join(words)}" if words else "All submissions"
     rejudging = Rejudging(contest_id=contest.id, description=description)
-    record(db, user, f"Started a rejudge: {description}.", contest.id)
+    audit(db, user, f"Started a rejudge: {description}.", contest.id)
     start_rejudging(db, site, rejudging, and_(*chosen))
     return rejudging
 
@@ -131,4 +142,4 @@ def _is_by(db: Session, contest: Contest, person: str) -> ColumnElement[bool]:
         return Submission.participant_id == participant_id
     if user_id := db.scalar(select(User.id).where(User.username_key == username_key(person))):
         return Submission.user_id == user_id
-    raise RefusalError(f"Nobody is called “{person.strip()[:64]}”.", field="person")
+    raise UserError(f"Nobody is called “{person.strip()[:64]}”.", field="person")

@@ -8,22 +8,24 @@ from sqlalchemy.orm import Session
 
 from web.access.policy import Stake
 from web.accounts.tables import User
-from web.catalog.tables import Listing
-from web.contests.problems import Slot, slots_of
-from web.contests.tables import Admission, Contest, ContestProblem, Member, Participant
+from web.catalog.tables import ProblemRecord
+from web.contests.problems import LabelledProblem, problems_of
+from web.contests.tables import Contest, ContestProblem, Participant, Registration, TeamMember
 from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
 from web.submissions.intake import Venue
 
 _OWN_ROWS = (
-    select(Member.is_virtual, Participant)
+    select(TeamMember.is_virtual, Participant)
     .join(Participant)
-    .where(Member.contest_id == bindparam("contest_id"), Member.user_id == bindparam("user_id"))
+    .where(
+        TeamMember.contest_id == bindparam("contest_id"), TeamMember.user_id == bindparam("user_id")
+    )
 )
 
 
 @dataclass(frozen=True)
-class Seat:
+class Participation:
     contest: Contest
     user: User | None = None
     official: Participant | None = None
@@ -52,7 +54,7 @@ class Seat:
 
     @property
     def is_admitted(self) -> bool:
-        is_open = self.contest.admission is Admission.OPEN
+        is_open = self.contest.admission is Registration.OPEN
         return is_open or self.is_staff or self.participant is not None
 
     @property
@@ -77,35 +79,37 @@ class Seat:
         return Venue(stake, self.contest.id, who.id if who else None)
 
 
-def seat_in(db: Session, contest: Contest, user: User | None) -> Seat:
+def participation_in(db: Session, contest: Contest, user: User | None) -> Participation:
     if user is None:
-        return Seat(contest)
+        return Participation(contest)
     found = dict(db.execute(_OWN_ROWS, {"contest_id": contest.id, "user_id": user.id}).all())
-    official = Seat(contest, user, found.get(False))
+    official = Participation(contest, user, found.get(False))
     # More time may be given after the end, when a virtual run has begun.
     return official if official.is_competing else replace(official, virtual=found.get(True))
 
 
-def visible_slots(db: Session, seat: Seat) -> list[Slot]:
-    return slots_of(db, seat.contest) if seat.reads_problems else []
+def visible_problems(db: Session, participation: Participation) -> list[LabelledProblem]:
+    return problems_of(db, participation.contest) if participation.reads_problems else []
 
 
-def find_slot(db: Session, seat: Seat, problem_slug: str) -> Slot:
+def find_labelled(db: Session, participation: Participation, problem_slug: str) -> LabelledProblem:
     """A refusal is the same whether or not the contest has the problem."""
-    if not seat.reads_problems:
-        if seat.contest.has_started:
+    if not participation.reads_problems:
+        if participation.contest.has_started:
             raise ForbiddenError("This contest is by invitation. Join it with its code first.")
         raise ForbiddenError("The contest has not started.")
-    for slot in slots_of(db, seat.contest):
-        if slot.listing.slug == problem_slug:
-            return slot
+    for labelled in problems_of(db, participation.contest):
+        if labelled.record.slug == problem_slug:
+            return labelled
     raise NotFoundError(f"The contest has no such problem: {problem_slug[:64]}.")
 
 
 def contest_in_progress(db: Session, user: User, problem_slug: str) -> Contest | None:
     """One with this problem, in which the user's clock is running."""
-    theirs = select(Contest).join(Member).where(Member.user_id == user.id)
-    with_problem = theirs.join(ContestProblem).join(Listing).where(Listing.slug == problem_slug)
-    open_or_virtual = with_problem.where(Member.is_virtual | (Contest.closes_at > utc_now()))
+    theirs = select(Contest).join(TeamMember).where(TeamMember.user_id == user.id)
+    with_problem = (
+        theirs.join(ContestProblem).join(ProblemRecord).where(ProblemRecord.slug == problem_slug)
+    )
+    open_or_virtual = with_problem.where(TeamMember.is_virtual | (Contest.closes_at > utc_now()))
     contests = db.scalars(open_or_virtual.order_by(Contest.id.desc())).all()
-    return next((each for each in contests if seat_in(db, each, user).is_competing), None)
+    return next((each for each in contests if participation_in(db, each, user).is_competing), None)

@@ -6,22 +6,22 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from web.catalog.tables import Listing
+from web.catalog.tables import ProblemRecord
 from web.contests.public_ids import MAX_CLICS_ID_LENGTH
 from web.contests.tables import Contest, ContestProblem
 
 MAX_PROBLEMS = 52
 
 
-class Slot(NamedTuple):
+class LabelledProblem(NamedTuple):
     label: str
-    listing: Listing
+    record: ProblemRecord
     score_places: int
 
     @property
     def public_id(self) -> str:
-        slug = self.listing.slug
-        return slug if len(slug) <= MAX_CLICS_ID_LENGTH else f"{slug[:24]}.{self.listing.id}"
+        slug = self.record.slug
+        return slug if len(slug) <= MAX_CLICS_ID_LENGTH else f"{slug[:24]}.{self.record.id}"
 
 
 def label_at(position: int) -> str:
@@ -30,12 +30,14 @@ def label_at(position: int) -> str:
     return (label_at(laps - 1) if laps else "") + ascii_uppercase[letter]
 
 
-def slots_of(db: Session, contest: Contest) -> list[Slot]:
-    """For the site's own use. Whether a viewer may see them is for their `Seat` to say."""
+def problems_of(db: Session, contest: Contest) -> list[LabelledProblem]:
+    """For the site's own use. Whether a viewer may see them is for their `Participation` to say."""
     rows = db.execute(
-        select(ContestProblem.position, Listing, ContestProblem.score_places)
-        .join(Listing)
+        select(ContestProblem.position, ProblemRecord, ContestProblem.score_places)
+        .join(ProblemRecord)
         .where(ContestProblem.contest_id == contest.id)
         .order_by(ContestProblem.position)
     )
-    return [Slot(label_at(position), listing, places) for position, listing, places in rows]
+    return [
+        LabelledProblem(label_at(position), record, places) for position, record, places in rows
+    ]

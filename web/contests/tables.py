@@ -6,12 +6,12 @@ from enum import StrEnum
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from web.catalog.feedback import Level
+from web.catalog.feedback import FeedbackLevel
 from web.core.columns import Base, utc_now
-from web.core.standings.model import Kind, Outcome, Scoring
+from web.core.standings.model import Outcome, ParticipantKind, Scoring
 
 
-class Admission(StrEnum):
+class Registration(StrEnum):
     OPEN = "open"
     CODE = "code"  # By the invitation code, or by being on the coach's list.
 
@@ -44,7 +44,7 @@ class Contest(Base):
     finalised_at: Mapped[datetime | None]
     penalty_minutes: Mapped[int]
     penalises_ce: Mapped[bool]
-    admission: Mapped[Admission]
+    admission: Mapped[Registration]
     invitation_code: Mapped[str]
     team_size: Mapped[int]  # 1: individuals.
     practice: Mapped[Practice]
@@ -53,7 +53,7 @@ class Contest(Base):
     edition: Mapped[str] = mapped_column(default=new_edition)
     revision: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
-    feedback: Mapped[Level] = mapped_column(server_default=Level.VERDICT)
+    feedback: Mapped[FeedbackLevel] = mapped_column(server_default=FeedbackLevel.VERDICT)
 
     @property
     def duration(self) -> timedelta:
@@ -102,7 +102,7 @@ class Participant(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     contest_id: Mapped[int] = mapped_column(ForeignKey("contests.id"))
-    kind: Mapped[Kind]
+    kind: Mapped[ParticipantKind]
     handle: Mapped[str | None]  # One person's username, where it can serve as a CLICS id.
     name: Mapped[str]
     name_key: Mapped[str | None]  # Only the official need names that differ.
@@ -117,7 +117,7 @@ class Participant(Base):
         return self.handle or f"_{self.id}"  # No username starts so.
 
 
-class Member(Base):
+class TeamMember(Base):
     __tablename__ = "members"
 
     contest_id: Mapped[int] = mapped_column(ForeignKey("contests.id"), primary_key=True)
@@ -152,7 +152,7 @@ class BoardChange(Base):
     participant_id: Mapped[int | None]
 
 
-class Notice(Base):
+class Clarification(Base):
     """A question and its answer. An announcement is a public answer to no question."""
 
     __tablename__ = "notices"

@@ -1,7 +1,7 @@
 """Why a request cannot be done. The text is for the person who asked."""
 
 
-class RefusalError(Exception):
+class UserError(Exception):
     status = 400
 
     def __init__(self, cause: str, *, field: str | None = None) -> None:
@@ -9,23 +9,23 @@ class RefusalError(Exception):
         self.field = field  # The form field at fault, if it is just one.
 
 
-class NotLoggedInError(RefusalError):
+class NotLoggedInError(UserError):
     status = 401
 
 
-class ForbiddenError(RefusalError):
+class ForbiddenError(UserError):
     status = 403
 
 
-class NotFoundError(RefusalError):
+class NotFoundError(UserError):
     status = 404
 
 
-class ConflictError(RefusalError):
+class ConflictError(UserError):
     status = 409
 
 
-class TooFastError(RefusalError):
+class RateLimitError(UserError):
     status = 429
 
     def __init__(self, cause: str, wait_s: int) -> None:

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 
 
 @cache
@@ -17,7 +17,7 @@ def read_zone(text: str, field: str = "zone") -> ZoneInfo:
     for name in zone_names():
         if name.casefold() == wanted:
             return ZoneInfo(name)
-    raise RefusalError("Choose a time zone from the list, such as Europe/Warsaw.", field=field)
+    raise UserError("Choose a time zone from the list, such as Europe/Warsaw.", field=field)
 
 
 def read_time(text: str, zone: ZoneInfo, field: str) -> datetime:
@@ -28,16 +28,14 @@ def read_time(text: str, zone: ZoneInfo, field: str) -> datetime:
             return typed.astimezone(UTC)
         early, late = (typed.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1))
     except (ValueError, OverflowError):
-        raise RefusalError(
-            "Give a date and a time, such as 2030-05-17 14:00.", field=field
-        ) from None
+        raise UserError("Give a date and a time, such as 2030-05-17 14:00.", field=field) from None
     when = f"{typed:%H:%M} on {typed:%Y-%m-%d}"
     if early > late:
         cause = f"{when} does not exist in {zone.key}: the clocks go forward then."
-        raise RefusalError(cause, field=field)
+        raise UserError(cause, field=field)
     if early < late:
         cause = f"{when} comes twice in {zone.key}, as the clocks go back. Give the times in UTC."
-        raise RefusalError(cause, field=field)
+        raise UserError(cause, field=field)
     return early
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 
 MAX_NAME_LENGTH = 120
 MAX_TEXT_LENGTH = 4000
@@ -31,23 +31,23 @@ def plain_words(name: str, joiner: str, most: int) -> str:
 def checked_name(text: str, what: str, field: str, *, is_needed: bool = True) -> str:
     name = one_line(text)
     if is_needed and not name_key(name):
-        raise RefusalError(f"Give {what}.", field=field)
+        raise UserError(f"Give {what}.", field=field)
     if len(name) > MAX_NAME_LENGTH:
-        raise RefusalError(f"Keep {what} to {MAX_NAME_LENGTH} characters.", field=field)
+        raise UserError(f"Keep {what} to {MAX_NAME_LENGTH} characters.", field=field)
     return name
 
 
 def checked_text(text: str, what: str, field: str) -> str:
     text = text.replace("\r\n", "\n").strip()
     if not text:
-        raise RefusalError(f"Write {what} first.", field=field)
+        raise UserError(f"Write {what} first.", field=field)
     if len(text) > MAX_TEXT_LENGTH:
-        raise RefusalError(f"Keep {what} to {MAX_TEXT_LENGTH:,} characters.", field=field)
+        raise UserError(f"Keep {what} to {MAX_TEXT_LENGTH:,} characters.", field=field)
     return text
 
 
 def checked_number(text: str, least: int, most: int, field: str) -> int:
     text = text.strip()
     if not (re.fullmatch(r"[+-]?[0-9]{1,9}", text) and least <= int(text) <= most):
-        raise RefusalError(f"Give a whole number from {least:,} to {most:,}.", field=field)
+        raise UserError(f"Give a whole number from {least:,} to {most:,}.", field=field)
     return int(text)

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, delete, select, text
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from web.core.columns import Base, Instant, Words, utc_now
-from web.core.errors import TooFastError
+from web.core.errors import RateLimitError
 
 MAX_SUBJECT_LENGTH = 100
 
@@ -74,11 +74,11 @@ class RateLimit:
     def _name(self, subject: object) -> str:
         return f"{self.things}:{str(subject)[:MAX_SUBJECT_LENGTH]}"
 
-    def _refusal(self, ends_at: datetime) -> TooFastError:
+    def _refusal(self, ends_at: datetime) -> RateLimitError:
         wait_s = max(1, math.ceil((ends_at - utc_now()).total_seconds()))
         period = "a minute" if self.minutes == 1 else f"in {self.minutes} minutes"
         wait = f"{wait_s} s" if wait_s <= 90 else f"{math.ceil(wait_s / 60)} minutes"
-        return TooFastError(
+        return RateLimitError(
             f"Too many {self.things}: the limit is {self.count} {period}. Try again in {wait}.",
             wait_s,
         )

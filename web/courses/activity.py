@@ -4,26 +4,26 @@ from sqlalchemy import ColumnElement, Select, and_, exists, false, or_, select
 from sqlalchemy.orm import aliased
 
 from web.accounts.tables import User
-from web.catalog.tables import Listing
+from web.catalog.tables import ProblemRecord
 from web.core.columns import utc_now
 from web.courses.grading.rules import Reveal
-from web.courses.tables import Assignment, Concession, Enrolment, Part, Task
+from web.courses.tables import Assignment, AssignmentProblem, CourseRole, Enrolment, Extension
 
 # The query may have any of these of its own.
-_task, _assignment, _enrolment = aliased(Task), aliased(Assignment), aliased(Enrolment)
+_task, _assignment, _enrolment = aliased(AssignmentProblem), aliased(Assignment), aliased(Enrolment)
 _TASKS = select(_task.id).join(_assignment, _assignment.id == _task.assignment_id)
 _ENROLLED_TASKS = _TASKS.join(_enrolment, _enrolment.course_id == _assignment.course_id)
 
 
 def is_held_for_assignment() -> ColumnElement[bool]:
-    """Of a `Listing`: practice would show results that some student may not see yet."""
-    return concealing_tasks().where(_task.problem_id == Listing.id).exists()
+    """Of a `ProblemRecord`: practice would show results that some student may not see yet."""
+    return concealing_tasks().where(_task.problem_id == ProblemRecord.id).exists()
 
 
 def concealing_tasks() -> Select[int]:
     now = utc_now()
     is_extended = exists().where(
-        Concession.assignment_id == _assignment.id, Concession.extended_to >= now
+        Extension.assignment_id == _assignment.id, Extension.extended_to >= now
     )
     return _TASKS.where(_conceals(or_(_assignment.due_at >= now, is_extended)))
 
@@ -32,33 +32,33 @@ def tasks_concealed_from(viewer: User) -> Select[int]:
     """`sight.sight_of` is the rule. This is the same for SQL, among the viewer's own courses."""
     now = utc_now()
     is_extended = exists().where(
-        Concession.assignment_id == _assignment.id,
-        Concession.enrolment_id == _enrolment.id,
-        Concession.extended_to >= now,
+        Extension.assignment_id == _assignment.id,
+        Extension.enrolment_id == _enrolment.id,
+        Extension.extended_to >= now,
     )
-    is_teacher = and_(_enrolment.part != Part.STUDENT, ~_enrolment.is_dropped)
+    is_teacher = and_(_enrolment.part != CourseRole.STUDENT, ~_enrolment.is_dropped)
     is_owed = or_(_assignment.due_at >= now, is_extended)
     shown = _ENROLLED_TASKS.where(
         _enrolment.user_id == viewer.id, or_(is_teacher, ~_conceals(is_owed))
     )
-    return select(Task.id).where(Task.id.not_in(shown)).correlate(None)
+    return select(AssignmentProblem.id).where(AssignmentProblem.id.not_in(shown)).correlate(None)
 
 
 def tasks_taught_by(user_id: ColumnElement[int]) -> Select[int]:
     return _ENROLLED_TASKS.where(
-        _enrolment.user_id == user_id, _enrolment.part != Part.STUDENT, ~_enrolment.is_dropped
+        _enrolment.user_id == user_id, _enrolment.part != CourseRole.STUDENT, ~_enrolment.is_dropped
     )
 
 
 def is_in_assignment_open_to(viewer: User | None) -> ColumnElement[bool]:
-    """Of a `Listing`: the viewer may read its statement in some course."""
+    """Of a `ProblemRecord`: the viewer may read its statement in some course."""
     if viewer is None:
         return false()
     return _ENROLLED_TASKS.where(
-        _task.problem_id == Listing.id,
+        _task.problem_id == ProblemRecord.id,
         _enrolment.user_id == viewer.id,
         ~_enrolment.is_dropped,
-        or_(_enrolment.part != Part.STUDENT, _assignment.opens_at <= utc_now()),
+        or_(_enrolment.part != CourseRole.STUDENT, _assignment.opens_at <= utc_now()),
     ).exists()
 
 

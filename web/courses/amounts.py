@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.names import checked_number
 
 MAX_POINTS = 10_000
@@ -17,7 +17,7 @@ def checked_amount(text: str, least: int, most: int, field: str) -> Decimal:
         if least <= amount <= most:
             return amount
     cause = f"Give a number from {least} to {most}, with up to two decimal places."
-    raise RefusalError(cause, field=field)
+    raise UserError(cause, field=field)
 
 
 def optional_count(text: str, least: int, most: int, field: str) -> int | None:

@@ -8,12 +8,12 @@ from sqlalchemy.orm import Session
 
 from web.accounts.passwords import made_up_code
 from web.accounts.tables import User
-from web.core.errors import ConflictError, RefusalError
+from web.core.errors import ConflictError, UserError
 from web.core.local_times import read_zone
 from web.core.names import checked_name, checked_number, plain_words
-from web.courses.membership import Place, log
+from web.courses.membership import CourseMember, log
 from web.courses.roster.people import find_account
-from web.courses.tables import Course, Enrolment, Part
+from web.courses.tables import Course, CourseRole, Enrolment
 
 MAX_GRACE_DAYS = 365
 SLUG_RULE = "Up to 24 of a–z, 0–9 and -, starting with a letter or digit."
@@ -26,7 +26,7 @@ def create_course(db: Session, founder: User, form: Mapping[str, str]) -> tuple[
     _fill(course, founder, form)
     course.slug = form.get("slug", "").strip().lower() or plain_words(course.name, "-", 24)
     if not _SLUG.fullmatch(course.slug):
-        raise RefusalError(f"Give it an address. {SLUG_RULE}", field="slug")
+        raise UserError(f"Give it an address. {SLUG_RULE}", field="slug")
     named = form.get("lecturer", "").strip()
     lecturer = find_account(db, named, "lecturer") if named else founder
     db.add(course)
@@ -36,28 +36,31 @@ def create_course(db: Session, founder: User, form: Mapping[str, str]) -> tuple[
         raise ConflictError("Another course has this address.", field="slug") from None
     db.add(
         Enrolment(
-            course_id=course.id, user_id=lecturer.id, part=Part.LECTURER, name=lecturer.username
+            course_id=course.id,
+            user_id=lecturer.id,
+            part=CourseRole.LECTURER,
+            name=lecturer.username,
         )
     )
-    log(db, Place(course, founder, None), f"Made it, with {lecturer.username} as lecturer.")
+    log(db, CourseMember(course, founder, None), f"Made it, with {lecturer.username} as lecturer.")
     db.commit()
     return course, lecturer
 
 
-def change_settings(db: Session, place: Place, form: Mapping[str, str]) -> None:
-    course, was_confined = place.course, place.course.is_confined
-    _fill(course, place.user, form)
+def change_settings(db: Session, member: CourseMember, form: Mapping[str, str]) -> None:
+    course, was_confined = member.course, member.course.is_confined
+    _fill(course, member.user, form)
     if course.is_confined != was_confined:
         who = "only staff" if course.is_confined else "its lecturers"
-        log(db, place, f"Let {who} give it public problems.")
-    log(db, place, f"Set the zone to {course.zone_name} and grace days to {course.grace_days}.")
+        log(db, member, f"Let {who} give it public problems.")
+    log(db, member, f"Set the zone to {course.zone_name} and grace days to {course.grace_days}.")
     db.commit()
 
 
-def set_joining(db: Session, place: Place, *, is_open: bool) -> None:
+def set_joining(db: Session, member: CourseMember, *, is_open: bool) -> None:
     """Opening it makes a new code, even if there was one."""
-    place.course.join_code = made_up_code(3) if is_open else None
-    log(db, place, "Made a new code for joining." if is_open else "Stopped joining by code.")
+    member.course.join_code = made_up_code(3) if is_open else None
+    log(db, member, "Made a new code for joining." if is_open else "Stopped joining by code.")
     db.commit()
 
 

@@ -8,27 +8,27 @@ from sqlalchemy.orm import Session
 
 from web.accounts.tables import User
 from web.core.errors import NotFoundError
-from web.courses.tables import Course, Enrolment, Part
-from web.stats.audit_log import record
+from web.courses.tables import Course, CourseRole, Enrolment
+from web.stats.audit_log import audit
 
 
 @dataclass(frozen=True)
-class Place:
+class CourseMember:
     course: Course
     user: User
     enrolment: Enrolment | None  # None: an admin who is not in the course.
 
     @property
-    def part(self) -> Part:
-        return self.enrolment.part if self.enrolment else Part.LECTURER
+    def part(self) -> CourseRole:
+        return self.enrolment.part if self.enrolment else CourseRole.LECTURER
 
     @property
     def teaches(self) -> bool:
-        return self.part is not Part.STUDENT
+        return self.part is not CourseRole.STUDENT
 
     @property
     def leads(self) -> bool:
-        return self.part is Part.LECTURER
+        return self.part is CourseRole.LECTURER
 
     @property
     def is_confined(self) -> bool:
@@ -40,26 +40,26 @@ class Place:
         return None if self.teaches else self.enrolment
 
 
-def place_in(course: Course, user: User) -> Place | None:
+def member_of(course: Course, user: User) -> CourseMember | None:
     own = next((e for e in user.enrolments if e.course_id == course.id and not e.is_dropped), None)
-    return Place(course, user, own) if own or user.is_admin else None
+    return CourseMember(course, user, own) if own or user.is_admin else None
 
 
-def find_place(db: Session, user: User, slug: str) -> Place:
+def find_member(db: Session, user: User, slug: str) -> CourseMember:
     course = db.scalar(select(Course).where(Course.slug == slug))
-    if not (place := course and place_in(course, user)):
+    if not (member := course and member_of(course, user)):
         raise NotFoundError("There is no such course, or you are not in it.")
-    return place
+    return member
 
 
-def list_places(db: Session, user: User) -> Sequence[Place]:
+def list_memberships(db: Session, user: User) -> Sequence[CourseMember]:
     """The newest course first."""
     is_own = and_(
         Enrolment.course_id == Course.id, Enrolment.user_id == user.id, ~Enrolment.is_dropped
     )
     courses = select(Course, Enrolment).join(Enrolment, is_own, isouter=user.is_admin)
     rows = db.execute(courses.order_by(Course.id.desc()))
-    return [Place(course, user, enrolment) for course, enrolment in rows]
+    return [CourseMember(course, user, enrolment) for course, enrolment in rows]
 
 
 def lock(db: Session, course: Course) -> None:
@@ -67,6 +67,6 @@ def lock(db: Session, course: Course) -> None:
     db.connection().execute(update(Course).where(Course.id == course.id).values(name=Course.name))
 
 
-def log(db: Session, place: Place, text: str) -> None:
+def log(db: Session, member: CourseMember, text: str) -> None:
     """All staff read the log, so the text holds no mark."""
-    record(db, place.user, f"Course {place.course.slug}: {text}")
+    audit(db, member.user, f"Course {member.course.slug}: {text}")

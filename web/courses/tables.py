@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import JSON, ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from web.catalog.feedback import Level
+from web.catalog.feedback import FeedbackLevel
 from web.core.columns import Base, utc_now
 from web.courses.grading.rules import Counting, Credit, Reveal
 
@@ -14,7 +14,7 @@ from web.courses.grading.rules import Counting, Credit, Reveal
 _IDS_ARE_NOT_REUSED = {"sqlite_autoincrement": True}
 
 
-class Part(StrEnum):
+class CourseRole(StrEnum):
     LECTURER = "lecturer"
     ASSISTANT = "assistant"
     STUDENT = "student"
@@ -45,7 +45,7 @@ class Enrolment(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     course_id: Mapped[int] = mapped_column(ForeignKey("courses.id"))
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
-    part: Mapped[Part] = mapped_column(default=Part.STUDENT)
+    part: Mapped[CourseRole] = mapped_column(default=CourseRole.STUDENT)
     name: Mapped[str]
     number: Mapped[str] = mapped_column(default="")  # The institution's student id.
     email: Mapped[str] = mapped_column(default="")
@@ -55,11 +55,11 @@ class Enrolment(Base):
     extra_grace_days: Mapped[int] = mapped_column(default=0)
     is_dropped: Mapped[bool] = mapped_column(default=False)
     made_account: Mapped[bool] = mapped_column(default=False)  # The roster made the account too.
-    concessions: Mapped[list["Concession"]] = relationship(viewonly=True)
+    extensions: Mapped[list["Extension"]] = relationship(viewonly=True)
 
     @property
     def teaches(self) -> bool:
-        return self.part is not Part.STUDENT and not self.is_dropped
+        return self.part is not CourseRole.STUDENT and not self.is_dropped
 
 
 class Assignment(Base):
@@ -79,10 +79,10 @@ class Assignment(Base):
     counting: Mapped[Counting]
     # Marks that depend on groups that are never shown wait for this.
     is_released: Mapped[bool] = mapped_column(default=False)
-    feedback: Mapped[Level] = mapped_column(server_default=Level.MESSAGE)
+    feedback: Mapped[FeedbackLevel] = mapped_column(server_default=FeedbackLevel.MESSAGE)
 
 
-class Task(Base):
+class AssignmentProblem(Base):
     """A problem as one assignment sets it."""
 
     __tablename__ = "tasks"
@@ -103,7 +103,7 @@ class Task(Base):
     assignment: Mapped[Assignment] = relationship(viewonly=True, lazy="joined", innerjoin=True)
 
 
-class Concession(Base):
+class Extension(Base):
     """How one assignment's rules differ for one student."""
 
     __tablename__ = "concessions"

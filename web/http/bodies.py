@@ -6,7 +6,7 @@ from flask import Response, request
 from pydantic import BaseModel, ValidationError
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 
 Body = TypeVar("Body", bound=BaseModel)
 MAX_FAULTS_NAMED = 5
@@ -25,7 +25,7 @@ def read_body(model: type[Body]) -> Body:
         causes = (
             f"{'.'.join(map(str, fault['loc'])) or 'body'}: {fault['msg']}" for fault in faults
         )
-        raise RefusalError("; ".join(causes)) from None
+        raise UserError("; ".join(causes)) from None
 
 
 def answer(body: BaseModel, status: int = 200) -> Response:

@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from judge.protocol import PREFIX as INTERNAL_PREFIX
 from web.accounts.tables import TokenKind, User
-from web.accounts.tokens import holder
+from web.accounts.tokens import token_owner
 from web.core.database import open_session
 from web.core.errors import ForbiddenError, NotLoggedInError
 from web.core.site import Site
@@ -47,7 +47,7 @@ def viewer() -> User | None:
             secret, kind = bearer_token(), TokenKind.API
         else:
             secret, kind = session.get(LOGIN_KEY, ""), TokenKind.LOGIN
-        g.viewer = holder(db(), secret, kind) if secret else None
+        g.viewer = token_owner(db(), secret, kind) if secret else None
     current: User | None = g.viewer
     return current
 

@@ -20,7 +20,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTo
 from werkzeug.http import HTTP_STATUS_CODES
 
 from judge.source import MAX_SOURCE_BYTES
-from web.core.errors import NotLoggedInError, RefusalError, TooFastError
+from web.core.errors import NotLoggedInError, RateLimitError, UserError
 from web.http.context import speaks_json
 
 MAX_DISCARDED_MIB = 64
@@ -33,18 +33,18 @@ log = logging.getLogger(__name__)
 
 
 def handle_errors(app: Flask) -> None:
-    app.register_error_handler(RefusalError, _refused)
+    app.register_error_handler(UserError, _refused)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(OperationalError, _database_down)
 
 
-def _refused(refusal: RefusalError) -> Response:
+def _refused(refusal: UserError) -> Response:
     if isinstance(refusal, NotLoggedInError) and not speaks_json():
         return _send_to_login()
     response = _failure(refusal.status, str(refusal))
     if isinstance(refusal, NotLoggedInError):
         response.headers["WWW-Authenticate"] = "Bearer"
-    if isinstance(refusal, TooFastError):
+    if isinstance(refusal, RateLimitError):
         response.headers["Retry-After"] = str(refusal.wait_s)
     return response
 

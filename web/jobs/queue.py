@@ -37,7 +37,7 @@ CANCELLED: Values = {"state": State.CANCELLED, "lease_ends_at": None}
 _REQUEUED = {"state": State.QUEUED, "lease_ends_at": None, "started_at": None, "report_json": None}
 
 
-class Leased(Base):
+class LeasedJob(Base):
     __abstract__ = True
 
     id: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
@@ -59,7 +59,7 @@ class Leased(Base):
         return f"{type(self).__name__} {self.id}"
 
 
-Work = TypeVar("Work", bound=Leased)
+Work = TypeVar("Work", bound=LeasedJob)
 
 
 def done_values(report_json: str) -> Values:

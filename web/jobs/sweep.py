@@ -13,7 +13,7 @@ from judge.protocol import HEARTBEAT_INTERVAL_S
 from judge.queue import CHORES, TRIALS
 from web.accounts.tokens import forget_expired_logins
 from web.authoring import queue
-from web.authoring.tables import Chore
+from web.authoring.tables import ProblemJob
 from web.core.columns import utc_now
 from web.core.database import connect, open_session
 from web.core.rate_limits import forget_ended_windows
@@ -72,8 +72,8 @@ def wake_ups_needed(db: Session, now: datetime) -> dict[str, int]:
         .group_by(Judging.language)
     ).all()
     overdue_kinds = db.scalars(
-        select(Chore.kind)
-        .where(Chore.state == State.QUEUED, Chore.queued_at < now - QUEUED_TOO_LONG)
+        select(ProblemJob.kind)
+        .where(ProblemJob.state == State.QUEUED, ProblemJob.queued_at < now - QUEUED_TOO_LONG)
         .distinct()
     ).all()
     trial_languages = trials.overdue_languages(db, now - QUEUED_TOO_LONG)
@@ -93,7 +93,9 @@ def wake_ups_needed(db: Session, now: datetime) -> dict[str, int]:
         able = (worker.status for worker in workers if worker.has(language))
         if idle := sum(max(0, status.slots - busy[status.name]) for status in able):
             needed[language] = min(waiting, idle)
-    in_hand = db.execute(select(Chore.worker, Chore.kind).where(Chore.state == State.RUNNING)).all()
+    in_hand = db.execute(
+        select(ProblemJob.worker, ProblemJob.kind).where(ProblemJob.state == State.RUNNING)
+    ).all()
     for status in (worker.status for worker in workers):
         kinds_free = (kind for kind in overdue_kinds if (status.name, kind) not in in_hand)
         if status.slots > busy[status.name] and any(kinds_free):

@@ -8,7 +8,7 @@ from flask import Request, request
 
 from problems.reading.listing import MAX_FILES, MAX_TOTAL_BYTES
 from web.authoring.editor.uploads import Upload, plain_name
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.http.context import require_staff, site
 
 MAX_TYPED_FIELD_BYTES = 64 << 20
@@ -33,7 +33,7 @@ class UploadRequest(Request):
             )
         self._file_count += 1
         if self._file_count > MAX_LOOSE_FILES:
-            raise RefusalError(f"Send up to {MAX_LOOSE_FILES} files at once, or put them in a zip.")
+            raise UserError(f"Send up to {MAX_LOOSE_FILES} files at once, or put them in a zip.")
         # The system's temporary folder is often in memory.
         return tempfile.NamedTemporaryFile(dir=site().store.root, prefix=".partial-")
 

@@ -8,13 +8,13 @@ from judge.protocol import TrialKind, TrialTask
 from judge.queue import TRIALS
 from web.access.policy import level_for
 from web.accounts.tables import User
-from web.catalog.feedback import Level
-from web.catalog.tables import Listing
-from web.core.errors import ForbiddenError, RefusalError
+from web.catalog.feedback import FeedbackLevel
+from web.catalog.tables import ProblemRecord
+from web.core.errors import ForbiddenError, UserError
 from web.core.rate_limits import RateLimit
 from web.core.site import Site
 from web.jobs.queue import UNFINISHED
-from web.runs.tables import Trial
+from web.runs.tables import CustomRun
 from web.submissions.history import Entry
 from web.submissions.intake import checked_language
 from web.submissions.results import Result
@@ -24,81 +24,85 @@ SEARCHES = RateLimit("searches", 10, minutes=10)
 MAX_TEXT_BYTES = 1 << 20
 
 _SEARCHABLE = (Verdict.WA, Verdict.RTE, Verdict.TLE, Verdict.MLE, Verdict.OLE)
-_TRIALS = select(Trial).options(undefer(Trial.report_json))
+_TRIALS = select(CustomRun).options(undefer(CustomRun.report_json))
 
 
 def start_run(
     db: Session,
     site: Site,
     user: User,
-    listing: Listing,
+    record: ProblemRecord,
     kind: TrialKind,
     task: TrialTask,
     language: str = "",
     file_name: str = "",
-) -> Trial:
+) -> CustomRun:
     """The caller has checked that the user may read the problem. It replaces their last run."""
-    problem = site.manifest(listing.version)
+    problem = site.manifest(record.version)
     for name, text in (("input", task.given), ("output", task.output)):
         if len(text) > MAX_TEXT_BYTES:
-            raise RefusalError(f"The {name} is too large: the limit is {MAX_TEXT_BYTES >> 20} MiB.")
+            raise UserError(f"The {name} is too large: the limit is {MAX_TEXT_BYTES >> 20} MiB.")
     if kind is TrialKind.OUTPUT:
         if problem.interactor:
-            raise RefusalError("This problem is interactive, so it has no output to check.")
-        if level_for(db, user, listing.id) is Level.VERDICT:
+            raise UserError("This problem is interactive, so it has no output to check.")
+        if level_for(db, user, record.id) is FeedbackLevel.VERDICT:
             raise ForbiddenError("Staff have switched the playground off for this problem for now.")
         language = ""
     else:
         language = checked_language(db, problem, language, task.source, file_name)
     if kind is TrialKind.SAMPLES and not any(test.is_sample for test in problem.tests):
-        raise RefusalError("This problem has no samples to run. Give an input of your own.")
+        raise UserError("This problem has no samples to run. Give an input of your own.")
     if not user.is_staff:
         RUNS.spend(db, user.id)
-    db.execute(delete(Trial).where(Trial.user_id == user.id, Trial.submission_id.is_(None)))
-    return _queue(db, site, Trial(kind=kind, user_id=user.id, language=language), listing, task)
+    db.execute(
+        delete(CustomRun).where(CustomRun.user_id == user.id, CustomRun.submission_id.is_(None))
+    )
+    return _queue(db, site, CustomRun(kind=kind, user_id=user.id, language=language), record, task)
 
 
 def can_search(site: Site, entry: Entry, shown: Result) -> bool:
     """It goes by what the viewer is shown, or the button would give a hidden verdict away."""
-    is_open = shown.feedback is Level.FULL and shown.verdict in _SEARCHABLE
-    return is_open and site.manifest(entry.listing.version).search is not None
+    is_open = shown.feedback is FeedbackLevel.FULL and shown.verdict in _SEARCHABLE
+    return is_open and site.manifest(entry.record.version).search is not None
 
 
-def start_search(db: Session, site: Site, user: User, entry: Entry, shown: Result) -> Trial:
+def start_search(db: Session, site: Site, user: User, entry: Entry, shown: Result) -> CustomRun:
     """Each search of a submission has the next seed. One under way is not started twice."""
     submission = entry.submission
-    if shown.feedback is not Level.FULL:
+    if shown.feedback is not FeedbackLevel.FULL:
         raise ForbiddenError("Staff have switched the search off for this problem for now.")
     if not can_search(site, entry, shown):
-        raise RefusalError("A search needs a rejected submission, and a problem with a generator.")
+        raise UserError("A search needs a rejected submission, and a problem with a generator.")
     if (last := last_search(db, submission.id)) and last.state in UNFINISHED:
         return last
     if not user.is_staff:
         SEARCHES.spend(db, user.id)
-    seed = db.scalars(select(func.count()).where(Trial.submission_id == submission.id)).one()
-    trial = Trial(
+    seed = db.scalars(select(func.count()).where(CustomRun.submission_id == submission.id)).one()
+    trial = CustomRun(
         kind=TrialKind.SEARCH,
         user_id=user.id,
         submission_id=submission.id,
         language=submission.language,
     )
     task = TrialTask(source=site.store.read(submission.source), seed=seed)
-    return _queue(db, site, trial, entry.listing, task)
+    return _queue(db, site, trial, entry.record, task)
 
 
-def last_search(db: Session, submission_id: int) -> Trial | None:
-    searches = _TRIALS.where(Trial.submission_id == submission_id)
-    return db.scalar(searches.order_by(Trial.id.desc()).limit(1))
+def last_search(db: Session, submission_id: int) -> CustomRun | None:
+    searches = _TRIALS.where(CustomRun.submission_id == submission_id)
+    return db.scalar(searches.order_by(CustomRun.id.desc()).limit(1))
 
 
-def find_run(db: Session, user: User, trial_id: int) -> Trial | None:
+def find_run(db: Session, user: User, trial_id: int) -> CustomRun | None:
     """None once a later run has replaced it."""
-    own = (Trial.user_id == user.id, Trial.submission_id.is_(None))
-    return db.scalar(_TRIALS.where(Trial.id == trial_id, *own))
+    own = (CustomRun.user_id == user.id, CustomRun.submission_id.is_(None))
+    return db.scalar(_TRIALS.where(CustomRun.id == trial_id, *own))
 
 
-def _queue(db: Session, site: Site, trial: Trial, listing: Listing, task: TrialTask) -> Trial:
-    trial.problem_id, trial.problem_version = listing.id, listing.version
+def _queue(
+    db: Session, site: Site, trial: CustomRun, record: ProblemRecord, task: TrialTask
+) -> CustomRun:
+    trial.problem_id, trial.problem_version = record.id, record.version
     trial.task_json = task.model_dump_json()
     db.add(trial)
     db.commit()

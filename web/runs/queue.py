@@ -11,11 +11,11 @@ from web.core.columns import utc_now
 from web.core.site import Site
 from web.jobs.queue import MAX_ATTEMPTS, Leases, State, Values, done_values
 from web.jobs.routing import runs_for_others
-from web.runs.tables import Trial
+from web.runs.tables import CustomRun
 
 RUNS_KEPT_FOR = timedelta(hours=1)
 
-_waiting, _running = aliased(Trial), aliased(Trial)
+_waiting, _running = aliased(CustomRun), aliased(CustomRun)
 _is_search = _waiting.kind == TrialKind.SEARCH
 # A machine does one search at a time.
 _is_searching = select(_running.id).where(
@@ -24,18 +24,20 @@ _is_searching = select(_running.id).where(
     _running.worker == bindparam("claimant"),
 )
 _LEASES = Leases(
-    Trial,
+    CustomRun,
     select(_waiting.id)
     .where(_waiting.state == State.QUEUED, _waiting.kind.in_(bindparam("kinds")))
     .where(_waiting.language.in_(bindparam("languages")), or_(~_is_search, ~_is_searching.exists()))
     .where(tuple_(_waiting.problem_version, _waiting.language).not_in(bindparam("left")))
     .order_by(_is_search, _waiting.id),
-    Trial.id.label("trial_id"),
-    Trial.kind,
-    Trial.language,
-    Trial.task_json,
+    CustomRun.id.label("trial_id"),
+    CustomRun.kind,
+    CustomRun.language,
+    CustomRun.task_json,
 )
-_WAITING = select(Trial.problem_version, Trial.language).where(Trial.state == State.QUEUED)
+_WAITING = select(CustomRun.problem_version, CustomRun.language).where(
+    CustomRun.state == State.QUEUED
+)
 
 
 def claim(db: Session, site: Site, request: TrialClaim) -> TrialJob | None:
@@ -71,13 +73,13 @@ def expire(db: Session, now: datetime) -> None:
 
 
 def overdue_languages(db: Session, queued_before: datetime) -> list[str]:
-    overdue = (Trial.state == State.QUEUED, Trial.queued_at < queued_before)
-    return list(db.scalars(select(Trial.language).where(*overdue).distinct()))
+    overdue = (CustomRun.state == State.QUEUED, CustomRun.queued_at < queued_before)
+    return list(db.scalars(select(CustomRun.language).where(*overdue).distinct()))
 
 
 def forget_old_runs(db: Session) -> None:
-    is_old = Trial.queued_at < utc_now() - RUNS_KEPT_FOR
-    db.execute(delete(Trial).where(Trial.submission_id.is_(None), is_old))
+    is_old = CustomRun.queued_at < utc_now() - RUNS_KEPT_FOR
+    db.execute(delete(CustomRun).where(CustomRun.submission_id.is_(None), is_old))
 
 
 def _finished_values(report: TrialReport) -> Values:

@@ -3,10 +3,10 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from judge.protocol import TrialKind
 from web.core.columns import Base
-from web.jobs.queue import Leased
+from web.jobs.queue import LeasedJob
 
 
-class StoredExhibit(Base):
+class StoredTestDetail(Base):
     """Apart from its judging's report, which is read far more often."""
 
     __tablename__ = "exhibits"
@@ -17,7 +17,7 @@ class StoredExhibit(Base):
     exhibit_json: Mapped[str]  # A `judge.exhibit.Exhibit`.
 
 
-class Trial(Leased):
+class CustomRun(LeasedJob):
     """A run that counts for nothing. Its report is a `judge.search.report.TrialReport`."""
 
     __tablename__ = "trials"

@@ -3,27 +3,27 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from web.accounts.audit import Deed
+from web.accounts.audit import AuditEvent
 from web.accounts.tables import User
 from web.contests.tables import Contest
 
 
 class LogLine(NamedTuple):
-    deed: Deed
+    deed: AuditEvent
     username: str
     contest_slug: str | None
 
 
-def record(db: Session, user: User, text: str, contest_id: int | None = None) -> None:
+def audit(db: Session, user: User, text: str, contest_id: int | None = None) -> None:
     """Goes into the caller's transaction, so it is kept only if the deed is."""
-    db.add(Deed(user_id=user.id, contest_id=contest_id, text=text))
+    db.add(AuditEvent(user_id=user.id, contest_id=contest_id, text=text))
 
 
 def read_log(db: Session, offset: int, limit: int, contest_id: int | None = None) -> list[LogLine]:
     """The newest first."""
-    lines = select(Deed, User.username, Contest.slug).join_from(Deed, User)
-    lines = lines.outerjoin(Contest, Contest.id == Deed.contest_id)
+    lines = select(AuditEvent, User.username, Contest.slug).join_from(AuditEvent, User)
+    lines = lines.outerjoin(Contest, Contest.id == AuditEvent.contest_id)
     if contest_id:
-        lines = lines.where(Deed.contest_id == contest_id)
-    rows = db.execute(lines.order_by(Deed.id.desc()).offset(offset).limit(limit))
+        lines = lines.where(AuditEvent.contest_id == contest_id)
+    rows = db.execute(lines.order_by(AuditEvent.id.desc()).offset(offset).limit(limit))
     return [LogLine(*row) for row in rows]

@@ -11,11 +11,11 @@ from sqlalchemy.orm import Session
 from web.core.columns import utc_now
 from web.jobs.queue import State
 from web.submissions.history import Entry
-from web.submissions.tables import Judging, Urgency
+from web.submissions.tables import Judging, Priority
 
 
 class Backlog(NamedTuple):
-    urgency: Urgency
+    urgency: Priority
     language: str
     size: int
     longest_wait: timedelta
@@ -28,7 +28,7 @@ def backlogs(db: Session) -> list[Backlog]:
     rows = db.execute(waiting.where(Judging.state == State.QUEUED).group_by(*kind).order_by(*kind))
     now = utc_now()
     return [
-        Backlog(Urgency(urgency), language, size, max(now - since, timedelta()))
+        Backlog(Priority(urgency), language, size, max(now - since, timedelta()))
         for urgency, language, size, since in rows
     ]
 

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from checkers.outcome import Verdict
 from web.accounts.tables import Role, User
 from web.catalog.problems import visible_to
-from web.catalog.tables import Listing
+from web.catalog.tables import ProblemRecord
 from web.contests.activity import is_public_result
 from web.submissions.tables import IS_CURRENT, Judging, Submission
 
@@ -29,13 +29,17 @@ def is_public() -> ColumnElement[bool]:
 
 
 def is_about_public_problem() -> ColumnElement[bool]:
-    return Submission.problem_id.in_(select(Listing.id).where(visible_to(None)).correlate(None))
+    return Submission.problem_id.in_(
+        select(ProblemRecord.id).where(visible_to(None)).correlate(None)
+    )
 
 
 def standings(db: Session) -> list[Standing]:
     """Everyone who has solved something. Equal counts share a rank; the earlier comes first."""
     # While a contest or an assignment borrows a problem, only the staff's trials of it drop out.
-    is_published = Submission.problem_id.in_(select(Listing.id).where(Listing.published))
+    is_published = Submission.problem_id.in_(
+        select(ProblemRecord.id).where(ProblemRecord.published)
+    )
     is_by_staff = Submission.user_id.in_(select(User.id).where(User.role != Role.USER))
     counts = is_about_public_problem() | (is_published & ~is_by_staff)
     solves = _first_solves().where(counts).subquery()

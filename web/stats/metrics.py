@@ -12,7 +12,7 @@ from web.jobs.queue import State
 from web.jobs.workers import live_workers
 from web.stats.backlog import backlogs
 from web.submissions.history import count_judge_errors, count_unfinished
-from web.submissions.tables import Submission, Urgency
+from web.submissions.tables import Priority, Submission
 
 
 class _SiteCollector(Collector):
@@ -26,7 +26,7 @@ class _SiteCollector(Collector):
             "adjudge_longest_wait_seconds", "Age of the oldest that waits.", labels=["urgency"]
         )
         waiting = backlogs(db)
-        for urgency in Urgency:
+        for urgency in Priority:
             own, label = [each for each in waiting if each.urgency is urgency], urgency.name.lower()
             sizes.add_metric([label], sum(each.size for each in own))
             ages_s = (each.longest_wait.total_seconds() for each in own)

@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 from checkers.outcome import Verdict
 from web.accounts.tables import User
 from web.accounts.users import username_key
-from web.catalog.tables import Listing
-from web.contests.tables import Contest, Member, Participant
+from web.catalog.tables import ProblemRecord
+from web.contests.tables import Contest, Participant, TeamMember
 from web.core.columns import utc_now
 from web.core.errors import NotFoundError
 from web.stats.leaderboard import is_about_public_problem, is_public
@@ -53,7 +53,7 @@ class Tally:
 
 
 class Effort(NamedTuple):
-    listing: Listing
+    record: ProblemRecord
     submissions: int
     solved_at: datetime | None
 
@@ -89,10 +89,10 @@ def profile_of(db: Session, username: str) -> Profile:
         raise NotFoundError(f"There is no such user: {username[:64]}.")
     theirs = (Submission.user_id == user.id) & is_about_public_problem()
     efforts = db.execute(
-        _judged(theirs, Listing, func.count(), _SOLVED_AT)
-        .join(Listing, Listing.id == Submission.problem_id)
-        .group_by(Listing.id)
-        .order_by(_SOLVED_AT.desc().nulls_last(), Listing.id)
+        _judged(theirs, ProblemRecord, func.count(), _SOLVED_AT)
+        .join(ProblemRecord, ProblemRecord.id == Submission.problem_id)
+        .group_by(ProblemRecord.id)
+        .order_by(_SOLVED_AT.desc().nulls_last(), ProblemRecord.id)
     )
     return Profile(
         user.username,
@@ -103,9 +103,9 @@ def profile_of(db: Session, username: str) -> Profile:
     )
 
 
-def statistics_of(db: Session, listing: Listing) -> ProblemStatistics:
+def statistics_of(db: Session, record: ProblemRecord) -> ProblemStatistics:
     """The caller has found that the viewer may see the problem."""
-    its = Submission.problem_id == listing.id
+    its = Submission.problem_id == record.id
     solver = case((Judging.solved, Submission.user_id))
     people = _judged(its, func.count(Submission.user_id.distinct()), func.count(solver.distinct()))
     tried_by, solved_by = db.execute(people).one()
@@ -169,8 +169,8 @@ def _contests(db: Session, user: User) -> Sequence[Contest]:
     is_named = (Participant.name == user.username) & ~Participant.is_disqualified
     return db.scalars(
         select(Contest)
-        .join(Member, Member.contest_id == Contest.id)
-        .join(Participant, Participant.id == Member.participant_id)
-        .where(Member.user_id == user.id, ~Member.is_virtual, is_named)
+        .join(TeamMember, TeamMember.contest_id == Contest.id)
+        .join(Participant, Participant.id == TeamMember.participant_id)
+        .where(TeamMember.user_id == user.id, ~TeamMember.is_virtual, is_named)
         .order_by(Contest.starts_at.desc(), Contest.id)
     ).all()

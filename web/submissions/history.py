@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session, undefer
 from checkers.outcome import Verdict
 from web.accounts.tables import User
 from web.accounts.users import username_key
-from web.catalog.tables import Listing
-from web.contests.tables import Member
+from web.catalog.tables import ProblemRecord
+from web.contests.tables import TeamMember
 from web.core.errors import NotFoundError
 from web.courses.activity import tasks_concealed_from, tasks_taught_by
 from web.jobs.queue import UNFINISHED, State
@@ -23,7 +23,7 @@ PENDING = "pending"
 class Entry(NamedTuple):
     submission: Submission
     judging: Judging
-    listing: Listing
+    record: ProblemRecord
     author: User
 
 
@@ -38,15 +38,17 @@ class Filters:
 
 
 _ENTRIES = (
-    select(Submission, Judging, Listing, User)
+    select(Submission, Judging, ProblemRecord, User)
     .join_from(Submission, Judging, IS_CURRENT)
-    .join(Listing, Listing.id == Submission.problem_id)
+    .join(ProblemRecord, ProblemRecord.id == Submission.problem_id)
     .join(User, User.id == Submission.user_id)
 )
-_OWN_TEAMS = select(Member.participant_id).where(Member.user_id == bindparam("viewer_id"))
+_OWN_TEAMS = select(TeamMember.participant_id).where(TeamMember.user_id == bindparam("viewer_id"))
 _IS_OWN = and_(
     or_(Submission.user_id == bindparam("viewer_id"), Submission.participant_id.in_(_OWN_TEAMS)),
-    or_(Listing.published, Submission.contest_id.is_not(None), Submission.task_id.is_not(None)),
+    or_(
+        ProblemRecord.published, Submission.contest_id.is_not(None), Submission.task_id.is_not(None)
+    ),
 )
 _IS_TAUGHT = Submission.task_id.in_(tasks_taught_by(bindparam("viewer_id")))
 _OWN_ENTRIES = _ENTRIES.where(_IS_OWN)
@@ -79,7 +81,7 @@ def list_entries(
     if among is not None:
         query = query.where(among)
     if filters.problem:
-        query = query.where(Listing.slug == filters.problem)
+        query = query.where(ProblemRecord.slug == filters.problem)
     if filters.language:
         query = query.where(Submission.language == filters.language)
     if filters.user:
@@ -131,16 +133,16 @@ def queued_ahead(db: Session, judging: Judging) -> int:
     return db.scalar(select(func.count()).where(Judging.state == State.QUEUED, is_ahead)) or 0
 
 
-def count_submissions(db: Session, listing: Listing) -> int:
+def count_submissions(db: Session, record: ProblemRecord) -> int:
     """Outside assignments, which their lecturers regrade."""
-    outside = (Submission.problem_id == listing.id, Submission.task_id.is_(None))
+    outside = (Submission.problem_id == record.id, Submission.task_id.is_(None))
     return db.scalar(select(func.count()).where(*outside)) or 0
 
 
-def count_outdated(db: Session, listing: Listing) -> int:
+def count_outdated(db: Session, record: ProblemRecord) -> int:
     """Submissions whose verdict is, or will be, from another version than the current one."""
     current = select(func.count()).select_from(Judging).join(Submission, IS_CURRENT)
-    outdated = (Submission.problem_id == listing.id, Judging.problem_version != listing.version)
+    outdated = (Submission.problem_id == record.id, Judging.problem_version != record.version)
     return db.scalar(current.where(*outdated, Submission.task_id.is_(None))) or 0
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy.orm import Session
 
 from web.core.database import upsert
-from web.core.errors import ConflictError, RefusalError
+from web.core.errors import ConflictError, UserError
 from web.submissions.tables import KeyedRequest
 
 MAX_KEY_LENGTH = 255
@@ -20,7 +20,7 @@ class RequestKey(NamedTuple):
 
 def request_key(user_id: int, key: str, body: str) -> RequestKey:
     if not 0 < len(key) <= MAX_KEY_LENGTH:
-        raise RefusalError(f"An Idempotency-Key has 1 to {MAX_KEY_LENGTH} characters.")
+        raise UserError(f"An Idempotency-Key has 1 to {MAX_KEY_LENGTH} characters.")
     return RequestKey(user_id, key, hashlib.sha256(body.encode()).hexdigest())
 
 

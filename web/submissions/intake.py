@@ -13,16 +13,16 @@ from judge.source import BadSourceError, check_source, language_of
 from problems.model import Problem
 from web.access.policy import Stake, refuse_probing
 from web.accounts.tables import User
-from web.catalog.groups import store_thorough
-from web.catalog.tables import Listing
+from web.catalog.groups import store_running_all_tests
+from web.catalog.tables import ProblemRecord
 from web.contests.changes import note_submissions
 from web.core.columns import utc_now
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.rate_limits import RateLimit
 from web.core.site import Site
 from web.jobs.workers import offered_languages
 from web.submissions.idempotency import RequestKey, claim_key
-from web.submissions.tables import Judging, Submission, Urgency
+from web.submissions.tables import Judging, Priority, Submission
 from web.submissions.turns import next_turn
 
 SUBMISSIONS = RateLimit("submissions", 60, minutes=1)
@@ -45,9 +45,9 @@ class Venue(NamedTuple):
     admit: Callable[[datetime], None] = lambda _received_at: None
 
     @property
-    def urgency(self) -> Urgency:
+    def urgency(self) -> Priority:
         is_competing = self.contest_id is not None and self.stake is not Stake.NOTHING
-        return Urgency.CONTEST if is_competing else Urgency.ORDINARY
+        return Priority.CONTEST if is_competing else Priority.ORDINARY
 
 
 PRACTICE = Venue()
@@ -57,7 +57,7 @@ def submit(
     db: Session,
     site: Site,
     user: User,
-    listing: Listing,
+    record: ProblemRecord,
     *,
     language: str,
     source: bytes,
@@ -68,13 +68,13 @@ def submit(
     """Returns the submission's id once it is safe on disk. An empty language means the file's."""
     received_at = utc_now()  # Before any wait for the disk or the database.
     file_name = _base_name(file_name)
-    problem = site.manifest(listing.version)
+    problem = site.manifest(record.version)
     language = checked_language(db, problem, language, source, file_name)
-    refuse_probing(db, user, listing, venue.stake)
+    refuse_probing(db, user, record, venue.stake)
     if not user.is_staff:
         SUBMISSIONS.check(db, user.id)  # Before the source takes room on the disk.
     digest = site.store.add(source)
-    thorough_version = store_thorough(site.store, problem) if venue.task_id else None
+    thorough_version = store_running_all_tests(site.store, problem) if venue.task_id else None
 
     if not user.is_staff:
         SUBMISSIONS.spend(db, user.id)
@@ -85,7 +85,7 @@ def submit(
         _ADD_SUBMISSION,
         {
             "user_id": user.id,
-            "problem_id": listing.id,
+            "problem_id": record.id,
             "language": language,
             "source": digest,
             "file_name": file_name,
@@ -100,7 +100,7 @@ def submit(
         {
             "submission_id": submission_id,
             "number": 1,
-            "problem_version": listing.version,
+            "problem_version": record.version,
             "language": language,
             "urgency": venue.urgency,
             "turn": turn,
@@ -114,7 +114,7 @@ def submit(
         note_submissions(db, [(venue.contest_id, submission_id)])
     db.commit()
     site.waker.wake(language)
-    log.info("Submission %d: from %s, to %s.", submission_id, user.username, listing.slug)
+    log.info("Submission %d: from %s, to %s.", submission_id, user.username, record.slug)
     return submission_id
 
 
@@ -125,7 +125,7 @@ def checked_language(
     try:
         check_source(source, file_name)
     except BadSourceError as error:
-        raise RefusalError(str(error), field="source") from None
+        raise UserError(str(error), field="source") from None
     return _choose_language(language, file_name, offered_languages(db, problem))
 
 
@@ -146,4 +146,4 @@ def _choose_language(asked: str, file_name: str, offers: Mapping[str, LanguageOf
     else:
         cause = "No language is given."
     choice = f"Choose one of: {', '.join(offers)}." if offers else "No worker has one that is."
-    raise RefusalError(f"{cause} {choice}", field="language")
+    raise UserError(f"{cause} {choice}", field="language")

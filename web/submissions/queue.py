@@ -16,7 +16,7 @@ from web.core.site import Site
 from web.core.standings.subtasks import subtask_scores
 from web.jobs.queue import MAX_ATTEMPTS, Leases, State, Values, done_values
 from web.jobs.routing import runs_for_others
-from web.runs.tables import StoredExhibit
+from web.runs.tables import StoredTestDetail
 from web.submissions.tables import Judging, Submission
 
 _waiting = aliased(Judging)
@@ -82,7 +82,7 @@ def finish(db: Session, site: Site, judging_id: int, final: FinalReport) -> None
     if is_new and setting and setting.participant_id:
         note_submissions(db, [(setting.contest_id, setting.id)])
     if is_new and (exhibit := final.report.exhibit):
-        db.add(StoredExhibit(judging_id=judging_id, exhibit_json=exhibit.model_dump_json()))
+        db.add(StoredTestDetail(judging_id=judging_id, exhibit_json=exhibit.model_dump_json()))
     db.commit()
 
 

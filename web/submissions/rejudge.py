@@ -12,15 +12,15 @@ from sqlalchemy.orm import Session, aliased
 
 from checkers.outcome import Verdict
 from web.accounts.tables import User
-from web.catalog.groups import store_thorough
-from web.catalog.tables import Listing
+from web.catalog.groups import store_running_all_tests
+from web.catalog.tables import ProblemRecord
 from web.contests.changes import note_submissions
 from web.contests.tables import Contest
 from web.core.errors import ConflictError
 from web.core.site import Site
-from web.courses.tables import Part
+from web.courses.tables import CourseRole
 from web.jobs.queue import CANCELLED, UNFINISHED, State
-from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission, Urgency
+from web.submissions.tables import IS_CURRENT, Decision, Judging, Priority, Rejudging, Submission
 
 MAX_RETRIED = 10_000
 
@@ -39,7 +39,7 @@ class Comparison(NamedTuple):
     submission: Submission
     current: Judging
     proposed: Judging
-    listing: Listing
+    record: ProblemRecord
     author: User
 
     @property
@@ -57,7 +57,9 @@ def may_rejudge(user: User, submission: Submission, judging: Judging) -> bool:
         return user.is_staff
     course_id = submission.task.assignment.course_id
     own = (each for each in user.enrolments if each.course_id == course_id and each.teaches)
-    return user.is_admin or (user.is_staff and any(each.part is Part.LECTURER for each in own))
+    return user.is_admin or (
+        user.is_staff and any(each.part is CourseRole.LECTURER for each in own)
+    )
 
 
 def rejudge_submission(db: Session, site: Site, submission: Submission) -> None:
@@ -67,9 +69,9 @@ def rejudge_submission(db: Session, site: Site, submission: Submission) -> None:
     _rejudge(db, site, chosen)
 
 
-def rejudge_problem(db: Session, site: Site, listing: Listing) -> int:
+def rejudge_problem(db: Session, site: Site, record: ProblemRecord) -> int:
     """Returns how many were queued. Courses' marks and contests' final results are left alone."""
-    chosen = and_(Submission.problem_id == listing.id, Submission.task_id.is_(None))
+    chosen = and_(Submission.problem_id == record.id, Submission.task_id.is_(None))
     return _rejudge(db, site, chosen)
 
 
@@ -98,10 +100,10 @@ def comparisons(db: Session, rejudging: Rejudging) -> list[Comparison]:
     current, proposed = aliased(Judging), aliased(Judging)
     of_submission = current.submission_id == Submission.id
     rows = db.execute(
-        select(Submission, current, proposed, Listing, User)
+        select(Submission, current, proposed, ProblemRecord, User)
         .join_from(proposed, Submission)
         .join(current, and_(of_submission, current.number == Submission.current_judging))
-        .join(Listing, Listing.id == Submission.problem_id)
+        .join(ProblemRecord, ProblemRecord.id == Submission.problem_id)
         .join(User, User.id == Submission.user_id)
         .where(proposed.rejudging_id == rejudging.id, proposed.number > current.number)
         .order_by(Submission.id)
@@ -151,8 +153,12 @@ def _rejudge(db: Session, site: Site, chosen: ColumnElement[bool]) -> int:
 
 def _take_turn(db: Session, chosen: ColumnElement[bool]) -> dict[int, str]:
     """Locks the problems, so that rejudges cannot deadlock. Returns their versions by id."""
-    is_concerned = Listing.id.in_(select(Submission.problem_id).where(chosen))
-    problems = select(Listing.id, Listing.version).where(is_concerned).order_by(Listing.id)
+    is_concerned = ProblemRecord.id.in_(select(Submission.problem_id).where(chosen))
+    problems = (
+        select(ProblemRecord.id, ProblemRecord.version)
+        .where(is_concerned)
+        .order_by(ProblemRecord.id)
+    )
     return dict(db.execute(problems.with_for_update(key_share=True)).all())
 
 
@@ -174,12 +180,12 @@ def _queue(
         .returning(Submission.id, *kept, Submission.language, Submission.task_id)
     ).all()
     thorough = {
-        problem_id: store_thorough(site.store, site.manifest(versions[problem_id]))
+        problem_id: store_running_all_tests(site.store, site.manifest(versions[problem_id]))
         for problem_id in {row.problem_id for row in queued if row.task_id}
     }
     if queued:
         connection.execute(
-            insert(Judging).values(urgency=Urgency.REJUDGE, rejudging_id=rejudging_id),
+            insert(Judging).values(urgency=Priority.REJUDGE, rejudging_id=rejudging_id),
             [
                 {
                     "submission_id": row.id,

@@ -14,13 +14,13 @@ from judge.report import GroupResult, TestResult
 from problems.model import Group, Problem, Test
 from web.access.policy import level_for
 from web.accounts.tables import User
-from web.catalog.feedback import Level
+from web.catalog.feedback import FeedbackLevel
 from web.catalog.groups import marked_groups
 from web.core.errors import NotFoundError
 from web.courses.assignments.hidden_tests import Sight, reveals_in, sight_of
-from web.courses.tables import Task
+from web.courses.tables import AssignmentProblem
 from web.jobs.queue import UNFINISHED, State
-from web.runs.tables import StoredExhibit
+from web.runs.tables import StoredTestDetail
 from web.submissions.tables import Judging, Submission
 
 
@@ -71,9 +71,9 @@ class Result(BaseModel):
         description="An assignment hides some tests. They are left out, the score is null, and "
         "the verdict is null unless it is CE, JE or that of a failed test that is shown."
     )
-    feedback: Annotated[Level, WithJsonSchema({"type": "string", "enum": list(Level)})] = Field(
-        description="The level in force. At verdict, secret tests are left out."
-    )
+    feedback: Annotated[
+        FeedbackLevel, WithJsonSchema({"type": "string", "enum": list(FeedbackLevel)})
+    ] = Field(description="The level in force. At verdict, secret tests are left out.")
     failing_test: FailingTest | None = Field(description="The first, if the level shows it.")
     exhibit: SkipJsonSchema[Exhibit | None] = Field(exclude=True)
     exhibited_test: SkipJsonSchema[Test | None] = Field(exclude=True)
@@ -114,10 +114,10 @@ def shown_result(
         verdict, findings = _conceal(verdict, findings, sight, task, problem)
     db = object_session(submission)
     assert db
-    level = Level.FULL if reads_secrets else level_for(db, viewer, submission.problem_id)
-    if level is Level.VERDICT and not teaches and problem:
+    level = FeedbackLevel.FULL if reads_secrets else level_for(db, viewer, submission.problem_id)
+    if level is FeedbackLevel.VERDICT and not teaches and problem:
         findings = _without_secret_tests(verdict, findings, problem)
-    is_measured = not is_concealed and (teaches or level is not Level.VERDICT)
+    is_measured = not is_concealed and (teaches or level is not FeedbackLevel.VERDICT)
     has_secret_names = problem and findings.tests and not reads_secrets
     aliases = _aliases(problem, is_marked=bool(task)) if problem and has_secret_names else {}
 
@@ -181,19 +181,19 @@ def _without_secret_tests(
 
 
 def _exhibit(
-    db: Session, judging: Judging, shown: _Findings, level: Level, problem: Problem | None
+    db: Session, judging: Judging, shown: _Findings, level: FeedbackLevel, problem: Problem | None
 ) -> tuple[Exhibit | None, Test | None]:
     """Only of a test whose result is shown; and of a secret one only at the full level."""
     if (
         problem
         and shown.tests
         and judging.state is State.DONE
-        and (stored := db.get(StoredExhibit, judging.id))
+        and (stored := db.get(StoredTestDetail, judging.id))
     ):
         exhibit = Exhibit.model_validate_json(stored.exhibit_json)
         is_shown = any(test.name == exhibit.name for test in shown.tests)
         for test in problem.tests if is_shown else ():
-            if test.name == exhibit.name and (test.is_sample or level is Level.FULL):
+            if test.name == exhibit.name and (test.is_sample or level is FeedbackLevel.FULL):
                 return exhibit, test
     return None, None
 
@@ -214,7 +214,11 @@ def _failing_test(exhibit: Exhibit | None) -> FailingTest | None:
 
 
 def _conceal(
-    verdict: Verdict | None, findings: _Findings, sight: Sight, task: Task, problem: Problem | None
+    verdict: Verdict | None,
+    findings: _Findings,
+    sight: Sight,
+    task: AssignmentProblem,
+    problem: Problem | None,
 ) -> tuple[Verdict | None, _Findings]:
     """Builds the result anew from what is shown, so that a new field stays hidden by default."""
     if verdict in (Verdict.CE, Verdict.JE):

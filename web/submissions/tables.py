@@ -11,8 +11,8 @@ from checkers.outcome import Verdict
 from web.core.columns import Base, utc_now
 from web.core.standings.model import Subtasks
 from web.courses.grading.rules import GroupScores
-from web.courses.tables import Task
-from web.jobs.queue import Leased
+from web.courses.tables import AssignmentProblem
+from web.jobs.queue import LeasedJob
 
 _SUBTASKS: TypeAdapter[Subtasks] = TypeAdapter(Subtasks)
 _GROUP_SCORES: TypeAdapter[GroupScores] = TypeAdapter(GroupScores)
@@ -41,7 +41,7 @@ class StoredGroupScores(TypeDecorator[GroupScores]):
         return None if value is None else _read_group_scores(value)
 
 
-class Urgency(IntEnum):
+class Priority(IntEnum):
     """The least is judged first."""
 
     CONTEST = 10
@@ -73,7 +73,7 @@ class Submission(Base):
     participant_id: Mapped[int | None] = mapped_column(ForeignKey("participants.id"))
     is_ignored: Mapped[bool] = mapped_column(default=False)
     task_id: Mapped[int | None] = mapped_column(ForeignKey("tasks.id"))  # In an assignment.
-    task: Mapped[Task | None] = relationship(viewonly=True, lazy="selectin")
+    task: Mapped[AssignmentProblem | None] = relationship(viewonly=True, lazy="selectin")
 
 
 class KeyedRequest(Base):
@@ -106,7 +106,7 @@ class Rejudging(Base):
     assignment_id: Mapped[int | None] = mapped_column(ForeignKey("assignments.id"), index=True)
 
 
-class Judging(Leased):
+class Judging(LeasedJob):
     """Its report is a `judge.report.Report`; while it runs, only the tests so far."""
 
     __tablename__ = "judgings"
@@ -125,9 +125,9 @@ class Judging(Leased):
     solved: Mapped[bool] = mapped_column(default=False)  # Accepted with the full score.
     cpu_ms: Mapped[int | None]  # The most that any test took.
     memory_kib: Mapped[int | None]
-    # A migration added the rest, so they come after the columns of `Leased`.
+    # A migration added the rest, so they come after the columns of `LeasedJob`.
     subtasks: Mapped[Subtasks | None] = mapped_column(SubtaskScores, sort_order=1)  # If scored.
-    urgency: Mapped[int] = mapped_column(default=Urgency.ORDINARY, sort_order=1)
+    urgency: Mapped[int] = mapped_column(default=Priority.ORDINARY, sort_order=1)
     rejudging_id: Mapped[int | None] = mapped_column(
         ForeignKey("rejudgings.id"), index=True, sort_order=1
     )

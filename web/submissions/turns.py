@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from web.jobs.queue import State
-from web.submissions.tables import Judging, Submission, Urgency
+from web.submissions.tables import Judging, Priority, Submission
 
 RECENT_SUBMISSIONS = 32  # The very last may be judged already, or wait at another urgency.
 
@@ -30,7 +30,7 @@ _TURNS = select(
 )
 
 
-def next_turn(db: Session, user_id: int, urgency: Urgency) -> int:
+def next_turn(db: Session, user_id: int, urgency: Priority) -> int:
     """Ask before adding the submission."""
     turns = db.connection().execute(_TURNS, {"user_id": user_id, "urgency": urgency}).one()
     return int(max(turn or 0 for turn in turns)) + 1

@@ -20,7 +20,7 @@ from judge.protocol import (
 from problems.reading.listing import MAX_TOTAL_BYTES
 from problems.store import CHUNK_BYTES, DamagedFileError
 from web.authoring import queue
-from web.core.errors import NotFoundError, NotLoggedInError, RefusalError
+from web.core.errors import NotFoundError, NotLoggedInError, UserError
 from web.http.bodies import answer, read_body
 from web.http.context import bearer_token, db, site
 from web.jobs.workers import record_status
@@ -82,7 +82,7 @@ def upload(digest: str) -> Response:
     try:
         site().store.add_chunks(iter(lambda: request.stream.read(CHUNK_BYTES), b""), digest)
     except DamagedFileError as error:
-        raise RefusalError(str(error)) from None
+        raise UserError(str(error)) from None
     return Response(status=204)
 
 

@@ -11,12 +11,12 @@ from tests.web.harness import on_both_databases, words
 from tests.web.runs.conftest import SECRET
 from tests.web.runs.steps import rejected, start, tried
 from web.access.policy import Stake
-from web.catalog.feedback import Level
-from web.catalog.tables import Listing
+from web.catalog.feedback import FeedbackLevel
+from web.catalog.tables import ProblemRecord
 from web.contests.tables import Contest, Practice
 from web.core.columns import utc_now
 from web.courses.grading.rules import Counting, Credit, Reveal, strictest
-from web.courses.tables import Assignment, Concession, Course, Enrolment, Task
+from web.courses.tables import Assignment, AssignmentProblem, Course, Enrolment, Extension
 from web.submissions.intake import Venue, submit
 
 pytestmark = pytest.mark.usefixtures("doubling")
@@ -65,9 +65,9 @@ def set_assignment(web, student, reveals=None, **changes):
         rules = {"title": "Week 1", "notes": "", "penalty_percent": 0, "counting": Counting.BEST}
         db.add(assignment := Assignment(course_id=course.id, **times, **rules, **changes))
         db.flush()
-        task = Task(
+        task = AssignmentProblem(
             assignment_id=assignment.id,
-            problem_id=web.rows(Listing)[0].id,
+            problem_id=web.rows(ProblemRecord)[0].id,
             position=0,
             points=10,
             credit=next(iter(Credit)),
@@ -84,9 +84,9 @@ def set_assignment(web, student, reveals=None, **changes):
 
 def hand_in(web, work, student, task, source):
     with web.db() as db:
-        listing, venue = db.get(Listing, task.problem_id), Venue(Stake.COUNTS, task_id=task.id)
+        record, venue = db.get(ProblemRecord, task.problem_id), Venue(Stake.COUNTS, task_id=task.id)
         number = submit(
-            db, web.site, student.user, listing, language="c", source=source.encode(), venue=venue
+            db, web.site, student.user, record, language="c", source=source.encode(), venue=venue
         )
     work()
     return number
@@ -104,7 +104,7 @@ def test_a_problem_shows_everything_until_staff_say_otherwise(web, ada, staff, w
 
 
 def test_a_failed_sample_is_explained_at_every_level(web, ada, work):
-    web.change(update(Listing).values(feedback=Level.VERDICT))
+    web.change(update(ProblemRecord).values(feedback=FeedbackLevel.VERDICT))
     result = ada.result(rejected(ada, work, solution('puts("9");')))
     assert result["message"] == 'Test sample/1: line 1, column 1: expected "2", found "9"'
     assert result["failing_test"]["answer"] == "2\n"
@@ -112,7 +112,7 @@ def test_a_failed_sample_is_explained_at_every_level(web, ada, work):
 
 @pytest.mark.parametrize("level", AT_EACH_LEVEL)
 def test_own_input_does_not_put_the_model_solution_to_work(web, ada, work, level):
-    web.change(update(Listing).values(feedback=Level(level)))
+    web.change(update(ProblemRecord).values(feedback=FeedbackLevel(level)))
     page = words(tried(ada, work, "input", input="4321"))
     assert "Wrong answer" in page
     assert ("8642" in page) == (level == "full")
@@ -134,7 +134,7 @@ def test_a_running_contest_gives_verdicts_only_and_in_practice_too(web, ada, sta
 
     assert "in the contest “The cup”" in ada.try_submit().json["error"]
     assert ada.post("/problems/sum", language="c", source=DOUBLE).status_code == 403
-    web.change(update(Contest).values(feedback=Level.MESSAGE))
+    web.change(update(Contest).values(feedback=FeedbackLevel.MESSAGE))
     assert disclosed(ada, entered) == AT_EACH_LEVEL["message"]
     cup.wait(300)
     assert disclosed(ada, entered) == AT_EACH_LEVEL["full"]
@@ -161,8 +161,8 @@ def test_a_virtual_run_is_a_contest_for_its_runner_alone(web, ada, staff, work):
 
 
 def test_a_draft_keeps_its_tests_after_the_contest(web, ada, staff, work):
-    web.change(update(Listing).values(published=False))
-    cup = Hosted(web, staff, feedback=Level.FULL).join(ada)
+    web.change(update(ProblemRecord).values(published=False))
+    cup = Hosted(web, staff, feedback=FeedbackLevel.FULL).join(ada)
     number = rejected(ada, work, LEAKER, contest="cup")
     assert disclosed(ada, number) == AT_EACH_LEVEL["full"]
     cup.wait(300)
@@ -181,27 +181,27 @@ def test_an_open_assignment_holds_until_the_last_extension_ends(web, ada, work):
     assert disclosed(outsider, probe) == AT_EACH_LEVEL["full"]
     with web.db() as db:
         ids = {"enrolment_id": web.rows(Enrolment)[0].id, "assignment_id": task.assignment_id}
-        db.add(Concession(extended_to=past + DAY, extra_attempts=0, is_excused=False, **ids))
+        db.add(Extension(extended_to=past + DAY, extra_attempts=0, is_excused=False, **ids))
         db.commit()
     assert disclosed(outsider, probe) == AT_EACH_LEVEL["message"]
     assert ada.try_submit().status_code == 403
 
 
 def test_a_second_account_gets_no_more_than_the_assignment_shows(web, ada, work):
-    task, outsider = set_assignment(web, ada, feedback=Level.VERDICT), web.person("eve")
+    task, outsider = set_assignment(web, ada, feedback=FeedbackLevel.VERDICT), web.person("eve")
     assert disclosed(ada, hand_in(web, work, ada, task, LEAKER)) == AT_EACH_LEVEL["verdict"]
     assert disclosed(outsider, rejected(outsider, work, LEAKER)) == AT_EACH_LEVEL["verdict"]
 
 
 def test_a_hidden_group_shows_nothing_even_at_the_full_level(web, ada, work):
-    task = set_assignment(web, ada, {"secret/b": Reveal.NEVER}, feedback=Level.FULL)
+    task = set_assignment(web, ada, {"secret/b": Reveal.NEVER}, feedback=FeedbackLevel.FULL)
     assert disclosed(ada, hand_in(web, work, ada, task, LEAKER)) == {"playground"}
     assert web.person("eve").try_submit().status_code == 404
 
 
 def test_an_exhibit_does_not_tell_that_hidden_tests_passed(web, ada, work):
     reveals = {"secret/a": Reveal.NEVER, "secret/b": Reveal.ALWAYS}
-    task = set_assignment(web, ada, reveals, feedback=Level.FULL)
+    task = set_assignment(web, ada, reveals, feedback=FeedbackLevel.FULL)
     fails_both = solution('printf("%d\\n", n == 1 ? 2 : 1);')
     for source in (DOUBLE_IF_SMALL, fails_both):
         result = ada.result(hand_in(web, work, ada, task, source))

@@ -9,8 +9,8 @@ from judge.queue import CHORES
 from problems.groups import map_tests
 from tests.web.forms import fields, save, send, zipped
 from tests.web.harness import Worker, at_once, on_both_databases, words
-from web.authoring.tables import Change, Chore
-from web.catalog.tables import Listing, ProblemVersion
+from web.authoring.tables import Change, ProblemJob
+from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.core.columns import utc_now
 from web.jobs import sweep
 
@@ -52,7 +52,7 @@ def test_every_fault_of_an_upload_is_shown_and_nothing_changes(web, staff):
     assert page.status_code == 400
     for part in ("broken.zip was not imported", "problem.yaml", "data/secret/1.in", "Warnings"):
         assert part in words(page)
-    assert (len(web.rows(Listing)), web.rows(Change)) == (1, [])
+    assert (len(web.rows(ProblemRecord)), web.rows(Change)) == (1, [])
     assert not list(web.site.store.root.glob(".partial-*"))
 
 
@@ -71,13 +71,13 @@ def test_importing_a_slug_again_makes_a_version_that_can_be_undone(web, staff, a
     assert "The site had sum already, so the import is its version 2" in page
     assert "another version of this problem: 1 submission" in page
     assert "Imported from sum.zip by coach" in words(staff.get("/problems/sum/versions"))
-    [listing] = web.rows(Listing)
-    assert listing.published
+    [record] = web.rows(ProblemRecord)
+    assert record.published
     restore = "/problems/sum/versions/1/restore"
     assert staff.post(restore, replaces="0" * 64).status_code == 409
-    assert staff.post(restore, replaces=listing.version).status_code == 303
+    assert staff.post(restore, replaces=record.version).status_code == 303
     assert current() == first
-    assert [chore.state for chore in web.rows(Chore)] == ["cancelled", "queued"]
+    assert [chore.state for chore in web.rows(ProblemJob)] == ["cancelled", "queued"]
 
 
 @on_both_databases
@@ -137,9 +137,9 @@ def test_an_overtaken_change_is_applied_only_on_request(web, staff, edit, curren
     page = save(staff, stale, title="Mine")
     assert "would undo" in words(page)
     assert current().title == "Theirs"
-    save(staff, page, replaces=web.rows(Listing)[0].version)
+    save(staff, page, replaces=web.rows(ProblemRecord)[0].version)
     assert current().title == "Mine"
-    staff.post(path, replaces=web.rows(Listing)[0].version)
+    staff.post(path, replaces=web.rows(ProblemRecord)[0].version)
     assert claim(web.worker)["kind"] == "bench"
     prepare(web, claim(web.worker))
     assert current().title == "sum"
@@ -153,7 +153,7 @@ def test_a_lost_chore_is_queued_again_and_at_last_refused(web, staff):
         with web.db() as db:
             assert sweep.wake_ups_needed(db, utc_now() + timedelta(seconds=3)) == {CHORES: 1}
             job = claim(web.worker)
-            web.change(update(Chore).values(lease_ends_at=utc_now() - timedelta(seconds=1)))
+            web.change(update(ProblemJob).values(lease_ends_at=utc_now() - timedelta(seconds=1)))
             sweep.expire_leases(db, utc_now())
         assert prepare(web, job) == 409
     assert "interrupted 3 times" in words(staff.get(path))
@@ -197,8 +197,8 @@ def test_publishing_asks_unless_the_bench_passed(web, staff, ada):
         assert "has not finished" in words(staff.post("/problems/sum/publish"))
         tell(web.worker, claim(web.worker), "report", report={"verification": {"ok": ok}})
         assert question in words(staff.post("/problems/sum/publish"))
-        assert web.rows(Listing)[0].published is ok
-    assert len(web.rows(Chore)) == 2
+        assert web.rows(ProblemRecord)[0].published is ok
+    assert len(web.rows(ProblemJob)) == 2
 
 
 def test_the_bench_page_shows_every_part_of_a_report(web, staff):

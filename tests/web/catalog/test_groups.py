@@ -5,7 +5,13 @@ from hypothesis import strategies as st
 
 from problems import model
 from tests.web.courses.teaching import report_on
-from web.catalog.groups import can_be_marked, group_scores, marked_groups, reveals, thorough
+from web.catalog.groups import (
+    can_be_marked,
+    group_scores,
+    marked_groups,
+    reveals,
+    running_all_tests,
+)
 from web.courses.grading.rules import Reveal
 
 NAMES = ["a", "b", "c"]
@@ -26,7 +32,9 @@ def problem_of(*members, scored=True, **root):
 
 
 def scores(problem, fails):
-    return [tuple(each) for each in group_scores(problem, report_on(thorough(problem), fails))]
+    return [
+        tuple(each) for each in group_scores(problem, report_on(running_all_tests(problem), fails))
+    ]
 
 
 def test_a_scored_problem_keeps_its_own_groups_and_rules():
@@ -42,7 +50,7 @@ def test_points_outside_the_groups_make_it_one_group():
 def test_a_pass_fail_problem_runs_on_after_a_failure():
     problem = problem_of(subtask("a", 0), subtask("b", 0), scored=False, stop_on_reject=True)
     assert scores(problem, "a/1") == [("a", 1, 2), ("b", 2, 2)]
-    assert report_on(thorough(problem), "a/1").verdict == report_on(problem, "a/1").verdict
+    assert report_on(running_all_tests(problem), "a/1").verdict == report_on(problem, "a/1").verdict
 
 
 def test_a_group_whose_points_do_not_end_can_still_be_passed_whole():
@@ -81,7 +89,7 @@ def test_what_is_shown_never_depends_on_a_hidden_test(data):
     failing = draw(st.sets(st.sampled_from([test.name for test in problem.tests])))
 
     def shown(fails):
-        report = report_on(thorough(problem), " ".join(fails))
+        report = report_on(running_all_tests(problem), " ".join(fails))
         tests = [each for each in report.tests if found.tests[each.name] is Reveal.ALWAYS]
         return tests, [each for each in report.groups if found.groups[each.name] is Reveal.ALWAYS]
 

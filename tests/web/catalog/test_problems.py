@@ -6,7 +6,7 @@ from sqlalchemy import update
 from problems.model import Limits, Sample, Statement
 from tests.web.harness import on_both_databases, words
 from web.catalog.problems import update_bundled
-from web.catalog.tables import Listing, ProblemVersion
+from web.catalog.tables import ProblemRecord, ProblemVersion
 
 
 def test_the_page_has_statement_samples_and_each_languages_limits(web):
@@ -93,12 +93,12 @@ def test_a_bundled_problem_follows_upgrades_but_not_over_staffs_changes(web):
     def bundle(title):
         with web.db() as db:
             update_bundled(db, web.site.store, web.manifest("bundled", title=title))
-        listing = web.rows(Listing)[-1]
-        return listing.title, listing.published
+        record = web.rows(ProblemRecord)[-1]
+        return record.title, record.published
 
     assert bundle("First") == bundle("First") == ("First", True)
-    web.change(update(Listing).values(published=False))
+    web.change(update(ProblemRecord).values(published=False))
     assert bundle("Second") == ("Second", False)
-    listing = web.add_problem("bundled", title="Ours")
+    record = web.add_problem("bundled", title="Ours")
     assert bundle("Third") == ("Ours", True)
-    assert sum(row.problem_id == listing.id for row in web.rows(ProblemVersion)) == 3
+    assert sum(row.problem_id == record.id for row in web.rows(ProblemVersion)) == 3

@@ -11,10 +11,10 @@ from tests.web.harness import PASSWORD, on_both_databases
 from tests.web.jobs.test_leases import let_leases_expire
 from web.accounts.tables import Token, User
 from web.clics import streaming
-from web.clics.event_log import COLLECTIONS, Ledger
+from web.clics.event_log import COLLECTIONS, EventLog
 from web.clics.publishing import MAX_STREAMS
-from web.contests.tables import Admission, Notice
-from web.core.errors import RefusalError
+from web.contests.tables import Clarification, Registration
+from web.core.errors import UserError
 from web.core.standings.model import Scoring
 
 FEED = "contests/cup/event-feed"
@@ -92,12 +92,12 @@ def test_nothing_names_a_problem_before_the_start(web, ada, staff, host):
     assert list(follower.catch_up()["problems"]) == ["sum"]
 
 
-@pytest.mark.parametrize("admission", Admission)
+@pytest.mark.parametrize("admission", Registration)
 def test_the_public_reads_only_public_answers(web, ada, staff, host, admission):
     host(admission=admission).join(ada)
     for question in ("Mine?", "Ours?"):
         ada.post("/contests/cup/clarifications", question=question)
-    mine, ours = (each.id for each in web.rows(Notice))
+    mine, ours = (each.id for each in web.rows(Clarification))
     staff.post(f"/contests/cup/staff/answers/{mine}", **{f"answer-{mine}": "No."})
     staff.post(f"/contests/cup/staff/answers/{ours}", **{f"answer-{ours}": "Yes."}, public="on")
 
@@ -107,7 +107,7 @@ def test_the_public_reads_only_public_answers(web, ada, staff, host, admission):
 
     asked = [("ada", None, "Mine?"), (None, "ada", "No."), ("ada", None, "Ours?")]
     assert seen_by(staff) == [*asked, (None, None, "Yes.")]
-    is_open = admission is Admission.OPEN
+    is_open = admission is Registration.OPEN
     assert seen_by(web.visitor) == ([(None, None, "> Ours?\n\nYes.")] if is_open else [])
 
 
@@ -156,23 +156,23 @@ def test_streams_are_bounded_and_the_public_cannot_take_those_of_staff(web, ada,
 
 
 def test_any_token_brings_a_client_up_to_date():
-    chance, ledger = random.Random(3), Ledger()
+    chance, log = random.Random(3), EventLog()
     clients = [{"held": {}, "token": None} for _ in range(5)]
     for _ in range(1500):
         team = chance.choice("abcd")
         if chance.random() < 0.3:
-            ledger.delete("teams", team)
+            log.delete("teams", team)
         elif chance.random() < 0.7:
-            ledger.put("teams", 0, {"id": team, "name": chance.choice("xy")})
+            log.put("teams", 0, {"id": team, "name": chance.choice("xy")})
         client = chance.choice(clients)
-        lines = list(ledger.batch(client["token"]).lines())
+        lines = list(log.batch(client["token"]).lines())
         taken = lines[: chance.randint(0, 4)]  # The connection may break anywhere.
         client["token"] = apply_events(client["held"], taken) or client["token"]
         if taken == lines:
             held = client["held"].get("teams", {})
-            assert held == {each["id"]: each for each in map(json.loads, ledger.texts("teams"))}
-    with pytest.raises(RefusalError, match="unknown or too old"):
-        Ledger().batch(clients[0]["token"])
+            assert held == {each["id"]: each for each in map(json.loads, log.texts("teams"))}
+    with pytest.raises(UserError, match="unknown or too old"):
+        EventLog().batch(clients[0]["token"])
 
 
 def test_a_resumed_feed_repeats_nothing_if_nothing_changed(web, ada, host):

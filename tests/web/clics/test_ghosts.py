@@ -4,7 +4,7 @@ import pytest
 
 from tests.web.clics.feeds import event, setting, text_of, tried
 from tests.web.harness import on_both_databases, words
-from web.accounts.audit import Deed
+from web.accounts.audit import AuditEvent
 from web.app import MAX_REQUEST_BYTES
 from web.contests.registration import joining
 from web.contests.tables import GhostAttempt
@@ -47,7 +47,7 @@ def test_ghosts_act_as_the_clock_passes_and_can_be_replaced_or_removed(web, ada,
     staff.post(f"{PAGE}/remove")
     assert (cup.standings(), web.rows(GhostAttempt)) == ([(1, "ada", 1, 50)], [])
     assert [each["id"] for each in staff.api("contests/cup/teams").json] == ["ada"]
-    assert [deed.text for deed in web.rows(Deed)][-3:] == [
+    assert [deed.text for deed in web.rows(AuditEvent)][-3:] == [
         "Loaded 2 ghosts from “Old cup”.",
         "Loaded 1 ghost from “Old cup”.",
         "Removed 1 ghost.",

@@ -4,7 +4,7 @@ from tests.web.clics.routes import WHO_MAY
 from tests.web.harness import PASSWORD, on_both_databases
 from tests.web.route_access import admitted
 from web.clics import scoreboard
-from web.contests.tables import Admission
+from web.contests.tables import Registration
 from web.core.standings.model import Scoring
 
 BOARD = "contests/cup/scoreboard"
@@ -135,6 +135,6 @@ def test_a_group_is_ranked_by_itself(web, ada, host):
 
 
 def test_only_those_in_the_table_get_in(web, ada, staff, host):
-    host(admission=Admission.CODE).join(ada)
+    host(admission=Registration.CODE).join(ada)
     people = {"visitor": web.visitor, "stranger": web.person("eve"), "member": ada, "staff": staff}
     assert {route: admitted(people, f"{route}?stream=false") for route in WHO_MAY} == WHO_MAY

@@ -33,7 +33,9 @@ class Hosted:
             "problems": ["sum"],
         }
         with web.db() as db:
-            editing.create_contest(db, web.site, staff.user, editing.Plan(**fields | changes))
+            editing.create_contest(
+                db, web.site, staff.user, editing.ContestConfig(**fields | changes)
+            )
 
     @property
     def contest(self):
@@ -83,5 +85,5 @@ class Hosted:
     def standings(self):
         """The true ones, as (rank, name, solved, penalty)."""
         with self.web.site.contests.open(self.slug) as live:
-            rows = ranked(live.wall(View()).board.rows.values())
+            rows = ranked(live.scoreboard(View()).board.rows.values())
         return [(rank, row.entrant.name, row.solved, row.penalty_minutes) for rank, row in rows]

@@ -2,8 +2,8 @@ import pytest
 
 from problems.model import Statement
 from tests.web.harness import SOURCE, at_once, on_both_databases, words
-from web.contests.tables import Admission, Member, Participant, Practice
-from web.submissions.tables import Judging, Submission, Urgency
+from web.contests.tables import Participant, Practice, Registration, TeamMember
+from web.submissions.tables import Judging, Priority, Submission
 
 
 @pytest.mark.parametrize("published", [True, False])
@@ -55,13 +55,13 @@ def test_only_those_who_joined_submit_and_a_refusal_keeps_the_source(web, ada, s
     cup.join(ada)
     response = ada.post("/contests/cup/problems/sum", language="python3", source=SOURCE)
     assert "/contests/cup/problems/sum?edit=" in ada.get(response.location).text
-    assert [each.urgency for each in web.rows(Judging)] == [Urgency.ORDINARY, Urgency.CONTEST]
+    assert [each.urgency for each in web.rows(Judging)] == [Priority.ORDINARY, Priority.CONTEST]
     web.worker.judge_all()
     assert cup.standings() == [(1, "ada", 1, 60)]
 
 
 def test_an_invitation_code_may_be_retyped_loosely_but_not_guessed(web, ada, host):
-    code = host(admission=Admission.CODE).contest.invitation_code
+    code = host(admission=Registration.CODE).contest.invitation_code
     assert "needs its invitation code" in ada.api("contests/cup/participants", {}).json["error"]
     assert ada.post("/contests/cup/join", code=code.upper().replace("-", " ")).status_code == 303
     eve = web.person("eve")
@@ -71,7 +71,7 @@ def test_an_invitation_code_may_be_retyped_loosely_but_not_guessed(web, ada, hos
 
 @on_both_databases
 def test_a_team_shares_a_row_and_its_submissions(web, ada, host):
-    cup = host(team_size=2, admission=Admission.CODE).join(ada, team_name="<b>Owls</b>")
+    cup = host(team_size=2, admission=Registration.CODE).join(ada, team_name="<b>Owls</b>")
     code = cup.participant("<b>Owls</b>").team_code
     assert code in ada.get("/contests/cup").text
     mates = [web.person(name) for name in ("bo", "cy")]
@@ -104,7 +104,7 @@ def test_joining_twice_at_once_makes_one_row(web, ada, host):
     host()
     answers = at_once(*[lambda: ada.api("contests/cup/participants", {})] * 4)
     assert [each.status_code for each in answers] == [200] * 4
-    assert (len(web.rows(Participant)), len(web.rows(Member))) == (1, 1)
+    assert (len(web.rows(Participant)), len(web.rows(TeamMember))) == (1, 1)
 
 
 def test_solving_goes_on_unranked_after_the_end(web, ada, host):

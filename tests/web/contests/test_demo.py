@@ -6,7 +6,7 @@ from sqlalchemy import update
 from problems.bundled import BUNDLED_NAMES
 from tests.web.harness import on_both_databases, words
 from web.catalog.problems import update_bundled
-from web.catalog.tables import Listing
+from web.catalog.tables import ProblemRecord
 from web.contests.demo import GHOSTS, add_demo
 from web.contests.tables import Contest
 from web.core.columns import utc_now
@@ -57,7 +57,7 @@ def test_a_newcomer_can_watch_join_and_practise(web, new_site, monkeypatch):
     [
         lambda web, admin: web.person("ada"),
         lambda web, admin: web.add_problem(),
-        lambda web, admin: web.change(update(Listing).values(published=False)),
+        lambda web, admin: web.change(update(ProblemRecord).values(published=False)),
         lambda web, admin: admin.submit(problem=BUNDLED_NAMES[0]),
     ],
 )

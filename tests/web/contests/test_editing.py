@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.web.harness import on_both_databases, words
-from web.accounts.audit import Deed
+from web.accounts.audit import AuditEvent
 from web.contests.tables import Contest, ContestProblem
 
 FORM = {
@@ -121,7 +121,7 @@ def test_saving_keeps_the_seconds_that_the_form_does_not_show(web, staff):
     form = shown_form(staff.get("/contests/cup/staff/settings")) | {"name": "Mug", "rules": "ioi"}
     assert staff.post("/contests/cup/staff/settings", **form).status_code == 303
     assert web.rows(Contest)[0].starts_at.second == 30
-    assert "name from “Cup” to “Mug”" in web.rows(Deed)[-1].text
+    assert "name from “Cup” to “Mug”" in web.rows(AuditEvent)[-1].text
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from tests.web.runs.steps import address, rejected, start, tried
 from web.core.columns import utc_now
 from web.jobs import sweep
 from web.runs.custom_runs import MAX_TEXT_BYTES, RUNS, SEARCHES
-from web.runs.tables import Trial
+from web.runs.tables import CustomRun
 from web.submissions.tables import Submission
 
 pytestmark = pytest.mark.usefixtures("doubling")
@@ -35,7 +35,7 @@ def test_a_run_on_own_input_shows_all_and_leaves_no_record(web, ada, work):
     assert "hx-get" not in page.text
     assert web.rows(Submission) == []
     assert "Tried" not in words(ada.get("/"))
-    assert "replaced" in words(web.person("eve").get(f"/tries/{web.rows(Trial)[0].id}"))
+    assert "replaced" in words(web.person("eve").get(f"/tries/{web.rows(CustomRun)[0].id}"))
 
 
 @pytest.mark.parametrize("typed", ["7\r\n", "\ufeff7", "7  \r\n\r\n"])
@@ -105,7 +105,7 @@ def test_a_compile_error_links_to_its_line(ada, work):
 )
 def test_a_bad_request_is_refused_with_its_cause(web, ada, fields, cause):
     response = start(ada, **fields)
-    assert (response.status_code, cause in response.text, web.rows(Trial)) == (400, True, [])
+    assert (response.status_code, cause in response.text, web.rows(CustomRun)) == (400, True, [])
 
 
 @on_both_databases
@@ -126,7 +126,7 @@ def test_a_search_says_when_it_finds_nothing(web, ada, work):
     assert "No failing input was found among 14 inputs" in words(ada.get(page))
     ada.post(f"{page}/search")
     ada.post(f"{page}/search")
-    assert (claim(web)["task"]["seed"], len(web.rows(Trial))) == (1, 2)
+    assert (claim(web)["task"]["seed"], len(web.rows(CustomRun))) == (1, 2)
 
 
 def test_only_staff_read_why_the_jury_failed(ada, staff, work, web, doubling):
@@ -198,6 +198,6 @@ def test_the_sweep_wakes_requeues_and_forgets(web, ada):
             assert claim(web)
             sweep.expire_leases(db, later)
         assert "tell the staff" in words(ada.get(poll))
-        web.change(update(Trial).values(queued_at=utc_now() - timedelta(hours=2)))
+        web.change(update(CustomRun).values(queued_at=utc_now() - timedelta(hours=2)))
         sweep.tidy(db)
-    assert web.rows(Trial) == []
+    assert web.rows(CustomRun) == []

@@ -6,10 +6,10 @@ from flask import request
 from sqlalchemy.orm import Session
 
 from web.accounts.tables import TokenKind, User
-from web.accounts.tokens import holder
+from web.accounts.tokens import token_owner
 from web.accounts.users import authenticate
 from web.core.database import open_session
-from web.core.errors import NotLoggedInError, RefusalError
+from web.core.errors import NotLoggedInError, UserError
 from web.http.context import bearer_token, db, require_user, site
 
 _TRUTHS = {"true": True, "1": True, "": True, "false": False, "0": False}
@@ -25,7 +25,7 @@ def reader() -> User | None:
     if given is None or given.type != "basic":
         raise NotLoggedInError("Send a username and password by HTTP Basic, or a Bearer token.")
     username, password = given.username or "", given.password or ""
-    return holder(db(), password, TokenKind.API) or authenticate(db(), username, password)
+    return token_owner(db(), password, TokenKind.API) or authenticate(db(), username, password)
 
 
 def sees_all(user: User | None) -> bool:
@@ -35,7 +35,7 @@ def sees_all(user: User | None) -> bool:
 def flag(name: str, *, default: bool) -> bool:
     text = request.args.get(name, str(default)).lower()
     if text not in _TRUTHS:
-        raise RefusalError(f"{name} must be true or false.")
+        raise UserError(f"{name} must be true or false.")
     return _TRUTHS[text]
 
 
@@ -43,11 +43,11 @@ def staff_check(user: User) -> Callable[[], bool]:
     """Says later, outside the request, whether its credentials would still open what they did."""
     engine, password_hash = site().engine, user.password_hash
     secret = bearer_token() or (request.authorization and request.authorization.password) or ""
-    is_token = holder(db(), secret, TokenKind.API) is not None
+    is_token = token_owner(db(), secret, TokenKind.API) is not None
 
     def again(later: Session) -> User | None:
         if is_token:
-            return holder(later, secret, TokenKind.API)
+            return token_owner(later, secret, TokenKind.API)
         found = later.get(User, user.id)
         return found if found and found.password_hash == password_hash else None
 

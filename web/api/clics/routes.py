@@ -13,10 +13,10 @@ from web.clics import objects
 from web.clics.event_log import COLLECTIONS
 from web.clics.scoreboard import head_data, latest_ms, row_data, state_data
 from web.clics.streaming import chunks, follow
-from web.contests.scoreboard.cache import Wall, to_json
+from web.contests.scoreboard.cache import ScoreboardCache, to_json
 from web.contests.scoreboard.live import LiveContest
 from web.contests.tables import Contest
-from web.core.errors import NotFoundError, RefusalError
+from web.core.errors import NotFoundError, UserError
 from web.core.standings.model import Row
 from web.core.standings.scoring import ranked
 from web.http.context import db, site
@@ -48,12 +48,12 @@ def read_scoreboard(slug: str) -> Response:
     """
     is_privy, group = sees_all(reader()), request.args.get("group_id")
     with site().contests.open(slug) as live:
-        wall = live.wall(live.view(sees_all=is_privy))
+        scoreboard = live.scoreboard(live.view(sees_all=is_privy))
         has_problems = is_privy or live.contest.has_started
-        body, tag = wall.kept(
+        body, tag = scoreboard.kept(
             live.contest,
             ("clics", has_problems, group),
-            lambda: _scoreboard(live, wall, group, has_problems),
+            lambda: _scoreboard(live, scoreboard, group, has_problems),
         )
     is_known = request.if_none_match.contains_weak(tag)
     response = Response(status=304) if is_known else Response(body, mimetype="application/json")
@@ -114,8 +114,8 @@ def read_event_feed(slug: str) -> Response:
     user, publisher = reader(), site().publisher
     is_streamed = flag("stream", default=True)
     publication = publisher.publication(slug, sees_all(user))
-    with publication.open() as ledger:
-        batch = ledger.batch(request.args.get("since_token") or None)
+    with publication.open() as log:
+        batch = log.batch(request.args.get("since_token") or None)
         is_finished = publication.is_finished
     if is_finished or not is_streamed:
         return Response(chunks(batch.lines()), mimetype=FEED_TYPE)
@@ -137,8 +137,8 @@ def list_objects(slug: str, collection: str) -> Response:
     """
     is_privy = sees_all(reader())
     _check_collection(collection)
-    with site().publisher.publication(slug, is_privy).open() as ledger:
-        texts = ledger.texts(collection)
+    with site().publisher.publication(slug, is_privy).open() as log:
+        texts = log.texts(collection)
     for name in objects.PROPERTIES[collection].split():
         if name.endswith("_id") and name in request.args:
             # A quote inside a string is escaped, so nobody's text can pass for a property.
@@ -153,23 +153,23 @@ def read_object(slug: str, collection: str, object_id: str) -> Response:
     """Read one of a contest's CLICS objects."""
     is_privy = sees_all(reader())
     _check_collection(collection)
-    with site().publisher.publication(slug, is_privy).open() as ledger:
-        text = ledger.text(collection, object_id)
+    with site().publisher.publication(slug, is_privy).open() as log:
+        text = log.text(collection, object_id)
     if text is None:
         raise NotFoundError(f"The contest's {collection} have no such id: {object_id[:64]}.")
     return _json(text)
 
 
 def _scoreboard(
-    live: LiveContest, wall: Wall, group: str | None, has_problems: bool
+    live: LiveContest, scoreboard: ScoreboardCache, group: str | None, has_problems: bool
 ) -> tuple[bytes, str]:
     """Only the rows that have changed are written again."""
-    contest, listed = live.contest, wall.ranking(live.contest)
+    contest, listed = live.contest, scoreboard.ranking(live.contest)
     if group is not None:
         names = {each.group for each in live.field.entrants.values()} - {""}
         chosen = [name for name in names if objects.group_id(name) == group]
         if not chosen:
-            raise RefusalError(f"The contest has no group with this id: {group[:64]}.")
+            raise UserError(f"The contest has no group with this id: {group[:64]}.")
         listed = ranked(row for _, row in listed if row.entrant.group in chosen)
 
     def write(row: Row) -> tuple[str, int]:
@@ -177,7 +177,7 @@ def _scoreboard(
 
     texts, last_ms = [], 0
     for rank, row in listed:
-        text, row_ms = wall.kept_of_row(row, ("clics", has_problems), write)
+        text, row_ms = scoreboard.kept_of_row(row, ("clics", has_problems), write)
         texts.append(f'{{"rank":{rank},{text}')
         last_ms = max(last_ms, row_ms)
     head = to_json(head_data(contest.starts_at, objects.state_of(contest), last_ms))

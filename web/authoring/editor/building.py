@@ -1,4 +1,4 @@
-"""Makes a problem of a worksheet. What equals the worksheet as it was opened stays untouched."""
+"""Makes a problem of a draft. What equals the draft as it was opened stays untouched."""
 
 import re
 from contextlib import suppress
@@ -12,7 +12,7 @@ from problems.statements import MAX_STATEMENT_BYTES, render_text
 from problems.statements.resources import Resources
 from problems.store import FileStore
 from web.authoring.editor.checker import with_comparison
-from web.authoring.editor.draft import Extensions, Faults, Worksheet, model_solution, worksheet_of
+from web.authoring.editor.draft import Extensions, Faults, ProblemDraft, draft_of, model_solution
 from web.authoring.editor.generator import with_generator, with_validator
 from web.authoring.editor.tests import with_rows
 
@@ -24,92 +24,92 @@ _NEW = Problem(slug="new", title="", limits=Limits(output_mib=64), root=Group(me
 
 
 def build_problem(
-    sheet: Worksheet, store: FileStore, extensions: Extensions, faults: Faults
+    draft: ProblemDraft, store: FileStore, extensions: Extensions, faults: Faults
 ) -> Problem:
     """Adds every fault to `faults`. If there is one, the result is of no use."""
-    if sheet.base:
+    if draft.base:
         problem, opened = (
-            store.read_problem(sheet.base),
-            worksheet_of(sheet.base, store, extensions),
+            store.read_problem(draft.base),
+            draft_of(draft.base, store, extensions),
         )
     else:
-        problem, opened = _NEW, Worksheet()
+        problem, opened = _NEW, ProblemDraft()
     changes: dict[str, object] = {}
-    if sheet.title != opened.title or not sheet.base:
-        changes["title"] = _title(sheet, faults)
-    if not sheet.base:
-        changes["slug"] = sheet.slug.lower() or make_slug(sheet.title)
-        if sheet.slug and not is_slug(sheet.slug.lower()):
+    if draft.title != opened.title or not draft.base:
+        changes["title"] = _title(draft, faults)
+    if not draft.base:
+        changes["slug"] = draft.slug.lower() or make_slug(draft.title)
+        if draft.slug and not is_slug(draft.slug.lower()):
             faults["slug"] = SLUG_RULE
-    if (sheet.statement, sheet.pictures) != (opened.statement, opened.pictures):
-        changes["statement"] = _statement(sheet, store, faults)
-    if (sheet.solution, sheet.solution and sheet.solution_language) != (
+    if (draft.statement, draft.pictures) != (opened.statement, opened.pictures):
+        changes["statement"] = _statement(draft, store, faults)
+    if (draft.solution, draft.solution and draft.solution_language) != (
         opened.solution,
         opened.solution and opened.solution_language,
     ):
-        changes["solutions"] = _solutions(problem, sheet, store, extensions, faults)
+        changes["solutions"] = _solutions(problem, draft, store, extensions, faults)
     problem = problem.model_copy(update=changes)
-    problem = with_rows(problem, sheet, store, faults, has_new_model="solutions" in changes)
-    problem = with_comparison(problem, sheet, opened if sheet.base else None, store, faults)
-    problem = with_generator(problem, sheet, opened, store, extensions, faults)
-    problem = with_validator(problem, sheet, store, extensions, faults)
-    return problem.model_copy(update={"limits": _limits(problem, sheet, opened, store, faults)})
+    problem = with_rows(problem, draft, store, faults, has_new_model="solutions" in changes)
+    problem = with_comparison(problem, draft, opened if draft.base else None, store, faults)
+    problem = with_generator(problem, draft, opened, store, extensions, faults)
+    problem = with_validator(problem, draft, store, extensions, faults)
+    return problem.model_copy(update={"limits": _limits(problem, draft, opened, store, faults)})
 
 
 def is_slug(text: str) -> bool:
     return bool(re.fullmatch("[a-z0-9][a-z0-9_-]{0,63}", text))
 
 
-def render(sheet: Worksheet, store: FileStore, resources_url: str = "") -> tuple[str, Resources]:
+def render(draft: ProblemDraft, store: FileStore, resources_url: str = "") -> tuple[str, Resources]:
     """The statement as HTML, and what it asked for. A picture is at URL/DIGEST/NAME."""
     resources = Resources(
-        sheet.pictures,
-        lambda name: store.read(sheet.pictures[name]).decode("utf-8-sig", errors="replace"),
-        lambda name: f"{resources_url}/{sheet.pictures[name]}/file.{name.rpartition('.')[2]}",
+        draft.pictures,
+        lambda name: store.read(draft.pictures[name]).decode("utf-8-sig", errors="replace"),
+        lambda name: f"{resources_url}/{draft.pictures[name]}/file.{name.rpartition('.')[2]}",
     )
-    return render_text(sheet.statement_format, sheet.statement, resources), resources
+    return render_text(draft.statement_format, draft.statement, resources), resources
 
 
-def _title(sheet: Worksheet, faults: Faults) -> str:
-    title = " ".join(sheet.title.split())
+def _title(draft: ProblemDraft, faults: Faults) -> str:
+    title = " ".join(draft.title.split())
     if not 0 < len(title) <= MAX_TITLE_LENGTH:
         faults["title"] = f"Give it a title, of up to {MAX_TITLE_LENGTH} characters."
     return title
 
 
-def _statement(sheet: Worksheet, store: FileStore, faults: Faults) -> Statement | None:
-    source = sheet.statement.encode()
+def _statement(draft: ProblemDraft, store: FileStore, faults: Faults) -> Statement | None:
+    source = draft.statement.encode()
     if len(source) > MAX_STATEMENT_BYTES:
         faults["statement"] = f"The statement is over {MAX_STATEMENT_BYTES >> 20} MiB."
     if "statement" in faults or not source.strip():
         return None
     # Only the files that it shows are published.
-    files = {name: sheet.pictures[name] for name in sorted(render(sheet, store)[1].used)}
-    fields = {"format": sheet.statement_format, "source": store.add(source), "files": files}
+    files = {name: draft.pictures[name] for name in sorted(render(draft, store)[1].used)}
+    fields = {"format": draft.statement_format, "source": store.add(source), "files": files}
     return Statement.model_validate(fields)
 
 
 def _solutions(
-    problem: Problem, sheet: Worksheet, store: FileStore, extensions: Extensions, faults: Faults
+    problem: Problem, draft: ProblemDraft, store: FileStore, extensions: Extensions, faults: Faults
 ) -> tuple[Solution, ...]:
     former = model_solution(problem)
     others = tuple(solution for solution in problem.solutions if solution is not former)
-    if not sheet.solution.strip():
+    if not draft.solution.strip():
         return others
     try:
-        check_source(sheet.solution.encode())
+        check_source(draft.solution.encode())
     except BadSourceError as error:
         faults["solution"] = str(error)
-    endings = extensions.get(sheet.solution_language)
+    endings = extensions.get(draft.solution_language)
     if not endings:
         faults["solution_language"] = "Choose the solution's language."
-    digest = store.add(sheet.solution.encode())
+    digest = store.add(draft.solution.encode())
     stem, ending = "solution", endings[0] if endings else ""
     while any(other.program.name == stem + ending for other in others):
         stem = f"model-{stem}"
     name = stem + ending
     model = Solution(
-        program=Program(name=name, files={name: digest}, language=sheet.solution_language),
+        program=Program(name=name, files={name: digest}, language=draft.solution_language),
         expected="accepted",
         expectations=(Expectation(permitted=(Verdict.AC,)),),
         is_model=True,
@@ -119,21 +119,21 @@ def _solutions(
 
 
 def _limits(
-    problem: Problem, sheet: Worksheet, opened: Worksheet, store: FileStore, faults: Faults
+    problem: Problem, draft: ProblemDraft, opened: ProblemDraft, store: FileStore, faults: Faults
 ) -> Limits:
     changes: dict[str, int | None] = {}
-    if not sheet.time_s and any(solution.sets_time_limit for solution in problem.solutions):
+    if not draft.time_s and any(solution.sets_time_limit for solution in problem.solutions):
         changes["time_ms"] = None
-    elif sheet.time_s != opened.time_s or not sheet.base:
-        if seconds := _number(sheet.time_s, *TIME_RANGE_S):
+    elif draft.time_s != opened.time_s or not draft.base:
+        if seconds := _number(draft.time_s, *TIME_RANGE_S):
             changes["time_ms"] = int(seconds * 1000)
         else:
             faults["time_s"] = (
                 "Give {} to {} seconds, or add a model solution to set it by.".format(*TIME_RANGE_S)
             )
-    if sheet.memory_mib != opened.memory_mib or not sheet.base:
-        mib = _number(sheet.memory_mib, *MEMORY_RANGE_MIB)
-        if mib and sheet.memory_mib.isdecimal():
+    if draft.memory_mib != opened.memory_mib or not draft.base:
+        mib = _number(draft.memory_mib, *MEMORY_RANGE_MIB)
+        if mib and draft.memory_mib.isdecimal():
             changes["memory_mib"] = int(mib)
         else:
             faults["memory_mib"] = "Give a whole number from {} to {}.".format(*MEMORY_RANGE_MIB)

@@ -1,4 +1,4 @@
-"""Gives a problem the comparison or the checker that a worksheet asks for."""
+"""Gives a problem the comparison or the checker that a draft asks for."""
 
 from collections.abc import Container
 from contextlib import ExitStack
@@ -12,14 +12,18 @@ from problems.reading.testlib import gives_points, require_header
 from problems.reading.text import lacks_last_newline
 from problems.reading.tree import Tree
 from problems.store import FileStore
-from web.authoring.editor.draft import Comparison, Faults, Worksheet, model_solution
+from web.authoring.editor.draft import Comparison, Faults, ProblemDraft, model_solution
 from web.authoring.editor.uploads import HEADER_ENDINGS, readable
 
 
 def with_comparison(
-    problem: Problem, sheet: Worksheet, opened: Worksheet | None, store: FileStore, faults: Faults
+    problem: Problem,
+    draft: ProblemDraft,
+    opened: ProblemDraft | None,
+    store: FileStore,
+    faults: Faults,
 ) -> Problem:
-    wanted, former = sheet.comparison, opened.comparison if opened else Comparison(mode="")
+    wanted, former = draft.comparison, opened.comparison if opened else Comparison(mode="")
     if problem.interactor or wanted.mode == former.mode == "keep":
         return problem
     if wanted.mode == "checker":

@@ -79,7 +79,7 @@ class Validator(BaseModel):
     protocol: Literal["kattis", "testlib"] = "testlib"
 
 
-class Worksheet(BaseModel):
+class ProblemDraft(BaseModel):
     base: str = ""  # The version that it was opened on. Empty for a new problem.
     slug: str = ""
     title: str = ""
@@ -97,13 +97,13 @@ class Worksheet(BaseModel):
     warnings: list[str] = []  # From the files that were uploaded to it.
 
 
-def new_worksheet() -> Worksheet:
-    return Worksheet(rows=[Row(is_sample=True), Row()])
+def new_draft() -> ProblemDraft:
+    return ProblemDraft(rows=[Row(is_sample=True), Row()])
 
 
-def worksheet_of(version: str, store: FileStore, extensions: Extensions) -> Worksheet:
+def draft_of(version: str, store: FileStore, extensions: Extensions) -> ProblemDraft:
     problem = store.read_problem(version)
-    sheet = Worksheet(
+    draft = ProblemDraft(
         base=version,
         slug=problem.slug,
         title=problem.title,
@@ -121,16 +121,16 @@ def worksheet_of(version: str, store: FileStore, extensions: Extensions) -> Work
         ],
     )
     if (statement := problem.statement) and statement.format != "pdf":
-        sheet.statement = as_typed(store.read(statement.source).decode(errors="replace"))
-        sheet.statement_format, sheet.pictures = statement.format, dict(statement.files)
+        draft.statement = as_typed(store.read(statement.source).decode(errors="replace"))
+        draft.statement_format, draft.pictures = statement.format, dict(statement.files)
     if model := model_solution(problem):
-        sheet.solution, sheet.solution_language = _source_of(model.program, store, extensions)
+        draft.solution, draft.solution_language = _source_of(model.program, store, extensions)
     if search := problem.search:
         source, language = _source_of(search.generator, store, extensions)
         sizes = " ".join(map(str, search.sizes))
-        sheet.generator = Generator(source=source, language=language, sizes=sizes)
-    sheet.validator = validator_of(problem, store, extensions)[1]
-    return sheet
+        draft.generator = Generator(source=source, language=language, sizes=sizes)
+    draft.validator = validator_of(problem, store, extensions)[1]
+    return draft
 
 
 def validator_of(

@@ -8,22 +8,22 @@ from web.authoring.editor.draft import (
     Extensions,
     Faults,
     Generator,
+    ProblemDraft,
     Validator,
-    Worksheet,
     validator_of,
 )
 
 
 def with_generator(
     problem: Problem,
-    sheet: Worksheet,
-    opened: Worksheet,
+    draft: ProblemDraft,
+    opened: ProblemDraft,
     store: FileStore,
     extensions: Extensions,
     faults: Faults,
 ) -> Problem:
     """An imported generator keeps its arguments, and one of several files stays until replaced."""
-    search, typed, before = problem.search, sheet.generator, opened.generator
+    search, typed, before = problem.search, draft.generator, opened.generator
     if not typed.source.strip():
         search = None if before.source else search
     elif (typed.source, typed.language) != (before.source, before.language):
@@ -40,10 +40,10 @@ def with_generator(
 
 
 def with_validator(
-    problem: Problem, sheet: Worksheet, store: FileStore, extensions: Extensions, faults: Faults
+    problem: Problem, draft: ProblemDraft, store: FileStore, extensions: Extensions, faults: Faults
 ) -> Problem:
     """It replaces the one that the editor showed, and no other."""
-    typed, (former, shown) = sheet.validator, validator_of(problem, store, extensions)
+    typed, (former, shown) = draft.validator, validator_of(problem, store, extensions)
     if typed is None or typed == shown:
         return problem
     validators = [each for each in problem.input_validators if each is not former]

@@ -1,4 +1,4 @@
-"""Gives a problem the tests of a worksheet, inside the groups that it has."""
+"""Gives a problem the tests of a draft, inside the groups that it has."""
 
 import re
 from collections import defaultdict
@@ -9,20 +9,20 @@ from problems.model import BuiltinChecker, Group, Problem, Sample, Test
 from problems.reading.scores import share_evenly
 from problems.reading.text import normalise
 from problems.store import FileStore
-from web.authoring.editor.draft import Cell, Faults, Row, Worksheet, model_solution
+from web.authoring.editor.draft import Cell, Faults, ProblemDraft, Row, model_solution
 
 SAMPLE, SECRET = "sample", "secret"
 _SAME_POINTS = Decimal("1e-9")
 
 
 def with_rows(
-    problem: Problem, sheet: Worksheet, store: FileStore, faults: Faults, *, has_new_model: bool
+    problem: Problem, draft: ProblemDraft, store: FileStore, faults: Faults, *, has_new_model: bool
 ) -> Problem:
     former = {test.name: test for test in problem.tests}
     placing = _Placing(problem, faults)
     outcomes: dict[str, Test | None] = {}  # By former name. None: removed.
     added = []
-    for index, row in enumerate(sheet.rows):
+    for index, row in enumerate(draft.rows):
         before = former.get(row.origin)
         if row.is_removed and before:
             outcomes[before.name] = None
@@ -34,7 +34,7 @@ def with_rows(
         if problem.interactor:  # Its samples are dialogues, and its inputs the judge's secrets.
             test = test.model_copy(update={"is_sample": bool(before and before.is_sample)})
         if test.answer is None and (not before or before.answer or has_new_model):
-            test = test.model_copy(update={"needs_answer": _needs_answer(problem, sheet)})
+            test = test.model_copy(update={"needs_answer": _needs_answer(problem, draft)})
             if test.needs_answer and not model_solution(problem):
                 cause = "Type the answer, or add a model solution below to write it."
                 faults[f"test-{index}-answer"] = cause
@@ -65,9 +65,9 @@ def joinable_groups(problem: Problem) -> list[str]:
     ]
 
 
-def _needs_answer(problem: Problem, sheet: Worksheet) -> bool:
+def _needs_answer(problem: Problem, draft: ProblemDraft) -> bool:
     """Whether an empty answer is to be written. An author's checker may well do without."""
-    mode, checker = sheet.comparison.mode, problem.checker
+    mode, checker = draft.comparison.mode, problem.checker
     if problem.interactor:
         return False
     if mode == "keep" and isinstance(checker, BuiltinChecker):

@@ -1,4 +1,4 @@
-"""Takes uploaded files into a worksheet. They are stored at once, so a refusal loses none."""
+"""Takes uploaded files into a draft. They are stored at once, so a refusal loses none."""
 
 import posixpath
 import re
@@ -17,8 +17,8 @@ from problems.reading.text import normalise
 from problems.reading.tree import Tree, build_tree
 from problems.statements.resources import PICTURE_ENDINGS
 from problems.store import FileStore
-from web.authoring.editor.draft import Extensions, Row, Worksheet, as_typed, cell_of
-from web.core.errors import RefusalError
+from web.authoring.editor.draft import Extensions, ProblemDraft, Row, as_typed, cell_of
+from web.core.errors import UserError
 
 MAX_PICTURE_BYTES = 16 << 20
 MAX_FAULTS_SHOWN = 20
@@ -49,9 +49,9 @@ def store_picture(store: FileStore, upload: Upload, taken: dict[str, str]) -> st
     """Adds it to `taken`, and returns the name that it has there."""
     stem, ending = posixpath.splitext(upload.name)
     if ending.lower() not in PICTURE_ENDINGS:
-        raise RefusalError(f"{upload.name} is not a PNG, JPEG, SVG, GIF or WebP picture.")
+        raise UserError(f"{upload.name} is not a PNG, JPEG, SVG, GIF or WebP picture.")
     if not 0 < upload.size_bytes <= MAX_PICTURE_BYTES:
-        raise RefusalError(f"{upload.name} is empty, or over {MAX_PICTURE_BYTES >> 20} MiB.")
+        raise UserError(f"{upload.name} is empty, or over {MAX_PICTURE_BYTES >> 20} MiB.")
     digest = store.add_file(upload.path)
     name = re.sub(r"[^\w.-]+", "-", stem) + ending  # Markdown would trip on spaces and brackets.
     if taken.get(name, digest) != digest:
@@ -65,15 +65,17 @@ def picture_markup(name: str, statement_format: str) -> str:
     return forms.get(statement_format, f"![]({name})")
 
 
-def take_pictures(sheet: Worksheet, store: FileStore, uploads: Sequence[Upload]) -> None:
+def take_pictures(draft: ProblemDraft, store: FileStore, uploads: Sequence[Upload]) -> None:
     for upload in uploads:
-        name = store_picture(store, upload, sheet.pictures)
-        if name not in sheet.statement:
-            markup = picture_markup(name, sheet.statement_format)
-            sheet.statement = f"{sheet.statement.rstrip()}\n\n{markup}\n".lstrip()
+        name = store_picture(store, upload, draft.pictures)
+        if name not in draft.statement:
+            markup = picture_markup(name, draft.statement_format)
+            draft.statement = f"{draft.statement.rstrip()}\n\n{markup}\n".lstrip()
 
 
-def take_tests(sheet: Worksheet, store: FileStore, uploads: Sequence[Upload], group: str) -> None:
+def take_tests(
+    draft: ProblemDraft, store: FileStore, uploads: Sequence[Upload], group: str
+) -> None:
     """Pairs files and the contents of zips as an import of plain tests does."""
     faults = Faults()
     try:
@@ -91,13 +93,13 @@ def take_tests(sheet: Worksheet, store: FileStore, uploads: Sequence[Upload], gr
             ]
             reader.finish(store)
     except PackageError as error:
-        raise RefusalError(_listed(error.errors)) from None
+        raise UserError(_listed(error.errors)) from None
     names = name_cases(cases)
     has_samples = not all(case.is_sample for case in cases) or len(cases) == 1
-    sheet.rows = [row for row in sheet.rows if not row.is_blank]
+    draft.rows = [row for row in draft.rows if not row.is_blank]
     for case, given, answer in kept:
-        position = len(sheet.rows)
-        sheet.rows.append(
+        position = len(draft.rows)
+        draft.rows.append(
             Row(
                 label=names[case.input],
                 group=group,
@@ -106,40 +108,40 @@ def take_tests(sheet: Worksheet, store: FileStore, uploads: Sequence[Upload], gr
                 is_sample=case.is_sample and has_samples,
             )
         )
-    sheet.warnings += map(str, faults.warnings)
+    draft.warnings += map(str, faults.warnings)
 
 
-def take_checker(sheet: Worksheet, store: FileStore, uploads: Sequence[Upload]) -> None:
+def take_checker(draft: ProblemDraft, store: FileStore, uploads: Sequence[Upload]) -> None:
     """A new source takes the place of the old one. Headers stay until they are replaced."""
-    sheet.comparison.mode = "checker"
-    files = sheet.comparison.files
+    draft.comparison.mode = "checker"
+    files = draft.comparison.files
     if not all(upload.name.endswith(HEADER_ENDINGS) for upload in uploads):
         files = {name: digest for name, digest in files.items() if name.endswith(HEADER_ENDINGS)}
     for upload in uploads:
         if upload.size_bytes > MAX_CHECKER_BYTES:
-            raise RefusalError(f"{upload.name} is over {MAX_CHECKER_BYTES >> 20} MiB.")
+            raise UserError(f"{upload.name} is over {MAX_CHECKER_BYTES >> 20} MiB.")
         content = b"".join(normalise([upload.path.read_bytes()], set()))
         _require_source(content[:MAX_SOURCE_BYTES], upload.name)
         files = files | {upload.name: store.add(content)}
-    sheet.comparison.files = files
+    draft.comparison.files = files
 
 
-def take_solution(sheet: Worksheet, upload: Upload, extensions: Extensions) -> None:
+def take_solution(draft: ProblemDraft, upload: Upload, extensions: Extensions) -> None:
     with upload.path.open("rb") as file:
         content = file.read(MAX_SOURCE_BYTES + 1)
     _require_source(content, upload.name)
     try:
-        sheet.solution = as_typed(content.decode("utf-8-sig"))
+        draft.solution = as_typed(content.decode("utf-8-sig"))
     except UnicodeError:
-        raise RefusalError(f"{upload.name} is not UTF-8 text. Save it as UTF-8.") from None
-    sheet.solution_language = language_of(upload.name, extensions) or sheet.solution_language
+        raise UserError(f"{upload.name} is not UTF-8 text. Save it as UTF-8.") from None
+    draft.solution_language = language_of(upload.name, extensions) or draft.solution_language
 
 
 def _require_source(content: bytes, name: str) -> None:
     try:
         check_source(content, name)
     except BadSourceError as error:
-        raise RefusalError(f"{name}: {error}") from None
+        raise UserError(f"{name}: {error}") from None
 
 
 def _unpack(uploads: Iterable[Upload], faults: Faults, closing: ExitStack) -> dict[str, File]:

@@ -15,12 +15,12 @@ from web.accounts.users import WRONG_PASSWORDS, username_key
 from web.contests.changes import note_everything
 from web.contests.clock import lock_unfinalised
 from web.contests.registration.joining import check_room, official_row
-from web.contests.registration.people_list import Listed
-from web.contests.tables import Contest, Member, Participant
+from web.contests.registration.people_list import ListedPerson
+from web.contests.tables import Contest, Participant, TeamMember
 from web.core.errors import ConflictError
 from web.core.names import name_key, plain_words
 from web.core.spreadsheets.columns import RowFaultsError
-from web.stats.audit_log import record
+from web.stats.audit_log import audit
 
 MAX_MADE_USERNAME_LENGTH = 28
 
@@ -39,13 +39,15 @@ class _Entries:
     def __init__(self, db: Session, contest: Contest) -> None:
         named = (Participant.contest_id == contest.id, Participant.name_key.is_not(None))
         self.rows = {each.name_key: each for each in db.scalars(select(Participant).where(*named))}
-        official = (Member.contest_id == contest.id, ~Member.is_virtual)
-        members = db.execute(select(Member, User.username_key).join(User).where(*official)).all()
+        official = (TeamMember.contest_id == contest.id, ~TeamMember.is_virtual)
+        members = db.execute(
+            select(TeamMember, User.username_key).join(User).where(*official)
+        ).all()
         self.usernames = {username for _, username in members}
         self.sizes = Counter(member.participant_id for member, _ in members)
         self.names = {(member.participant_id, name_key(member.name)) for member, _ in members}
 
-    def fault(self, one: Listed, team_size: int) -> str:
+    def fault(self, one: ListedPerson, team_size: int) -> str:
         row = self.rows.get(name_key(one.row_name))
         if username_key(one.username) in self.usernames:
             return f"{one.username} is in this contest already."
@@ -60,7 +62,7 @@ class _Entries:
         return f"“{one.team}” is in this contest, and full." if is_full else ""
 
 
-def enrol(db: Session, user: User, contest: Contest, listed: Sequence[Listed]) -> list[Slip]:
+def enrol(db: Session, user: User, contest: Contest, listed: Sequence[ListedPerson]) -> list[Slip]:
     """All or nothing. Only a row that gives a username can mean an account that exists."""
     passwords = [made_up_password() for _ in listed]  # Before any lock is held.
     lock_unfinalised(db, contest)
@@ -80,7 +82,7 @@ def enrol(db: Session, user: User, contest: Contest, listed: Sequence[Listed]) -
         db.rollback()
         raise ConflictError("One of the usernames has just been taken. Send it again.") from None
     db.add_all(
-        Member(
+        TeamMember(
             contest_id=contest.id,
             user_id=account.id,
             is_virtual=False,
@@ -91,7 +93,7 @@ def enrol(db: Session, user: User, contest: Contest, listed: Sequence[Listed]) -
         for one, account, row, is_new in zip(listed, accounts, rows, are_new, strict=True)
     )
     deed = f"Entered {len(listed):,} from a list, {sum(are_new):,} of them with new accounts."
-    record(db, user, deed, contest.id)
+    audit(db, user, deed, contest.id)
     note_everything(db, contest)
     db.commit()
     return [
@@ -104,9 +106,13 @@ def enrol(db: Session, user: User, contest: Contest, listed: Sequence[Listed]) -
 
 def reissue(db: Session, user: User, contest: Contest, who: Participant | None) -> list[Slip]:
     """New passwords for the accounts that this contest's lists made: of one row, or of all."""
-    made_here = (Member.contest_id == contest.id, Member.is_from_list, User.role == Role.USER)
-    query = select(User, Participant, Member.name).join_from(Member, User)
-    query = query.join(Participant, Participant.id == Member.participant_id).where(*made_here)
+    made_here = (
+        TeamMember.contest_id == contest.id,
+        TeamMember.is_from_list,
+        User.role == Role.USER,
+    )
+    query = select(User, Participant, TeamMember.name).join_from(TeamMember, User)
+    query = query.join(Participant, Participant.id == TeamMember.participant_id).where(*made_here)
     if who:
         query = query.where(Participant.id == who.id)
     found = db.execute(query.order_by(Participant.name_key, User.username_key)).all()
@@ -119,12 +125,12 @@ def reissue(db: Session, user: User, contest: Contest, who: Participant | None) 
         slips.append(Slip(name, team, row.group_name, account.username, password))
     db.execute(delete(Token).where(Token.user_id.in_(query.with_only_columns(User.id))))
     WRONG_PASSWORDS.forgive(db, *(account.username_key for account, *_ in found))
-    record(db, user, f"Made new passwords for {f'“{who.name}”' if who else 'all'}.", contest.id)
+    audit(db, user, f"Made new passwords for {f'“{who.name}”' if who else 'all'}.", contest.id)
     db.commit()
     return slips
 
 
-def _row(contest: Contest, entries: _Entries, one: Listed, account: User) -> Participant:
+def _row(contest: Contest, entries: _Entries, one: ListedPerson, account: User) -> Participant:
     key = name_key(one.row_name)
     if key not in entries.rows:
         alone = None if one.team else account.username
@@ -134,7 +140,7 @@ def _row(contest: Contest, entries: _Entries, one: Listed, account: User) -> Par
     return row
 
 
-def _accounts(db: Session, listed: Sequence[Listed], hashes: Sequence[str]) -> list[User]:
+def _accounts(db: Session, listed: Sequence[ListedPerson], hashes: Sequence[str]) -> list[User]:
     given = {username_key(each.username) for each in listed if each.username}
     found = db.scalars(select(User).where(User.username_key.in_(given)))
     known = {each.username_key: each for each in found}
@@ -148,7 +154,7 @@ def _accounts(db: Session, listed: Sequence[Listed], hashes: Sequence[str]) -> l
         taken.add(username)
         return username
 
-    def account(one: Listed, password_hash: str) -> User:
+    def account(one: ListedPerson, password_hash: str) -> User:
         username = one.username or new_username(one.name or one.team)
         key = username_key(username)
         return known.get(key) or User(

@@ -9,14 +9,14 @@ from web.accounts.passwords import as_issued, made_up_code
 from web.accounts.tables import User
 from web.contests.changes import note_participant
 from web.contests.clock import lock
-from web.contests.participation import Seat, seat_in
+from web.contests.participation import Participation, participation_in
 from web.contests.public_ids import is_clics_id
-from web.contests.tables import Contest, Member, Participant
+from web.contests.tables import Contest, Participant, TeamMember
 from web.core.columns import utc_now
-from web.core.errors import ConflictError, ForbiddenError, RefusalError
+from web.core.errors import ConflictError, ForbiddenError, UserError
 from web.core.names import checked_name, name_key
 from web.core.rate_limits import RateLimit
-from web.core.standings.model import Kind
+from web.core.standings.model import ParticipantKind
 
 MAX_PARTICIPANTS = 20_000
 WRONG_CODES = RateLimit("wrong contest codes", 20, minutes=5)
@@ -34,39 +34,39 @@ def join(
 ) -> Participant:
     """Joining again changes nothing. A team's code stands for the invitation code too."""
     lock(db, contest)
-    seat = seat_in(db, contest, user)
-    if seat.official:
+    participation = participation_in(db, contest, user)
+    if participation.official:
         db.commit()
-        return seat.official
+        return participation.official
     if contest.is_over:
         raise ConflictError("The contest is over. You can still take it virtually.")
     if team_code.strip():
         participant = _team_with_room(db, contest, user, team_code)
     else:
-        _admit(db, seat, user, code)
+        _admit(db, participation, user, code)
         participant = _new_row(db, contest, user, team_name, group)
-    return _seat(db, user, participant)
+    return _add_member(db, user, participant)
 
 
 def start_virtual(db: Session, contest: Contest, user: User, code: str = "") -> Participant:
     lock(db, contest)
-    seat = seat_in(db, contest, user)
-    if seat.virtual:
+    participation = participation_in(db, contest, user)
+    if participation.virtual:
         raise ConflictError("You have already taken this contest virtually.")
     if not contest.is_over:
         raise ConflictError("A contest can be taken virtually once it is over.")
-    _admit(db, seat, user, code)
+    _admit(db, participation, user, code)
     participant = Participant(
-        contest_id=contest.id, kind=Kind.VIRTUAL, name=user.username, starts_at=utc_now()
+        contest_id=contest.id, kind=ParticipantKind.VIRTUAL, name=user.username, starts_at=utc_now()
     )
-    return _seat(db, user, participant)
+    return _add_member(db, user, participant)
 
 
 def official_row(contest: Contest, name: str, group: str, alone: str | None) -> Participant:
     """`alone` is the username of someone who competes as an individual."""
     return Participant(
         contest_id=contest.id,
-        kind=Kind.OFFICIAL,
+        kind=ParticipantKind.OFFICIAL,
         handle=alone if alone and is_clics_id(alone) else None,
         name=name,
         name_key=name_key(name),
@@ -76,7 +76,7 @@ def official_row(contest: Contest, name: str, group: str, alone: str | None) -> 
 
 
 def check_room(db: Session, contest: Contest, more: int, field: str | None = None) -> None:
-    on_board = (Participant.contest_id == contest.id, Participant.kind != Kind.VIRTUAL)
+    on_board = (Participant.contest_id == contest.id, Participant.kind != ParticipantKind.VIRTUAL)
     if (db.scalar(select(func.count()).where(*on_board)) or 0) + more > MAX_PARTICIPANTS:
         raise ConflictError(f"A board holds {MAX_PARTICIPANTS:,} rows at most.", field=field)
 
@@ -85,7 +85,7 @@ def _new_row(db: Session, contest: Contest, user: User, team_name: str, group: s
     group = checked_name(group, "the group’s name", "group", is_needed=False)
     name = checked_name(team_name, "the team’s name", "team_name", is_needed=False)
     if name and contest.team_size == 1:
-        raise RefusalError("This contest is for individuals, not teams.", field="team_name")
+        raise UserError("This contest is for individuals, not teams.", field="team_name")
     check_room(db, contest, 1)
     is_named = bool(name_key(name))
     name = name if is_named else user.username
@@ -97,14 +97,14 @@ def _new_row(db: Session, contest: Contest, user: User, team_name: str, group: s
     return official_row(contest, name, group, None if is_named else user.username)
 
 
-def _seat(db: Session, user: User, participant: Participant) -> Participant:
+def _add_member(db: Session, user: User, participant: Participant) -> Participant:
     db.add(participant)
     db.flush()
     db.add(
-        Member(
+        TeamMember(
             contest_id=participant.contest_id,
             user_id=user.id,
-            is_virtual=participant.kind is Kind.VIRTUAL,
+            is_virtual=participant.kind is ParticipantKind.VIRTUAL,
             participant_id=participant.id,
         )
     )
@@ -113,19 +113,21 @@ def _seat(db: Session, user: User, participant: Participant) -> Participant:
     return participant
 
 
-def _admit(db: Session, seat: Seat, user: User, code: str) -> None:
-    if seat.is_admitted:
+def _admit(db: Session, participation: Participation, user: User, code: str) -> None:
+    if participation.is_admitted:
         return
     WRONG_CODES.check(db, user.id)
     if not code.strip():
         raise ForbiddenError("This contest needs its invitation code.", field="code")
-    if not hmac.compare_digest(as_issued(code).encode(), seat.contest.invitation_code.encode()):
+    if not hmac.compare_digest(
+        as_issued(code).encode(), participation.contest.invitation_code.encode()
+    ):
         raise _wrong_code(db, user, "That is not this contest’s invitation code.", "code")
 
 
 def _team_with_room(db: Session, contest: Contest, user: User, team_code: str) -> Participant:
     if contest.team_size == 1:
-        raise RefusalError("This contest is for individuals, not teams.", field="team_code")
+        raise UserError("This contest is for individuals, not teams.", field="team_code")
     WRONG_CODES.check(db, user.id)
     has_code = (
         Participant.contest_id == contest.id,
@@ -134,7 +136,7 @@ def _team_with_room(db: Session, contest: Contest, user: User, team_code: str) -
     team = db.scalar(select(Participant).where(*has_code))
     if team is None:
         raise _wrong_code(db, user, "No team in this contest has that code.", "team_code")
-    size = db.scalar(select(func.count()).where(Member.participant_id == team.id)) or 0
+    size = db.scalar(select(func.count()).where(TeamMember.participant_id == team.id)) or 0
     if size >= contest.team_size:
         raise ConflictError(f"“{team.name}” is full: it has {size} members.", field="team_code")
     return team

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from web.accounts.users import USERNAME_RULE, is_username, username_key
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.names import MAX_NAME_LENGTH, name_key, one_line
 from web.core.spreadsheets.columns import Record, RowFaultsError, find_records
 
@@ -19,7 +19,7 @@ _HEADERS = {
 }
 
 
-class Listed(NamedTuple):
+class ListedPerson(NamedTuple):
     """One account. It has a name, a username or a team, and perhaps all three."""
 
     row_number: int
@@ -33,13 +33,13 @@ class Listed(NamedTuple):
         return self.team or self.name or self.username
 
 
-def read_list(rows: Sequence[Sequence[str]], team_size: int) -> list[Listed]:
+def read_list(rows: Sequence[Sequence[str]], team_size: int) -> list[ListedPerson]:
     records = find_records(rows, _HEADERS)
     listed = [_listed(each) for each in (_bare_names(rows) if records is None else records)]
     if not listed:
-        raise RefusalError("The list has a header row, but nobody beneath it.")
+        raise UserError("The list has a header row, but nobody beneath it.")
     if len(listed) > MAX_LISTED:
-        raise RefusalError(f"A list may have {MAX_LISTED:,} people. Send it in parts.")
+        raise UserError(f"A list may have {MAX_LISTED:,} people. Send it in parts.")
     if faults := _faults(listed, team_size):
         raise RowFaultsError(faults)
     return listed
@@ -48,7 +48,7 @@ def read_list(rows: Sequence[Sequence[str]], team_size: int) -> list[Listed]:
 def _bare_names(rows: Sequence[Sequence[str]]) -> list[Record]:
     filled = [(n, [cell for cell in row if name_key(cell)]) for n, row in enumerate(rows, 1)]
     if number := next((n for n, cells in filled if len(cells) > 1), None):
-        raise RefusalError(
+        raise UserError(
             f"Row {number} has several columns, and no header row says what they are. Add one, "
             "from: name, username, team, group. Put quotation marks round a name with a comma."
         )
@@ -56,16 +56,16 @@ def _bare_names(rows: Sequence[Sequence[str]]) -> list[Record]:
     return [Record(n, blank | {"name": cells[0]}) for n, cells in filled if cells]
 
 
-def _listed(record: Record) -> Listed:
+def _listed(record: Record) -> ListedPerson:
     cells = {key: one_line(cell) for key, cell in record.cells.items()}
     name = cells["name"] or f"{cells['first']} {cells['last']}".strip()
-    return Listed(record.row_number, name, cells["username"], cells["team"], cells["group"])
+    return ListedPerson(record.row_number, name, cells["username"], cells["team"], cells["group"])
 
 
-def _faults(listed: list[Listed], team_size: int) -> list[tuple[int, str]]:
+def _faults(listed: list[ListedPerson], team_size: int) -> list[tuple[int, str]]:
     faults = []
-    by_username: dict[str, Listed] = {}
-    by_row_name: dict[str, list[Listed]] = {}
+    by_username: dict[str, ListedPerson] = {}
+    by_row_name: dict[str, list[ListedPerson]] = {}
     for each in listed:
         mates = by_row_name.setdefault(name_key(each.row_name), [])
         first = by_username.setdefault(username_key(each.username), each) if each.username else each
@@ -86,7 +86,7 @@ def _faults(listed: list[Listed], team_size: int) -> list[tuple[int, str]]:
     return faults
 
 
-def _clash(one: Listed, mates: list[Listed], team_size: int) -> str:
+def _clash(one: ListedPerson, mates: list[ListedPerson], team_size: int) -> str:
     for mate in mates:
         is_same_person = name_key(one.name) == name_key(mate.name) and not one.username
         if not (one.team and mate.team) or is_same_person:

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from web.contests.tables import Contest
 from web.core.columns import utc_now
 from web.core.standings.board import Board
-from web.core.standings.contest_data import Field, View
+from web.core.standings.contest_data import ContestData, View
 from web.core.standings.model import MINUTE_MS, Cell, Row
 from web.core.standings.scoring import UNTRIED, ranked
 
@@ -75,8 +75,8 @@ def _is_past_freeze(contest: Contest, view: View) -> bool:
     return view.before_ms is None or timedelta(milliseconds=view.before_ms) >= freeze
 
 
-class Wall:
-    def __init__(self, field: Field, view: View) -> None:
+class ScoreboardCache:
+    def __init__(self, field: ContestData, view: View) -> None:
         self.board = Board(field, view)
         self._changes = self._rows_digest = 0
         # The latest changed is last. A row that has left the board stays, with no text.
@@ -92,8 +92,8 @@ class Wall:
         if self.board.refresh(entrant_id, *task_ids):
             self._write_row(entrant_id)
 
-    def moved(self, view: View, differing: Mapping[str, Iterable[str]]) -> "Wall":
-        """The wall of a view that differs only in these entrants' cells for these tasks."""
+    def moved(self, view: View, differing: Mapping[str, Iterable[str]]) -> "ScoreboardCache":
+        """The scoreboard of a view that differs only in these entrants' cells for these tasks."""
         twin = copy(self)
         twin.board, twin._rows = self.board.twin(view), self._rows.copy()
         twin._changes_at_tag = self._changes_at_tag.copy()

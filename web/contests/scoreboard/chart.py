@@ -6,45 +6,51 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-from web.contests.participation import Seat
+from web.contests.participation import Participation
 from web.contests.scoreboard.cache import cell_data, row_data, to_json
 from web.contests.scoreboard.live import LiveContest
 from web.core.columns import utc_now
 from web.core.spreadsheets.writing import csv_bytes
-from web.core.standings.contest_data import Field, View
-from web.core.standings.history import Step, climb, reveal
-from web.core.standings.model import MINUTE_MS, Cell, Entrant, Kind, Row, Scoring
+from web.core.standings.contest_data import ContestData, View
+from web.core.standings.history import Step, progress, resolve
+from web.core.standings.model import MINUTE_MS, Cell, Entrant, ParticipantKind, Row, Scoring
 
 CHARTED_LEADERS = 8
 
 Value = str | int | Decimal | None
 
 
-def virtual_minute(seat: Seat) -> int | None:
+def virtual_minute(participation: Participation) -> int | None:
     """Of the viewer's virtual run, while it lasts."""
-    if not (seat.virtual and seat.is_competing):
+    if not (participation.virtual and participation.is_competing):
         return None
-    return (utc_now() - seat.starts_at) // timedelta(minutes=1)
+    return (utc_now() - participation.starts_at) // timedelta(minutes=1)
 
 
-def own_standing(live: LiveContest, seat: Seat, minute: int | None) -> dict[str, Any]:
+def own_standing(
+    live: LiveContest, participation: Participation, minute: int | None
+) -> dict[str, Any]:
     """With the viewer's true verdicts, so it is for them alone."""
-    entrant = live.field.entrants.get(seat.participant.public_id) if seat.participant else None
+    entrant = (
+        live.field.entrants.get(participation.participant.public_id)
+        if participation.participant
+        else None
+    )
     if entrant is None or not entrant.is_ranked:
-        return {"row": None, "climb": [], "virtual_minute": virtual_minute(seat)}
+        return {"row": None, "climb": [], "virtual_minute": virtual_minute(participation)}
     view = View(before_ms=None if minute is None else minute * MINUTE_MS)
     return {
         "row": row_data(live.field.row(entrant, view)),
         "climb": _climb_data(live.field, entrant, view),
-        "virtual_minute": virtual_minute(seat),
+        "virtual_minute": virtual_minute(participation),
     }
 
 
 def chart_json(live: LiveContest, view: View, group: str) -> str:
-    wall = live.wall(view)
+    scoreboard = live.scoreboard(view)
 
     def draw() -> str:
-        rows = (row for _, row in wall.ranking(live.contest) if row.solved or row.score)
+        rows = (row for _, row in scoreboard.ranking(live.contest) if row.solved or row.score)
         entrants = (row.entrant for row in rows if group in ("", row.entrant.group))
         leaders = [
             {"id": each.id, "name": each.name, "climb": _climb_data(live.field, each, view)}
@@ -52,12 +58,16 @@ def chart_json(live: LiveContest, view: View, group: str) -> str:
         ]
         return to_json({"leaders": leaders})
 
-    return wall.kept(live.contest, ("chart", group), draw)
+    return scoreboard.kept(live.contest, ("chart", group), draw)
 
 
 def reveal_json(live: LiveContest) -> str:
     """The frozen board, and the steps from it to the true one."""
-    contest, frozen, true = live.contest, live.wall(View(is_frozen=True)), live.wall(View())
+    contest, frozen, true = (
+        live.contest,
+        live.scoreboard(View(is_frozen=True)),
+        live.scoreboard(View()),
+    )
 
     def tell() -> str:
         entrants = (row.entrant for row in frozen.board.rows.values())
@@ -66,7 +76,7 @@ def reveal_json(live: LiveContest) -> str:
         story = {
             "tie_order": [each.id for each in by_name],
             "first_solvers": [column.first_solvers() for column in true.board.columns],
-            "steps": [_step_data(step) for step in reveal(live.field)],
+            "steps": [_step_data(step) for step in resolve(live.field)],
         }
         return f'{to_json(story)[:-1]},"board":{frozen.document(contest)}}}'
 
@@ -74,7 +84,7 @@ def reveal_json(live: LiveContest) -> str:
 
 
 def board_csv(live: LiveContest, view: View) -> bytes:
-    wall, rules = live.wall(view), live.field.rules
+    scoreboard, rules = live.scoreboard(view), live.field.rules
     is_icpc = rules.scoring is Scoring.ICPC
     tasks = rules.tasks if live.contest.has_started else ()
 
@@ -86,7 +96,7 @@ def board_csv(live: LiveContest, view: View) -> bytes:
     def of_row(rank: int, row: Row) -> list[Value]:
         who = row.entrant
         return [
-            *(rank, who.name, who.group, "yes" if who.kind is Kind.GHOST else "no"),
+            *(rank, who.name, who.group, "yes" if who.kind is ParticipantKind.GHOST else "no"),
             *((row.solved, row.penalty_minutes) if is_icpc else (row.score,)),
             *(value for cell in row.cells[: len(tasks)] for value in of_cell(cell)),
         ]
@@ -98,14 +108,16 @@ def board_csv(live: LiveContest, view: View) -> bytes:
             *(("Solved", "Penalty") if is_icpc else ("Score",)),
             *(f"{task.label} {part}" for task in tasks for part in parts),
         ]
-        yield from (of_row(rank, row) for rank, row in wall.ranking(live.contest))
+        yield from (of_row(rank, row) for rank, row in scoreboard.ranking(live.contest))
 
-    return wall.kept(live.contest, "csv", lambda: csv_bytes(lines()))
+    return scoreboard.kept(live.contest, "csv", lambda: csv_bytes(lines()))
 
 
-def _climb_data(field: Field, entrant: Entrant, view: View) -> list[tuple[int, int | Decimal]]:
+def _climb_data(
+    field: ContestData, entrant: Entrant, view: View
+) -> list[tuple[int, int | Decimal]]:
     is_icpc = field.rules.scoring is Scoring.ICPC
-    rises = climb(field, entrant, view)
+    rises = progress(field, entrant, view)
     return [(at_ms, row.solved if is_icpc else row.score) for at_ms, row in rises]
 
 

@@ -13,19 +13,19 @@ from sqlalchemy.orm import Session
 
 from problems.model import Problem
 from web.contests.changes import last_local_commit
-from web.contests.problems import slots_of
-from web.contests.scoreboard.cache import Wall
+from web.contests.problems import problems_of
+from web.contests.scoreboard.cache import ScoreboardCache
 from web.contests.scoreboard.loading import MILLISECOND, Reader, rules_of
 from web.contests.tables import Contest
 from web.core.columns import utc_now
 from web.core.database import open_session
 from web.core.errors import NotFoundError
-from web.core.standings.contest_data import Field, View
+from web.core.standings.contest_data import ContestData, View
 from web.core.standings.model import MINUTE_MS, Attempt
 
 TRUSTED_FOR_S = 0.5  # How long another server's change may go unseen.
 CACHED_CONTESTS = 32
-CACHED_PAST_WALLS = 8
+CACHED_PAST_SCOREBOARDS = 8
 
 _CONTEST = select(Contest).where(Contest.slug == bindparam("slug"))
 
@@ -35,10 +35,10 @@ class LiveContest:
 
     def __init__(self, db: Session, contest: Contest, manifest: Callable[[str], Problem]) -> None:
         self.contest = contest
-        self.slots = slots_of(db, contest)
-        self.field = Field(rules_of(contest, self.slots, manifest))
-        self._reader = Reader(contest, self.slots)
-        self._walls: dict[View, Wall] = {}
+        self.problems = problems_of(db, contest)
+        self.field = ContestData(rules_of(contest, self.problems, manifest))
+        self._reader = Reader(contest, self.problems)
+        self._scoreboards: dict[View, ScoreboardCache] = {}
         self._cells_by_minute: defaultdict[int, set[tuple[str, str]]] = defaultdict(set)
         self._read(db, None)
         self._to_come = sorted(self._reader.ghost_attempts(db), reverse=True)
@@ -57,13 +57,13 @@ class LiveContest:
             return View(is_frozen)
         return View(is_frozen, minute * MINUTE_MS)
 
-    def wall(self, view: View) -> Wall:
-        wall = self._walls.pop(view, None) or self._new_wall(view)
-        self._walls[view] = wall  # The most recently used is last.
-        past = [each for each in self._walls if each.before_ms is not None]
-        if len(past) > CACHED_PAST_WALLS:
-            del self._walls[past[0]]
-        return wall
+    def scoreboard(self, view: View) -> ScoreboardCache:
+        scoreboard = self._scoreboards.pop(view, None) or self._new_scoreboard(view)
+        self._scoreboards[view] = scoreboard  # The most recently used is last.
+        past = [each for each in self._scoreboards if each.before_ms is not None]
+        if len(past) > CACHED_PAST_SCOREBOARDS:
+            del self._scoreboards[past[0]]
+        return scoreboard
 
     def catch_up(self, db: Session, contest: Contest) -> None:
         if contest.revision != self.contest.revision:
@@ -77,11 +77,11 @@ class LiveContest:
             self.field.record(attempt)
             self._refresh(attempt)
 
-    def _new_wall(self, view: View) -> Wall:
+    def _new_scoreboard(self, view: View) -> ScoreboardCache:
         """One step of the time slider costs only the attempts that it passes."""
-        alike = [each for each in self._walls if each.is_frozen == view.is_frozen]
+        alike = [each for each in self._scoreboards if each.is_frozen == view.is_frozen]
         if view.before_ms is None or not alike:
-            return Wall(self.field, view)
+            return ScoreboardCache(self.field, view)
         wanted_ms, now_ms = view.before_ms, min(self.elapsed_ms, self.field.rules.duration_ms)
         nearest = min(alike, key=lambda each: abs(_cut_ms(each, now_ms) - wanted_ms))
         from_ms, to_ms = sorted((wanted_ms, _cut_ms(nearest, inf)))
@@ -90,23 +90,23 @@ class LiveContest:
             if from_ms - MINUTE_MS < minute * MINUTE_MS < to_ms:
                 for entrant_id, task_id in cells:
                     differing[entrant_id].add(task_id)
-        return self._walls[nearest].moved(view, differing)
+        return self._scoreboards[nearest].moved(view, differing)
 
     def _read(self, db: Session, after_revision: int | None) -> None:
         entrants, attempts = self._reader.read(db, after_revision)
         for entrant in entrants:
             self.field.enter(entrant)
-            for wall in self._walls.values():
-                wall.refresh(entrant.id)
+            for scoreboard in self._scoreboards.values():
+                scoreboard.refresh(entrant.id)
         for attempt, is_ignored in attempts:
             (self.field.forget if is_ignored else self.field.record)(attempt)
             self._refresh(attempt)
 
     def _refresh(self, attempt: Attempt) -> None:
         self._cells_by_minute[attempt.at_ms // MINUTE_MS].add((attempt.entrant_id, attempt.task_id))
-        for view, wall in self._walls.items():
+        for view, scoreboard in self._scoreboards.items():
             if attempt.at_ms < _cut_ms(view, inf):
-                wall.refresh(attempt.entrant_id, attempt.task_id)
+                scoreboard.refresh(attempt.entrant_id, attempt.task_id)
 
 
 def _cut_ms(view: View, of_the_present: float) -> float:

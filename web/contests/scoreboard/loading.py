@@ -10,17 +10,17 @@ from sqlalchemy.orm import Session
 from checkers.outcome import Verdict
 from judge.points import best_score
 from problems.model import Problem
-from web.contests.problems import Slot
+from web.contests.problems import LabelledProblem
 from web.contests.tables import BoardChange, Contest, GhostAttempt, Participant
 from web.core.standings.model import (
     MINUTE_MS,
     Attempt,
+    BoardProblem,
     Entrant,
     Outcome,
     Rules,
     Scoring,
     Subtasks,
-    Task,
 )
 from web.core.standings.subtasks import REST
 from web.submissions.tables import IS_CURRENT, Judging, Submission
@@ -67,16 +67,18 @@ _CHANGED_PARTICIPANTS = select(Participant).where(
 )
 
 
-def rules_of(contest: Contest, slots: list[Slot], manifest: Callable[[str], Problem]) -> Rules:
+def rules_of(
+    contest: Contest, problems: list[LabelledProblem], manifest: Callable[[str], Problem]
+) -> Rules:
     tasks = tuple(
-        Task(
-            slot.public_id,
-            slot.label,
-            slot.listing.title,
-            best_score(manifest(slot.listing.version)),
-            slot.score_places,
+        BoardProblem(
+            labelled.public_id,
+            labelled.label,
+            labelled.record.title,
+            best_score(manifest(labelled.record.version)),
+            labelled.score_places,
         )
-        for slot in slots
+        for labelled in problems
     )
     freeze = contest.freezes_at - contest.starts_at if contest.freezes_at else None
     return Rules(
@@ -99,9 +101,9 @@ def outcome_of(contest: Contest, verdict: Verdict | None, solved: bool) -> Outco
 class Reader:
     """Reads one edition of a contest: all of it, or what changed after a revision."""
 
-    def __init__(self, contest: Contest, slots: list[Slot]) -> None:
-        self._contest, self._slots = contest, slots
-        self._task_ids = {slot.listing.id: slot.public_id for slot in slots}
+    def __init__(self, contest: Contest, problems: list[LabelledProblem]) -> None:
+        self._contest, self._problems = contest, problems
+        self._task_ids = {labelled.record.id: labelled.public_id for labelled in problems}
         self._participants: dict[int, Participant] = {}
 
     def read(
@@ -134,11 +136,11 @@ class Reader:
         rows = db.execute(
             select(*columns, ghost.score)
             .join(Participant)
-            .where(Participant.contest_id == self._contest.id, ghost.position < len(self._slots))
+            .where(Participant.contest_id == self._contest.id, ghost.position < len(self._problems))
         )
         for at_ms, number, participant_id, position, outcome, score in rows:
             if who := self._participants.get(participant_id):
-                task_id = self._slots[position].public_id
+                task_id = self._problems[position].public_id
                 yield Attempt(at_ms, number, who.public_id, task_id, outcome, ((REST, score),))
 
     def _attempt(self, row: Any) -> Attempt:

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from web.contests.scoreboard.live import LiveContest
 from web.contests.scoreboard.loading import outcome_of
 from web.contests.tables import Participant
-from web.core.standings.contest_data import Field, View
+from web.core.standings.contest_data import ContestData, View
 from web.core.standings.model import Attempt, Row
 from web.core.standings.scoring import ranked
 from web.core.standings.subtasks import REST
@@ -30,9 +30,9 @@ def moves(db: Session, live: LiveContest, changed: Sequence[Comparison]) -> list
     field, proposed = live.field, {each.submission.id: each.proposed for each in changed}
     concerned = {each.submission.participant_id for each in changed}
     in_contest = db.scalars(select(Participant).where(Participant.contest_id == live.contest.id))
-    old_rows = dict(live.wall(View()).board.rows)
+    old_rows = dict(live.scoreboard(View()).board.rows)
     ids = [each.public_id for each in in_contest if each.id in concerned]
-    after = Field(field.rules)
+    after = ContestData(field.rules)
 
     def rejudged(attempt: Attempt) -> Attempt:
         if (judging := proposed.get(attempt.number)) is None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 
 MAX_TITLE_ROWS = 30
 _QUOTED_FAULTS = 3
@@ -18,7 +18,7 @@ class Record:
     cells: dict[str, str]
 
 
-class RowFaultsError(RefusalError):
+class RowFaultsError(UserError):
     """`faults` has each row's number and cause. The text quotes the first few."""
 
     def __init__(self, faults: Iterable[tuple[int, str]], *, field: str | None = None) -> None:
@@ -80,7 +80,7 @@ def _place_columns(number: int, header: list[str], meanings: Mapping[str, str]) 
     for index, cell in enumerate(header):
         name = meanings.get(_key(cell))
         if name is not None and places.setdefault(name, index) != index:
-            raise RefusalError(
+            raise UserError(
                 f"Row {number}: the columns “{header[places[name]]}” and “{cell}” mean the same. "
                 "Rename or remove one of them."
             )

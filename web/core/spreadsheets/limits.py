@@ -1,6 +1,6 @@
 """How large a sheet may be."""
 
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 
 MAX_SHEET_BYTES = 10 << 20
 MAX_UNPACKED_BYTES = 32 << 20
@@ -10,7 +10,7 @@ MAX_CELLS = 1_000_000
 
 def check_extent(row_count: int, cell_count: int) -> None:
     if row_count > MAX_ROWS or cell_count > MAX_CELLS:
-        raise RefusalError(
+        raise UserError(
             f"The table is too large: the limits are {MAX_ROWS:,} rows and {MAX_CELLS:,} cells. "
             "Copy the rows and columns that matter into a new file."
         )

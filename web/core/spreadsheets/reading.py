@@ -6,7 +6,7 @@ import re
 from itertools import groupby
 from pathlib import PurePath
 
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.spreadsheets.limits import MAX_ROWS, MAX_SHEET_BYTES, check_extent
 
 _DELIMITERS = "\t;,"  # On a tie the first wins: names hold commas more often than tabs.
@@ -25,10 +25,10 @@ def read_sheet(content: bytes, file_name: str = "") -> list[list[str]]:
     """
     name = PurePath(file_name).name or "The file"
     if len(content) > MAX_SHEET_BYTES:
-        raise RefusalError(f"{name} is too large: the limit is {MAX_SHEET_BYTES >> 20} MiB.")
+        raise UserError(f"{name} is too large: the limit is {MAX_SHEET_BYTES >> 20} MiB.")
     for signature, kind in _OTHER_FORMATS.items():
         if content.startswith(signature):
-            raise RefusalError(f"{name} is {kind}. {_SAVE_AS}")
+            raise UserError(f"{name} is {kind}. {_SAVE_AS}")
     if is_workbook(content):
         from web.core.spreadsheets.workbook import (  # Slow to import.
             NotWorkbookError,
@@ -38,11 +38,11 @@ def read_sheet(content: bytes, file_name: str = "") -> list[list[str]]:
         try:
             rows = read_workbook(content)
         except NotWorkbookError as error:
-            raise RefusalError(f"{name} is not an xlsx file, or is damaged. {_SAVE_AS}") from error
+            raise UserError(f"{name} is not an xlsx file, or is damaged. {_SAVE_AS}") from error
     else:
         rows, _ = read_csv(_decode(content, name))
     if not any(cell.strip() for row in rows for cell in row):
-        raise RefusalError(f"{name} is empty.")
+        raise UserError(f"{name} is empty.")
     return rows
 
 
@@ -55,9 +55,9 @@ def _decode(content: bytes, name: str) -> str:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise RefusalError(f"{name} is not UTF-8 text (see line {line}). {_SAVE_AS}") from error
+        raise UserError(f"{name} is not UTF-8 text (see line {line}). {_SAVE_AS}") from error
     if "\0" in text:
-        raise RefusalError(f"{name} is not UTF-8 text. {_SAVE_AS}")
+        raise UserError(f"{name} is not UTF-8 text. {_SAVE_AS}")
     return text
 
 
@@ -81,7 +81,7 @@ def read_csv(text: str) -> tuple[list[list[str]], str]:
             cell_count += len(row)
             check_extent(len(rows), cell_count)
     except csv.Error as error:
-        raise RefusalError(
+        raise UserError(
             f"Row {len(rows) + 1} has a quotation mark that is not closed, text after a closing "
             f"one, or a cell of more than {csv.field_size_limit():,} characters."
         ) from error

@@ -13,7 +13,7 @@ import openpyxl
 from openpyxl.cell import MergedCell
 from openpyxl.utils import range_boundaries
 
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.spreadsheets.limits import MAX_CELLS, MAX_ROWS, MAX_UNPACKED_BYTES, check_extent
 
 MAX_PARTS = 1000
@@ -43,15 +43,15 @@ def edit_workbook(content: bytes, edits: Mapping[tuple[int, int], str | Decimal]
         for (number, index), value in edits.items():
             cell = book[title].cell(number, index + 1)
             if isinstance(cell, MergedCell):
-                raise RefusalError(f"The cell {cell.coordinate} is merged with another. Split it.")
+                raise UserError(f"The cell {cell.coordinate} is merged with another. Split it.")
             cell.value = None if value == "" else value
             if cell.data_type == "f":  # Text that starts with "=".
                 cell.data_type = "s"
         book.save(saved)
-    except RefusalError:
+    except UserError:
         raise
     except Exception as error:
-        raise RefusalError("The workbook cannot be edited. Save it as “CSV UTF-8”.") from error
+        raise UserError("The workbook cannot be edited. Save it as “CSV UTF-8”.") from error
     return saved.getvalue()
 
 
@@ -78,12 +78,12 @@ def _only_sheet(content: bytes) -> tuple[str, list[list[str]]]:
             sheet.reset_dimensions()  # Some programs state a wrong size.
             if sheet.sheet_state == "visible" and (rows := _read_rows(sheet.rows, budget)):
                 found[sheet.title] = rows
-    except RefusalError:
+    except UserError:
         raise
     except Exception as error:  # On a damaged file, openpyxl lets errors of any kind through.
         raise NotWorkbookError from error
     if len(found) > 1:
-        raise RefusalError(
+        raise UserError(
             f"The workbook has {len(found)} sheets with data ({', '.join(list(found)[:5])}). "
             "Hide or delete the others, or save the right one as “CSV UTF-8”."
         )
@@ -96,7 +96,7 @@ def _unpacked(content: bytes) -> io.BytesIO:
     with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(copy, "w") as target:
         parts = {part.filename: part for part in source.infolist()}.values()
         if len(parts) > MAX_PARTS or sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
-            raise RefusalError(
+            raise UserError(
                 f"The workbook is too large: it may unpack to {MAX_UNPACKED_BYTES >> 20} MiB in "
                 f"{MAX_PARTS:,} parts. Save the sheet as “CSV UTF-8”."
             )
@@ -115,7 +115,7 @@ class _Budget:
     def spend(self, cell_count: int) -> None:
         self._cell_count += max(cell_count, 1)
         if self._cell_count > _MAX_SCANNED_CELLS:
-            raise RefusalError(
+            raise UserError(
                 f"The workbook spans more than {_MAX_SCANNED_CELLS:,} cells, empty ones included, "
                 "which is the limit. Copy the table into a new file."
             )

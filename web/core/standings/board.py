@@ -4,7 +4,7 @@ from bisect import bisect_left, insort
 from copy import copy
 from itertools import takewhile
 
-from web.core.standings.contest_data import Field, View, is_on_board
+from web.core.standings.contest_data import ContestData, View, is_on_board
 from web.core.standings.model import ZERO, Cell, Row
 from web.core.standings.scoring import UNTRIED, score_row
 
@@ -57,7 +57,7 @@ def _move(times: list[tuple[int, str]], who: str, old_ms: int | None, new_ms: in
 
 
 class Board:
-    def __init__(self, field: Field, view: View) -> None:
+    def __init__(self, field: ContestData, view: View) -> None:
         self.field, self.view = field, view
         self.rows: dict[str, Row] = {}
         self.columns = [Column() for _ in field.rules.tasks]

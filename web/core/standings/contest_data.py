@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from web.core.standings.model import Attempt, Cell, Entrant, Kind, Outcome, Row, Rules, Task
+from web.core.standings.model import (
+    Attempt,
+    BoardProblem,
+    Cell,
+    Entrant,
+    Outcome,
+    ParticipantKind,
+    Row,
+    Rules,
+)
 from web.core.standings.scoring import UNTRIED, score_cell, score_row
 
 
@@ -12,7 +21,7 @@ class View(NamedTuple):
     before_ms: int | None = None  # Later attempts have not happened yet.
 
 
-class Field:
+class ContestData:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.entrants: dict[str, Entrant] = {}
@@ -29,7 +38,7 @@ class Field:
     def forget(self, attempt: Attempt) -> None:
         self._attempts.get((attempt.entrant_id, attempt.task_id), {}).pop(attempt.number, None)
 
-    def attempts(self, entrant: Entrant, task: Task, view: View) -> list[Attempt]:
+    def attempts(self, entrant: Entrant, task: BoardProblem, view: View) -> list[Attempt]:
         """Those that count, in order, as the view shows them."""
         end_ms = self.rules.duration_ms + entrant.extra_ms
         if view.before_ms is not None:
@@ -43,7 +52,7 @@ class Field:
             if 0 <= attempt.at_ms < end_ms
         ]
 
-    def cell(self, entrant: Entrant, task: Task, view: View) -> Cell:
+    def cell(self, entrant: Entrant, task: BoardProblem, view: View) -> Cell:
         if (entrant.id, task.id) not in self._attempts:
             return UNTRIED
         return score_cell(self.rules, task, self.attempts(entrant, task, view))
@@ -58,4 +67,4 @@ class Field:
 
 
 def is_on_board(entrant: Entrant) -> bool:
-    return entrant.is_ranked and entrant.kind is not Kind.VIRTUAL
+    return entrant.is_ranked and entrant.kind is not ParticipantKind.VIRTUAL

@@ -4,7 +4,7 @@ from bisect import insort
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from web.core.standings.contest_data import Field, View
+from web.core.standings.contest_data import ContestData, View
 from web.core.standings.model import Entrant, Row
 from web.core.standings.scoring import UNTRIED, listing_order, score_cell, score_row
 
@@ -14,7 +14,7 @@ class Step(NamedTuple):
     place: int | None  # Of the cell that was opened. None: the row is settled where it stands.
 
 
-def climb(field: Field, entrant: Entrant, view: View) -> list[tuple[int, Row]]:
+def progress(field: ContestData, entrant: Entrant, view: View) -> list[tuple[int, Row]]:
     """The row at each time that its standing rose."""
     rules, events = field.rules, []
     for place, task in enumerate(rules.tasks):
@@ -32,7 +32,7 @@ def climb(field: Field, entrant: Entrant, view: View) -> list[tuple[int, Row]]:
     return rises
 
 
-def reveal(field: Field) -> Iterator[Step]:
+def resolve(field: ContestData) -> Iterator[Step]:
     """From the frozen board to the true one: always the lowest open row, from left to right."""
     final = {row.entrant.id: row for row in field.rows(View())}
     unsettled = sorted(field.rows(View(is_frozen=True)), key=listing_order)

@@ -24,13 +24,13 @@ class Outcome(StrEnum):
     FREE = "free"  # Rejected at no cost.
 
 
-class Kind(StrEnum):
+class ParticipantKind(StrEnum):
     OFFICIAL = "official"
     GHOST = "ghost"  # Replayed from another contest's feed.
     VIRTUAL = "virtual"  # On their own clock, afterwards. Only they see their row.
 
 
-class Task(NamedTuple):
+class BoardProblem(NamedTuple):
     id: str
     label: str
     title: str
@@ -41,7 +41,7 @@ class Task(NamedTuple):
 @dataclass(frozen=True)
 class Rules:
     scoring: Scoring
-    tasks: tuple[Task, ...]
+    tasks: tuple[BoardProblem, ...]
     duration_ms: int
     freeze_ms: int | None = None
     penalty_minutes: int = 20
@@ -51,7 +51,7 @@ class Entrant(NamedTuple):
     id: str
     name: str
     group: str = ""
-    kind: Kind = Kind.OFFICIAL
+    kind: ParticipantKind = ParticipantKind.OFFICIAL
     extra_ms: int = 0
     is_ranked: bool = True  # False once disqualified.
 

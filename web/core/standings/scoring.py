@@ -7,19 +7,19 @@ from web.core.standings.model import (
     MINUTE_MS,
     ZERO,
     Attempt,
+    BoardProblem,
     Cell,
     Entrant,
     Outcome,
     Row,
     Rules,
     Scoring,
-    Task,
 )
 
 UNTRIED = Cell()
 
 
-def score_cell(rules: Rules, task: Task, attempts: Sequence[Attempt]) -> Cell:
+def score_cell(rules: Rules, task: BoardProblem, attempts: Sequence[Attempt]) -> Cell:
     """Takes the attempts that count, in order, with the hidden ones already made pending."""
     if not attempts:
         return UNTRIED
@@ -78,7 +78,7 @@ def best_subtasks(attempts: Iterable[Attempt]) -> Iterator[tuple[Attempt, list[D
             yield attempt, best_by_division[names]
 
 
-def _ioi_cell(task: Task, attempts: Sequence[Attempt]) -> Cell:
+def _ioi_cell(task: BoardProblem, attempts: Sequence[Attempt]) -> Cell:
     step = Decimal(1).scaleb(-task.score_places)
     waiting = [attempt.at_ms for attempt in attempts if attempt.outcome is Outcome.PENDING]
     score, scored_at_ms, solved_at_ms = ZERO, None, None

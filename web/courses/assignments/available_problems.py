@@ -10,47 +10,55 @@ from problems.package import Package
 from web.authoring import changes
 from web.authoring.tables import Change, Outcome
 from web.catalog.problems import visible_to
-from web.catalog.tables import Listing
+from web.catalog.tables import ProblemRecord
 from web.contests.tables import ContestProblem
 from web.core.errors import ConflictError, NotFoundError
 from web.core.rate_limits import RateLimit
 from web.core.site import Site
-from web.courses.assignments.details import Sheet
-from web.courses.membership import Place
-from web.courses.tables import Assignment, Course, CourseChange, Task
+from web.courses.assignments.details import AssignmentDetail
+from web.courses.membership import CourseMember
+from web.courses.tables import Assignment, AssignmentProblem, Course, CourseChange
 
 UPLOADS = RateLimit("problem uploads", 100, minutes=60)
 MAX_SLUG_LENGTH = 64
 
 
-class Offer(NamedTuple):
-    listing: Listing
+class AvailableProblem(NamedTuple):
+    record: ProblemRecord
     is_own: bool
     shares_secrets: bool  # Whether the course's teachers may read of its secret tests.
 
 
-def offers(db: Session, place: Place, sheet: Sheet | None = None) -> dict[str, Offer]:
+def list_available(
+    db: Session, member: CourseMember, detail: AssignmentDetail | None = None
+) -> dict[str, AvailableProblem]:
     """By slug, with the course's own first. Staff may also give it any draft.
 
-    `sheet` is the assignment that is being changed, which may keep what it has.
+    `detail` is the assignment that is being changed, which may keep what it has.
     """
-    is_own = Listing.slug.in_(_own_slugs(place.course))
+    is_own = ProblemRecord.slug.in_(_own_slugs(member.course))
     set_here = (
-        select(Task.problem_id).join(Assignment).where(Assignment.course_id == place.course.id)
+        select(AssignmentProblem.problem_id)
+        .join(Assignment)
+        .where(Assignment.course_id == member.course.id)
     )
-    is_shared = Listing.id.in_(set_here.where(Task.shares_secrets))
-    is_lent = or_(visible_to(place.user), Listing.id.in_(set_here))
-    if place.is_confined:
-        kept = [slot.listing.id for slot in sheet.slots] if sheet else []
-        is_lent = or_(Listing.id.in_(kept), ~Listing.published & Listing.id.in_(set_here))
+    is_shared = ProblemRecord.id.in_(set_here.where(AssignmentProblem.shares_secrets))
+    is_lent = or_(visible_to(member.user), ProblemRecord.id.in_(set_here))
+    if member.is_confined:
+        kept = [assigned.record.id for assigned in detail.problems] if detail else []
+        is_lent = or_(
+            ProblemRecord.id.in_(kept), ~ProblemRecord.published & ProblemRecord.id.in_(set_here)
+        )
     rows = db.execute(
-        select(Listing, is_own, is_shared)
+        select(ProblemRecord, is_own, is_shared)
         .where(or_(is_lent, is_own))
-        .order_by(is_own.desc(), Listing.title, Listing.id)
+        .order_by(is_own.desc(), ProblemRecord.title, ProblemRecord.id)
     )
     return {
-        listing.slug: Offer(listing, bool(own), bool(own or shared or place.user.is_staff))
-        for listing, own, shared in rows
+        record.slug: AvailableProblem(
+            record, bool(own), bool(own or shared or member.user.is_staff)
+        )
+        for record, own, shared in rows
     }
 
 
@@ -66,28 +74,28 @@ def latest_uploads(db: Session, course: Course) -> Sequence[Change]:
 
 
 def upload(
-    db: Session, site: Site, place: Place, package: Package, file_name: str, replaced: str
+    db: Session, site: Site, member: CourseMember, package: Package, file_name: str, replaced: str
 ) -> Change:
     """`replaced` is the slug of the course's problem that this corrects, or empty for a new one."""
-    course = place.course
+    course = member.course
     slug = replaced or f"{course.slug}-{package.problem.slug}"[:MAX_SLUG_LENGTH]
-    listing = db.scalar(select(Listing).where(Listing.slug == slug))
+    record = db.scalar(select(ProblemRecord).where(ProblemRecord.slug == slug))
     is_own = slug in db.scalars(_own_slugs(course)).all()
     if replaced and not is_own:
         raise NotFoundError("The course has no such problem of its own.", field="replaces")
-    if listing and not replaced:
+    if record and not replaced:
         advice = "choose it under “Replaces”, or " if is_own else ""
         cause = f"There is a problem {slug} already: {advice}rename the zip."
         raise ConflictError(cause, field="package")
-    if listing and not place.user.is_staff and _is_used_elsewhere(db, course, listing):
+    if record and not member.user.is_staff and _is_used_elsewhere(db, course, record):
         cause = "Staff have put this problem to use outside the course, so only they can change it."
         raise ConflictError(cause, field="replaces")
     change = changes.propose(
         db,
         site,
-        place.user,
+        member.user,
         package.problem.model_copy(update={"slug": slug}),
-        replaces=listing.version if listing else None,
+        replaces=record.version if record else None,
         origin=f"Imported from {file_name} for the course {course.slug}",
         warnings=[str(warning) for warning in package.warnings],
     )
@@ -105,8 +113,8 @@ def _own_slugs(course: Course) -> Select[str]:
     )
 
 
-def _is_used_elsewhere(db: Session, course: Course, listing: Listing) -> bool:
-    in_contest = select(ContestProblem).where(ContestProblem.problem_id == listing.id).exists()
-    set_there = select(Task).join(Assignment).where(Assignment.course_id != course.id)
-    in_course = set_there.where(Task.problem_id == listing.id).exists()
-    return listing.published or bool(db.scalar(select(or_(in_contest, in_course))))
+def _is_used_elsewhere(db: Session, course: Course, record: ProblemRecord) -> bool:
+    in_contest = select(ContestProblem).where(ContestProblem.problem_id == record.id).exists()
+    set_there = select(AssignmentProblem).join(Assignment).where(Assignment.course_id != course.id)
+    in_course = set_there.where(AssignmentProblem.problem_id == record.id).exists()
+    return record.published or bool(db.scalar(select(or_(in_contest, in_course))))

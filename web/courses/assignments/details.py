@@ -7,17 +7,17 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from web.catalog.tables import Listing
+from web.catalog.tables import ProblemRecord
 from web.core.columns import utc_now
 from web.core.errors import NotFoundError
 from web.courses.grading.rules import Reveal, Rules, TaskRules
-from web.courses.membership import Place
-from web.courses.tables import Assignment, Course, Task
+from web.courses.membership import CourseMember
+from web.courses.tables import Assignment, AssignmentProblem, Course
 
 
-class Slot(NamedTuple):
-    task: Task
-    listing: Listing
+class AssignedProblem(NamedTuple):
+    task: AssignmentProblem
+    record: ProblemRecord
 
     @property
     def rules(self) -> TaskRules:
@@ -26,11 +26,11 @@ class Slot(NamedTuple):
         return TaskRules(task.id, task.points, task.credit, weights or None)
 
 
-class Sheet(NamedTuple):
+class AssignmentDetail(NamedTuple):
     """An assignment with its problems, in order."""
 
     assignment: Assignment
-    slots: Sequence[Slot]
+    problems: Sequence[AssignedProblem]
 
     @property
     def id(self) -> int:
@@ -43,48 +43,52 @@ class Sheet(NamedTuple):
 
     @property
     def task_ids(self) -> list[int]:
-        return [slot.task.id for slot in self.slots]
+        return [assigned.task.id for assigned in self.problems]
 
     @property
     def rules(self) -> Rules:
         assignment = self.assignment
         return Rules(
             assignment.id,
-            tuple(slot.rules for slot in self.slots),
+            tuple(assigned.rules for assigned in self.problems),
             assignment.due_at,
             assignment.closes_at,
             assignment.penalty_percent,
             assignment.max_grace_days,
             assignment.counting,
-            has_secret_tests=any(slot.task.reveal is Reveal.NEVER for slot in self.slots),
+            has_secret_tests=any(
+                assigned.task.reveal is Reveal.NEVER for assigned in self.problems
+            ),
         )
 
-    def slot(self, problem_slug: str) -> Slot:
-        for slot in self.slots:
-            if slot.listing.slug == problem_slug:
-                return slot
+    def assigned(self, problem_slug: str) -> AssignedProblem:
+        for assigned in self.problems:
+            if assigned.record.slug == problem_slug:
+                return assigned
         raise NotFoundError("The assignment has no such problem.")
 
 
-def list_sheets(db: Session, course: Course, assignment_id: int | None = None) -> list[Sheet]:
+def list_assignments(
+    db: Session, course: Course, assignment_id: int | None = None
+) -> list[AssignmentDetail]:
     """By due time."""
     tasks = (
-        select(Task, Listing)
-        .join(Listing, Listing.id == Task.problem_id)
-        .join(Assignment, Assignment.id == Task.assignment_id)
+        select(AssignmentProblem, ProblemRecord)
+        .join(ProblemRecord, ProblemRecord.id == AssignmentProblem.problem_id)
+        .join(Assignment, Assignment.id == AssignmentProblem.assignment_id)
         .where(Assignment.course_id == course.id)
-        .order_by(Assignment.due_at, Assignment.id, Task.position)
+        .order_by(Assignment.due_at, Assignment.id, AssignmentProblem.position)
     )
     if assignment_id is not None:
         tasks = tasks.where(Assignment.id == assignment_id)
-    slots: dict[Assignment, list[Slot]] = {}
-    for task, listing in db.execute(tasks):
-        slots.setdefault(task.assignment, []).append(Slot(task, listing))
-    return [Sheet(*each) for each in slots.items()]
+    problems: dict[Assignment, list[AssignedProblem]] = {}
+    for task, record in db.execute(tasks):
+        problems.setdefault(task.assignment, []).append(AssignedProblem(task, record))
+    return [AssignmentDetail(*each) for each in problems.items()]
 
 
-def find_sheet(db: Session, place: Place, assignment_id: int) -> Sheet:
-    sheets = list_sheets(db, place.course, assignment_id)
-    if not sheets or not (place.teaches or sheets[0].is_open):
+def find_assignment(db: Session, member: CourseMember, assignment_id: int) -> AssignmentDetail:
+    details = list_assignments(db, member.course, assignment_id)
+    if not details or not (member.teaches or details[0].is_open):
         raise NotFoundError("There is no such assignment, or it has not opened yet.")
-    return sheets[0]
+    return details[0]

@@ -10,16 +10,16 @@ from zoneinfo import ZoneInfo
 
 from judge.source import MAX_SOURCE_BYTES
 from problems.model import Problem
-from web.catalog.feedback import Level
+from web.catalog.feedback import FeedbackLevel
 from web.catalog.groups import MarkedGroup, can_be_marked, marked_groups
 from web.core.columns import utc_now
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.local_times import read_time, written_time
 from web.core.names import checked_name, checked_text
 from web.courses.amounts import MAX_POINTS, checked_amount, optional_count, written
-from web.courses.assignments.available_problems import Offer
+from web.courses.assignments.available_problems import AvailableProblem
 from web.courses.assignments.deadlines import moved
-from web.courses.assignments.details import Sheet
+from web.courses.assignments.details import AssignmentDetail
 from web.courses.editing import MAX_GRACE_DAYS
 from web.courses.grading.rules import Counting, Credit, Reveal, strictest
 
@@ -36,13 +36,13 @@ Choice = TypeVar("Choice", bound=StrEnum)
 class Row(NamedTuple):
     """One problem in the form."""
 
-    offer: Offer
+    offer: AvailableProblem
     problem: Problem
     groups: list[MarkedGroup]
 
     @property
     def slug(self) -> str:
-        return self.offer.listing.slug
+        return self.offer.record.slug
 
     def field(self, name: str, group: MarkedGroup | None = None) -> str:
         return f"{self.slug}.{name}" + (f".{group.name}" if group else "")
@@ -52,32 +52,34 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class AssignmentConfig:
     assignment: Values
-    tasks: Sequence[tuple[Offer, Values]]
+    tasks: Sequence[tuple[AvailableProblem, Values]]
     period: tuple[datetime, datetime]  # From opening to closing.
 
 
-class FormFaultsError(RefusalError):
+class FormFaultsError(UserError):
     def __init__(self, faults: Mapping[str, str]) -> None:
         super().__init__("Nothing was saved. Mend what is marked below.")
         self.faults = faults
 
 
 def rows_for(
-    slugs: Sequence[str], offers: Mapping[str, Offer], manifest: Callable[[str], Problem]
+    slugs: Sequence[str], offers: Mapping[str, AvailableProblem], manifest: Callable[[str], Problem]
 ) -> list[Row]:
     rows = []
     for slug in dict.fromkeys(filter(None, slugs)):
         if slug not in offers:
-            raise RefusalError(f"There is no such problem: {slug[:64]}.")
-        problem = manifest(offers[slug].listing.version)
+            raise UserError(f"There is no such problem: {slug[:64]}.")
+        problem = manifest(offers[slug].record.version)
         rows.append(Row(offers[slug], problem, marked_groups(problem)))
     return rows
 
 
-def fields_of(sheet: Sheet, zone: ZoneInfo, later_by: timedelta = timedelta()) -> dict[str, str]:
-    assignment = sheet.assignment
+def fields_of(
+    detail: AssignmentDetail, zone: ZoneInfo, later_by: timedelta = timedelta()
+) -> dict[str, str]:
+    assignment = detail.assignment
     times = {"opens": assignment.opens_at, "due": assignment.due_at, "closes": assignment.closes_at}
     fields = {name: written_time(moved(at, later_by, zone), zone) for name, at in times.items()}
     if assignment.closes_at == assignment.due_at:
@@ -91,16 +93,16 @@ def fields_of(sheet: Sheet, zone: ZoneInfo, later_by: timedelta = timedelta()) -
         "counting": assignment.counting,
         "feedback": assignment.feedback,
     }
-    for task, listing in sheet.slots:
+    for task, record in detail.problems:
         own = {"points": written(task.points), "credit": task.credit, "starter": task.starter}
         own |= {"reveal": task.reveal}
         own |= {f"weight.{name}": weight for name, weight in task.weights.items()}
         own |= {f"reveal.{name}": reveal for name, reveal in task.reveals.items()}
-        fields |= {f"{listing.slug}.{name}": text for name, text in own.items()}
+        fields |= {f"{record.slug}.{name}": text for name, text in own.items()}
     return fields
 
 
-def first_fields(latest: Sheet | None, zone: ZoneInfo) -> dict[str, str]:
+def first_fields(latest: AssignmentDetail | None, zone: ZoneInfo) -> dict[str, str]:
     """A new assignment has the latest one's rules, a week later."""
     if latest:
         fields = fields_of(latest, zone, WEEK).items()
@@ -115,13 +117,13 @@ def checked_time(text: str, zone: ZoneInfo, field: str, old: datetime | None = N
         return old  # The form shows no seconds, nor which it is of a time that comes twice.
     instant = read_time(text, zone, field)
     if instant.year not in _YEARS:
-        raise RefusalError(f"Check the year: this is in {instant.year}.", field=field)
+        raise UserError(f"Check the year: this is in {instant.year}.", field=field)
     return instant
 
 
-def read_plan(
-    fields: Mapping[str, str], rows: Sequence[Row], zone: ZoneInfo, old: Sheet | None
-) -> Plan:
+def read_config(
+    fields: Mapping[str, str], rows: Sequence[Row], zone: ZoneInfo, old: AssignmentDetail | None
+) -> AssignmentConfig:
     """Raises `FormFaultsError` with every field's fault."""
     reader = _Reader(fields)
     before = old.assignment if old else None
@@ -151,12 +153,12 @@ def read_plan(
         "max_grace_days": reader.count("max_grace_days", 0, MAX_GRACE_DAYS),
         "attempt_limit": reader.count("attempt_limit", 1, MAX_ATTEMPTS),
         "counting": reader.choice("counting", Counting.BEST),
-        "feedback": reader.choice("feedback", Level.MESSAGE),
+        "feedback": reader.choice("feedback", FeedbackLevel.MESSAGE),
     }
     tasks = [(row.offer, _task_values(reader, row)) for row in rows]
     if reader.faults or not (opens_at and closes_at):
         raise FormFaultsError(reader.faults)
-    return Plan(assignment, tasks, (opens_at, closes_at))
+    return AssignmentConfig(assignment, tasks, (opens_at, closes_at))
 
 
 Read = TypeVar("Read")
@@ -170,7 +172,7 @@ class _Reader:
     def read(self, field: str, parse: Callable[[str], Read]) -> Read | None:
         try:
             return parse(self.fields.get(field, ""))
-        except RefusalError as refusal:
+        except UserError as refusal:
             self.faults[field] = str(refusal)
             return None
 

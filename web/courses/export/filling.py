@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.names import name_key, one_line
 from web.core.spreadsheets.columns import find_header
 from web.core.spreadsheets.editing import Edits, edit_sheet
 from web.core.spreadsheets.reading import read_sheet
 from web.courses.amounts import MAX_POINTS, checked_amount
-from web.courses.assignments.details import Sheet
+from web.courses.assignments.details import AssignmentDetail
 from web.courses.export.formats import EXCUSED
-from web.courses.grading.gradebook import Book, Line
+from web.courses.grading.gradebook import Gradebook, GradebookRow
 from web.courses.grading.marking import Status, rescaled
 from web.courses.roster.matching import Match, match_rows
 from web.courses.roster.people import Person
@@ -44,16 +44,18 @@ class Column(NamedTuple):
 
 
 class Target(NamedTuple):
-    sheet: Sheet
+    detail: AssignmentDetail
     column: Column | None  # None: a new one.
     out_of: Decimal
 
 
-class OwnFile:
-    def __init__(self, content: bytes, name: str, book: Book, people: Sequence[Person]) -> None:
+class UploadedGradebook:
+    def __init__(
+        self, content: bytes, name: str, book: Gradebook, people: Sequence[Person]
+    ) -> None:
         self._content, self._rows = content, read_sheet(content, name)
         self._roster = read_roster(self._rows)
-        self._header_number, places = find_header(self._rows, HEADERS) or (1, {})
+        self._header_number, memberships = find_header(self._rows, HEADERS) or (1, {})
         header = [one_line(cell) for cell in self._rows[self._header_number - 1]]
         keys = [name_key(cell) for cell in header]
         self._stamp = keys.index(_MOODLE_STAMP) if _MOODLE_STAMP in keys else None
@@ -63,61 +65,63 @@ class OwnFile:
         self.columns = [
             Column(index, cell, self._stated_points(index, keys))
             for index, cell in enumerate(header)
-            if cell and index not in (*places.values(), self._stamp) and not self._is_locked(index)
+            if cell
+            and index not in (*memberships.values(), self._stamp)
+            and not self._is_locked(index)
         ]
         lines = {line.person: line for line in book.lines}
         matches = match_rows(self._roster.students, people)
-        self.found: list[tuple[Match, Line]] = [
+        self.found: list[tuple[Match, GradebookRow]] = [
             (match, lines.pop(match.person)) for match in matches if match.person in lines
         ]
         found_rows = {match.listed.row_number for match, _ in self.found}
         self.strangers = [m.listed for m in matches if m.listed.row_number not in found_rows]
         self.left_out = list(lines)
 
-    def guess(self, sheet: Sheet) -> Column | None:
+    def guess(self, detail: AssignmentDetail) -> Column | None:
         """The one column that bears the assignment's title."""
-        title = name_key(sheet.assignment.title)
+        title = name_key(detail.assignment.title)
         named = [column for column in self.columns if title in _titles_in(name_key(column.header))]
         return named[0] if len(named) == 1 else None
 
-    def targets(self, sheets: Sequence[Sheet], form: Mapping[str, str]) -> list[Target]:
+    def targets(self, details: Sequence[AssignmentDetail], form: Mapping[str, str]) -> list[Target]:
         columns = {str(column.position): column for column in self.columns}
         targets: list[Target] = []
-        for sheet in sheets:
-            field, scale_field = f"column-{sheet.id}", f"out-of-{sheet.id}"
+        for detail in details:
+            field, scale_field = f"column-{detail.id}", f"out-of-{detail.id}"
             if not (chosen := form.get(field, "")):
                 continue
             if chosen != NEW_COLUMN and chosen not in columns:
-                raise RefusalError("Choose one of these.", field=field)
+                raise UserError("Choose one of these.", field=field)
             column = columns.get(chosen)
             if column and any(target.column == column for target in targets):
-                raise RefusalError("Another assignment goes into this column.", field=field)
-            out_of = (column and column.out_of) or sheet.rules.points
+                raise UserError("Another assignment goes into this column.", field=field)
+            out_of = (column and column.out_of) or detail.rules.points
             if text := form.get(scale_field, "").strip():
                 out_of = checked_amount(text, 1, MAX_POINTS, scale_field)
             elif column and column.stated_points and column.out_of is None:
                 cause = f"The file says “{column.stated_points[:20]}”. Type what it is out of."
-                raise RefusalError(cause, field=scale_field)
-            if out_of and not sheet.rules.points:
-                raise RefusalError("The assignment has no points to scale from.", field=field)
-            targets.append(Target(sheet, column, out_of))
+                raise UserError(cause, field=scale_field)
+            if out_of and not detail.rules.points:
+                raise UserError("The assignment has no points to scale from.", field=field)
+            targets.append(Target(detail, column, out_of))
         if not targets:
-            raise RefusalError("Choose a column for at least one assignment.")
+            raise UserError("Choose a column for at least one assignment.")
         return targets
 
     def filled(self, targets: Sequence[Target]) -> bytes:
         """A cell stays as it was where there is no mark yet."""
         edits: Edits = {}
         width = self._width
-        for sheet, column, out_of in targets:
+        for detail, column, out_of in targets:
             index = column.position if column else width
             if column is None:
                 width += 1
-                edits[self._header_number, index] = sheet.assignment.title
+                edits[self._header_number, index] = detail.assignment.title
             if (number := self._roster.points_row_number) and out_of != (column and column.out_of):
                 edits[number, index] = out_of
             for match, line in self.found:
-                mark = line.marks[sheet.id]
+                mark = line.marks[detail.id]
                 cell: str | Decimal = EXCUSED if self.takes_excusals else ""
                 if mark.points is not None:
                     cell = rescaled(mark.points, mark.possible, out_of).quantize(Decimal("0.01"))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from web.courses.assignments.details import Sheet
-from web.courses.grading.gradebook import Book
+from web.courses.assignments.details import AssignmentDetail
+from web.courses.grading.gradebook import Gradebook
 from web.courses.grading.marking import Mark, Status
 
 EXCUSED = "EX"
@@ -14,13 +14,13 @@ Cell = str | int | Decimal | None
 Table = list[list[Cell]]
 
 
-def plain_table(book: Book, sheets: Sequence[Sheet]) -> Table:
-    titles = [f"{sheet.assignment.title} (out of {sheet.rules.points:.2f})" for sheet in sheets]
+def plain_table(book: Gradebook, details: Sequence[AssignmentDetail]) -> Table:
+    titles = [f"{detail.assignment.title} (out of {detail.rules.points:.2f})" for detail in details]
     people = ["Name", "Student ID", "Email", "Username", "Section"]
     table: Table = [[*people, *titles, "Total", "Out of", "Percent", "Grace days left"]]
     for line in book.lines:
-        own, total = line.person.enrolment, line.total(sheets)
-        marks = [line.marks[sheet.id] for sheet in sheets]
+        own, total = line.person.enrolment, line.total(details)
+        marks = [line.marks[detail.id] for detail in details]
         is_settled = all(mark.status is not Status.PENDING for mark in marks)
         sums = (total.points, total.possible, total.percent) if is_settled else (None,) * 3
         table.append(
@@ -34,26 +34,26 @@ def plain_table(book: Book, sheets: Sequence[Sheet]) -> Table:
     return table
 
 
-def canvas_table(book: Book, sheets: Sequence[Sheet]) -> Table:
+def canvas_table(book: Gradebook, details: Sequence[AssignmentDetail]) -> Table:
     """Canvas trusts the ID column above all, so it holds only ids that came from Canvas."""
     people = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
     table: Table = [
-        [*people, *(sheet.assignment.title for sheet in sheets)],
-        ["    Points Possible", *[""] * 4, *(_in_hundredths(s.rules.points) for s in sheets)],
+        [*people, *(detail.assignment.title for detail in details)],
+        ["    Points Possible", *[""] * 4, *(_in_hundredths(s.rules.points) for s in details)],
     ]
     for line in book.lines:
         own = line.person.enrolment
-        marks = (cell_of(line.marks[sheet.id], EXCUSED) for sheet in sheets)
+        marks = (cell_of(line.marks[detail.id], EXCUSED) for detail in details)
         table.append([own.name, own.canvas_id, own.number, own.login, own.section, *marks])
     return table
 
 
-def moodle_table(book: Book, sheets: Sequence[Sheet]) -> Table:
+def moodle_table(book: Gradebook, details: Sequence[AssignmentDetail]) -> Table:
     """One unknown user or one cell that is no number would make Moodle refuse the whole file."""
-    table: Table = [["Email address", *(sheet.assignment.title for sheet in sheets)]]
+    table: Table = [["Email address", *(detail.assignment.title for detail in details)]]
     for line in book.lines:
         if email := line.person.enrolment.email:
-            table.append([email, *(cell_of(line.marks[sheet.id], None) for sheet in sheets)])
+            table.append([email, *(cell_of(line.marks[detail.id], None) for detail in details)])
     return table
 
 
@@ -61,8 +61,8 @@ def cell_of(mark: Mark, if_excused: str | None) -> Cell:
     return if_excused if mark.status is Status.EXCUSED else _in_hundredths(mark.points)
 
 
-def count_unsettled(book: Book, sheets: Sequence[Sheet]) -> int:
-    marks = (line.marks[sheet.id] for line in book.lines for sheet in sheets)
+def count_unsettled(book: Gradebook, details: Sequence[AssignmentDetail]) -> int:
+    marks = (line.marks[detail.id] for line in book.lines for detail in details)
     return sum(mark.status is Status.PENDING for mark in marks)
 
 

@@ -10,18 +10,18 @@ from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
 from web.core.columns import utc_now
-from web.courses.assignments.details import Sheet, list_sheets
+from web.courses.assignments.details import AssignmentDetail, list_assignments
 from web.courses.grading.marking import Mark, Total, Transcript, total, transcript
 from web.courses.grading.rules import ZERO, Attempt, Work
 from web.courses.roster.people import Person, list_people
-from web.courses.tables import Adjustment, Concession, Course, Enrolment, Part
+from web.courses.tables import Adjustment, Course, CourseRole, Enrolment, Extension
 from web.jobs.queue import State
 from web.submissions.tables import IS_CURRENT, Judging, Rejudging, Submission
 
 _Works = dict[int, dict[int, Work]]  # By enrolment, then by assignment.
 
 
-class Line(NamedTuple):
+class GradebookRow(NamedTuple):
     person: Person
     transcript: Transcript
 
@@ -29,54 +29,59 @@ class Line(NamedTuple):
     def marks(self) -> dict[int, Mark]:
         return self.transcript.marks
 
-    def total(self, sheets: Sequence[Sheet]) -> Total:
-        return total(self.marks[sheet.id] for sheet in sheets)
+    def total(self, details: Sequence[AssignmentDetail]) -> Total:
+        return total(self.marks[detail.id] for detail in details)
 
 
 @dataclass(frozen=True)
-class Book:
+class Gradebook:
     course: Course
-    sheets: list[Sheet]
-    lines: list[Line]
+    details: list[AssignmentDetail]
+    lines: list[GradebookRow]
 
     @property
-    def opened(self) -> list[Sheet]:
-        return [sheet for sheet in self.sheets if sheet.is_open]
+    def opened(self) -> list[AssignmentDetail]:
+        return [detail for detail in self.details if detail.is_open]
 
 
-def load_book(db: Session, course: Course, proposed: Rejudging | None = None) -> Book:
+def load_gradebook(db: Session, course: Course, proposed: Rejudging | None = None) -> Gradebook:
     """Without dropped students. With `proposed`, as it would be once that is applied."""
     students = [
         person
         for person in list_people(db, course)
-        if person.enrolment.part is Part.STUDENT and not person.enrolment.is_dropped
+        if person.enrolment.part is CourseRole.STUDENT and not person.enrolment.is_dropped
     ]
     return _load(db, course, students, proposed)
 
 
-def load_line(db: Session, course: Course, person: Person) -> Book:
+def load_student(db: Session, course: Course, person: Person) -> Gradebook:
     return _load(db, course, [person], None)
 
 
-def _load(db: Session, course: Course, people: list[Person], proposed: Rejudging | None) -> Book:
-    sheets = list_sheets(db, course)
-    works = _works(db, sheets, [person.enrolment for person in people], proposed)
-    rules, zone, now = [sheet.rules for sheet in sheets], course.zone, utc_now()
+def _load(
+    db: Session, course: Course, people: list[Person], proposed: Rejudging | None
+) -> Gradebook:
+    details = list_assignments(db, course)
+    works = _works(db, details, [person.enrolment for person in people], proposed)
+    rules, zone, now = [detail.rules for detail in details], course.zone, utc_now()
     lines = []
     for person in people:
         grace_days = course.grace_days + person.enrolment.extra_grace_days
         own = works[person.enrolment.id]
-        lines.append(Line(person, transcript(rules, own, grace_days, zone, now)))
-    return Book(course, sheets, lines)
+        lines.append(GradebookRow(person, transcript(rules, own, grace_days, zone, now)))
+    return Gradebook(course, details, lines)
 
 
 def _works(
-    db: Session, sheets: list[Sheet], enrolments: list[Enrolment], proposed: Rejudging | None
+    db: Session,
+    details: list[AssignmentDetail],
+    enrolments: list[Enrolment],
+    proposed: Rejudging | None,
 ) -> _Works:
     alone = enrolments[0] if len(enrolments) == 1 else None
     enrolment_of = {enrolment.user_id: enrolment.id for enrolment in enrolments}
-    assignment_of = {task_id: sheet.id for sheet in sheets for task_id in sheet.task_ids}
-    assignment_ids = [sheet.id for sheet in sheets]
+    assignment_of = {task_id: detail.id for detail in details for task_id in detail.task_ids}
+    assignment_ids = [detail.id for detail in details]
 
     submissions = select(
         *(Submission.id, Submission.user_id, Submission.task_id, Submission.created_at),
@@ -103,11 +108,11 @@ def _works(
     works: _Works = defaultdict(lambda: defaultdict(Work))
     for (enrolment_id, assignment_id), own in attempts.items():
         works[enrolment_id][assignment_id] = Work(tuple(own))
-    concessions = select(Concession).where(
-        Concession.assignment_id.in_(assignment_ids),
-        Concession.enrolment_id == alone.id if alone else true(),
+    extensions = select(Extension).where(
+        Extension.assignment_id.in_(assignment_ids),
+        Extension.enrolment_id == alone.id if alone else true(),
     )
-    for each in db.scalars(concessions):
+    for each in db.scalars(extensions):
         theirs = works[each.enrolment_id]
         theirs[each.assignment_id] = theirs[each.assignment_id]._replace(
             extended_to=each.extended_to, is_excused=each.is_excused

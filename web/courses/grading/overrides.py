@@ -8,14 +8,14 @@ from sqlalchemy.orm import Session
 
 from web.accounts.tables import User
 from web.core.database import upsert
-from web.core.errors import ConflictError, NotFoundError, RefusalError
+from web.core.errors import ConflictError, NotFoundError, UserError
 from web.core.names import checked_number, checked_text
 from web.courses.amounts import MAX_POINTS, checked_amount, optional_count
 from web.courses.assignments.form import MAX_ATTEMPTS, checked_time
 from web.courses.assignments.submitting import exact_time
-from web.courses.membership import Place, log
+from web.courses.membership import CourseMember, log
 from web.courses.roster.people import Person
-from web.courses.tables import Adjustment, Assignment, Concession, LineComment, Task
+from web.courses.tables import Adjustment, Assignment, AssignmentProblem, Extension, LineComment
 from web.submissions.tables import Submission
 
 MAX_COMMENTS = 500
@@ -31,55 +31,64 @@ class SignedComment(NamedTuple):
     author: str
 
 
-def set_concession(
-    db: Session, place: Place, assignment: Assignment, person: Person, form: Mapping[str, str]
+def set_extension(
+    db: Session,
+    member: CourseMember,
+    assignment: Assignment,
+    person: Person,
+    form: Mapping[str, str],
 ) -> None:
-    zone, key = place.course.zone, (person.enrolment.id, assignment.id)
-    old, extended_to = db.get(Concession, key), None
+    zone, key = member.course.zone, (person.enrolment.id, assignment.id)
+    old, extended_to = db.get(Extension, key), None
     if text := form.get("extended_to", "").strip():
         extended_to = checked_time(text, zone, "extended_to", old.extended_to if old else None)
         if extended_to <= assignment.due_at:
             cause = f"An extension ends after the due time, {exact_time(assignment.due_at, zone)}."
-            raise RefusalError(cause, field="extended_to")
+            raise UserError(cause, field="extended_to")
     extra = optional_count(form.get("extra_attempts", ""), 0, MAX_ATTEMPTS, "extra_attempts")
     values = {
         "extended_to": extended_to,
         "extra_attempts": extra or 0,
         "is_excused": "excused" in form,
     }
-    add = upsert(db, Concession).values(enrolment_id=key[0], assignment_id=key[1], **values)
+    add = upsert(db, Extension).values(enrolment_id=key[0], assignment_id=key[1], **values)
     db.execute(
         add.on_conflict_do_update(index_elements=["enrolment_id", "assignment_id"], set_=values)
     )
-    log(db, place, f"Changed the terms of “{assignment.title}” for {person.user.username}.")
+    log(db, member, f"Changed the terms of “{assignment.title}” for {person.user.username}.")
     db.commit()
 
 
 def adjust(
-    db: Session, place: Place, assignment: Assignment, person: Person, points: str, reason: str
+    db: Session,
+    member: CourseMember,
+    assignment: Assignment,
+    person: Person,
+    points: str,
+    reason: str,
 ) -> None:
     adjustment = Adjustment(
         assignment_id=assignment.id,
         enrolment_id=person.enrolment.id,
         points=checked_amount(points, -MAX_POINTS, MAX_POINTS, "points"),
         reason=checked_text(reason, "the reason", "reason"),
-        author_id=place.user.id,
+        author_id=member.user.id,
     )
     same = ("assignment_id", "enrolment_id", "points", "reason")
     for earlier, _ in list_adjustments(db, assignment, person):
         if all(getattr(earlier, name) == getattr(adjustment, name) for name in same):
             raise ConflictError("This adjustment has been made already.", field="reason")
     db.add(adjustment)
-    log(db, place, f"Adjusted the mark of {person.user.username} for “{assignment.title}”.")
+    log(db, member, f"Adjusted the mark of {person.user.username} for “{assignment.title}”.")
     db.commit()
 
 
 def withdraw_adjustment(
-    db: Session, place: Place, assignment: Assignment, person: Person, adjustment_id: int
+    db: Session, member: CourseMember, assignment: Assignment, person: Person, adjustment_id: int
 ) -> None:
     chosen = (Adjustment.id == adjustment_id, Adjustment.assignment_id == assignment.id)
     db.execute(delete(Adjustment).where(*chosen, Adjustment.enrolment_id == person.enrolment.id))
-    log(db, place, f"Withdrew an adjustment of {person.user.username} for “{assignment.title}”.")
+    log(db, member, f"Withdrew an adjustment of {person.user.username} for “{assignment.title}”.")
     db.commit()
 
 
@@ -94,30 +103,32 @@ def list_adjustments(db: Session, assignment: Assignment, person: Person) -> lis
     return [SignedAdjustment(*row) for row in rows]
 
 
-def find_submission(db: Session, place: Place, submission_id: int) -> Submission:
-    here = select(Submission).join(Task).join(Assignment)
+def find_submission(db: Session, member: CourseMember, submission_id: int) -> Submission:
+    here = select(Submission).join(AssignmentProblem).join(Assignment)
     found = db.scalar(
-        here.where(Submission.id == submission_id, Assignment.course_id == place.course.id)
+        here.where(Submission.id == submission_id, Assignment.course_id == member.course.id)
     )
     if found is None:
         raise NotFoundError("The course has no such submission.")
     return found
 
 
-def set_discarded(db: Session, place: Place, submission: Submission, is_discarded: bool) -> None:
+def set_discarded(
+    db: Session, member: CourseMember, submission: Submission, is_discarded: bool
+) -> None:
     submission.is_ignored = is_discarded
-    log(db, place, f"{'Discarded' if is_discarded else 'Restored'} submission #{submission.id}.")
+    log(db, member, f"{'Discarded' if is_discarded else 'Restored'} submission #{submission.id}.")
     db.commit()
 
 
 def comment(
-    db: Session, place: Place, submission: Submission, line_count: int, line: str, text: str
+    db: Session, member: CourseMember, submission: Submission, line_count: int, line: str, text: str
 ) -> LineComment:
     made = LineComment(
         submission_id=submission.id,
         line=checked_number(line, 1, line_count, "line"),
         text=checked_text(text, "the comment", "text"),
-        author_id=place.user.id,
+        author_id=member.user.id,
     )
     if count_comments(db, [submission.id]).get(submission.id, 0) >= MAX_COMMENTS:
         raise ConflictError(f"A submission takes {MAX_COMMENTS} comments at most.", field="text")

@@ -10,13 +10,13 @@ from sqlalchemy.orm import Session
 from checkers.outcome import Verdict
 from problems.model import Problem
 from web.catalog.groups import marked_groups
-from web.catalog.tables import Listing
+from web.catalog.tables import ProblemRecord
 from web.core.errors import ConflictError, NotFoundError
 from web.core.site import Site
-from web.courses.assignments.details import Sheet
-from web.courses.grading.gradebook import load_book
+from web.courses.assignments.details import AssignmentDetail
+from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.marking import Mark
-from web.courses.membership import Place, log
+from web.courses.membership import CourseMember, log
 from web.courses.roster.people import Person
 from web.jobs.queue import UNFINISHED
 from web.submissions import rejudge
@@ -32,7 +32,7 @@ class Stale(NamedTuple):
 
 class MarkChange(NamedTuple):
     person: Person
-    sheet: Sheet  # Perhaps a later one, as grace days move.
+    detail: AssignmentDetail  # Perhaps a later one, as grace days move.
     before: Mark
     after: Mark
 
@@ -44,59 +44,63 @@ class Progress:
     judge_errors: int
 
 
-def count_stale(db: Session, sheet: Sheet) -> Stale:
+def count_stale(db: Session, detail: AssignmentDetail) -> Stale:
     counts = select(
-        func.count().filter(Judging.problem_version != Listing.version),
+        func.count().filter(Judging.problem_version != ProblemRecord.version),
         func.count().filter(Judging.verdict == Verdict.JE),
     )
-    counts = counts.select_from(Submission).join(Judging, IS_CURRENT).join(Listing)
-    chosen = (Submission.task_id.in_(sheet.task_ids), ~Submission.is_ignored)
+    counts = counts.select_from(Submission).join(Judging, IS_CURRENT).join(ProblemRecord)
+    chosen = (Submission.task_id.in_(detail.task_ids), ~Submission.is_ignored)
     return Stale(*db.execute(counts.where(*chosen)).one())
 
 
-def unweighed_groups(sheet: Sheet, manifest: Callable[[str], Problem]) -> list[str]:
+def unweighed_groups(detail: AssignmentDetail, manifest: Callable[[str], Problem]) -> list[str]:
     """Those that a problem gained after the lecturer set weights for the others."""
     return [
-        group.name or listing.title
-        for task, listing in sheet.slots
-        for group in marked_groups(manifest(listing.version))
+        group.name or record.title
+        for task, record in detail.problems
+        for group in marked_groups(manifest(record.version))
         if task.weights and group.name not in task.weights
     ]
 
 
-def open_regrade(db: Session, sheet: Sheet) -> Rejudging | None:
-    is_open = (Rejudging.assignment_id == sheet.id, Rejudging.decision == Decision.OPEN)
+def open_regrade(db: Session, detail: AssignmentDetail) -> Rejudging | None:
+    is_open = (Rejudging.assignment_id == detail.id, Rejudging.decision == Decision.OPEN)
     return db.scalar(select(Rejudging).where(*is_open).order_by(Rejudging.id).limit(1))
 
 
-def find_regrade(db: Session, sheet: Sheet, rejudging_id: int) -> Rejudging:
+def find_regrade(db: Session, detail: AssignmentDetail, rejudging_id: int) -> Rejudging:
     found = db.get(Rejudging, rejudging_id)
-    if found is None or found.assignment_id != sheet.id:
+    if found is None or found.assignment_id != detail.id:
         raise NotFoundError("There is no such regrade.")
     return found
 
 
-def start_regrade(db: Session, site: Site, place: Place, sheet: Sheet, scope: str) -> Rejudging:
+def start_regrade(
+    db: Session, site: Site, member: CourseMember, detail: AssignmentDetail, scope: str
+) -> Rejudging:
     """`scope` is a problem's slug for all its submissions, or empty for those that need it."""
-    if open_regrade(db, sheet):
+    if open_regrade(db, detail):
         raise ConflictError("Apply or cancel the regrade that is under way first.")
     if scope:
-        slot = sheet.slot(scope)
-        chosen = Submission.task_id == slot.task.id
-        description = f"Every submission to {slot.listing.title}"
+        assigned = detail.assigned(scope)
+        chosen = Submission.task_id == assigned.task.id
+        description = f"Every submission to {assigned.record.title}"
     else:
         stale = (
             select(Submission.id)
             .join(Judging, IS_CURRENT)
-            .join(Listing)
-            .where(Submission.task_id.in_(sheet.task_ids))
-            .where(or_(Judging.problem_version != Listing.version, Judging.verdict == Verdict.JE))
+            .join(ProblemRecord)
+            .where(Submission.task_id.in_(detail.task_ids))
+            .where(
+                or_(Judging.problem_version != ProblemRecord.version, Judging.verdict == Verdict.JE)
+            )
         )
         chosen = Submission.id.in_(stale.correlate(None))
         description = "Submissions judged on an earlier version, or with a judge error"
-    regrade = Rejudging(assignment_id=sheet.id, description=description)
+    regrade = Rejudging(assignment_id=detail.id, description=description)
     rejudge.start_rejudging(db, site, regrade, chosen)
-    log(db, place, f"Started a regrade of “{sheet.assignment.title}”.")
+    log(db, member, f"Started a regrade of “{detail.assignment.title}”.")
     db.commit()
     return regrade
 
@@ -110,22 +114,29 @@ def progress_of(db: Session, regrade: Rejudging) -> Progress:
     return Progress(*db.execute(counts.where(Judging.rejudging_id == regrade.id)).one())
 
 
-def mark_changes(db: Session, place: Place, regrade: Rejudging) -> Sequence[MarkChange]:
-    now, then = load_book(db, place.course), load_book(db, place.course, regrade)
+def mark_changes(db: Session, member: CourseMember, regrade: Rejudging) -> Sequence[MarkChange]:
+    now, then = load_gradebook(db, member.course), load_gradebook(db, member.course, regrade)
     proposed = {line.person: line.marks for line in then.lines}
     return [
-        MarkChange(line.person, sheet, before, after)
+        MarkChange(line.person, detail, before, after)
         for line in now.lines
-        for sheet in now.sheets
-        if (after := proposed.get(line.person, {}).get(sheet.id))
-        and _effect(before := line.marks[sheet.id]) != _effect(after)
+        for detail in now.details
+        if (after := proposed.get(line.person, {}).get(detail.id))
+        and _effect(before := line.marks[detail.id]) != _effect(after)
     ]
 
 
-def decide(db: Session, place: Place, sheet: Sheet, regrade: Rejudging, *, applies: bool) -> None:
+def decide(
+    db: Session,
+    member: CourseMember,
+    detail: AssignmentDetail,
+    regrade: Rejudging,
+    *,
+    applies: bool,
+) -> None:
     (rejudge.apply_rejudging if applies else rejudge.cancel_rejudging)(db, regrade)
     deed = "Applied" if applies else "Cancelled"
-    log(db, place, f"{deed} a regrade of “{sheet.assignment.title}”.")
+    log(db, member, f"{deed} a regrade of “{detail.assignment.title}”.")
     db.commit()
 
 

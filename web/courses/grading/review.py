@@ -9,14 +9,14 @@ from sqlalchemy.orm import Session
 from web.accounts.tables import User
 from web.courses.assignments.deadlines import deadline_of
 from web.courses.grading.overrides import SignedComment, list_comments
-from web.courses.membership import Place, place_in
-from web.courses.tables import Assignment, Concession, Course, Enrolment, Part
+from web.courses.membership import CourseMember, member_of
+from web.courses.tables import Assignment, Course, CourseRole, Enrolment, Extension
 from web.submissions.history import Entry
 
 
 @dataclass(frozen=True)
 class Review:
-    place: Place
+    member: CourseMember
     assignment: Assignment
     student: Enrolment | None  # None: a teacher was trying the problem.
     late_days: int
@@ -37,12 +37,12 @@ def review_of(db: Session, viewer: User, entry: Entry) -> Review | None:
         return None
     assignment = submission.task.assignment
     course = db.get_one(Course, assignment.course_id)
-    if (place := place_in(course, viewer)) is None:
+    if (member := member_of(course, viewer)) is None:
         return None
     is_author = (Enrolment.course_id == course.id, Enrolment.user_id == submission.user_id)
-    student = db.scalar(select(Enrolment).where(*is_author, Enrolment.part == Part.STUDENT))
-    concession = db.get(Concession, (student.id, assignment.id)) if student else None
-    extended_to = concession.extended_to if concession else None
+    student = db.scalar(select(Enrolment).where(*is_author, Enrolment.part == CourseRole.STUDENT))
+    extension = db.get(Extension, (student.id, assignment.id)) if student else None
+    extended_to = extension.extended_to if extension else None
     deadline = deadline_of(assignment.due_at, assignment.closes_at, extended_to, course.zone)
     late_days = deadline.late_days(submission.created_at) if student else 0
-    return Review(place, assignment, student, late_days, list_comments(db, submission))
+    return Review(member, assignment, student, late_days, list_comments(db, submission))

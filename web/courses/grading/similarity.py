@@ -9,31 +9,35 @@ from sqlalchemy.orm import Session
 from judge.source import MAX_SOURCE_BYTES
 from web.core.similarity import Pair, Work, find_pairs
 from web.core.site import Site
-from web.courses.assignments.details import Sheet, Slot
-from web.courses.grading.gradebook import Book
+from web.courses.assignments.details import AssignedProblem, AssignmentDetail
+from web.courses.grading.gradebook import Gradebook
 from web.submissions.sources import stored_text
 from web.submissions.tables import Submission
 
 CACHED_REPORTS = 8
 
 
-class Likeness(NamedTuple):
+class SimilarityReport(NamedTuple):
     compared: int
     pairs: list[Pair]  # Each work's key is its submission's id.
 
 
-def likeness_of(db: Session, site: Site, book: Book, sheet: Sheet, slot: Slot) -> Likeness:
+def similarity_report(
+    db: Session, site: Site, book: Gradebook, detail: AssignmentDetail, assigned: AssignedProblem
+) -> SimilarityReport:
     """Of each student, the attempt that counts or, while there is none, the latest."""
     names = {}
     for line in book.lines:
-        mark = line.marks[sheet.id].tasks[slot.task.id]
+        mark = line.marks[detail.id].tasks[assigned.task.id]
         if mark.attempts:
             name = f"{line.person.enrolment.name} ({line.person.user.username})"
             names[(mark.counted or mark.attempts[-1]).attempt.id] = name
     sources = select(Submission.id, Submission.language, Submission.source)
     rows = db.execute(sources.where(Submission.id.in_(names)).order_by(Submission.id))
     works = tuple((key, names[key], language, digest) for key, language, digest in rows)
-    return Likeness(len(works), _pairs(site, works, slot.task.starter, slot.listing.version))
+    return SimilarityReport(
+        len(works), _pairs(site, works, assigned.task.starter, assigned.record.version)
+    )
 
 
 @lru_cache(CACHED_REPORTS)

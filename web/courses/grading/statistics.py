@@ -12,8 +12,8 @@ from sqlalchemy.orm import Session, undefer
 from checkers.outcome import Verdict
 from problems.model import Problem
 from web.accounts.tables import User
-from web.courses.assignments.details import Sheet, Slot
-from web.courses.grading.gradebook import Book
+from web.courses.assignments.details import AssignedProblem, AssignmentDetail
+from web.courses.grading.gradebook import Gradebook
 from web.courses.grading.marking import Total
 from web.submissions.results import shown_result
 from web.submissions.tables import IS_CURRENT, Judging, Submission
@@ -22,7 +22,7 @@ BINS = 10
 MOST_FAILED = 10
 
 
-class Spread(NamedTuple):
+class Distribution(NamedTuple):
     """In percent. Each bin includes its lower bound, and the last has 100 and above too."""
 
     bins: list[int]
@@ -31,7 +31,7 @@ class Spread(NamedTuple):
 
 
 class FailedTest(NamedTuple):
-    slot: Slot
+    assigned: AssignedProblem
     name: str
     failures: int
     students: int  # Those with a counted attempt at the problem.
@@ -39,33 +39,37 @@ class FailedTest(NamedTuple):
     example_id: int  # A submission that fails so.
 
 
-def spread_of(totals: Iterable[Total]) -> Spread | None:
+def distribution_of(totals: Iterable[Total]) -> Distribution | None:
     percents = [each.points * 100 / each.possible for each in totals if each.possible]
     if not percents:
         return None
     counts = Counter(min(BINS - 1, int(percent * BINS / 100)) for percent in percents)
     bins = [counts[number] for number in range(BINS)]
-    return Spread(bins, statistics.mean(percents), statistics.median(percents))
+    return Distribution(bins, statistics.mean(percents), statistics.median(percents))
 
 
-def counted_ids(book: Book, sheet: Sheet) -> list[int]:
+def counted_ids(book: Gradebook, detail: AssignmentDetail) -> list[int]:
     return [
         task.counted.attempt.id
         for line in book.lines
-        for task in line.marks[sheet.id].tasks.values()
+        for task in line.marks[detail.id].tasks.values()
         if task.counted
     ]
 
 
 def most_failed(
-    db: Session, viewer: User, book: Book, sheet: Sheet, manifest: Callable[[str], Problem]
+    db: Session,
+    viewer: User,
+    book: Gradebook,
+    detail: AssignmentDetail,
+    manifest: Callable[[str], Problem],
 ) -> list[FailedTest]:
     """Among the attempts that count, so that each student is counted once."""
-    slots = {slot.task.id: slot for slot in sheet.slots}
+    problems = {assigned.task.id: assigned for assigned in detail.problems}
     students = Counter[int]()
     failures: dict[tuple[int, str], Counter[Verdict]] = {}
     examples: dict[tuple[int, str, Verdict], int] = {}
-    for submission, judging in _judged(db, counted_ids(book, sheet)):
+    for submission, judging in _judged(db, counted_ids(book, detail)):
         task_id = submission.task_id or 0
         students[task_id] += 1
         if judging.solved:
@@ -80,7 +84,9 @@ def most_failed(
         ((verdict, _),) = verdicts.most_common(1)
         example = examples[task_id, name, verdict]
         found.append(
-            FailedTest(slots[task_id], name, verdicts.total(), students[task_id], verdict, example)
+            FailedTest(
+                problems[task_id], name, verdicts.total(), students[task_id], verdict, example
+            )
         )
     return sorted(found, key=lambda each: (-each.failures, each.name))[:MOST_FAILED]
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from web.core.columns import utc_now
-from web.courses.assignments.details import Sheet, Slot
+from web.courses.assignments.details import AssignedProblem, AssignmentDetail
 from web.courses.grading.marking import Mark, group_shares, penalty_percent, rounded
 from web.courses.grading.rules import Credit, GroupScore, Reveal
 
@@ -27,8 +27,8 @@ class Cost(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outlook:
-    sheet: Sheet
+class StudentGrade:
+    detail: AssignmentDetail
     mark: Mark
     is_for_teacher: bool = False
 
@@ -53,27 +53,27 @@ class Outlook:
     @property
     def cost_now(self) -> Cost:
         late_days, usable = self.mark.deadline.late_days(utc_now()), self.mark.grace_days_usable
-        penalty = penalty_percent(self.sheet.rules, late_days, usable)
+        penalty = penalty_percent(self.detail.rules, late_days, usable)
         return Cost(late_days, min(late_days, usable), penalty)
 
     @property
     def shows_mark(self) -> bool:
-        return not self.has_handed_in or all(map(self.shows_points, self.sheet.slots))
+        return not self.has_handed_in or all(map(self.shows_points, self.detail.problems))
 
-    def shows_points(self, slot: Slot) -> bool:
+    def shows_points(self, assigned: AssignedProblem) -> bool:
         """Points would tell of hidden tests, and so would which attempt counts."""
-        is_released = self.sheet.assignment.is_released and self.is_closed
-        return self.shows_groups(slot) or is_released
+        is_released = self.detail.assignment.is_released and self.is_closed
+        return self.shows_groups(assigned) or is_released
 
-    def shows_groups(self, slot: Slot) -> bool:
-        reveal = slot.task.reveal
+    def shows_groups(self, assigned: AssignedProblem) -> bool:
+        reveal = assigned.task.reveal
         is_shown = reveal is Reveal.ALWAYS or (reveal is Reveal.AFTER_DUE and self.is_due)
         return is_shown or self.is_for_teacher
 
-    def group_points(self, slot: Slot) -> list[GroupPoints]:
+    def group_points(self, assigned: AssignedProblem) -> list[GroupPoints]:
         """Of the attempt that counts."""
-        counted, rules = self.mark.tasks[slot.task.id].counted, slot.rules
-        if counted is None or rules.credit is Credit.PROBLEM or not self.shows_groups(slot):
+        counted, rules = self.mark.tasks[assigned.task.id].counted, assigned.rules
+        if counted is None or rules.credit is Credit.PROBLEM or not self.shows_groups(assigned):
             return []
         worth, scores = Fraction(rules.points), counted.attempt.scores or ()
         return [

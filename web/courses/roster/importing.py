@@ -10,16 +10,16 @@ from sqlalchemy.orm import Session
 
 from web.accounts.tables import NO_PASSWORD, User
 from web.core.errors import ConflictError
-from web.courses.membership import Place, lock, log
+from web.courses.membership import CourseMember, lock, log
 from web.courses.roster.identity import Identity
 from web.courses.roster.matching import Match, has_lost_zeros, match_rows
 from web.courses.roster.people import Person, check_room, list_people, unclaimed_accounts
-from web.courses.roster.reading import Listed, Roster
-from web.courses.tables import Course, Enrolment, Part
+from web.courses.roster.reading import Roster, RosterRow
+from web.courses.tables import Course, CourseRole, Enrolment
 
 
 class Newcomer(NamedTuple):
-    listed: Listed
+    listed: RosterRow
     account: User | None  # The one that the row's username names, if someone has registered it.
     has_namesake: bool
 
@@ -35,7 +35,7 @@ class Newcomer(NamedTuple):
 
 
 class Update(NamedTuple):
-    listed: Listed
+    listed: RosterRow
     person: Person
     changes: dict[str, str]
     is_by_name: bool
@@ -71,7 +71,7 @@ def preview_roster(db: Session, course: Course, roster: Roster) -> Preview:
         person
         for person in people
         if person not in matched
-        and person.enrolment.part is Part.STUDENT
+        and person.enrolment.part is CourseRole.STUDENT
         and not person.enrolment.is_dropped
     ]
     absent_names = {person.identity.name_words for person in preview.absent}
@@ -81,7 +81,7 @@ def preview_roster(db: Session, course: Course, roster: Roster) -> Preview:
             has_namesake = listed.identity.name_words in absent_names
             account = accounts.get(listed.username.lower())
             preview.newcomers.append(Newcomer(listed, account, has_namesake))
-        elif person.enrolment.part is not Part.STUDENT:
+        elif person.enrolment.part is not CourseRole.STUDENT:
             preview.skipped.append((listed.row_number, f"{listed.label} teaches this course."))
         elif (changes := _changes(match, person)) or person.enrolment.is_dropped:
             preview.updates.append(Update(listed, person, changes, match.is_by_name))
@@ -93,7 +93,7 @@ def preview_roster(db: Session, course: Course, roster: Roster) -> Preview:
 
 def import_roster(
     db: Session,
-    place: Place,
+    member: CourseMember,
     roster: Roster,
     *,
     seen: str,
@@ -101,7 +101,7 @@ def import_roster(
     drops_absent: bool,
 ) -> Preview:
     """`seen` is the fingerprint of the preview that the lecturer agreed to."""
-    course = place.course
+    course = member.course
     lock(db, course)
     preview = preview_roster(db, course, roster)
     if preview.fingerprint != seen:
@@ -115,7 +115,7 @@ def import_roster(
     for person in dropped:
         person.enrolment.is_dropped = True
     counts = f"{len(preview.newcomers)} new, {len(preview.updates)} updated, {len(dropped)} dropped"
-    log(db, place, f"Imported a roster: {counts}.")
+    log(db, member, f"Imported a roster: {counts}.")
     db.commit()
     return preview
 

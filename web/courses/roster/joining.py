@@ -8,10 +8,10 @@ from sqlalchemy.orm import Session
 from web.access.password_links import use_up
 from web.accounts.passwords import as_issued
 from web.accounts.tables import User
-from web.core.errors import ConflictError, ForbiddenError, RefusalError
+from web.core.errors import ConflictError, ForbiddenError, UserError
 from web.core.names import checked_name, one_line
 from web.core.rate_limits import RateLimit
-from web.courses.membership import Place, lock, log
+from web.courses.membership import CourseMember, lock, log
 from web.courses.roster.identity import Identity, fault_in
 from web.courses.roster.people import (
     Person,
@@ -22,7 +22,7 @@ from web.courses.roster.people import (
     is_enrolled,
     list_people,
 )
-from web.courses.tables import Adjustment, Assignment, Course, Enrolment, Task
+from web.courses.tables import Adjustment, Assignment, AssignmentProblem, Course, Enrolment
 from web.submissions.tables import Submission
 
 WRONG_TRIES = RateLimit("wrong tries to join a course", 20, minutes=5)
@@ -37,7 +37,7 @@ def join_by_code(db: Session, user: User, code: str, typed: Identity, is_unliste
         _refuse(db, user, "No course has this code.", "code")
     identity = Identity(*map(one_line, typed))
     if fault := fault_in(identity):
-        raise RefusalError(fault[1], field=fault[0])
+        raise UserError(fault[1], field=fault[0])
     lock(db, course)
     people = list_people(db, course)
     if own := next((each.enrolment for each in people if each.user.id == user.id), None):
@@ -81,28 +81,32 @@ def join_by_link(db: Session, user: User, code: str) -> Course:
     return course
 
 
-def may_leave(db: Session, place: Place) -> bool:
+def may_leave(db: Session, member: CourseMember) -> bool:
     """Lecturers enrol accounts without asking, so one that has handed nothing in can get out."""
-    if place.student is None or place.student.made_account:
+    if member.student is None or member.student.made_account:
         return False
-    tasks = select(Task.id).join(Assignment).where(Assignment.course_id == place.course.id)
+    tasks = (
+        select(AssignmentProblem.id)
+        .join(Assignment)
+        .where(Assignment.course_id == member.course.id)
+    )
     work = select(Submission.id).where(
-        Submission.user_id == place.user.id, Submission.task_id.in_(tasks)
+        Submission.user_id == member.user.id, Submission.task_id.in_(tasks)
     )
     return db.scalar(work.limit(1)) is None
 
 
-def leave(db: Session, place: Place) -> None:
+def leave(db: Session, member: CourseMember) -> None:
     """The place stays for the right person, if an id can claim it or a teacher has ruled on it."""
-    lock(db, place.course)
-    own = place.student
-    if not (own and may_leave(db, place)):
+    lock(db, member.course)
+    own = member.student
+    if not (own and may_leave(db, member)):
         raise ConflictError("Only a lecturer can take you out of this course.")
-    person = Person(own, place.user)
+    person = Person(own, member.user)
     is_adjusted = db.scalar(select(Adjustment.id).where(Adjustment.enrolment_id == own.id).limit(1))
-    log(db, place, "Left it.")
-    if person.identity.keys() or own.concessions or own.extra_grace_days or is_adjusted:
-        detach_account(db, place, person)
+    log(db, member, "Left it.")
+    if person.identity.keys() or own.extensions or own.extra_grace_days or is_adjusted:
+        detach_account(db, member, person)
     else:
         db.delete(own)
         db.commit()
@@ -110,7 +114,11 @@ def leave(db: Session, place: Place) -> None:
 
 def _take(db: Session, course: Course, user: User, enrolment: Enrolment, made: User) -> None:
     enrolment.user_id, enrolment.made_account = user.id, False
-    log(db, Place(course, user, enrolment), f"Took the place that was made for {made.username}.")
+    log(
+        db,
+        CourseMember(course, user, enrolment),
+        f"Took the place that was made for {made.username}.",
+    )
     forget_unclaimed(db, made)
     db.commit()
 

@@ -9,11 +9,11 @@ from sqlalchemy.orm import Session
 
 from web.accounts.tables import NO_PASSWORD, PasswordLink, Role, User
 from web.accounts.users import is_username, username_key
-from web.core.errors import ConflictError, NotFoundError, RefusalError
+from web.core.errors import ConflictError, NotFoundError, UserError
 from web.core.names import checked_name, checked_number, name_key, plain_words
-from web.courses.membership import Place, lock, log
+from web.courses.membership import CourseMember, lock, log
 from web.courses.roster.identity import Identity, fault_in
-from web.courses.tables import Adjustment, Concession, Course, Enrolment, Part
+from web.courses.tables import Adjustment, Course, CourseRole, Enrolment, Extension
 
 MAX_PEOPLE = 5000
 MAX_EXTRA_GRACE_DAYS = 365
@@ -51,7 +51,7 @@ def find_person(db: Session, course: Course, enrolment_id: int) -> Person:
 def find_account(db: Session, username: str, field: str) -> User:
     user = db.scalar(select(User).where(User.username_key == username_key(username)))
     if user is None or user.is_unclaimed:
-        raise RefusalError("Nobody has registered this username.", field=field)
+        raise UserError("Nobody has registered this username.", field=field)
     return user
 
 
@@ -66,40 +66,42 @@ def is_enrolled(db: Session, course: Course, user: User) -> bool:
     return db.scalar(select(Enrolment.id).where(*own)) is not None
 
 
-def add_person(db: Session, place: Place, username: str, part: str) -> Enrolment:
+def add_person(db: Session, member: CourseMember, username: str, part: str) -> Enrolment:
     user = find_account(db, username, "username")
-    lock(db, place.course)
-    if is_enrolled(db, place.course, user):
+    lock(db, member.course)
+    if is_enrolled(db, member.course, user):
         raise ConflictError(f"{user.username} is in the course already.", field="username")
-    check_room(db, place.course, 1)
+    check_room(db, member.course, 1)
     enrolment = Enrolment(
-        course_id=place.course.id, user_id=user.id, part=_part(part), name=user.username
+        course_id=member.course.id, user_id=user.id, part=_part(part), name=user.username
     )
     db.add(enrolment)
-    log(db, place, f"Added {user.username} as {enrolment.part}.")
+    log(db, member, f"Added {user.username} as {enrolment.part}.")
     db.commit()
     return enrolment
 
 
-def change_person(db: Session, place: Place, person: Person, form: Mapping[str, str]) -> Enrolment:
+def change_person(
+    db: Session, member: CourseMember, person: Person, form: Mapping[str, str]
+) -> Enrolment:
     """A number or an address that belongs to an unclaimed place joins the two into one."""
     typed = {
         field: checked_name(form.get(field, ""), "a name", field, is_needed=field == "name")
         for field in ("name", "number", "email", "section")
     }
     if fault := fault_in(Identity(**typed)):
-        raise RefusalError(fault[1], field=fault[0])
+        raise UserError(fault[1], field=fault[0])
     part, is_dropped = _part(form.get("part", "")), "dropped" in form
     extra = form.get("extra_grace_days", "").strip() or "0"
     extra_days = checked_number(extra, 0, MAX_EXTRA_GRACE_DAYS, "extra_grace_days")
 
-    lock(db, place.course)
+    lock(db, member.course)
     own = person.enrolment
-    others = [each for each in list_people(db, place.course) if each.enrolment is not own]
-    has_other_lecturer = any(e.part is Part.LECTURER and not e.is_dropped for e, _ in others)
-    if (part is not Part.LECTURER or is_dropped) and not has_other_lecturer:
+    others = [each for each in list_people(db, member.course) if each.enrolment is not own]
+    has_other_lecturer = any(e.part is CourseRole.LECTURER and not e.is_dropped for e, _ in others)
+    if (part is not CourseRole.LECTURER or is_dropped) and not has_other_lecturer:
         raise ConflictError("A course needs a lecturer. Appoint another first.", field="part")
-    if part is not Part.STUDENT and person.user.is_unclaimed:
+    if part is not CourseRole.STUDENT and person.user.is_unclaimed:
         raise ConflictError("They must set a password before they can teach.", field="part")
     twins = holders(others, Identity(**typed))
     for field, twin in twins.items():
@@ -110,19 +112,19 @@ def change_person(db: Session, place: Place, person: Person, form: Mapping[str, 
     own.part, own.is_dropped, own.extra_grace_days = part, is_dropped, extra_days
     if twins:
         _absorb(db, own, next(iter(twins.values())))
-    log(db, place, f"Saved {person.user.username} as {'dropped' if is_dropped else part}.")
+    log(db, member, f"Saved {person.user.username} as {'dropped' if is_dropped else part}.")
     db.commit()
     return own
 
 
-def detach_account(db: Session, place: Place, person: Person) -> None:
+def detach_account(db: Session, member: CourseMember, person: Person) -> None:
     """For a place that the wrong account holds. That account's submissions stop counting."""
-    if person.enrolment.part is not Part.STUDENT:
+    if person.enrolment.part is not CourseRole.STUDENT:
         raise ConflictError("Only a student’s place can be given a new account.")
-    lock(db, place.course)
+    lock(db, member.course)
     (user,) = unclaimed_accounts(db, [person.identity])
     person.enrolment.user_id, person.enrolment.made_account = user.id, True
-    log(db, place, f"Gave the place of {person.user.username} to the new account {user.username}.")
+    log(db, member, f"Gave the place of {person.user.username} to the new account {user.username}.")
     forget_unclaimed(db, person.user)
     db.commit()
 
@@ -174,20 +176,20 @@ def _absorb(db: Session, own: Enrolment, twin: Person) -> None:
     for field, text in twin.identity._asdict().items():
         setattr(own, field, text or getattr(own, field))
     own.extra_grace_days = max(own.extra_grace_days, twin.enrolment.extra_grace_days)
-    settled = db.scalars(select(Concession.assignment_id).where(Concession.enrolment_id == own.id))
-    is_twins = Concession.enrolment_id == twin.enrolment.id
-    db.execute(delete(Concession).where(is_twins, Concession.assignment_id.in_(settled.all())))
-    for table in (Concession, Adjustment):
+    settled = db.scalars(select(Extension.assignment_id).where(Extension.enrolment_id == own.id))
+    is_twins = Extension.enrolment_id == twin.enrolment.id
+    db.execute(delete(Extension).where(is_twins, Extension.assignment_id.in_(settled.all())))
+    for table in (Extension, Adjustment):
         move = update(table).where(table.enrolment_id == twin.enrolment.id)
         db.connection().execute(move.values(enrolment_id=own.id))
     db.delete(twin.enrolment)
     forget_unclaimed(db, twin.user)
 
 
-def _part(text: str) -> Part:
-    if text not in list(Part):
-        raise RefusalError(f"A role is one of: {', '.join(Part)}.", field="part")
-    return Part(text)
+def _part(text: str) -> CourseRole:
+    if text not in list(CourseRole):
+        raise UserError(f"A role is one of: {', '.join(CourseRole)}.", field="part")
+    return CourseRole(text)
 
 
 def _plain(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from web.accounts.users import USERNAME_RULE, is_username
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.names import name_key, one_line
 from web.core.spreadsheets.columns import Record, RowFaultsError, find_records
 from web.courses.roster.identity import LABELS, Identity, fault_in
@@ -50,7 +50,7 @@ _TEST_LOGIN = re.compile(r"[0-9a-f]{40}")
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'([0-9]+|[=+\-@].*)""")
 
 
-class Listed(NamedTuple):
+class RosterRow(NamedTuple):
     row_numbers: tuple[int, ...]  # A student in two sections may have two rows.
     identity: Identity
     username: str  # Of an account on this site.
@@ -70,7 +70,7 @@ class Listed(NamedTuple):
 
 @dataclass
 class Roster:
-    students: list[Listed] = field(default_factory=list)
+    students: list[RosterRow] = field(default_factory=list)
     skipped: list[tuple[int, str]] = field(default_factory=list)  # Each row, and why.
     points_row_number: int | None = None  # Canvas's “Points Possible”.
     is_from_canvas: bool = False
@@ -80,7 +80,7 @@ def read_roster(rows: Sequence[Sequence[str]]) -> Roster:
     """Raises `RowFaultsError` with every row that is at fault."""
     records = find_records(rows, HEADERS)
     if records is None:
-        raise RefusalError(
+        raise UserError(
             "No header row says what the columns are. Add one, from: Name (or First name and "
             "Last name), Student ID, Email, Username, Section."
         )
@@ -101,14 +101,14 @@ def read_roster(rows: Sequence[Sequence[str]]) -> Roster:
         else:
             listed.append(each)
     if not listed:
-        raise RefusalError("The file has a header row, but no student beneath it.")
+        raise UserError("The file has a header row, but no student beneath it.")
     if len(listed) > MAX_PEOPLE:
-        raise RefusalError(f"The file has {len(listed):,} students; the limit is {MAX_PEOPLE:,}.")
+        raise UserError(f"The file has {len(listed):,} students; the limit is {MAX_PEOPLE:,}.")
     roster.students = _checked(listed)
     return roster
 
 
-def _listed(record: Record, is_from_canvas: bool) -> Listed:
+def _listed(record: Record, is_from_canvas: bool) -> RosterRow:
     cells = {name: _text(cell) for name, cell in record.cells.items()}
     number = cells["number"] or cells["sis_id"] or ("" if is_from_canvas else cells["id"])
     identity = Identity(
@@ -119,7 +119,7 @@ def _listed(record: Record, is_from_canvas: bool) -> Listed:
         canvas_id=_whole(cells["id"]) if is_from_canvas else "",
         section=cells["section"] or cells["group"],
     )
-    return Listed((record.row_number,), identity, cells["username"])
+    return RosterRow((record.row_number,), identity, cells["username"])
 
 
 def _text(cell: str) -> str:
@@ -143,7 +143,7 @@ def _name(whole: str, first: str, last: str) -> str:
     return ", ".join(filter(None, (last, first)))
 
 
-def _why_no_student(each: Listed, role: str) -> str:
+def _why_no_student(each: RosterRow, role: str) -> str:
     if _TEACHING_ROLE.search(role.casefold()) and "student" not in role.casefold():
         return f"{each.label} has the role “{one_line(role)}”."
     if each.identity.name_words == ("student", "test") and _TEST_LOGIN.match(each.identity.login):
@@ -151,9 +151,9 @@ def _why_no_student(each: Listed, role: str) -> str:
     return ""
 
 
-def _checked(listed: list[Listed]) -> list[Listed]:
+def _checked(listed: list[RosterRow]) -> list[RosterRow]:
     goes_by_keys = any(each.keys() for each in listed)
-    faults, students = [], dict[int, Listed]()
+    faults, students = [], dict[int, RosterRow]()
     first_rows: dict[tuple[str, str], int] = {}
     for each in listed:
         keys = [*each.keys().items()] or [("name", " ".join(each.identity.name_words))]
@@ -176,7 +176,7 @@ def _checked(listed: list[Listed]) -> list[Listed]:
     return list(students.values())
 
 
-def _fault(each: Listed, goes_by_keys: bool) -> str:
+def _fault(each: RosterRow, goes_by_keys: bool) -> str:
     if not each.label:
         return "It has no name, student id, email address or username."
     if goes_by_keys and not each.keys():
@@ -187,7 +187,7 @@ def _fault(each: Listed, goes_by_keys: bool) -> str:
     return fault[1] if fault else ""
 
 
-def _merged(first: Listed, again: Listed) -> Listed | None:
+def _merged(first: RosterRow, again: RosterRow) -> RosterRow | None:
     if not first.keys() or first.keys() != again.keys():
         return None
     if first.identity.name_words != again.identity.name_words:
@@ -195,4 +195,4 @@ def _merged(first: Listed, again: Listed) -> Listed | None:
     sections = dict.fromkeys(filter(None, first.identity.section.split("; ")))
     section = "; ".join(filter(None, sections | {again.identity.section: None}))
     identity = first.identity._replace(section=section)
-    return Listed(first.row_numbers + again.row_numbers, identity, first.username)
+    return RosterRow(first.row_numbers + again.row_numbers, identity, first.username)

@@ -7,7 +7,7 @@ from web.access import password_links
 from web.accounts import tokens, users
 from web.accounts.passwords import MIN_PASSWORD_LENGTH
 from web.accounts.tables import User
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.http.context import LOGIN_KEY, db, require_user, viewer
 
 blueprint = Blueprint("accounts", __name__, template_folder="templates")
@@ -25,7 +25,7 @@ def login() -> ResponseReturnValue:
         return _go_on() if viewer() else render_template("accounts/login.html")
     try:
         user = users.authenticate(db(), _typed("username"), _typed("password"))
-    except RefusalError as refusal:
+    except UserError as refusal:
         return render_template("accounts/login.html", refusal=refusal), refusal.status
     _log_in(user, stay="stay" in request.form)
     return _go_on()
@@ -38,7 +38,7 @@ def register() -> ResponseReturnValue:
     try:
         address = request.remote_addr or ""
         user = users.register(db(), _typed("username"), _typed("password"), address)
-    except RefusalError as refusal:
+    except UserError as refusal:
         return render_template("accounts/register.html", refusal=refusal), refusal.status
     _log_in(user, stay=False)
     flash(f"Welcome, {user.username}. Your account is ready.")
@@ -52,7 +52,7 @@ def password_link(code: str) -> ResponseReturnValue:
         return render_template("accounts/link.html", **shown)
     try:
         user = password_links.set_password_by_link(db(), code, _typed("password"))
-    except RefusalError as refusal:
+    except UserError as refusal:
         return render_template("accounts/link.html", refusal=refusal, **shown), refusal.status
     _log_in(user, stay=False)
     flash(f"Your password is set. Your username is {user.username}.")
@@ -75,7 +75,7 @@ def change_password() -> ResponseReturnValue:
     user = require_user()
     try:
         users.change_password(db(), user, _typed("current_password"), _typed("password"))
-    except RefusalError as refusal:
+    except UserError as refusal:
         return _account_page(user, refusal=refusal), refusal.status
     _log_in(user, stay=session.permanent)
     flash("Your password is changed. Your other logins and your API tokens have ended.")
@@ -87,7 +87,7 @@ def make_token() -> ResponseReturnValue:
     user = require_user()
     try:
         secret = tokens.make_api_token(db(), user, _typed("name"))
-    except RefusalError as refusal:
+    except UserError as refusal:
         return _account_page(user, refusal=refusal), refusal.status
     return _account_page(user, new_token=secret)
 

@@ -8,8 +8,8 @@ from problems.package import read_package
 from problems.reading.listing import MAX_FILES, MAX_TOTAL_BYTES
 from web.authoring import changes
 from web.authoring.editor.building import SLUG_RULE, is_slug
-from web.authoring.tables import Change, Chore, Outcome
-from web.core.errors import RefusalError
+from web.authoring.tables import Change, Outcome, ProblemJob
+from web.core.errors import UserError
 from web.http.context import db, require_staff, site
 from web.pages.authoring.editor_views import reopen
 from web.pages.authoring.version_views import describe_wait
@@ -26,9 +26,9 @@ def upload() -> ResponseReturnValue:
         return _upload_page()
     slug, sent = request.form.get("slug", "").strip().lower(), uploads("package")
     if slug and not is_slug(slug):
-        return _upload_page(refusal=RefusalError(SLUG_RULE, field="slug")), 400
+        return _upload_page(refusal=UserError(SLUG_RULE, field="slug")), 400
     if not sent:
-        return _upload_page(refusal=RefusalError("Choose a zip file.", field="package")), 400
+        return _upload_page(refusal=UserError("Choose a zip file.", field="package")), 400
     try:
         package = read_package(sent[0].path, site().store, name=sent[0].name)
     except PackageError as error:
@@ -64,11 +64,11 @@ def change(change_id: int) -> ResponseReturnValue:
         return redirect(url_for("versions.bench", slug=found.slug), 303)
     if found.outcome is not Outcome.WAITING and found.worksheet:
         return reopen(found)
-    chore = db().get(Chore, found.chore_id) if found.chore_id else None
+    job = db().get(ProblemJob, found.chore_id) if found.chore_id else None
     return render_template(
         "authoring/change.html",
         change=found,
-        wait=describe_wait(chore),
+        wait=describe_wait(job),
         current=changes.version_of(db(), found.slug),
     )
 

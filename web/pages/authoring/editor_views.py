@@ -10,23 +10,23 @@ from web.authoring.editor.checker import point_scales
 from web.authoring.editor.draft import (
     Extensions,
     Faults,
+    ProblemDraft,
     Row,
     Validator,
-    Worksheet,
     comparison_of,
-    new_worksheet,
+    draft_of,
+    new_draft,
     validator_of,
-    worksheet_of,
 )
 from web.authoring.editor.tests import joinable_groups
 from web.authoring.tables import Change, Outcome
 from web.catalog.problems import find_problem
-from web.catalog.tables import Listing, ProblemVersion
-from web.core.errors import RefusalError
+from web.catalog.tables import ProblemRecord, ProblemVersion
+from web.core.errors import UserError
 from web.http.context import db, require_staff, site
 from web.http.security_headers import PREVIEW_POLICY
 from web.jobs.workers import offered_languages
-from web.pages.authoring.form import is_stored, read_worksheet
+from web.pages.authoring.form import is_stored, read_draft
 from web.pages.authoring.version_views import heading
 from web.pages.catalog.file_views import picture_type, serve_file
 from web.pages.uploads import uploads as sent
@@ -40,15 +40,15 @@ blueprint = Blueprint("editor", __name__, template_folder="templates")
 @blueprint.route("/staff/problems/new", methods=["GET", "POST"])
 def new() -> ResponseReturnValue:
     require_staff()
-    return _save(None) if request.method == "POST" else _page(None, new_worksheet(), {})
+    return _save(None) if request.method == "POST" else _page(None, new_draft(), {})
 
 
 @blueprint.route("/problems/<slug>/edit", methods=["GET", "POST"])
 def edit(slug: str) -> ResponseReturnValue:
-    listing = find_problem(db(), require_staff(), slug)
+    record = find_problem(db(), require_staff(), slug)
     if request.method == "POST":
-        return _save(listing)
-    return _page(listing, worksheet_of(listing.version, site().store, _extensions()), {})
+        return _save(record)
+    return _page(record, draft_of(record.version, site().store, _extensions()), {})
 
 
 @blueprint.post("/staff/preview")
@@ -56,16 +56,16 @@ def preview() -> ResponseReturnValue:
     """Also takes pictures, and says how to place them."""
     require_staff()
     store = site().store
-    sheet = read_worksheet(request.form, store)
+    draft = read_draft(request.form, store)
     added, notes = [], []
     for upload in sent("picture_files"):
         try:
-            name = uploads.store_picture(store, upload, sheet.pictures)
-            markup = uploads.picture_markup(name, sheet.statement_format)
-            added.append({"value": f"{sheet.pictures[name]} {name}", "markup": markup})
-        except RefusalError as refusal:
+            name = uploads.store_picture(store, upload, draft.pictures)
+            markup = uploads.picture_markup(name, draft.statement_format)
+            added.append({"value": f"{draft.pictures[name]} {name}", "markup": markup})
+        except UserError as refusal:
             notes.append(str(refusal))
-    html, resources = render(sheet, store, request.script_root + FILES_PATH)
+    html, resources = render(draft, store, request.script_root + FILES_PATH)
     return {"html": html, "notes": resources.notes, "added": added, "refusals": notes}
 
 
@@ -77,72 +77,74 @@ def file(digest: str, name: str) -> Response:
 
 def reopen(change: Change) -> Response:
     """The editor as it was when this change, which failed, was saved."""
-    sheet = Worksheet.model_validate_json(site().store.read(change.worksheet or ""))
-    listing = find_problem(db(), require_staff(), change.slug) if sheet.base else None
-    is_taken = not listing and change.outcome is Outcome.OVERTAKEN
-    return _page(listing, sheet, {"slug": _TAKEN} if is_taken else {}, change.cause)
+    draft = ProblemDraft.model_validate_json(site().store.read(change.worksheet or ""))
+    record = find_problem(db(), require_staff(), change.slug) if draft.base else None
+    is_taken = not record and change.outcome is Outcome.OVERTAKEN
+    return _page(record, draft, {"slug": _TAKEN} if is_taken else {}, change.cause)
 
 
-def _save(listing: Listing | None) -> ResponseReturnValue:
+def _save(record: ProblemRecord | None) -> ResponseReturnValue:
     store, faults = site().store, Faults()
-    sheet = read_worksheet(request.form, store)
-    if not listing:
-        sheet.base = ""
-    elif not db().get(ProblemVersion, (listing.id, sheet.base)):
-        raise RefusalError("The form is not from a version of this problem. Open it again.")
-    _take_uploads(sheet, faults)
+    draft = read_draft(request.form, store)
+    if not record:
+        draft.base = ""
+    elif not db().get(ProblemVersion, (record.id, draft.base)):
+        raise UserError("The form is not from a version of this problem. Open it again.")
+    _take_uploads(draft, faults)
     if "add" in request.form:
-        return _page(listing, sheet, faults), 400 if faults else 200
-    problem = build_problem(sheet, store, _extensions(), found := Faults())
+        return _page(record, draft, faults), 400 if faults else 200
+    problem = build_problem(draft, store, _extensions(), found := Faults())
     faults = found | faults
-    if not listing and "slug" not in faults and changes.version_of(db(), problem.slug):
-        sheet.slug, faults["slug"] = problem.slug, _TAKEN
+    if not record and "slug" not in faults and changes.version_of(db(), problem.slug):
+        draft.slug, faults["slug"] = problem.slug, _TAKEN
     if faults:
-        return _page(listing, sheet, faults), 400
+        return _page(record, draft, faults), 400
     change = changes.propose(
         db(),
         site(),
         require_staff(),
         problem,
-        replaces=request.form.get("replaces", sheet.base) if listing else None,
-        origin="Edited" if listing else "Written in the editor",
-        warnings=sheet.warnings,
-        worksheet=store.add(sheet.model_dump_json().encode()),
+        replaces=request.form.get("replaces", draft.base) if record else None,
+        origin="Edited" if record else "Written in the editor",
+        warnings=draft.warnings,
+        worksheet=store.add(draft.model_dump_json().encode()),
     )
     return redirect(url_for("changes.change", change_id=change.id), 303)
 
 
-def _take_uploads(sheet: Worksheet, faults: Faults) -> None:
+def _take_uploads(draft: ProblemDraft, faults: Faults) -> None:
     store, group = site().store, request.form.get("upload_group", "")
     takers: dict[str, Callable[[list[uploads.Upload]], None]] = {
-        "picture_files": lambda files: uploads.take_pictures(sheet, store, files),
-        "test_files": lambda files: uploads.take_tests(sheet, store, files, group),
-        "checker_files": lambda files: uploads.take_checker(sheet, store, files),
-        "solution_file": lambda files: uploads.take_solution(sheet, files[0], _extensions()),
+        "picture_files": lambda files: uploads.take_pictures(draft, store, files),
+        "test_files": lambda files: uploads.take_tests(draft, store, files, group),
+        "checker_files": lambda files: uploads.take_checker(draft, store, files),
+        "solution_file": lambda files: uploads.take_solution(draft, files[0], _extensions()),
     }
     for field, take in takers.items():
         try:
             if files := sent(field):
                 take(files)
-        except RefusalError as refusal:
+        except UserError as refusal:
             faults[field] = str(refusal)
     if request.form.get("add") == "test":
-        sheet.rows.append(Row())
+        draft.rows.append(Row())
 
 
 def _extensions() -> Extensions:
     return {offer.id: offer.extensions for offer in offered_languages(db()).values()}
 
 
-def _page(listing: Listing | None, sheet: Worksheet, faults: Faults, cause: str = "") -> Response:
-    base = site().manifest(sheet.base) if listing else None
+def _page(
+    record: ProblemRecord | None, draft: ProblemDraft, faults: Faults, cause: str = ""
+) -> Response:
+    base = site().manifest(draft.base) if record else None
     former, shown = validator_of(base, site().store, _extensions()) if base else (None, Validator())
     response = make_response(
         render_template(
             "authoring/editor.html",
-            sheet=sheet,
+            draft=draft,
             base=base,
-            validator=sheet.validator or shown,
+            validator=draft.validator or shown,
             unshown_validators=len(base.input_validators) - bool(former) if base else 0,
             faults=faults,
             cause=cause,
@@ -152,7 +154,7 @@ def _page(listing: Listing | None, sheet: Worksheet, faults: Faults, cause: str 
             scales=point_scales(base),
             offers=offered_languages(db()),
             size_of=lambda digest: site().store.path(digest).stat().st_size,
-            **(heading(listing) if listing else {}),
+            **(heading(record) if record else {}),
         )
     )
     response.headers["Content-Security-Policy"] = PREVIEW_POLICY

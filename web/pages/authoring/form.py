@@ -11,19 +11,19 @@ from web.authoring.editor.draft import (
     Cell,
     Comparison,
     Generator,
+    ProblemDraft,
     Row,
     Validator,
-    Worksheet,
     as_typed,
 )
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 
 _DAMAGED = "The form is damaged: it names a file that the site does not have. Open it again."
 _TEXT_FORMATS = ("markdown", "latex", "html", "text")
 _PATH: TypeAdapter[str] = TypeAdapter(RelativePath)
 
 
-def read_worksheet(form: MultiDict[str, str], store: FileStore) -> Worksheet:
+def read_draft(form: MultiDict[str, str], store: FileStore) -> ProblemDraft:
     def text(name: str) -> str:
         return as_typed(form.get(name, ""))
 
@@ -43,7 +43,7 @@ def read_worksheet(form: MultiDict[str, str], store: FileStore) -> Worksheet:
         language=text("validator_language"),
         protocol="kattis" if text("validator_protocol") == "kattis" else "testlib",
     )
-    return Worksheet(
+    return ProblemDraft(
         base=text("base"),
         slug=text("slug").strip(),
         title=text("title"),
@@ -91,7 +91,7 @@ def is_stored(store: FileStore, digest: str) -> bool:
 
 def stored_digest(store: FileStore, digest: str) -> str:
     if not is_stored(store, digest):
-        raise RefusalError(_DAMAGED)
+        raise UserError(_DAMAGED)
     return digest
 
 
@@ -99,4 +99,4 @@ def _file_name(name: str) -> str:
     try:
         return _PATH.validate_python(name)
     except ValidationError:
-        raise RefusalError(_DAMAGED) from None
+        raise UserError(_DAMAGED) from None

@@ -10,14 +10,14 @@ from flask.typing import ResponseReturnValue
 from judge.queue import CHORES
 from problems.export import export_kattis
 from web.authoring import changes, versions
-from web.authoring.tables import Chore
+from web.authoring.tables import ProblemJob
 from web.catalog.problems import find_problem, set_published
-from web.catalog.tables import Listing
+from web.catalog.tables import ProblemRecord
 from web.http.context import db, require_staff, site
 from web.jobs.queue import UNFINISHED, State
 from web.jobs.workers import live_workers
 from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset
-from web.stats.audit_log import record
+from web.stats.audit_log import audit
 from web.submissions.history import count_outdated
 
 blueprint = Blueprint(
@@ -27,22 +27,22 @@ blueprint = Blueprint(
 
 @blueprint.get("/bench")
 def bench(slug: str) -> ResponseReturnValue:
-    listing = _listing(slug)
-    found = versions.find_bench(db(), listing.version)
+    record = _record(slug)
+    found = versions.find_verification(db(), record.version)
     if "HX-Request" in request.headers and found.state not in UNFINISHED:
         return Response(status=204, headers={"HX-Refresh": "true"})
-    wait = describe_wait(found.chore)
+    wait = describe_wait(found.job)
     if "HX-Request" in request.headers:
         return render_template("authoring/waiting.html", wait=wait, doing="The bench is running")
-    is_scored = site().manifest(listing.version).scored
+    is_scored = site().manifest(record.version).scored
     return render_template(
-        "authoring/bench.html", bench=found, wait=wait, is_scored=is_scored, **heading(listing)
+        "authoring/bench.html", bench=found, wait=wait, is_scored=is_scored, **heading(record)
     )
 
 
 @blueprint.post("/bench")
 def run_bench(slug: str) -> ResponseReturnValue:
-    versions.queue_bench(db(), _listing(slug).version)
+    versions.queue_verification(db(), _record(slug).version)
     db().commit()
     site().waker.wake(CHORES)
     return redirect(url_for(".bench", slug=slug), 303)
@@ -50,19 +50,17 @@ def run_bench(slug: str) -> ResponseReturnValue:
 
 @blueprint.get("/versions")
 def history(slug: str) -> ResponseReturnValue:
-    listing = _listing(slug)
-    rows = versions.list_versions(db(), listing, page_offset(), PAGE_SIZE + 1)
+    record = _record(slug)
+    rows = versions.list_versions(db(), record, page_offset(), PAGE_SIZE + 1)
     page = numbered_page(rows, slug=slug)
-    benches = {row.number: versions.find_bench(db(), row.version) for row, _ in page.items}
-    return render_template(
-        "authoring/versions.html", page=page, benches=benches, **heading(listing)
-    )
+    benches = {row.number: versions.find_verification(db(), row.version) for row, _ in page.items}
+    return render_template("authoring/versions.html", page=page, benches=benches, **heading(record))
 
 
 @blueprint.post("/versions/<int:number>/restore")
 def restore(slug: str, number: int) -> ResponseReturnValue:
-    versions.restore(db(), site().store, _listing(slug), number, request.form.get("replaces", ""))
-    record(db(), require_staff(), f"Restored version {number} of {slug}.")
+    versions.restore(db(), site().store, _record(slug), number, request.form.get("replaces", ""))
+    audit(db(), require_staff(), f"Restored version {number} of {slug}.")
     db().commit()
     site().waker.wake(CHORES)
     flash(f"Version {number} is the current one again.")
@@ -71,12 +69,12 @@ def restore(slug: str, number: int) -> ResponseReturnValue:
 
 @blueprint.post("/publish")
 def publish(slug: str) -> ResponseReturnValue:
-    listing = _listing(slug)
-    found = versions.find_bench(db(), listing.version)
-    if found.state != "passed" and request.form.get("confirmed") != listing.version:
-        return render_template("authoring/publish.html", listing=listing, bench=found)
-    set_published(db(), listing.id, True)
-    record(db(), require_staff(), f"Published {slug}.")
+    record = _record(slug)
+    found = versions.find_verification(db(), record.version)
+    if found.state != "passed" and request.form.get("confirmed") != record.version:
+        return render_template("authoring/publish.html", record=record, bench=found)
+    set_published(db(), record.id, True)
+    audit(db(), require_staff(), f"Published {slug}.")
     db().commit()
     flash("Published: everyone can now see and solve it.")
     return redirect(url_for("catalog.problem", slug=slug), 303)
@@ -84,8 +82,8 @@ def publish(slug: str) -> ResponseReturnValue:
 
 @blueprint.post("/unpublish")
 def unpublish(slug: str) -> ResponseReturnValue:
-    set_published(db(), _listing(slug).id, False)
-    record(db(), require_staff(), f"Made {slug} a draft again.")
+    set_published(db(), _record(slug).id, False)
+    audit(db(), require_staff(), f"Made {slug} a draft again.")
     db().commit()
     flash("It is a draft again, hidden from all but staff. Its submissions are kept.")
     return redirect(url_for(".bench", slug=slug), 303)
@@ -94,12 +92,12 @@ def unpublish(slug: str) -> ResponseReturnValue:
 @blueprint.get("/package.zip")
 def package(slug: str) -> ResponseReturnValue:
     """If the format cannot say everything, a page says so first."""
-    listing, store = _listing(slug), site().store
+    record, store = _record(slug), site().store
     with ExitStack() as closing:
         file = closing.enter_context(tempfile.TemporaryFile(dir=store.root))
-        losses = export_kattis(site().manifest(listing.version), store, file)
+        losses = export_kattis(site().manifest(record.version), store, file)
         if losses and "anyway" not in request.args:
-            return render_template("authoring/export.html", losses=losses, **heading(listing))
+            return render_template("authoring/export.html", losses=losses, **heading(record))
         size_bytes = file.tell()
         file.seek(0)
         response = send_file(file, as_attachment=True, download_name=f"{slug}.zip")
@@ -109,24 +107,24 @@ def package(slug: str) -> ResponseReturnValue:
         return response
 
 
-def heading(listing: Listing) -> dict[str, Any]:
+def heading(record: ProblemRecord) -> dict[str, Any]:
     """What the top of each of these pages needs."""
     return {
-        "listing": listing,
-        "version": versions.current_version(db(), listing),
-        "outdated_count": count_outdated(db(), listing),
-        "waiting_change": changes.waiting_change(db(), listing.slug),
+        "record": record,
+        "version": versions.current_version(db(), record),
+        "outdated_count": count_outdated(db(), record),
+        "waiting_change": changes.waiting_change(db(), record.slug),
     }
 
 
-def describe_wait(chore: Chore | None) -> dict[str, Any]:
-    is_running = chore is not None and chore.state is State.RUNNING
+def describe_wait(job: ProblemJob | None) -> dict[str, Any]:
+    is_running = job is not None and job.state is State.RUNNING
     return {
         "is_running": is_running,
-        "step": versions.report_of(chore).step if is_running else "",
+        "step": versions.report_of(job).step if is_running else "",
         "lacks_worker": not live_workers(db()),
     }
 
 
-def _listing(slug: str) -> Listing:
+def _record(slug: str) -> ProblemRecord:
     return find_problem(db(), require_staff(), slug)

@@ -10,9 +10,9 @@ from sqlalchemy import ColumnElement
 
 from judge.source import MAX_SOURCE_BYTES
 from web.access.policy import obstacle_to
-from web.catalog.presentation import allowances, present
-from web.catalog.tables import Listing
-from web.core.errors import RefusalError
+from web.catalog.presentation import language_limits, present
+from web.catalog.tables import ProblemRecord
+from web.core.errors import UserError
 from web.http.context import db, require_user, site, viewer
 from web.http.security_headers import page_policy_allowing
 from web.jobs.workers import language_names, offered_languages
@@ -26,10 +26,10 @@ FIRST_LANGUAGE = "cpp"
 
 
 @dataclass(frozen=True)
-class Desk:
+class ProblemPage:
     """The caller has checked that the viewer may read the problem. The form posts to the page."""
 
-    listing: Listing
+    record: ProblemRecord
     # It may refuse, and the page then keeps what was typed.
     venue: Callable[[], intake.Venue] = lambda: intake.PRACTICE
     among: ColumnElement[bool] | None = None  # The submissions that belong here.
@@ -56,13 +56,13 @@ class Desk:
                 db(),
                 site(),
                 user,
-                self.listing,
+                self.record,
                 language=language,
                 source=source,
                 file_name=file_name or "",
                 venue=self.venue(),
             )
-        except RefusalError as refusal:
+        except UserError as refusal:
             return self._page(language, typed, refusal), refusal.status
         return redirect(url_for("submissions.submission", submission_id=submission_id), 303)
 
@@ -70,27 +70,27 @@ class Desk:
         """Why an event would refuse a submission here, told before one is typed."""
         try:
             stake = self.venue().stake
-        except RefusalError:  # The venue's own page says why.
+        except UserError:  # The venue's own page says why.
             return ""
-        return obstacle_to(db(), require_user(), self.listing, stake)
+        return obstacle_to(db(), require_user(), self.record, stake)
 
-    def _page(self, language: str, source: str, refusal: RefusalError | None = None) -> Response:
-        user, listing = viewer(), self.listing
-        manifest = site().manifest(listing.version)
-        files_url = f"{url_for('catalog.problem', slug=listing.slug)}/files"
-        shown = present(site(), listing.version, files_url)
+    def _page(self, language: str, source: str, refusal: UserError | None = None) -> Response:
+        user, record = viewer(), self.record
+        manifest = site().manifest(record.version)
+        files_url = f"{url_for('catalog.problem', slug=record.slug)}/files"
+        shown = present(site(), record.version, files_url)
         recent = []
         if user:
-            own = history.Filters(problem=listing.slug, user=user.username if user.is_staff else "")
+            own = history.Filters(problem=record.slug, user=user.username if user.is_staff else "")
             entries = history.list_entries(db(), user, own, RECENT_SUBMISSIONS, among=self.among)
             recent = [(each, shown_result(user, each.submission, each.judging)) for each in entries]
         response = make_response(
             render_template(
                 self.template,
-                listing=listing,
+                record=record,
                 problem=manifest,
                 shown=shown,
-                allowances=allowances(manifest, offered_languages(db(), manifest).values()),
+                allowances=language_limits(manifest, offered_languages(db(), manifest).values()),
                 language_names=language_names(db()),
                 recent=recent,
                 language=language,

@@ -5,7 +5,7 @@ from web.catalog.problems import find_problem, list_problems
 from web.contests.participation import contest_in_progress
 from web.courses.assignments.submitting import assignment_in_progress
 from web.http.context import db, require_user, viewer
-from web.pages.catalog.problem_page import Desk
+from web.pages.catalog.problem_page import ProblemPage
 from web.stats.leaderboard import own_progress, solver_counts
 
 blueprint = Blueprint("catalog", __name__, template_folder="templates")
@@ -14,14 +14,14 @@ blueprint = Blueprint("catalog", __name__, template_folder="templates")
 @blueprint.get("/")
 def problems() -> ResponseReturnValue:
     user = viewer()
-    listings = list_problems(db(), user)
+    records = list_problems(db(), user)
     progress = own_progress(db(), user) if user else {}
     return render_template(
         "catalog/problems.html",
-        listings=listings,
+        records=records,
         solver_counts=solver_counts(db()),
         progress=progress,
-        solved_count=sum(progress.get(listing.id, False) for listing in listings),
+        solved_count=sum(progress.get(record.id, False) for record in records),
     )
 
 
@@ -41,9 +41,9 @@ def problem(slug: str) -> ResponseReturnValue:
         return redirect(
             url_for("assignments.problem", slug=course, assignment_id=number, problem=slug)
         )
-    return Desk(find_problem(db(), user, slug)).show()
+    return ProblemPage(find_problem(db(), user, slug)).show()
 
 
 @blueprint.post("/problems/<slug>")
 def submit(slug: str) -> ResponseReturnValue:
-    return Desk(find_problem(db(), require_user(), slug)).take_submission()
+    return ProblemPage(find_problem(db(), require_user(), slug)).take_submission()

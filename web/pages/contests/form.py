@@ -6,11 +6,11 @@ from enum import StrEnum
 from typing import NamedTuple, TypeVar
 from zoneinfo import ZoneInfo
 
-from web.catalog.feedback import Level
-from web.contests.editing import MAX_PENALTY_MINUTES, MAX_SCORE_PLACES, MAX_TEAM_SIZE, Plan
-from web.contests.tables import Admission, Practice
+from web.catalog.feedback import FeedbackLevel
+from web.contests.editing import MAX_PENALTY_MINUTES, MAX_SCORE_PLACES, MAX_TEAM_SIZE, ContestConfig
+from web.contests.tables import Practice, Registration
 from web.core.columns import utc_now
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.local_times import read_time, read_zone, written_time
 from web.core.names import checked_number
 from web.core.standings.model import Scoring
@@ -23,42 +23,42 @@ class Form(NamedTuple):
     problems: Sequence[str]
 
 
-def first_plan() -> Plan:
+def first_config() -> ContestConfig:
     start = _next_quarter_hour()
-    return Plan("", "", Scoring.ICPC, start, start + timedelta(hours=2), [])
+    return ContestConfig("", "", Scoring.ICPC, start, start + timedelta(hours=2), [])
 
 
-def form_of(plan: Plan) -> Form:
-    zone = ZoneInfo(plan.zone)
+def form_of(config: ContestConfig) -> Form:
+    zone = ZoneInfo(config.zone)
     fields = {
-        "name": plan.name,
-        "slug": plan.slug,
-        "rules": plan.scoring,
-        "zone": plan.zone,
-        "start": written_time(plan.starts_at, zone),
-        "end": written_time(plan.ends_at, zone),
-        "freeze": written_time(plan.freezes_at, zone),
-        "penalty_minutes": str(plan.penalty_minutes),
-        "penalises_ce": "on" if plan.penalises_ce else "",
-        "score_places": str(plan.score_places),
-        "admission": plan.admission,
-        "team_size": str(plan.team_size),
-        "practice": plan.practice,
-        "feedback": plan.feedback,
+        "name": config.name,
+        "slug": config.slug,
+        "rules": config.scoring,
+        "zone": config.zone,
+        "start": written_time(config.starts_at, zone),
+        "end": written_time(config.ends_at, zone),
+        "freeze": written_time(config.freezes_at, zone),
+        "penalty_minutes": str(config.penalty_minutes),
+        "penalises_ce": "on" if config.penalises_ce else "",
+        "score_places": str(config.score_places),
+        "admission": config.admission,
+        "team_size": str(config.team_size),
+        "practice": config.practice,
+        "feedback": config.feedback,
     }
-    return Form(fields, plan.problems)
+    return Form(fields, config.problems)
 
 
-def cloned_form(plan: Plan) -> Form:
+def cloned_form(config: ContestConfig) -> Form:
     """The same contest, starting soon."""
-    shift, zone = _next_quarter_hour() - plan.starts_at, ZoneInfo(plan.zone)
-    times = {"start": plan.starts_at, "end": plan.ends_at, "freeze": plan.freezes_at}
+    shift, zone = _next_quarter_hour() - config.starts_at, ZoneInfo(config.zone)
+    times = {"start": config.starts_at, "end": config.ends_at, "freeze": config.freezes_at}
     moved = {name: written_time(time and time + shift, zone) for name, time in times.items()}
-    fields = {**form_of(plan).fields, **moved, "name": f"{plan.name} again", "slug": ""}
-    return Form(fields, plan.problems)
+    fields = {**form_of(config).fields, **moved, "name": f"{config.name} again", "slug": ""}
+    return Form(fields, config.problems)
 
 
-def plan_from(form: Form, old: Plan | None = None) -> Plan:
+def config_from(form: Form, old: ContestConfig | None = None) -> ContestConfig:
     def text(name: str) -> str:
         return form.fields.get(name, "").strip()
 
@@ -79,14 +79,14 @@ def plan_from(form: Form, old: Plan | None = None) -> Plan:
 
     def choice(name: str, kind: type[Choice]) -> Choice:
         if text(name) not in list(kind):
-            raise RefusalError("Choose one of these.", field=name)
+            raise UserError("Choose one of these.", field=name)
         return kind(text(name))
 
     def number(name: str, least: int, most: int) -> int:
         return checked_number(text(name), least, most, name)
 
     zone = read_zone(text("zone"))
-    return Plan(
+    return ContestConfig(
         slug=text("slug"),
         name=text("name"),
         scoring=choice("rules", Scoring),
@@ -98,10 +98,10 @@ def plan_from(form: Form, old: Plan | None = None) -> Plan:
         penalty_minutes=number("penalty_minutes", 0, MAX_PENALTY_MINUTES),
         penalises_ce=bool(text("penalises_ce")),
         score_places=number("score_places", 0, MAX_SCORE_PLACES),
-        admission=choice("admission", Admission),
+        admission=choice("admission", Registration),
         team_size=number("team_size", 1, MAX_TEAM_SIZE),
         practice=choice("practice", Practice),
-        feedback=choice("feedback", Level) if text("feedback") else Level.VERDICT,
+        feedback=choice("feedback", FeedbackLevel) if text("feedback") else FeedbackLevel.VERDICT,
     )
 
 

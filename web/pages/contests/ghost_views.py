@@ -6,10 +6,10 @@ from flask.typing import ResponseReturnValue
 from problems.reading.listing import MAX_TOTAL_BYTES
 from web.clics.ghosts import Loaded, count_ghosts, load_ghosts, remove_ghosts
 from web.clics.replay import read_feed
-from web.contests.participation import Seat
-from web.core.errors import RefusalError
+from web.contests.participation import Participation
+from web.core.errors import UserError
 from web.http.context import db, site
-from web.pages.contests.permissions import staff_seat
+from web.pages.contests.permissions import as_staff
 from web.pages.uploads import uploads
 
 blueprint = Blueprint(
@@ -19,36 +19,40 @@ blueprint = Blueprint(
 
 @blueprint.get("")
 def page(slug: str) -> str:
-    return _page(staff_seat(slug)[1])
+    return _page(as_staff(slug)[1])
 
 
 @blueprint.post("")
 def load(slug: str) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
+    user, participation = as_staff(slug)
     try:
         sent = uploads("feed")
         if not sent:
-            raise RefusalError("Choose an event feed first.", field="feed")
-        loaded = load_ghosts(db(), site(), user, seat.contest, read_feed(sent[0].path.open("rb")))
-    except RefusalError as refusal:
+            raise UserError("Choose an event feed first.", field="feed")
+        loaded = load_ghosts(
+            db(), site(), user, participation.contest, read_feed(sent[0].path.open("rb"))
+        )
+    except UserError as refusal:
         db().rollback()
-        return _page(seat, refusal=refusal), refusal.status
-    return _page(seat, loaded)
+        return _page(participation, refusal=refusal), refusal.status
+    return _page(participation, loaded)
 
 
 @blueprint.post("/remove")
 def remove(slug: str) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
-    remove_ghosts(db(), user, seat.contest)
+    user, participation = as_staff(slug)
+    remove_ghosts(db(), user, participation.contest)
     flash("The ghosts are gone.")
     return redirect(url_for(".page", slug=slug), 303)
 
 
-def _page(seat: Seat, loaded: Loaded | None = None, refusal: RefusalError | None = None) -> str:
+def _page(
+    participation: Participation, loaded: Loaded | None = None, refusal: UserError | None = None
+) -> str:
     return render_template(
         "contests/staff/ghosts.html",
-        seat=seat,
-        census=count_ghosts(db(), seat.contest),
+        participation=participation,
+        census=count_ghosts(db(), participation.contest),
         loaded=loaded,
         refusal=refusal,
         max_gib=MAX_TOTAL_BYTES >> 30,

@@ -5,15 +5,15 @@ from flask.typing import ResponseReturnValue
 
 from web.contests import clock, jury
 from web.contests.lists import list_participants, with_members
-from web.contests.participation import Seat
+from web.contests.participation import Participation
 from web.contests.registration import importing
 from web.contests.registration.people_list import read_list
 from web.contests.tables import Participant
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.names import checked_number
 from web.core.spreadsheets.reading import read_sheet
 from web.http.context import db
-from web.pages.contests.permissions import staff_seat
+from web.pages.contests.permissions import as_staff
 from web.pages.helpers import PAGE_SIZE, number_argument, numbered_page, page_offset
 
 blueprint = Blueprint("people", __name__, url_prefix="/contests/<slug>/staff/people")
@@ -21,40 +21,42 @@ blueprint = Blueprint("people", __name__, url_prefix="/contests/<slug>/staff/peo
 
 @blueprint.get("")
 def everyone(slug: str) -> str:
-    return _people_page(staff_seat(slug)[1])
+    return _people_page(as_staff(slug)[1])
 
 
 @blueprint.post("")
 def enrol(slug: str) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
+    user, participation = as_staff(slug)
     try:
-        listed = read_list(_sent_rows(), seat.contest.team_size)
-        slips = importing.enrol(db(), user, seat.contest, listed)
-    except RefusalError as refusal:
+        listed = read_list(_sent_rows(), participation.contest.team_size)
+        slips = importing.enrol(db(), user, participation.contest, listed)
+    except UserError as refusal:
         db().rollback()
-        return _people_page(seat, refusal), refusal.status
-    return render_template("contests/staff/slips.html", seat=seat, slips=slips)
+        return _people_page(participation, refusal), refusal.status
+    return render_template("contests/staff/slips.html", participation=participation, slips=slips)
 
 
 @blueprint.post("/slips")
 def reissue(slug: str) -> str:
-    user, seat = staff_seat(slug)
+    user, participation = as_staff(slug)
     number = number_argument("of")
-    who = None if number is None else jury.find_participant(db(), seat.contest, number)
-    slips = importing.reissue(db(), user, seat.contest, who)
-    return render_template("contests/staff/slips.html", seat=seat, slips=slips)
+    who = None if number is None else jury.find_participant(db(), participation.contest, number)
+    slips = importing.reissue(db(), user, participation.contest, who)
+    return render_template("contests/staff/slips.html", participation=participation, slips=slips)
 
 
 @blueprint.get("/<int:participant_id>")
 def one(slug: str, participant_id: int) -> str:
-    _, seat = staff_seat(slug)
-    return _person_page(seat, jury.find_participant(db(), seat.contest, participant_id))
+    _, participation = as_staff(slug)
+    return _person_page(
+        participation, jury.find_participant(db(), participation.contest, participant_id)
+    )
 
 
 @blueprint.post("/<int:participant_id>/<any(name,time,disqualify,reinstate,remove):action>")
 def change(slug: str, participant_id: int, action: str) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
-    contest, form = seat.contest, request.form
+    user, participation = as_staff(slug)
+    contest, form = participation.contest, request.form
     who = jury.find_participant(db(), contest, participant_id)
     try:
         if action == "name":
@@ -67,9 +69,9 @@ def change(slug: str, participant_id: int, action: str) -> ResponseReturnValue:
             jury.remove(db(), user, contest, who)
         else:
             jury.set_disqualified(db(), user, contest, who, action == "disqualify")
-    except RefusalError as refusal:
+    except UserError as refusal:
         db().rollback()
-        return _person_page(seat, who, refusal), refusal.status
+        return _person_page(participation, who, refusal), refusal.status
     flash(f"{'Removed' if action == 'remove' else 'Saved'}: {who.name}.")
     return redirect(url_for(".everyone", slug=slug), 303)
 
@@ -77,21 +79,29 @@ def change(slug: str, participant_id: int, action: str) -> ResponseReturnValue:
 def _sent_rows() -> list[list[str]]:
     upload, pasted = request.files.get("file"), request.form.get("list", "")
     if upload and pasted.strip():
-        raise RefusalError("Paste a list or choose a file, but not both.")
+        raise UserError("Paste a list or choose a file, but not both.")
     if upload:
         return read_sheet(upload.read(), upload.filename or "")
     return read_sheet(pasted.encode(), "The list")
 
 
-def _people_page(seat: Seat, refusal: RefusalError | None = None) -> str:
+def _people_page(participation: Participation, refusal: UserError | None = None) -> str:
     search = request.args.get("search", "")
-    found = list_participants(db(), seat.contest, search, page_offset(), PAGE_SIZE + 1)
+    found = list_participants(db(), participation.contest, search, page_offset(), PAGE_SIZE + 1)
     page = numbered_page(found, search=search)
     return render_template(
-        "contests/staff/people.html", seat=seat, page=page, search=search, refusal=refusal
+        "contests/staff/people.html",
+        participation=participation,
+        page=page,
+        search=search,
+        refusal=refusal,
     )
 
 
-def _person_page(seat: Seat, who: Participant, refusal: RefusalError | None = None) -> str:
+def _person_page(
+    participation: Participation, who: Participant, refusal: UserError | None = None
+) -> str:
     listed = with_members(db(), [who])[0]
-    return render_template("contests/staff/person.html", seat=seat, listed=listed, refusal=refusal)
+    return render_template(
+        "contests/staff/person.html", participation=participation, listed=listed, refusal=refusal
+    )

@@ -4,7 +4,7 @@ import gzip
 
 from flask import Blueprint, Response, render_template, request
 
-from web.contests.participation import Seat
+from web.contests.participation import Participation
 from web.contests.scoreboard.cache import to_json
 from web.contests.scoreboard.chart import (
     board_csv,
@@ -18,7 +18,7 @@ from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
 from web.core.standings.contest_data import View
 from web.http.context import require_staff, site
-from web.pages.contests.permissions import seat_for
+from web.pages.contests.permissions import as_viewer
 from web.pages.helpers import number_argument
 
 ROWS_WITHOUT_SCRIPT = 100
@@ -29,14 +29,14 @@ blueprint = Blueprint("board", __name__, url_prefix="/contests/<slug>")
 
 @blueprint.get("/board")
 def page(slug: str) -> str:
-    seat = seat_for(slug)
-    minute = virtual_minute(seat)
+    participation = as_viewer(slug)
+    minute = virtual_minute(participation)
     with site().contests.open(slug) as live:
         view = live.view(sees_all=False, frozen=minute is not None, minute=minute)
-        leaders = live.wall(view).ranking(live.contest)[:ROWS_WITHOUT_SCRIPT]
+        leaders = live.scoreboard(view).ranking(live.contest)[:ROWS_WITHOUT_SCRIPT]
     return render_template(
         "contests/scoreboard/scoreboard.html",
-        seat=seat,
+        participation=participation,
         leaders=leaders,
         virtual_minute=minute,
         now=utc_now(),
@@ -48,10 +48,10 @@ def rows(slug: str) -> Response:
     """The same for everyone who may ask, so a public poll does not even look who is asking."""
     is_unfrozen = _asks_for_unfrozen()
     with site().contests.open(slug) as live:
-        wall = live.wall(_asked_view(live, is_unfrozen))
-        tag = wall.tag(live.contest)
+        scoreboard = live.scoreboard(_asked_view(live, is_unfrozen))
+        tag = scoreboard.tag(live.contest)
         is_known = request.if_none_match.contains_weak(tag)
-        text = "" if is_known else wall.document(live.contest, request.args.get("since", ""))
+        text = "" if is_known else scoreboard.document(live.contest, request.args.get("since", ""))
     response = Response(status=304) if is_known else _json(text)
     response.set_etag(tag, weak=True)
     return response
@@ -59,9 +59,9 @@ def rows(slug: str) -> Response:
 
 @blueprint.get("/board/own")
 def own(slug: str) -> Response:
-    seat = seat_for(slug)
+    participation = as_viewer(slug)
     with site().contests.open(slug) as live:
-        return _json(to_json(own_standing(live, seat, number_argument("at"))))
+        return _json(to_json(own_standing(live, participation, number_argument("at"))))
 
 
 @blueprint.get("/board/chart")
@@ -83,27 +83,27 @@ def export(slug: str) -> Response:
 
 @blueprint.get("/board/reveal")
 def reveal(slug: str) -> str:
-    return render_template("contests/scoreboard/resolver.html", seat=_seat_at_reveal(slug))
+    return render_template("contests/scoreboard/resolver.html", participation=_at_resolver(slug))
 
 
 @blueprint.get("/board/reveal/steps")
 def reveal_steps(slug: str) -> Response:
-    _seat_at_reveal(slug)
+    _at_resolver(slug)
     with site().contests.open(slug) as live:
         text = reveal_json(live)
     return _json(text)
 
 
-def _seat_at_reveal(slug: str) -> Seat:
-    seat = seat_for(slug)
-    contest = seat.contest
+def _at_resolver(slug: str) -> Participation:
+    participation = as_viewer(slug)
+    contest = participation.contest
     if contest.freezes_at is None:
         raise NotFoundError("This contest has no freeze, so there is nothing to reveal.")
     if not contest.is_over:
         raise ForbiddenError("The freeze can be revealed once everyone’s time is up.")
-    if contest.keeps_secrets and not seat.is_staff:
+    if contest.keeps_secrets and not participation.is_staff:
         raise ForbiddenError("Only staff can reveal the freeze until they unfreeze the board.")
-    return seat
+    return participation
 
 
 def _asks_for_unfrozen() -> bool:

@@ -6,14 +6,14 @@ from flask.typing import ResponseReturnValue
 from web.catalog.problems import list_problems
 from web.contests import clarifications, clock, editing
 from web.contests.lists import count_participants
-from web.contests.participation import Seat
+from web.contests.participation import Participation
 from web.contests.scoreboard.live import find_contest
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.local_times import zone_names
 from web.core.names import checked_number
 from web.http.context import db, require_staff, site
-from web.pages.contests.form import Form, cloned_form, first_plan, form_of, plan_from
-from web.pages.contests.permissions import staff_seat
+from web.pages.contests.form import Form, cloned_form, config_from, first_config, form_of
+from web.pages.contests.permissions import as_staff
 from web.pages.contests.views import clarifications_page
 from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset
 from web.stats.audit_log import read_log
@@ -26,23 +26,23 @@ _TURNS = {
     "reopen": (clock.reopen, "The results can be changed again."),
 }
 
-blueprint = Blueprint("coach", __name__)
+blueprint = Blueprint("contest_staff", __name__)
 
 
 @blueprint.get("/staff/contests/new")
 def new() -> str:
     require_staff()
     if slug := request.args.get("clone"):
-        return _form_page(cloned_form(editing.plan_of(db(), find_contest(db(), slug))))
-    return _form_page(form_of(first_plan()), guesses_zone=True)
+        return _form_page(cloned_form(editing.config_of(db(), find_contest(db(), slug))))
+    return _form_page(form_of(first_config()), guesses_zone=True)
 
 
 @blueprint.post("/staff/contests/new")
 def create() -> ResponseReturnValue:
     user, form = require_staff(), _sent_form()
     try:
-        contest = editing.create_contest(db(), site(), user, plan_from(form))
-    except RefusalError as refusal:
+        contest = editing.create_contest(db(), site(), user, config_from(form))
+    except UserError as refusal:
         return _form_page(form, refusal=refusal), refusal.status
     flash("The contest is created.")
     return redirect(url_for(".control", slug=contest.slug), 303)
@@ -50,94 +50,101 @@ def create() -> ResponseReturnValue:
 
 @blueprint.get("/contests/<slug>/staff")
 def control(slug: str) -> str:
-    return _control_page(staff_seat(slug)[1])
+    return _control_page(as_staff(slug)[1])
 
 
 @blueprint.get("/contests/<slug>/staff/settings")
 def settings(slug: str) -> str:
-    _, seat = staff_seat(slug)
-    return _form_page(form_of(editing.plan_of(db(), seat.contest)), seat)
+    _, participation = as_staff(slug)
+    return _form_page(form_of(editing.config_of(db(), participation.contest)), participation)
 
 
 @blueprint.post("/contests/<slug>/staff/settings")
 def change(slug: str) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
+    user, participation = as_staff(slug)
     form = _sent_form()
     try:
-        plan = plan_from(form, editing.plan_of(db(), seat.contest))
-        editing.change_contest(db(), site(), user, seat.contest, plan)
-    except RefusalError as refusal:
+        config = config_from(form, editing.config_of(db(), participation.contest))
+        editing.change_contest(db(), site(), user, participation.contest, config)
+    except UserError as refusal:
         db().rollback()
-        return _form_page(form, seat, refusal), refusal.status
+        return _form_page(form, participation, refusal), refusal.status
     return _done(slug, "Saved.")
 
 
 @blueprint.post("/contests/<slug>/staff/delete")
 def delete(slug: str) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
-    editing.delete_contest(db(), user, seat.contest)
+    user, participation = as_staff(slug)
+    editing.delete_contest(db(), user, participation.contest)
     flash("The contest is deleted.")
     return redirect(url_for("contests.contests"), 303)
 
 
 @blueprint.post(f"/contests/<slug>/staff/<any({','.join(_TURNS)}):turn>")
 def turn(slug: str, turn: str) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
+    user, participation = as_staff(slug)
     take_turn, message = _TURNS[turn]
-    take_turn(db(), user, seat.contest)
+    take_turn(db(), user, participation.contest)
     return _done(slug, message)
 
 
 @blueprint.post("/contests/<slug>/staff/extend")
 def extend(slug: str) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
+    user, participation = as_staff(slug)
     try:
         typed = request.form.get("minutes", "")
         minutes = checked_number(typed, 1, clock.MAX_EXTRA_MINUTES, "minutes")
-        clock.extend(db(), user, seat.contest, minutes)
-    except RefusalError as refusal:
+        clock.extend(db(), user, participation.contest, minutes)
+    except UserError as refusal:
         db().rollback()
-        return _control_page(seat, refusal), refusal.status
+        return _control_page(participation, refusal), refusal.status
     return _done(slug, f"Everyone has {minutes:,} min more, and has been told.")
 
 
 @blueprint.post("/contests/<slug>/staff/thaw")
 def thaw(slug: str) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
-    clock.thaw(db(), user, seat.contest)
+    user, participation = as_staff(slug)
+    clock.thaw(db(), user, participation.contest)
     flash("Everyone now sees the whole board.")
     return redirect(url_for("board.page", slug=slug), 303)
 
 
 @blueprint.post("/contests/<slug>/staff/announcements")
 def announce(slug: str) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
+    user, participation = as_staff(slug)
     form = request.form
     try:
         clarifications.announce(
-            db(), user, seat, form.get("announcement", ""), form.get("problem", "")
+            db(), user, participation, form.get("announcement", ""), form.get("problem", "")
         )
-    except RefusalError as refusal:
-        return clarifications_page(seat, refusal), refusal.status
+    except UserError as refusal:
+        return clarifications_page(participation, refusal), refusal.status
     return _done(slug, "Announced.", "contests.clarification_list")
 
 
 @blueprint.post("/contests/<slug>/staff/answers/<int:notice_id>")
 def answer(slug: str, notice_id: int) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
+    user, participation = as_staff(slug)
     text, is_public = request.form.get(f"answer-{notice_id}", ""), "public" in request.form
     try:
-        clarifications.answer(db(), user, seat.contest, notice_id, text, is_public=is_public)
-    except RefusalError as refusal:
-        return clarifications_page(seat, refusal), refusal.status
+        clarifications.answer(
+            db(), user, participation.contest, notice_id, text, is_public=is_public
+        )
+    except UserError as refusal:
+        return clarifications_page(participation, refusal), refusal.status
     return _done(slug, "Answered.", "contests.clarification_list")
 
 
 @blueprint.get("/contests/<slug>/staff/log")
 def log(slug: str) -> str:
-    _, seat = staff_seat(slug)
-    page = numbered_page(read_log(db(), page_offset(), PAGE_SIZE + 1, seat.contest.id))
-    return render_template("contests/staff/log.html", seat=seat, contest=seat.contest, page=page)
+    _, participation = as_staff(slug)
+    page = numbered_page(read_log(db(), page_offset(), PAGE_SIZE + 1, participation.contest.id))
+    return render_template(
+        "contests/staff/log.html",
+        participation=participation,
+        contest=participation.contest,
+        page=page,
+    )
 
 
 def _done(slug: str, message: str, endpoint: str = ".control") -> ResponseReturnValue:
@@ -151,27 +158,27 @@ def _sent_form() -> Form:
 
 def _form_page(
     form: Form,
-    seat: Seat | None = None,
-    refusal: RefusalError | None = None,
+    participation: Participation | None = None,
+    refusal: UserError | None = None,
     guesses_zone: bool = False,
 ) -> str:
     return render_template(
-        "contests/staff/settings.html" if seat else "contests/staff/new.html",
+        "contests/staff/settings.html" if participation else "contests/staff/new.html",
         form=form,
-        seat=seat,
+        participation=participation,
         refusal=refusal,
         guesses_zone=guesses_zone,
-        listings=list_problems(db(), require_staff()),
+        records=list_problems(db(), require_staff()),
         zones=zone_names(),
         slug_rule=editing.SLUG_RULE,
     )
 
 
-def _control_page(seat: Seat, refusal: RefusalError | None = None) -> str:
+def _control_page(participation: Participation, refusal: UserError | None = None) -> str:
     return render_template(
         "contests/staff/control.html",
-        seat=seat,
+        participation=participation,
         refusal=refusal,
-        counts=count_participants(db(), seat.contest),
-        undecided=clock.count_undecided(db(), seat.contest),
+        counts=count_participants(db(), participation.contest),
+        undecided=clock.count_undecided(db(), participation.contest),
     )

@@ -6,15 +6,15 @@ from flask.typing import ResponseReturnValue
 from checkers.outcome import Verdict
 from web.contests import jury
 from web.contests.lists import participants_of
-from web.contests.participation import Seat, visible_slots
+from web.contests.participation import Participation, visible_problems
 from web.contests.scoreboard import rejudge_preview
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.http.context import db, site
 from web.jobs.queue import State
 from web.jobs.workers import language_names
-from web.pages.contests.permissions import staff_seat, user_seat
+from web.pages.contests.permissions import as_staff, as_user
 from web.pages.helpers import PAGE_SIZE, Page, number_argument, same_page
-from web.stats.audit_log import record
+from web.stats.audit_log import audit
 from web.submissions import rejudge
 from web.submissions.history import Filters, count_unfinished, list_entries
 from web.submissions.results import shown_result
@@ -27,10 +27,10 @@ blueprint = Blueprint("contest_submissions", __name__, url_prefix="/contests/<sl
 
 @blueprint.get("/submissions")
 def history(slug: str) -> str:
-    user, seat = user_seat(slug)
+    user, participation = as_user(slug)
     chosen = {name: request.args.get(name, "") for name in ("problem", "verdict", "user")}
     before_id = number_argument("before")
-    among = Submission.contest_id == seat.contest.id
+    among = Submission.contest_id == participation.contest.id
     found = list_entries(db(), user, Filters(**chosen), PAGE_SIZE + 1, before_id, among)
     entries = found[:PAGE_SIZE]
     rows = [(entry, shown_result(user, entry.submission, entry.judging)) for entry in entries]
@@ -41,13 +41,15 @@ def history(slug: str) -> str:
     )
     return render_template(
         "contests/submissions.html",
-        seat=seat,
+        participation=participation,
         page=page,
         chosen=chosen,
-        slots={slot.listing.id: slot for slot in visible_slots(db(), seat)},
+        problems={
+            labelled.record.id: labelled for labelled in visible_problems(db(), participation)
+        },
         participants=participants_of(db(), [entry.submission for entry in entries]),
-        is_live=seat.is_staff or any(result.state is not State.DONE for _, result in rows),
-        unfinished=count_unfinished(db()) if seat.is_staff else {},
+        is_live=participation.is_staff or any(result.state is not State.DONE for _, result in rows),
+        unfinished=count_unfinished(db()) if participation.is_staff else {},
         language_names=language_names(db()),
         verdicts=Verdict,
     )
@@ -55,40 +57,40 @@ def history(slug: str) -> str:
 
 @blueprint.post("/staff/submissions/<int:submission_id>/ignore")
 def ignore(slug: str, submission_id: int) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
+    user, participation = as_staff(slug)
     is_ignored = "undo" not in request.form
-    jury.set_ignored(db(), user, seat.contest, submission_id, is_ignored)
+    jury.set_ignored(db(), user, participation.contest, submission_id, is_ignored)
     flash("It no longer counts." if is_ignored else "It counts again.")
     return redirect(url_for("submissions.submission", submission_id=submission_id), 303)
 
 
 @blueprint.get("/staff/rejudges")
 def rejudges(slug: str) -> str:
-    return _rejudges_page(staff_seat(slug)[1])
+    return _rejudges_page(as_staff(slug)[1])
 
 
 @blueprint.post("/staff/rejudges")
 def start_rejudge(slug: str) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
+    user, participation = as_staff(slug)
     chosen = {name: request.form.get(name, "") for name in ("problem", "person", "verdict")}
     try:
-        rejudging = jury.preview_rejudge(db(), site(), user, seat, **chosen)
-    except RefusalError as refusal:
-        return _rejudges_page(seat, refusal), refusal.status
+        rejudging = jury.preview_rejudge(db(), site(), user, participation, **chosen)
+    except UserError as refusal:
+        return _rejudges_page(participation, refusal), refusal.status
     return redirect(url_for(".preview", slug=slug, rejudging_id=rejudging.id), 303)
 
 
 @blueprint.get("/staff/rejudges/<int:rejudging_id>")
 def preview(slug: str, rejudging_id: int) -> str:
-    user, seat = staff_seat(slug)
-    rejudging = jury.find_rejudging(db(), seat.contest, rejudging_id)
+    user, participation = as_staff(slug)
+    rejudging = jury.find_rejudging(db(), participation.contest, rejudging_id)
     compared = rejudge.comparisons(db(), rejudging) if rejudging.decision is Decision.OPEN else []
     changed = [each for each in compared if each.differs]
     with site().contests.open(slug) as live:
         moves = rejudge_preview.moves(db(), live, changed)
     return render_template(
         "contests/staff/rejudge.html",
-        seat=seat,
+        participation=participation,
         rejudging=rejudging,
         total=len(compared),
         done=sum(each.proposed.state is State.DONE for each in compared),
@@ -103,23 +105,23 @@ def preview(slug: str, rejudging_id: int) -> str:
 
 @blueprint.post("/staff/rejudges/<int:rejudging_id>/<any(apply,cancel):decision>")
 def decide(slug: str, rejudging_id: int, decision: str) -> ResponseReturnValue:
-    user, seat = staff_seat(slug)
-    rejudging = jury.find_rejudging(db(), seat.contest, rejudging_id)
+    user, participation = as_staff(slug)
+    rejudging = jury.find_rejudging(db(), participation.contest, rejudging_id)
     applies = decision == "apply"
     (rejudge.apply_rejudging if applies else rejudge.cancel_rejudging)(db(), rejudging)
     deed = f"{'Applied' if applies else 'Cancelled'} the rejudge: {rejudging.description}."
-    record(db(), user, deed, seat.contest.id)
+    audit(db(), user, deed, participation.contest.id)
     db().commit()
     flash(deed)
     return redirect(url_for(".rejudges", slug=slug), 303)
 
 
-def _rejudges_page(seat: Seat, refusal: RefusalError | None = None) -> str:
+def _rejudges_page(participation: Participation, refusal: UserError | None = None) -> str:
     return render_template(
         "contests/staff/rejudges.html",
-        seat=seat,
-        slots=visible_slots(db(), seat),
-        rejudgings=jury.list_rejudgings(db(), seat.contest, PAGE_SIZE),
+        participation=participation,
+        problems=visible_problems(db(), participation),
+        rejudgings=jury.list_rejudgings(db(), participation.contest, PAGE_SIZE),
         verdicts=Verdict,
         refusal=refusal,
     )

@@ -6,18 +6,18 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from web.core.errors import NotFoundError, RefusalError
+from web.core.errors import NotFoundError, UserError
 from web.core.spreadsheets.reading import is_workbook
 from web.core.spreadsheets.writing import csv_bytes
-from web.courses.export.filling import OwnFile
+from web.courses.export.filling import UploadedGradebook
 from web.courses.export.formats import TABLES, count_unsettled
-from web.courses.grading.gradebook import Book, load_book
-from web.courses.grading.statistics import spread_of
-from web.courses.membership import Place
+from web.courses.grading.gradebook import Gradebook, load_gradebook
+from web.courses.grading.statistics import distribution_of
+from web.courses.membership import CourseMember
 from web.courses.roster.people import list_people
 from web.http.context import db
 from web.pages.courses.downloads import download
-from web.pages.courses.permissions import lecturer_place, refused, teacher_place
+from web.pages.courses.permissions import as_lecturer, as_teacher, refused
 from web.pages.courses.uploads import sent_table
 from web.pages.helpers import number_argument
 
@@ -26,56 +26,56 @@ blueprint = Blueprint("gradebook", __name__, url_prefix="/courses/<slug>")
 
 @blueprint.get("/gradebook")
 def gradebook(slug: str) -> ResponseReturnValue:
-    place = teacher_place(slug)
-    book, search = load_book(db(), place.course), request.args.get("search", "")
-    sheets = book.opened
-    rows = [(line, line.total(sheets)) for line in book.lines if line.person.answers_to(search)]
+    member = as_teacher(slug)
+    book, search = load_gradebook(db(), member.course), request.args.get("search", "")
+    details = book.opened
+    rows = [(line, line.total(details)) for line in book.lines if line.person.answers_to(search)]
     return render_template(
         "courses/grading/gradebook.html",
-        place=place,
-        sheets=sheets,
+        member=member,
+        details=details,
         rows=rows,
         search=search,
-        spread=spread_of(total for _, total in rows),
-        unsettled=count_unsettled(book, sheets),
+        distribution=distribution_of(total for _, total in rows),
+        unsettled=count_unsettled(book, details),
     )
 
 
 @blueprint.get("/export")
 def export(slug: str) -> ResponseReturnValue:
-    place = lecturer_place(slug)
-    return _export_page(place, load_book(db(), place.course))
+    member = as_lecturer(slug)
+    return _export_page(member, load_gradebook(db(), member.course))
 
 
 @blueprint.get("/marks.csv")
 def marks(slug: str) -> ResponseReturnValue:
-    book = load_book(db(), lecturer_place(slug).course)
-    kind, sheets = request.args.get("for", "plain"), book.opened
+    book = load_gradebook(db(), as_lecturer(slug).course)
+    kind, details = request.args.get("for", "plain"), book.opened
     if kind not in TABLES:
-        raise RefusalError(f"An export is for one of: {', '.join(TABLES)}.")
+        raise UserError(f"An export is for one of: {', '.join(TABLES)}.")
     if request.args.get("assignment"):
-        sheets = [sheet for sheet in sheets if sheet.id == number_argument("assignment")]
-        if not sheets:
+        details = [detail for detail in details if detail.id == number_argument("assignment")]
+        if not details:
             raise NotFoundError("There is no such assignment, or it has not opened yet.")
-    return download(csv_bytes(TABLES[kind](book, sheets)), f"{slug}-{kind}.csv")
+    return download(csv_bytes(TABLES[kind](book, details)), f"{slug}-{kind}.csv")
 
 
 @blueprint.post("/export")
 def fill(slug: str) -> ResponseReturnValue:
-    place = lecturer_place(slug)
-    book = load_book(db(), place.course)
+    member = as_lecturer(slug)
+    book = load_gradebook(db(), member.course)
     try:
         sent = sent_table()
-        own = OwnFile(sent.content, sent.name, book, list_people(db(), place.course))
-    except RefusalError as refusal:
-        return _export_page(place, book, refusal=refusal), refusal.status
-    shown = {"place": place, "sent": sent, "own": own, "sheets": book.opened, "faults": {}}
+        own = UploadedGradebook(sent.content, sent.name, book, list_people(db(), member.course))
+    except UserError as refusal:
+        return _export_page(member, book, refusal=refusal), refusal.status
+    shown = {"member": member, "sent": sent, "own": own, "details": book.opened, "faults": {}}
     shown["unsettled"] = count_unsettled(book, book.opened)
     if "fill" not in request.form:
         return render_template("courses/export/filling.html", **shown)
     try:
         filled = own.filled(own.targets(book.opened, request.form))
-    except RefusalError as refusal:
+    except UserError as refusal:
         return render_template(
             "courses/export/filling.html", **shown | refused(refusal)
         ), refusal.status
@@ -83,12 +83,12 @@ def fill(slug: str) -> ResponseReturnValue:
     return download(filled, f"{PurePath(sent.name).stem}-marked.{ending}")
 
 
-def _export_page(place: Place, book: Book, **shown: Any) -> str:
+def _export_page(member: CourseMember, book: Gradebook, **shown: Any) -> str:
     people = [line.person.enrolment for line in book.lines]
     return render_template(
         "courses/export/export.html",
-        place=place,
-        sheets=book.opened,
+        member=member,
+        details=book.opened,
         unsettled=count_unsettled(book, book.opened),
         without_email=[each for each in people if not each.email],
         without_id=[each for each in people if not (each.canvas_id or each.number or each.login)],

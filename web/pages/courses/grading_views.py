@@ -4,12 +4,12 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from web.core.errors import NotFoundError
-from web.courses.assignments.details import find_sheet
+from web.courses.assignments.details import find_assignment
 from web.courses.grading import overrides, regrading
-from web.courses.grading.gradebook import load_book
-from web.courses.grading.similarity import likeness_of
+from web.courses.grading.gradebook import load_gradebook
+from web.courses.grading.similarity import similarity_report
 from web.http.context import db, site
-from web.pages.courses.permissions import lecturer_place, see, teacher_place, typed
+from web.pages.courses.permissions import as_lecturer, as_teacher, see, typed
 from web.pages.helpers import PAGE_SIZE, number_argument, numbered_page, page_offset
 from web.submissions.sources import source_text
 from web.submissions.tables import Decision
@@ -19,63 +19,63 @@ blueprint = Blueprint("reviews", __name__, url_prefix="/courses/<slug>")
 
 @blueprint.post("/submissions/<int:submission_id>/comments")
 def comment(slug: str, submission_id: int) -> ResponseReturnValue:
-    place = teacher_place(slug)
-    submission = overrides.find_submission(db(), place, submission_id)
+    member = as_teacher(slug)
+    submission = overrides.find_submission(db(), member, submission_id)
     line_count = source_text(site().store, submission).removesuffix("\n").count("\n") + 1
-    made = overrides.comment(db(), place, submission, line_count, typed("line"), typed("text"))
+    made = overrides.comment(db(), member, submission, line_count, typed("line"), typed("text"))
     return _see_submission(submission_id, f"L{made.line}")
 
 
 @blueprint.post("/submissions/<int:submission_id>/comments/<int:comment_id>/withdraw")
 def withdraw_comment(slug: str, submission_id: int, comment_id: int) -> ResponseReturnValue:
-    submission = overrides.find_submission(db(), teacher_place(slug), submission_id)
+    submission = overrides.find_submission(db(), as_teacher(slug), submission_id)
     overrides.withdraw_comment(db(), submission, comment_id)
     return _see_submission(submission_id, "comments")
 
 
 @blueprint.post("/submissions/<int:submission_id>/discard")
 def discard(slug: str, submission_id: int) -> ResponseReturnValue:
-    place = lecturer_place(slug)
-    submission = overrides.find_submission(db(), place, submission_id)
-    overrides.set_discarded(db(), place, submission, "undo" not in request.form)
+    member = as_lecturer(slug)
+    submission = overrides.find_submission(db(), member, submission_id)
+    overrides.set_discarded(db(), member, submission, "undo" not in request.form)
     return _see_submission(submission_id, None)
 
 
 @blueprint.post("/assignments/<int:assignment_id>/regrades")
 def start_regrade(slug: str, assignment_id: int) -> ResponseReturnValue:
-    place = lecturer_place(slug)
-    sheet = find_sheet(db(), place, assignment_id)
-    made = regrading.start_regrade(db(), site(), place, sheet, typed("problem"))
-    return see(".regrade", place, assignment_id=assignment_id, rejudging_id=made.id)
+    member = as_lecturer(slug)
+    detail = find_assignment(db(), member, assignment_id)
+    made = regrading.start_regrade(db(), site(), member, detail, typed("problem"))
+    return see(".regrade", member, assignment_id=assignment_id, rejudging_id=made.id)
 
 
 @blueprint.route(
     "/assignments/<int:assignment_id>/regrades/<int:rejudging_id>", methods=["GET", "POST"]
 )
 def regrade(slug: str, assignment_id: int, rejudging_id: int) -> ResponseReturnValue:
-    place = lecturer_place(slug)
-    sheet = find_sheet(db(), place, assignment_id)
-    found = regrading.find_regrade(db(), sheet, rejudging_id)
+    member = as_lecturer(slug)
+    detail = find_assignment(db(), member, assignment_id)
+    found = regrading.find_regrade(db(), detail, rejudging_id)
     if request.method == "POST":
         applies = "apply" in request.form
-        regrading.decide(db(), place, sheet, found, applies=applies)
+        regrading.decide(db(), member, detail, found, applies=applies)
         flash("The new marks stand." if applies else "Cancelled. No mark has changed.")
     if request.method == "POST" or found.decision is not Decision.OPEN:
-        return see("assignments.assignment", place, assignment_id=assignment_id)
+        return see("assignments.assignment", member, assignment_id=assignment_id)
     progress = regrading.progress_of(db(), found)
-    changes = () if progress.unfinished else regrading.mark_changes(db(), place, found)
+    changes = () if progress.unfinished else regrading.mark_changes(db(), member, found)
     shown = {"regrade": found, "progress": progress, "changes": changes}
-    return render_template("courses/grading/regrade.html", place=place, sheet=sheet, **shown)
+    return render_template("courses/grading/regrade.html", member=member, detail=detail, **shown)
 
 
 @blueprint.get("/assignments/<int:assignment_id>/similarity")
 def similarity(slug: str, assignment_id: int) -> ResponseReturnValue:
-    place = teacher_place(slug)
-    sheet = find_sheet(db(), place, assignment_id)
+    member = as_teacher(slug)
+    detail = find_assignment(db(), member, assignment_id)
     problem = request.args.get("problem", "")
-    slot = sheet.slot(problem) if problem else sheet.slots[0]
-    found = likeness_of(db(), site(), load_book(db(), place.course), sheet, slot)
-    shown = {"place": place, "sheet": sheet, "slot": slot, "likeness": found}
+    assigned = detail.assigned(problem) if problem else detail.problems[0]
+    found = similarity_report(db(), site(), load_gradebook(db(), member.course), detail, assigned)
+    shown = {"member": member, "detail": detail, "assigned": assigned, "similarity": found}
     keys = number_argument("left"), number_argument("right")
     if not any(keys):
         page = numbered_page(found.pairs[page_offset() :][: PAGE_SIZE + 1], problem=problem)

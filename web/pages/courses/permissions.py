@@ -5,38 +5,38 @@ from typing import Any
 from flask import redirect, request, url_for
 from werkzeug import Response
 
-from web.core.errors import ForbiddenError, RefusalError
-from web.courses.membership import Place, find_place
+from web.core.errors import ForbiddenError, UserError
+from web.courses.membership import CourseMember, find_member
 from web.http.context import db, require_user
 
 
-def member_place(slug: str) -> Place:
-    return find_place(db(), require_user(), slug)
+def as_member(slug: str) -> CourseMember:
+    return find_member(db(), require_user(), slug)
 
 
-def teacher_place(slug: str) -> Place:
-    place = member_place(slug)
-    if not place.teaches:
+def as_teacher(slug: str) -> CourseMember:
+    member = as_member(slug)
+    if not member.teaches:
         raise ForbiddenError("This is for the course’s lecturers and assistants.")
-    return place
+    return member
 
 
-def lecturer_place(slug: str) -> Place:
-    place = member_place(slug)
-    if not place.leads:
+def as_lecturer(slug: str) -> CourseMember:
+    member = as_member(slug)
+    if not member.leads:
         raise ForbiddenError("This is for the course’s lecturers.")
-    return place
+    return member
 
 
 def typed(field: str) -> str:
     return request.form.get(field, "")
 
 
-def see(endpoint: str, place: Place, **arguments: Any) -> Response:
-    return redirect(url_for(endpoint, slug=place.course.slug, **arguments), 303)
+def see(endpoint: str, member: CourseMember, **arguments: Any) -> Response:
+    return redirect(url_for(endpoint, slug=member.course.slug, **arguments), 303)
 
 
-def refused(refusal: RefusalError) -> dict[str, Any]:
+def refused(refusal: UserError) -> dict[str, Any]:
     """Undoes what was begun, and gives what a form needs to be shown again."""
     db().rollback()
     faults = {refusal.field: str(refusal)} if refusal.field else {}

@@ -7,9 +7,9 @@ from flask import request
 
 from problems.reading.listing import MAX_TOTAL_BYTES
 from web.authoring.editor.uploads import plain_name
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.spreadsheets.limits import MAX_SHEET_BYTES
-from web.pages.courses.permissions import lecturer_place, typed
+from web.pages.courses.permissions import as_lecturer, typed
 from web.pages.uploads import UploadRequest
 
 _TAKING_TABLES = ("course_people.roster", "gradebook.fill")
@@ -29,7 +29,7 @@ def allow_course_files() -> None:
     """Must run before anything reads the form."""
     if request.method != "POST" or request.endpoint not in (*_TAKING_TABLES, _TAKING_PACKAGES):
         return
-    lecturer_place((request.view_args or {})["slug"])
+    as_lecturer((request.view_args or {})["slug"])
     if request.endpoint in _TAKING_TABLES:
         request.max_content_length = request.max_form_memory_size = MAX_SHEET_BYTES * 2
     elif isinstance(request, UploadRequest):
@@ -43,8 +43,8 @@ def sent_table() -> SentTable:
     if typed("pasted").strip():
         return SentTable("The pasted text", typed("pasted").encode())
     if not typed("encoded"):
-        raise RefusalError("Choose a CSV or xlsx file.")
+        raise UserError("Choose a CSV or xlsx file.")
     try:
         return SentTable(plain_name(typed("file_name")), base64.urlsafe_b64decode(typed("encoded")))
     except ValueError:
-        raise RefusalError("The form is damaged. Choose the file again.") from None
+        raise UserError("The form is damaged. Choose the file again.") from None

@@ -4,19 +4,19 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from web.core.columns import utc_now
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.local_times import zone_names
 from web.courses import editing
 from web.courses.assignments.submitting import exact_time
-from web.courses.grading.gradebook import load_book, load_line
+from web.courses.grading.gradebook import load_gradebook, load_student
 from web.courses.grading.marking import total
-from web.courses.grading.student_grade import Outlook
-from web.courses.membership import list_places
+from web.courses.grading.student_grade import StudentGrade
+from web.courses.membership import list_memberships
 from web.courses.roster import joining
 from web.courses.roster.identity import Identity
 from web.courses.roster.people import Person
 from web.http.context import db, require_staff, require_user
-from web.pages.courses.permissions import lecturer_place, member_place, refused, see, typed
+from web.pages.courses.permissions import as_lecturer, as_member, refused, see, typed
 
 blueprint = Blueprint("courses", __name__, template_folder="templates")
 blueprint.add_app_template_filter(exact_time)
@@ -27,13 +27,15 @@ blueprint.add_app_template_filter(lambda instant: instant - utc_now(), "from_now
 def courses() -> ResponseReturnValue:
     user = require_user()
     if request.method != "POST":
-        return render_template("courses/courses.html", places=list_places(db(), user), faults={})
+        return render_template(
+            "courses/courses.html", memberships=list_memberships(db(), user), faults={}
+        )
     identity = Identity(typed("name"), typed("number"), typed("email"))
     is_unlisted = joining.NOT_ON_ROSTER in request.form
     try:
         course = joining.join_by_code(db(), user, typed("code"), identity, is_unlisted)
-    except RefusalError as refusal:
-        shown = refused(refusal) | {"places": list_places(db(), user)}
+    except UserError as refusal:
+        shown = refused(refusal) | {"memberships": list_memberships(db(), user)}
         return render_template("courses/courses.html", **shown), refusal.status
     flash(f"You are in {course.name}.")
     return redirect(url_for(".course", slug=course.slug), 303)
@@ -54,7 +56,7 @@ def new() -> ResponseReturnValue:
         return render_template("courses/new.html", faults={}, **shown)
     try:
         made, lecturer = editing.create_course(db(), user, request.form)
-    except RefusalError as refusal:
+    except UserError as refusal:
         return render_template("courses/new.html", **refused(refusal), **shown), refusal.status
     if lecturer.id == user.id or user.is_admin:
         return redirect(url_for(".course", slug=made.slug), 303)
@@ -64,49 +66,49 @@ def new() -> ResponseReturnValue:
 
 @blueprint.get("/courses/<slug>")
 def course(slug: str) -> ResponseReturnValue:
-    place = member_place(slug)
-    if (student := place.student) is None:
-        book = load_book(db(), place.course)
+    member = as_member(slug)
+    if (student := member.student) is None:
+        book = load_gradebook(db(), member.course)
         rows = [
-            (sheet, [Outlook(sheet, line.marks[sheet.id]) for line in book.lines])
-            for sheet in book.sheets
+            (detail, [StudentGrade(detail, line.marks[detail.id]) for line in book.lines])
+            for detail in book.details
         ]
-        return render_template("courses/teacher_home.html", place=place, book=book, rows=rows)
-    book = load_line(db(), place.course, Person(student, place.user))
+        return render_template("courses/teacher_home.html", member=member, book=book, rows=rows)
+    book = load_student(db(), member.course, Person(student, member.user))
     (line,) = book.lines
-    outlooks = [Outlook(sheet, line.marks[sheet.id]) for sheet in book.sheets]
-    outlooks.sort(key=lambda each: each.mark.deadline.due_at)
+    grades = [StudentGrade(detail, line.marks[detail.id]) for detail in book.details]
+    grades.sort(key=lambda each: each.mark.deadline.due_at)
     return render_template(
         "courses/student_home.html",
-        place=place,
-        outlooks=outlooks,
-        may_leave=joining.may_leave(db(), place),
+        member=member,
+        grades=grades,
+        may_leave=joining.may_leave(db(), member),
         grace_days_left=line.transcript.grace_days_left,
-        total=total(each.mark for each in outlooks if each.sheet.is_open and each.shows_mark),
+        total=total(each.mark for each in grades if each.detail.is_open and each.shows_mark),
     )
 
 
 @blueprint.post("/courses/<slug>/leave")
 def leave(slug: str) -> ResponseReturnValue:
-    place = member_place(slug)
-    joining.leave(db(), place)
-    flash(f"You have left {place.course.name}.")
+    member = as_member(slug)
+    joining.leave(db(), member)
+    flash(f"You have left {member.course.name}.")
     return redirect(url_for(".courses"), 303)
 
 
 @blueprint.route("/courses/<slug>/settings", methods=["GET", "POST"])
 def settings(slug: str) -> ResponseReturnValue:
-    place = lecturer_place(slug)
-    shown = {"place": place, "zones": zone_names()}
+    member = as_lecturer(slug)
+    shown = {"member": member, "zones": zone_names()}
     if request.method != "POST":
-        own = place.course
+        own = member.course
         fields = {"name": own.name, "zone": own.zone_name, "grace_days": own.grace_days}
         fields["confined"] = own.is_confined
         return render_template("courses/settings.html", typed=fields, faults={}, **shown)
     try:
-        editing.change_settings(db(), place, request.form)
-    except RefusalError as refusal:
+        editing.change_settings(db(), member, request.form)
+    except UserError as refusal:
         shown |= refused(refusal)
         return render_template("courses/settings.html", typed=request.form, **shown), refusal.status
     flash("Saved.")
-    return see(".course", place)
+    return see(".course", member)

@@ -8,19 +8,19 @@ from judge.exhibit import Exhibit
 from judge.protocol import TrialKind
 from judge.search.report import DEFAULT_SECONDS, TrialReport
 from web.accounts.tables import User
-from web.catalog.feedback import Level
+from web.catalog.feedback import FeedbackLevel
 from web.http.context import db, site
 from web.jobs.queue import State
 from web.jobs.workers import live_workers
 from web.runs.custom_runs import can_search, last_search
-from web.runs.tables import Trial
+from web.runs.tables import CustomRun
 from web.submissions.history import Entry
 from web.submissions.results import Result
 
 _NOT_YOUR_FAULT = "This could not be done. The judge or the problem is at fault, so tell the staff."
 
 
-class ShownTrial(NamedTuple):
+class ShownRun(NamedTuple):
     id: int
     kind: TrialKind
     state: State
@@ -28,16 +28,16 @@ class ShownTrial(NamedTuple):
     report: TrialReport
 
 
-def shown_trial(viewer: User, trial: Trial, level: Level) -> ShownTrial:
+def shown_run(viewer: User, trial: CustomRun, level: FeedbackLevel) -> ShownRun:
     report = TrialReport.model_validate_json(trial.report_json or "{}")
     if report.failure and not viewer.is_staff:
         report.failure = _NOT_YOUR_FAULT
-    if trial.kind is not TrialKind.SAMPLES and level is not Level.FULL:
+    if trial.kind is not TrialKind.SAMPLES and level is not FeedbackLevel.FULL:
         report.exhibits = [_without_the_jurys_part(each, level) for each in report.exhibits]
     lacks_worker = trial.state is State.QUEUED and not any(
         worker.has(trial.language) or not trial.language for worker in live_workers(db())
     )
-    return ShownTrial(trial.id, trial.kind, trial.state, lacks_worker, report)
+    return ShownRun(trial.id, trial.kind, trial.state, lacks_worker, report)
 
 
 def search_panel(viewer: User, entry: Entry, shown: Result) -> dict[str, Any]:
@@ -48,15 +48,15 @@ def search_panel(viewer: User, entry: Entry, shown: Result) -> dict[str, Any]:
     return {
         "source": site().store.read(entry.submission.source) if is_rejected else b"",
         "offers_search": is_offered,
-        "search": trial and shown_trial(viewer, trial, shown.feedback),
+        "search": trial and shown_run(viewer, trial, shown.feedback),
         "search_seconds": DEFAULT_SECONDS,
     }
 
 
-def _without_the_jurys_part(exhibit: Exhibit, level: Level) -> Exhibit:
+def _without_the_jurys_part(exhibit: Exhibit, level: FeedbackLevel) -> Exhibit:
     """Or an input of one's own would be a way to have the model solution solve anything."""
     is_checkers = exhibit.verdict in (Verdict.AC, Verdict.WA)
-    is_told = level is Level.MESSAGE or not is_checkers
+    is_told = level is FeedbackLevel.MESSAGE or not is_checkers
     own = exhibit.model_dump(include={"input", "output", "stderr", "cpu_ms", "memory_kib"})
     return Exhibit(
         name="",

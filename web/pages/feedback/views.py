@@ -6,18 +6,18 @@ from flask.typing import ResponseReturnValue
 from judge.protocol import TrialKind, TrialTask
 from judge.source_lines import split_at_lines
 from web.access.policy import level_for
-from web.catalog.feedback import Level, read_level
+from web.catalog.feedback import FeedbackLevel, read_level
 from web.catalog.problems import find_problem, find_readable_problem
-from web.catalog.tables import Listing
-from web.core.errors import ForbiddenError, RefusalError
+from web.catalog.tables import ProblemRecord
+from web.core.errors import ForbiddenError, UserError
 from web.http.context import db, require_staff, require_user, site
 from web.jobs.queue import State
 from web.pages.authoring.version_views import heading
 from web.pages.catalog.file_views import serve_file
-from web.pages.feedback.panels import search_panel, shown_trial
+from web.pages.feedback.panels import search_panel, shown_run
 from web.runs import custom_runs
-from web.runs.tables import Trial
-from web.stats.audit_log import record
+from web.runs.tables import CustomRun
+from web.stats.audit_log import audit
 from web.submissions.history import Entry, find_entry
 from web.submissions.results import Result, shown_result
 
@@ -25,12 +25,14 @@ _RUN_KINDS = (TrialKind.SAMPLES, TrialKind.INPUT, TrialKind.OUTPUT)
 
 blueprint = Blueprint("feedback", __name__, template_folder="templates")
 blueprint.add_app_template_global(split_at_lines)
-blueprint.record_once(lambda state: state.app.jinja_env.globals.update(feedback_levels=Level))
+blueprint.record_once(
+    lambda state: state.app.jinja_env.globals.update(feedback_levels=FeedbackLevel)
+)
 
 
 @blueprint.app_template_global()
-def feedback_level(listing: Listing) -> Level:
-    return level_for(db(), require_user(), listing.id)
+def feedback_level(record: ProblemRecord) -> FeedbackLevel:
+    return level_for(db(), require_user(), record.id)
 
 
 @blueprint.post("/problems/<slug>/tries")
@@ -39,16 +41,14 @@ def start_run(slug: str) -> ResponseReturnValue:
         return request.form.get(name, "").replace("\r\n", "\n").encode()
 
     user = require_user()
-    listing = find_readable_problem(db(), user, slug)
+    record = find_readable_problem(db(), user, slug)
     if request.form.get("kind") not in _RUN_KINDS:
-        raise RefusalError("Say what to try: samples, input or output.")
+        raise UserError("Say what to try: samples, input or output.")
     kind, upload = TrialKind(request.form["kind"]), request.files.get("file")
     source = upload.read() if upload else typed("source")
     task = TrialTask(source=source, given=typed("input"), output=typed("output"))
     language, file_name = request.form.get("language", ""), upload.filename if upload else ""
-    trial = custom_runs.start_run(
-        db(), site(), user, listing, kind, task, language, file_name or ""
-    )
+    trial = custom_runs.start_run(db(), site(), user, record, kind, task, language, file_name or "")
     return render_template("feedback/run.html", **_run_panel(trial))
 
 
@@ -81,20 +81,20 @@ def test_file(submission_id: int, part: str) -> Response:
     if not getattr(shown.exhibit, part, None):
         raise ForbiddenError("No test of this submission is open to you.")
     digest = getattr(shown.exhibited_test, part)
-    return serve_file(digest, f"{entry.listing.slug}-{submission_id}-{part}.txt")
+    return serve_file(digest, f"{entry.record.slug}-{submission_id}-{part}.txt")
 
 
 @blueprint.route("/problems/<slug>/feedback", methods=["GET", "POST"])
 def level(slug: str) -> ResponseReturnValue:
     user = require_staff()
-    listing = find_problem(db(), user, slug)
+    record = find_problem(db(), user, slug)
     if request.method != "POST":
-        has_generator = site().manifest(listing.version).search is not None
+        has_generator = site().manifest(record.version).search is not None
         return render_template(
-            "feedback/level.html", has_generator=has_generator, **heading(listing)
+            "feedback/level.html", has_generator=has_generator, **heading(record)
         )
-    listing.feedback = read_level(request.form.get("feedback", ""))
-    record(db(), user, f"Set the feedback on {slug} to “{listing.feedback.label}”.")
+    record.feedback = read_level(request.form.get("feedback", ""))
+    audit(db(), user, f"Set the feedback on {slug} to “{record.feedback.label}”.")
     db().commit()
     flash("Saved.")
     return redirect(url_for(".level", slug=slug), 303)
@@ -107,11 +107,11 @@ def _find_result(submission_id: int) -> tuple[Entry, Result]:
     return entry, shown_result(user, entry.submission, entry.judging, problem)
 
 
-def _run_panel(trial: Trial) -> dict[str, Any]:
+def _run_panel(trial: CustomRun) -> dict[str, Any]:
     is_done = trial.state is State.DONE
     source = TrialTask.model_validate_json(trial.task_json).source if is_done else b""
     user = require_user()
     return {
-        "trial": shown_trial(user, trial, level_for(db(), user, trial.problem_id)),
+        "trial": shown_run(user, trial, level_for(db(), user, trial.problem_id)),
         "source": source,
     }

@@ -15,14 +15,14 @@ blueprint = Blueprint("leaderboard", __name__, template_folder="templates")
 @blueprint.get("/leaderboard")
 def leaderboard() -> str:
     rows, user = standings(db()), viewer()
-    listings, solvers = list_problems(db(), None), solver_counts(db())
-    by_solvers = sorted(listings, key=lambda listing: -solvers.get(listing.id, 0))
+    records, solvers = list_problems(db(), None), solver_counts(db())
+    by_solvers = sorted(records, key=lambda record: -solvers.get(record.id, 0))
     return render_template(
         "leaderboard/leaderboard.html",
         page=numbered_page(rows[page_offset() :]),
         own=next((row for row in rows if user and row.username == user.username), None),
         ranked_count=len(rows),
-        problem_count=len(listings),
+        problem_count=len(records),
         most_solved=[(each, solvers.get(each.id, 0)) for each in by_solvers[:LISTED_PROBLEMS]],
     )
 
@@ -41,10 +41,10 @@ def profile(username: str) -> str:
 
 @blueprint.get("/problems/<slug>/statistics")
 def statistics(slug: str) -> str:
-    listing = find_problem(db(), viewer(), slug)
+    record = find_problem(db(), viewer(), slug)
     return render_template(
         "leaderboard/statistics.html",
-        listing=listing,
-        statistics=statistics_of(db(), listing),
+        record=record,
+        statistics=statistics_of(db(), record),
         language_names=language_names(db()),
     )

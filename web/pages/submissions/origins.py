@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from flask import url_for
 
-from web.contests.participation import seat_in
+from web.contests.participation import participation_in
 from web.contests.tables import Contest
 from web.courses.grading.review import review_of
 from web.http.context import db, require_user, viewer
@@ -22,17 +22,17 @@ class Origin(NamedTuple):
 
 
 def origin_of(entry: Entry) -> Origin:
-    slug = entry.listing.slug
+    slug = entry.record.slug
     if entry.submission.contest_id:
         contest = db().get_one(Contest, entry.submission.contest_id)
         return Origin(
             url_for("contests.problem", slug=contest.slug, problem=slug),
             "contests/head.html",
             "contests/submission_banner.html",
-            seat_in(db(), contest, viewer()),
+            participation_in(db(), contest, viewer()),
         )
     if (task := entry.submission.task) and (review := review_of(db(), require_user(), entry)):
-        where = {"slug": review.place.course.slug, "assignment_id": task.assignment_id}
+        where = {"slug": review.member.course.slug, "assignment_id": task.assignment_id}
         return Origin(
             url_for("assignments.problem", problem=slug, **where),  # type: ignore[arg-type]
             "courses/head.html",

@@ -14,7 +14,7 @@ from web.jobs.workers import language_names, live_workers, offered_languages
 from web.pages.feedback.panels import search_panel
 from web.pages.helpers import PAGE_SIZE, Page, number_argument, same_page
 from web.pages.submissions.origins import origin_of
-from web.stats.audit_log import record
+from web.stats.audit_log import audit
 from web.submissions import history, rejudge
 from web.submissions.results import shown_result
 from web.submissions.sources import excerpt, source_text
@@ -45,7 +45,7 @@ def submissions() -> ResponseReturnValue:
         filters=filters,
         is_filtered=any(asdict(filters).values()),
         is_live=any(result.state is not State.DONE for _, result in rows),
-        listings=list_problems(db(), user),
+        records=list_problems(db(), user),
         language_names=language_names(db()),
         offered=offered_languages(db()),
         verdicts=Verdict,
@@ -102,19 +102,19 @@ def rejudge_submission(submission_id: int) -> ResponseReturnValue:
     entry = history.find_entry(db(), user, submission_id)
     if not rejudge.may_rejudge(user, entry.submission, entry.judging):
         raise ForbiddenError("This is coursework, and its mark is for the course’s lecturers.")
-    record(db(), user, f"Rejudged submission #{submission_id}.", entry.submission.contest_id)
+    audit(db(), user, f"Rejudged submission #{submission_id}.", entry.submission.contest_id)
     rejudge.rejudge_submission(db(), site(), entry.submission)
     return redirect(url_for(".submission", submission_id=submission_id), 303)
 
 
 @blueprint.route("/problems/<slug>/rejudge", methods=["GET", "POST"])
 def rejudge_problem(slug: str) -> ResponseReturnValue:
-    listing = find_problem(db(), require_staff(), slug)
+    record = find_problem(db(), require_staff(), slug)
     if request.method != "POST":
-        count = history.count_submissions(db(), listing)
-        return render_template("submissions/rejudge.html", listing=listing, count=count)
-    record(db(), require_staff(), f"Rejudged every submission to {slug}.")
-    count = rejudge.rejudge_problem(db(), site(), listing)
+        count = history.count_submissions(db(), record)
+        return render_template("submissions/rejudge.html", record=record, count=count)
+    audit(db(), require_staff(), f"Rejudged every submission to {slug}.")
+    count = rejudge.rejudge_problem(db(), site(), record)
     flash(f"Queued to be judged again: {count:,}.")
     return redirect(url_for(".submissions", problem=slug), 303)
 

@@ -5,7 +5,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from checkers.outcome import Verdict
 from web.http.context import db, require_staff, site
 from web.jobs.workers import known_workers, language_names, offered_languages
-from web.stats.audit_log import record
+from web.stats.audit_log import audit
 from web.stats.backlog import backlogs, judge_error_causes
 from web.stats.metrics import metrics_text
 from web.submissions.history import Filters, count_unfinished, list_entries
@@ -40,7 +40,7 @@ def workers() -> str:
 
 @blueprint.post("/staff/workers/retry")
 def retry() -> ResponseReturnValue:
-    record(db(), require_staff(), "Retried every judge error.")
+    audit(db(), require_staff(), "Retried every judge error.")
     flash(f"Queued to be judged again: {rejudge_errors(db(), site()):,}.")
     return redirect(url_for(".workers"), 303)
 

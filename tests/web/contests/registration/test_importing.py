@@ -6,7 +6,7 @@ import pytest
 
 from tests.web.harness import PASSWORD, on_both_databases, words
 from web.accounts.tables import User
-from web.contests.tables import Admission, Participant
+from web.contests.tables import Participant, Registration
 
 PEOPLE = "/contests/cup/staff/people"
 CLEAN = 'name,group\n"Núñez, Zoë",5b\n=1+1,5a\n'
@@ -29,7 +29,7 @@ def entered(web):
 
 @on_both_databases
 def test_pasted_names_become_accounts_with_slips(web, ada, staff, host):
-    host(admission=Admission.CODE)
+    host(admission=Registration.CODE)
     slips = logins(staff.post(PEOPLE, list="Zoë Núñez\r\n\r\n  Ada \r\n李明\r\n王芳"))
     assert list(slips) == ["zoe.nunez", "ada2", "contestant", "contestant2"]
     assert all(can_log_in(web, *login) for login in slips.items())

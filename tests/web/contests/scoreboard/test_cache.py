@@ -14,12 +14,20 @@ from tests.web.harness import on_both_databases
 from web.clics.ghosts import load_ghosts
 from web.clics.scoreboard import scoreboard
 from web.contests import clock, jury
-from web.contests.participation import seat_in
+from web.contests.participation import participation_in
 from web.contests.scoreboard.cache import to_json
 from web.contests.scoreboard.live import LiveContest, find_contest
 from web.core.standings.board import Board
-from web.core.standings.contest_data import Field, View
-from web.core.standings.model import MINUTE_MS, Attempt, Entrant, Outcome, Rules, Scoring, Task
+from web.core.standings.contest_data import ContestData, View
+from web.core.standings.model import (
+    MINUTE_MS,
+    Attempt,
+    BoardProblem,
+    Entrant,
+    Outcome,
+    Rules,
+    Scoring,
+)
 from web.submissions import rejudge
 from web.submissions.tables import Decision, Rejudging, Submission
 
@@ -35,9 +43,9 @@ def contents(board):
 @pytest.mark.parametrize("seed", range(4))
 def test_in_memory(scoring, seed):
     chance = random.Random(seed)
-    tasks = tuple(Task(each, each, each, Decimal(4)) for each in "ab")
+    tasks = tuple(BoardProblem(each, each, each, Decimal(4)) for each in "ab")
     rules = Rules(scoring, tasks, 9 * MINUTE_MS, 6 * MINUTE_MS)
-    field = Field(rules)
+    field = ContestData(rules)
     for team in "wxyz":
         field.enter(Entrant(team, team))
     boards, standing = [Board(field, view) for view in VIEWS], {}
@@ -57,7 +65,7 @@ def test_in_memory(scoring, seed):
         else:
             extra_ms, task = chance.choice([0, MINUTE_MS]), None
             field.enter(Entrant(team, team, extra_ms=extra_ms, is_ranked=chance.random() < 0.7))
-        afresh = Field(rules)
+        afresh = ContestData(rules)
         afresh.entrants = dict(field.entrants)
         for each in sorted(standing.values()):
             afresh.record(each)
@@ -115,9 +123,9 @@ class Play:
         rejudge.rejudge_submission(self.db, self.web.site, submission)
 
     def preview(self):
-        seat = seat_in(self.db, self.contest, self.staff.user)
+        participation = participation_in(self.db, self.contest, self.staff.user)
         chosen = {"problem": self.chance.choice(["sum", "parts"]), "person": "", "verdict": ""}
-        jury.preview_rejudge(self.db, self.web.site, self.staff.user, seat, **chosen)
+        jury.preview_rejudge(self.db, self.web.site, self.staff.user, participation, **chosen)
 
     def apply(self):
         rejudging = self._open_rejudging()
@@ -182,7 +190,9 @@ def test_through_the_site_and_its_event_feed(web, staff, host, scoring, database
             afresh = LiveContest(db, find_contest(db, "cup"), web.site.manifest)
             afresh.let_time_pass()
             for view in VIEWS:
-                kept, made = (live.wall(view).document(live.contest) for live in (cached, afresh))
+                kept, made = (
+                    live.scoreboard(view).document(live.contest) for live in (cached, afresh)
+                )
                 assert json.loads(kept) == json.loads(made)
         follower = chance.choice(followers)
         follower.catch_up()

@@ -9,7 +9,7 @@ import pytest
 from tests.web.harness import on_both_databases, words
 from tests.web.route_access import admitted
 from web.contests.scoreboard import live
-from web.contests.scoreboard.cache import Wall
+from web.contests.scoreboard.cache import ScoreboardCache
 from web.core.columns import utc_now
 from web.core.standings.model import Scoring
 
@@ -115,7 +115,7 @@ def test_a_copy_kept_by_polling_equals_a_rebuild_wherever_the_slider_goes(
         copy = ({} if answer["is_whole"] else copy) | {row["id"]: row for row in answer["rows"]}
         tag = answer["tag"]
         with web.site.contests.open("cup") as held:
-            anew = Wall(held.field, held.view(sees_all=sees_all, minute=minute))
+            anew = ScoreboardCache(held.field, held.view(sees_all=sees_all, minute=minute))
             expected = web.app.json.loads(anew.document(held.contest))
         assert (tag, answer["problems"]) == (expected["tag"], expected["problems"])
         assert copy == {row["id"]: row for row in expected["rows"]}

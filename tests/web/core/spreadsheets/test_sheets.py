@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.spreadsheets.columns import Record, RowFaultsError, find_records
 from web.core.spreadsheets.limits import MAX_ROWS, MAX_SHEET_BYTES, MAX_UNPACKED_BYTES
 from web.core.spreadsheets.reading import read_sheet
@@ -91,7 +91,7 @@ def test_a_workbook_reads_as_it_is_shown():
     ],
 )
 def test_a_refusal_names_the_cause(make, cause):
-    with pytest.raises(RefusalError, match=cause):
+    with pytest.raises(UserError, match=cause):
         records(make())
 
 

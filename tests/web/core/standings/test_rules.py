@@ -7,16 +7,16 @@ import pytest
 from judge.report import GroupResult, Report
 from problems import model
 from web.core.standings.board import Board
-from web.core.standings.contest_data import Field, View
+from web.core.standings.contest_data import ContestData, View
 from web.core.standings.model import (
     MINUTE_MS,
     Attempt,
+    BoardProblem,
     Entrant,
-    Kind,
     Outcome,
+    ParticipantKind,
     Rules,
     Scoring,
-    Task,
 )
 from web.core.standings.scoring import ranked
 from web.core.standings.subtasks import subtask_scores
@@ -28,8 +28,8 @@ MS = 1 / MINUTE_MS
 
 def field_of(*attempts, scoring=Scoring.ICPC, places=2, **changes):
     """An attempt is (team, task, minute, outcome, subtask scores...). The freeze is at 240."""
-    tasks = tuple(Task(each, each, each, Decimal(100), places) for each in "ab")
-    field = Field(Rules(scoring, tasks, 300 * MINUTE_MS, 240 * MINUTE_MS, **changes))
+    tasks = tuple(BoardProblem(each, each, each, Decimal(100), places) for each in "ab")
+    field = ContestData(Rules(scoring, tasks, 300 * MINUTE_MS, 240 * MINUTE_MS, **changes))
     for number, (team, task, minute, outcome, *scores) in enumerate(attempts):
         subtasks = tuple((str(n), Decimal(str(score))) for n, score in enumerate(scores))
         field.enter(Entrant(team, team))
@@ -97,7 +97,7 @@ def test_extra_time_is_one_entrants_own_and_some_are_off_the_board():
     field = field_of(*((team, "a", 305, AC) for team in ("x", "y", "banned", "virtual")))
     field.enter(Entrant("y", "y", extra_ms=10 * MINUTE_MS))
     field.enter(Entrant("banned", "banned", is_ranked=False))
-    field.enter(Entrant("virtual", "virtual", kind=Kind.VIRTUAL))
+    field.enter(Entrant("virtual", "virtual", kind=ParticipantKind.VIRTUAL))
     assert ranks(field) == [(1, "y"), (2, "x")]
 
 

@@ -3,7 +3,7 @@ import zipfile
 
 from tests.web.courses.teaching import Taught, done
 from tests.web.harness import words
-from web.catalog.tables import Listing
+from web.catalog.tables import ProblemRecord
 
 FILES = {"config.yaml": "time: 1s\n", "statement.md": "Add them.", "1.in": "1 2\n", "1.out": "3\n"}
 OWN = {"problems": ["cs1-own"], "cs1-own.points": "10"}
@@ -19,7 +19,7 @@ def upload(course, files=FILES, name="own.zip", **fields):
 
 
 def version(web, slug):
-    return next(each.version for each in web.rows(Listing) if each.slug == slug)
+    return next(each.version for each in web.rows(ProblemRecord) if each.slug == slug)
 
 
 def test_an_own_problem_is_seen_only_inside_an_open_assignment(web, course, zoe, ada):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from web.core.errors import RefusalError
+from web.core.errors import UserError
 from web.core.spreadsheets.reading import read_sheet
 from web.courses.roster.identity import Identity
 from web.courses.roster.reading import read_roster
@@ -103,5 +103,5 @@ def test_other_shapes(text, identity):
     ],
 )
 def test_what_is_in_doubt_names_its_row_and_cause(text, cause):
-    with pytest.raises(RefusalError, match=cause):
+    with pytest.raises(UserError, match=cause):
         students(text)
