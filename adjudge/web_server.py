@@ -6,7 +6,7 @@ import threading
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
-from web.app import create_app
+from web.app import JOB_QUEUES, create_app
 from web.core.settings import Settings
 from web.jobs.sweep import run_sweeper
 
@@ -38,5 +38,5 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         return create_app(self._settings)
 
     def _start_sweeper(self, _worker: object) -> None:
-        arguments = (self._settings, threading.Event())
+        arguments = (self._settings, JOB_QUEUES, threading.Event())
         threading.Thread(target=run_sweeper, args=arguments, name="sweep", daemon=True).start()

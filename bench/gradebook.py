@@ -19,11 +19,12 @@ from web.accounts.tables import Role, User
 from web.accounts.tokens import start_login
 from web.accounts.users import add_user
 from web.app import create_app
+from web.catalog.groups import GroupScore
 from web.catalog.tables import ProblemRecord
 from web.core.columns import utc_now
 from web.core.database import open_session
 from web.core.settings import Settings
-from web.courses.grading.rules import Counting, Credit, GroupScore, Reveal
+from web.courses.grading.rules import Counting, Credit, Reveal
 from web.courses.roster.identity import Identity
 from web.courses.roster.people import unclaimed_accounts
 from web.courses.tables import (
@@ -73,6 +74,7 @@ def _site_with_class(data_dir: Path, size: int) -> FlaskClient:
         admin = add_user(db, "admin", "unused", Role.ADMIN)
         _fill_term(db, admin, size)
         cookie[LOGIN_KEY] = start_login(db, admin)
+        db.commit()
     return client
 
 

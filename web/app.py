@@ -1,46 +1,36 @@
-"""Puts the features together."""
+"""Puts the features together, and lists the activities and the kinds of job."""
 
 from flask import Flask, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter
+from werkzeug.utils import find_modules, import_string
 
 from web.accounts.tokens import LOGIN_LIFETIME
-from web.api import accounts as accounts_api
-from web.api import contests as contests_api
-from web.api import leaderboard as leaderboard_api
-from web.api import openapi as description
-from web.api import problems as catalog_api
-from web.api import submissions as submissions_api
-from web.api.clics import routes as clics_api
+from web.authoring.queue import ProblemJobQueue
+from web.clics.publishing import Publisher
+from web.contests.activity import ContestActivity
+from web.contests.scoreboard.live import LiveContests
 from web.core.secrets import cookie_key
 from web.core.settings import Settings
 from web.core.site import Site
-from web.http.context import API_PREFIX, close_db, db, site, speaks_json
+from web.courses.activity import AssignmentActivity
+from web.http.context import Services, close_db, db, site, speaks_json, transactional
 from web.http.errors import handle_errors
 from web.http.security_headers import add_safety_headers
+from web.jobs.queue import Queues
+from web.jobs.waker import Waker
 from web.jobs.workers import known_workers
-from web.pages.accounts import staff_views as accounts_staff_views
-from web.pages.accounts import views as accounts_views
-from web.pages.audit import views as audit_views
-from web.pages.authoring import change_views, editor_views, version_views
-from web.pages.catalog import file_views as catalog_file_views
-from web.pages.catalog import views as catalog_views
-from web.pages.contests import ghost_views, submission_views
-from web.pages.contests import participant_views as people_views
-from web.pages.contests import scoreboard_views as board_views
-from web.pages.contests import staff_views as coach_views
-from web.pages.contests import views as contests_views
-from web.pages.courses.blueprints import COURSE_VIEWS
 from web.pages.courses.uploads import allow_course_files
-from web.pages.feedback import views as feedback_views
 from web.pages.helpers import equip_for_pages
-from web.pages.leaderboard import views as leaderboard_views
-from web.pages.submissions import views as submissions_views
 from web.pages.uploads import UploadRequest, allow_large_files
-from web.pages.workers import views as workers_views
-from web.worker_api import routes as internal_api
+from web.practice.activity import PracticeActivity
+from web.runs.queue import CustomRunQueue
+from web.submissions.queue import JudgingQueue
+
+ACTIVITIES = (PracticeActivity, ContestActivity, AssignmentActivity)
+JOB_QUEUES: Queues = (JudgingQueue(ACTIVITIES), ProblemJobQueue(ACTIVITIES), CustomRunQueue())
 
 # Room for the largest source with every byte escaped, and for a refused one to be handed back.
 MAX_REQUEST_BYTES = 4 << 20
@@ -57,7 +47,11 @@ class CookieSessions(SecureCookieSessionInterface):
 
 def create_app(settings: Settings) -> Flask:
     app = Flask(__name__, static_folder=None, template_folder="pages/templates")
-    app.extensions["adjudge"] = Site(settings)
+    site = app.extensions["adjudge"] = Site(settings)
+    contests = LiveContests(site.engine, site.manifest)
+    publisher = Publisher(site.engine, contests, site.manifest)
+    services = Services(ACTIVITIES, JOB_QUEUES, Waker(settings), contests, publisher)
+    app.extensions["adjudge.services"] = services
     app.config.update(
         SECRET_KEY=cookie_key(settings),
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
@@ -90,33 +84,12 @@ def create_app(settings: Settings) -> Flask:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=count, x_proto=1)  # type: ignore[method-assign]
 
     app.add_url_rule("/healthz", "health", _health)
-    for views in (
-        accounts_views,
-        accounts_staff_views,
-        catalog_views,
-        catalog_file_views,
-        change_views,
-        editor_views,
-        version_views,
-        submissions_views,
-        feedback_views,
-        contests_views,
-        board_views,
-        coach_views,
-        people_views,
-        ghost_views,
-        submission_views,
-        *COURSE_VIEWS,
-        audit_views,
-        leaderboard_views,
-        workers_views,
-        description,
-        internal_api,
-    ):
-        app.register_blueprint(views.blueprint)
-    for api in (accounts_api, catalog_api, submissions_api, contests_api, leaderboard_api):
-        app.register_blueprint(api.blueprint, url_prefix=API_PREFIX)
-    app.register_blueprint(clics_api.blueprint, url_prefix=API_PREFIX)
+    # Each module of these that has a `blueprint` adds its routes.
+    for package in ("web.pages", "web.api", "web.worker_api"):
+        for name in find_modules(package, recursive=True):
+            if blueprint := getattr(import_string(name), "blueprint", None):
+                app.register_blueprint(blueprint)
+    app.view_functions = {name: transactional(view) for name, view in app.view_functions.items()}
     return app
 
 

@@ -21,6 +21,7 @@ def set_up(settings: Settings, engine: Engine) -> str | None:
     with open_session(engine) as db:
         for name in BUNDLED_NAMES:
             update_bundled(db, store, load_bundled(name, store))
+            db.commit()
         # Last, so that a start that fails cannot lose a password that was never shown.
         return _create_admin(db, settings)
 
@@ -31,6 +32,7 @@ def _create_admin(db: Session, settings: Settings) -> str | None:
     password = settings.admin_password or secrets.token_urlsafe(12)
     try:
         add_user(db, "admin", password, Role.ADMIN)
+        db.commit()
     except ConflictError:  # Another server started at the same moment.
         return None
     return None if settings.admin_password else password

@@ -22,6 +22,8 @@ from problems.faults import PackageError
 from problems.model import Problem
 from problems.package import Package, read_package
 from problems.store import FileStore
+from web.access.policy import Policy
+from web.app import ACTIVITIES
 from web.authoring.changes import needs_programs
 from web.authoring.importing import Imported, import_problems
 from web.catalog.problems import Provenance
@@ -59,9 +61,11 @@ def command(names: tuple[str, ...], data: Path | None, draft: bool, as_json: boo
             for path in staged.root.iterdir():
                 if path.name not in store:
                     store.add_file(path)
+            policy = Policy(ACTIVITIES, db)
             imported = import_problems(
-                db, store, problems, published=not draft, started_at=started_at
+                policy, store, problems, published=not draft, started_at=started_at
             )
+            db.commit()
     if as_json:
         print_json([asdict(each) for each in imported])
     else:

@@ -23,4 +23,5 @@ def command(username: str, data: Path | None) -> None:
         password = click.prompt("New password", hide_input=True, confirmation_prompt=True)
         check_new_password(password)
         set_password(db, user, password)
+        db.commit()
     click.echo(f"The password of {user.username} is set, and their logins and tokens are ended.")

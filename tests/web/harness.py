@@ -14,6 +14,7 @@ from sqlalchemy import event, select
 from judge.protocol import PREFIX
 from problems import model
 from tests.web.databases import KINDS
+from web.access.policy import Policy
 from web.accounts import tokens
 from web.accounts.passwords import hash_password
 from web.accounts.tables import Role, User
@@ -22,6 +23,7 @@ from web.catalog.problems import Provenance, replace_version, set_published
 from web.catalog.tables import ProblemRecord
 from web.contests.scoreboard.live import LiveContests
 from web.core.database import open_session
+from web.jobs.sweep import expire_leases
 from web.tables import metadata
 
 PASSWORD = "correct horse"
@@ -146,11 +148,23 @@ class Harness:
     def __init__(self, app):
         self.app = app
         self.site = app.extensions["adjudge"]
+        self.services = app.extensions["adjudge.services"]
         self.visitor = Person(app)
         self.worker = Worker(app)
 
+    @contextmanager
     def db(self):
-        return open_session(self.site.engine)
+        """Commits at the end, as a request does."""
+        with open_session(self.site.engine) as db:
+            yield db
+            db.commit()
+
+    def policy(self, db, person=None):
+        return Policy(self.services.activities, db, person and person.user)
+
+    def expire_leases(self, now):
+        with self.db() as db:
+            expire_leases(db, self.site, self.services.queues, now)
 
     def empty(self):
         with self.site.engine.begin() as connection:
@@ -160,7 +174,7 @@ class Harness:
 
     def forget_contests(self):
         """As a restart would."""
-        self.site.contests = LiveContests(self.site.engine, self.site.manifest)
+        self.services.contests = LiveContests(self.site.engine, self.site.manifest)
 
     def rows(self, table):
         with self.db() as db:
@@ -169,7 +183,6 @@ class Harness:
     def change(self, statement):
         with self.db() as db:
             db.execute(statement)
-            db.commit()
 
     def person(self, name, role="user"):
         user = User(
@@ -177,7 +190,7 @@ class Harness:
         )
         with self.db() as db:
             db.add(user)
-            db.commit()
+            db.flush()
             person = Person(self.app, user, tokens.make_api_token(db, user, "tests"))
             with person.browser.session_transaction() as cookie:
                 cookie["login"] = tokens.start_login(db, user)
@@ -201,7 +214,7 @@ class Harness:
         with self.db() as db:
             row = replace_version(db, self.site.store, problem, version_of(db, slug), Provenance())
             set_published(db, row.problem_id, published)
-            db.commit()
+            self.policy(db).on_problem_changed(row.problem_id)
             return db.get(ProblemRecord, row.problem_id)
 
     @contextmanager

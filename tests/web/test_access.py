@@ -144,7 +144,9 @@ def test_only_those_in_the_table_get_in(web, ada, staff, admin, route):
     web.add_problem(statement=statement, attachments=files)
     target = web.person("target")
     with web.db() as db:
-        change = propose(db, web.site, staff.user, web.manifest("new"), replaces=None, origin="")
+        change = propose(
+            web.policy(db, staff), web.site, web.manifest("new"), replaces=None, origin=""
+        )
     filled = route.format(submission=ada.submit(), user=target.user.id, change=change.id)
     people = {"owner": ada, "staff": staff, "admin": admin}
     people |= {"visitor": web.visitor, "stranger": web.person("eve")}

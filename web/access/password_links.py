@@ -4,56 +4,32 @@ import hashlib
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, and_, delete, insert, or_, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session
 
+from web.access.policy import Policy
+from web.accounts.audit import audit
 from web.accounts.passwords import as_issued, check_new_password, made_up_code
-from web.accounts.tables import PasswordLink, Role, User
+from web.accounts.tables import PasswordLink, User
 from web.accounts.users import set_password
 from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
-from web.courses.tables import CourseRole, Enrolment
-from web.stats.audit_log import audit
 
 FIRST_LINK_LIFETIME = timedelta(days=60)
 RESET_LINK_LIFETIME = timedelta(days=3)
 _DEAD = "This link has been used, has expired or is mistyped. Ask for a new one."
 
 
-def resettable_by(issuer: User) -> ColumnElement[bool]:
-    """Of a `User`. A lecturer may open only an account that holds nothing beyond their courses.
-
-    Being on their roster is not enough, as they can put anyone there. Staff may open any
-    ordinary account that teaches nowhere.
-    """
-    if issuer.is_admin:
-        return User.id != issuer.id
-    if issuer.is_staff:
-        return and_(
-            User.role == Role.USER, ~User.enrolments.any(Enrolment.part != CourseRole.STUDENT)
-        )
-    own = aliased(Enrolment)
-    led = select(own.course_id).where(
-        own.user_id == issuer.id, own.part == CourseRole.LECTURER, ~own.is_dropped
-    )
-    is_beyond = or_(Enrolment.part != CourseRole.STUDENT, Enrolment.course_id.not_in(led))
-    return and_(
-        User.role == Role.USER,
-        User.enrolments.any(Enrolment.made_account),
-        ~User.enrolments.any(is_beyond),
-        ~User.memberships.any(),
-    )
+def may_reset(policy: Policy, user_id: int) -> bool:
+    allowed = select(User.id).where(User.id == user_id, policy.resettable_accounts())
+    return policy.db.scalar(allowed) is not None
 
 
-def may_reset(db: Session, issuer: User, user_id: int) -> bool:
-    return db.scalar(select(User.id).where(User.id == user_id, resettable_by(issuer))) is not None
-
-
-def issue_link(db: Session, issuer: User, user: User) -> str:
-    if not may_reset(db, issuer, user.id):
+def issue_link(policy: Policy, user: User) -> str:
+    if not may_reset(policy, user.id):
         raise ForbiddenError("You cannot make a link for this account. Ask an admin.")
-    audit(db, issuer, f"Made a password link for {user.username}.")
-    return issue_links(db, issuer, [user])[0]
+    audit(policy.db, policy.user, f"Made a password link for {user.username}.")
+    return issue_links(policy.db, policy.user, [user])[0]
 
 
 def issue_links(db: Session, issuer: User, users: Sequence[User]) -> list[str]:
@@ -71,33 +47,32 @@ def issue_links(db: Session, issuer: User, users: Sequence[User]) -> list[str]:
     db.execute(delete(PasswordLink).where(PasswordLink.expires_at <= now))
     if links:
         db.connection().execute(insert(PasswordLink), links)
-    db.commit()
     return codes
 
 
-def account_of(db: Session, code: str) -> User:
+def account_of(policy: Policy, code: str) -> User:
     """The issuer's right is checked again, as the account may have gained others since."""
-    link = db.get(PasswordLink, _hash(code))
+    link = policy.db.get(PasswordLink, _hash(code))
     if link is None or link.expires_at <= utc_now():
         raise NotFoundError(_DEAD)
-    if not may_reset(db, db.get_one(User, link.issuer_id), link.user_id):
+    issuer = policy.db.get_one(User, link.issuer_id)
+    if not may_reset(Policy(policy.kinds, policy.db, issuer), link.user_id):
         raise NotFoundError("Whoever made this link can no longer vouch for it. Ask an admin.")
-    return db.get_one(User, link.user_id)
+    return policy.db.get_one(User, link.user_id)
 
 
-def use_up(db: Session, code: str) -> User:
-    """The caller commits."""
-    user = account_of(db, code)
+def use_up(policy: Policy, code: str) -> User:
+    user = account_of(policy, code)
     spend = delete(PasswordLink).where(PasswordLink.secret_hash == _hash(code))
-    if not db.connection().execute(spend).rowcount:
+    if not policy.db.connection().execute(spend).rowcount:
         raise NotFoundError(_DEAD)
     return user
 
 
-def set_password_by_link(db: Session, code: str, password: str) -> User:
+def set_password_by_link(policy: Policy, code: str, password: str) -> User:
     check_new_password(password)
-    user = use_up(db, code)
-    set_password(db, user, password)
+    user = use_up(policy, code)
+    set_password(policy.db, user, password)
     return user
 
 

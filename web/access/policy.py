@@ -1,171 +1,142 @@
-"""The feedback level in force. It goes by the problem, so practice is no way round an event."""
+"""Combines the activities' answers. The rules are listed in docs/architecture.md."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from datetime import datetime, timedelta
-from enum import Enum, auto
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import cache, cached_property
 
-from sqlalchemy import Integer, and_, bindparam, func, or_, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import and_, false, or_, select, true
+from sqlalchemy.orm import Session
 
-from web.accounts.tables import User
+from web.access.activity import (
+    Activities,
+    Activity,
+    Condition,
+    Purpose,
+    Restriction,
+    ResultVisibility,
+    Submitted,
+)
+from web.accounts.tables import Role, User
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
-from web.contests.tables import Contest, ContestProblem, Participant, Practice, TeamMember
-from web.core.columns import Instant, utc_now
-from web.core.errors import ForbiddenError
-from web.courses.assignments.deadlines import deadline_of
-from web.courses.grading.rules import Reveal
-from web.courses.tables import (
-    Assignment,
-    AssignmentProblem,
-    Course,
-    CourseRole,
-    Enrolment,
-    Extension,
-)
-
-LONGEST_LATE_PERIOD = timedelta(days=180)  # After an extension, past which nobody is waited for.
+from web.core.errors import NotFoundError, NotLoggedInError
 
 
-class Stake(Enum):
-    """What a submission's verdict does to its author."""
+class Policy:
+    """What one viewer may see and do, during one request. With no viewer, it is the public's."""
 
-    COUNTS = auto()  # On a board, or towards a mark.
-    NOTHING = auto()
-    VIRTUAL_RUN = auto()
-    TEACHERS_TRY = auto()
+    def __init__(self, kinds: Activities, db: Session, viewer: User | None = None) -> None:
+        self.kinds, self.db, self.viewer = kinds, db, viewer
+        self.is_staff = viewer is not None and viewer.is_staff
+        self._activities = [kind(db, viewer) for kind in kinds]
 
+    @property
+    def user(self) -> User:
+        if self.viewer is None:
+            raise NotLoggedInError("Log in first.")
+        return self.viewer
 
-class Hold(NamedTuple):
-    """A contest or an assignment that is using a problem now."""
+    def visible_problems(self) -> Condition:
+        """Every query that shows a problem, or something about one, has this condition."""
+        return true() if self.is_staff else ~or_(*(a.hidden_problems() for a in self._activities))
 
-    name: str
-    level: FeedbackLevel
-    binds_user: bool  # They are taking part, so their work belongs there.
-    opens_drafts: bool  # Whoever set its level may read the problem's secret tests.
-    # What everyone else is told, if a verdict costs something there. A second account is free.
-    closure: str = ""
-    is_virtual: bool = False
+    def list_problems(self) -> Sequence[ProblemRecord]:
+        visible = select(ProblemRecord).where(self.visible_problems())
+        return self.db.scalars(visible.order_by(ProblemRecord.id)).all()
 
+    def find_problem(self, slug: str, *, anywhere: bool = False) -> ProblemRecord:
+        """One that the viewer may practise or, with `anywhere`, may read in some activity."""
+        elsewhere = [each.readable_problems() for each in self._activities] if anywhere else []
+        found = select(ProblemRecord).where(or_(self.visible_problems(), *elsewhere))
+        if record := self.db.scalar(found.where(ProblemRecord.slug == slug)):
+            return record
+        raise NotFoundError(f"There is no such problem: {slug[:64]}.")
 
-_NOW, _USER_ID = bindparam("now", type_=Instant), bindparam("user_id", type_=Integer)
-_CONTESTS = (
-    select(ContestProblem.problem_id, Contest, Participant)
-    .join(Contest, Contest.id == ContestProblem.contest_id)
-    .outerjoin(
-        TeamMember, and_(TeamMember.contest_id == Contest.id, TeamMember.user_id == _USER_ID)
-    )
-    .outerjoin(Participant, Participant.id == TeamMember.participant_id)
-    .where(or_(Contest.closes_at > _NOW, TeamMember.is_virtual))
-)
-_LAST_EXTENSION = (
-    select(func.max(Extension.extended_to))
-    .where(Extension.assignment_id == Assignment.id)
-    .scalar_subquery()
-)
-_OWN_PLACE = and_(
-    Enrolment.course_id == Assignment.course_id,
-    Enrolment.user_id == _USER_ID,
-    Enrolment.part == CourseRole.STUDENT,
-    ~Enrolment.is_dropped,
-)
-_own = aliased(Extension)
-_ASSIGNMENTS = (
-    select(
-        AssignmentProblem.problem_id,
-        AssignmentProblem.shares_secrets,
-        AssignmentProblem.reveal,
-        Course,
-        Assignment,
-    )
-    .add_columns(_LAST_EXTENSION, Enrolment.id, _own.extended_to)
-    .join_from(AssignmentProblem, Assignment)
-    .join(Course, Course.id == Assignment.course_id)
-    .outerjoin(Enrolment, _OWN_PLACE)
-    .outerjoin(_own, and_(_own.assignment_id == Assignment.id, _own.enrolment_id == Enrolment.id))
-    .where(Assignment.opens_at <= _NOW)
-    .where(or_(Assignment.closes_at >= _NOW, bindparam("since", type_=Instant) < _LAST_EXTENSION))
-)
+    def count_uses(self, problem: ProblemRecord) -> int:
+        return sum(each.count_uses(problem) for each in self._activities)
 
+    def feedback_level(self, problem_id: int) -> FeedbackLevel:
+        """The strictest of the problem's own and those of the activities that are using it."""
+        if self.is_staff:
+            return FeedbackLevel.FULL
+        record = self.db.get_one(ProblemRecord, problem_id)
+        restrictions = self._restrictions[problem_id]
+        levels = [record.feedback, *(each.feedback for _, each in restrictions)]
+        if not record.published and not any(each.shares_secrets for _, each in restrictions):
+            levels.append(FeedbackLevel.MESSAGE)  # A draft's tests are being kept for another time.
+        return min(levels, key=list(FeedbackLevel).index)
 
-def level_for(db: Session, user: User, problem_id: int) -> FeedbackLevel:
-    """The strictest of the problem's own and those of the events that are using it."""
-    if user.is_staff:
-        return FeedbackLevel.FULL
-    record, holds = db.get_one(ProblemRecord, problem_id), _holds(db, user).get(problem_id, [])
-    levels = [record.feedback, *(hold.level for hold in holds)]
-    if not record.published and not any(hold.opens_drafts for hold in holds):
-        levels.append(FeedbackLevel.MESSAGE)  # A draft's tests are being kept for another time.
-    return min(levels, key=list(FeedbackLevel).index)
+    def refusal(self, problem_id: int, purpose: Purpose) -> str:
+        """Why such a submission is refused now, if it is: its verdict would cost nothing."""
+        if self.is_staff or purpose is Purpose.OFFICIAL:
+            return ""
+        return next(
+            (r.cause for _, r in self._restrictions[problem_id] if purpose in r.refuses), ""
+        )
 
+    def result_visibility(self, submission: Submitted) -> ResultVisibility:
+        """Of a submission that the viewer may read."""
+        if self.is_staff:
+            return ResultVisibility(is_teacher=True, reads_secrets=True)
+        answers = ((each, each.result_visibility(submission)) for each in self._activities)
+        home, own = next(((a, v) for a, v in answers if v), (None, ResultVisibility()))
+        if own.reads_secrets:
+            return own
+        if any(
+            r.hides_tests and a is not home for a, r in self._restrictions[submission.problem_id]
+        ):
+            return own._replace(feedback=FeedbackLevel.VERDICT)
+        return own._replace(feedback=self.feedback_level(submission.problem_id))
 
-def refuse_probing(db: Session, user: User, record: ProblemRecord, stake: Stake) -> None:
-    """A practice submission would tell a verdict that costs no penalty and no attempt."""
-    if cause := obstacle_to(db, user, record, stake):
-        raise ForbiddenError(cause)
+    def readable_submissions(self, *, taught: bool) -> Condition:
+        """It needs a value for `VIEWER_ID`. `taught` adds the work of the viewer's students."""
+        return true() if self.is_staff else _readable(self.kinds, taught)  # type: ignore[arg-type]
 
+    def concealed_submissions(self) -> Condition:
+        activities = () if self.is_staff else self._activities
+        return or_(false(), *(each.concealed_submissions() for each in activities))
 
-def obstacle_to(db: Session, user: User, record: ProblemRecord, stake: Stake) -> str:
-    """Why such a submission would be refused now, or nothing."""
-    if user.is_staff or stake is Stake.COUNTS:
-        return ""
-    holds = _holds(db, user).get(record.id, [])
-    for hold in holds:
-        if hold.binds_user and (stake is Stake.NOTHING or not hold.is_virtual):
-            return f"For now, submit this problem in {hold.name}, not as practice."
-    if stake is Stake.TEACHERS_TRY:
-        return ""
-    return next((hold.closure for hold in holds if hold.closure), "")
+    def private_submissions(self) -> Condition:
+        return or_(*(each.private_submissions() for each in self._activities))
 
+    def locked_submissions(self) -> Condition:
+        return or_(*(each.locked_submissions for each in self.kinds))
 
-def _holds(db: Session, user: User) -> dict[int, list[Hold]]:
-    """By problem. A session lasts for one request, and a list of results asks for each row."""
-    key = ("holds", user.id)
-    if key not in db.info:
-        db.info[key] = defaultdict(list)
-        for problem_id, hold in (*_contest_holds(db, user), *_assignment_holds(db, user)):
-            db.info[key][problem_id].append(hold)
-    holds: dict[int, list[Hold]] = db.info[key]
-    return holds
+    def graded_submissions(self) -> Condition:
+        return or_(*(each.graded_submissions for each in self.kinds))
 
+    def may_rejudge(self, submission: Submitted) -> bool:
+        return self.is_staff and all(each.may_rejudge(submission) for each in self._activities)
 
-def _contest_holds(db: Session, user: User) -> Iterator[tuple[int, Hold]]:
-    now = utc_now()
-    for problem_id, contest, own in db.execute(_CONTESTS, {"now": now, "user_id": user.id}):
-        is_competing = False
-        if own:
-            start = own.starts_at or contest.starts_at
-            length = contest.duration + timedelta(minutes=own.extra_minutes)
-            is_competing = start <= now < start + length
-        is_in_use = contest.has_started or contest.practice is not Practice.ALWAYS
-        if is_competing or (is_in_use and not contest.is_over):
-            name = f"the contest “{contest.name}” ({contest.slug})"
-            is_virtual = own is not None and own.starts_at is not None
-            closure, is_practised = "", contest.practice is Practice.ALWAYS
-            if own is None and contest.has_started and not is_practised:
-                closure = f"This problem is in {name}. Join it, or practise once it is over."
-            level, opens_drafts = contest.feedback, contest.has_started
-            yield problem_id, Hold(name, level, is_competing, opens_drafts, closure, is_virtual)
+    def resettable_accounts(self) -> Condition:
+        """Of a `User`: the viewer may set their password, by a link or a slip."""
+        if self.user.is_admin:
+            return User.id != self.user.id
+        managed = (
+            true() if self.is_staff else or_(*(a.managed_accounts() for a in self._activities))
+        )
+        protected = or_(*(each.protected_accounts() for each in self._activities))
+        return and_(User.role == Role.USER, managed, ~protected)
+
+    def on_results_changed(self, submissions: Sequence[Submitted]) -> None:
+        for each in self._activities:
+            each.on_results_changed(submissions)
+
+    def on_problem_changed(self, problem_id: int) -> None:
+        for each in self._activities:
+            each.on_problem_changed(problem_id)
+
+    @cached_property
+    def _restrictions(self) -> dict[int, list[tuple[Activity, Restriction]]]:
+        """By problem. They are read once, as a list of results asks for each row."""
+        found = defaultdict(list)
+        for activity in self._activities:
+            for each in activity.restrictions():
+                found[each.problem_id].append((activity, each))
+        return found
 
 
-def _assignment_holds(db: Session, user: User) -> Iterator[tuple[int, Hold]]:
-    now = utc_now()
-    rows = db.execute(
-        _ASSIGNMENTS, {"now": now, "since": now - LONGEST_LATE_PERIOD, "user_id": user.id}
-    )
-    for problem_id, shares_secrets, reveal, course, assignment, *terms in rows:
-        last_extension, student, extension = terms
-        if now <= _closes_at(course, assignment, last_extension):
-            name = f"the assignment “{assignment.title}”"
-            is_owed = student is not None and now <= _closes_at(course, assignment, extension)
-            closure, is_due = "", now > max(assignment.due_at, last_extension or assignment.due_at)
-            conceals = reveal is Reveal.NEVER or (reveal is Reveal.AFTER_DUE and not is_due)
-            if conceals or assignment.attempt_limit is not None:
-                closure = "A course is being marked on this problem. Practise it once that is over."
-            yield problem_id, Hold(name, assignment.feedback, is_owed, shares_secrets, closure)
-
-
-def _closes_at(course: Course, assignment: Assignment, extended_to: datetime | None) -> datetime:
-    return deadline_of(assignment.due_at, assignment.closes_at, extended_to, course.zone).closes_at
+@cache
+def _readable(kinds: Activities, taught: bool) -> Condition:
+    others = [each.taught_submissions for each in kinds] if taught else []
+    return or_(*(each.own_submissions for each in kinds), *others)

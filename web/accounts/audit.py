@@ -1,8 +1,9 @@
 from datetime import datetime
 
 from sqlalchemy import ForeignKey
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, Session, mapped_column
 
+from web.accounts.tables import User
 from web.core.columns import Base, utc_now
 
 
@@ -14,3 +15,8 @@ class AuditEvent(Base):
     contest_id: Mapped[int | None] = mapped_column(ForeignKey("contests.id"), index=True)
     text: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+
+def audit(db: Session, user: User, text: str, contest_id: int | None = None) -> None:
+    """Goes into the caller's transaction, so it is kept only if the action is."""
+    db.add(AuditEvent(user_id=user.id, contest_id=contest_id, text=text))

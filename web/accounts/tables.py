@@ -2,11 +2,9 @@ from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import ForeignKey
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, mapped_column
 
-from web.contests.tables import TeamMember
 from web.core.columns import Base, utc_now
-from web.courses.tables import Enrolment
 
 NO_PASSWORD = "!"  # Matches none. A roster made the account, and nobody has taken it up.
 
@@ -26,8 +24,6 @@ class User(Base):
     password_hash: Mapped[str]
     role: Mapped[Role]
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
-    memberships: Mapped[list[TeamMember]] = relationship(viewonly=True)
-    enrolments: Mapped[list[Enrolment]] = relationship(viewonly=True)
 
     @property
     def is_staff(self) -> bool:

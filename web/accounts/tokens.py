@@ -36,7 +36,6 @@ def start_login(db: Session, user: User) -> str:
 
 def end_login(db: Session, secret: str) -> None:
     db.execute(delete(Token).where(Token.secret_hash == _hash(secret)))
-    db.commit()
 
 
 def make_api_token(db: Session, user: User, name: str) -> str:
@@ -56,7 +55,6 @@ def api_tokens(db: Session, user: User) -> Sequence[Token]:
 
 def revoke_token(db: Session, user: User, token_id: int) -> None:
     db.execute(delete(Token).where(Token.id == token_id, Token.user_id == user.id))
-    db.commit()
 
 
 def token_owner(db: Session, secret: str, kind: TokenKind) -> User | None:
@@ -71,7 +69,6 @@ def _issue(db: Session, token: Token) -> str:
     secret = f"adj_{secrets.token_urlsafe(32)}"
     token.secret_hash = _hash(secret)
     db.add(token)
-    db.commit()
     return secret
 
 

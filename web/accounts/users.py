@@ -8,11 +8,11 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from web.accounts.audit import audit
 from web.accounts.passwords import check_new_password, hash_password, made_up_code, password_matches
 from web.accounts.tables import NO_PASSWORD, PasswordLink, Role, Token, User
 from web.core.errors import ConflictError, NotFoundError, NotLoggedInError, UserError
 from web.core.rate_limits import RateLimit
-from web.stats.audit_log import audit
 
 USERNAME_RULE = "Up to 64 of A–Z, a–z, 0–9 and . _ - @ +, starting with a letter or digit."
 WRONG_PASSWORDS = RateLimit("wrong passwords for this account", 20, minutes=5)
@@ -30,8 +30,7 @@ def is_username(text: str) -> bool:
 
 
 def register(db: Session, username: str, password: str, address: str) -> User:
-    REGISTRATIONS.spend(db, address)
-    db.commit()
+    REGISTRATIONS.spend_now(db, address)
     return create_user(db, username, password)
 
 
@@ -53,9 +52,8 @@ def add_user(db: Session, username: str, password: str, role: Role) -> User:
     )
     db.add(user)
     try:
-        db.commit()
+        db.flush()
     except IntegrityError:
-        db.rollback()
         raise ConflictError(f"The username {username} is taken.", field="username") from None
     return user
 
@@ -67,7 +65,6 @@ def _make_way(db: Session, username: str) -> None:
         other = f"{username[:59]}-{made_up_code(1)}"
         rename = update(User).values(username=other, username_key=username_key(other))
         db.execute(rename.where(*is_unclaimed))
-        db.commit()
 
 
 def authenticate(db: Session, username: str, password: str) -> User:
@@ -76,8 +73,7 @@ def authenticate(db: Session, username: str, password: str) -> User:
     user = db.scalar(select(User).where(User.username_key == key))
     if user and password_matches(user.password_hash, password):
         return user
-    WRONG_PASSWORDS.spend(db, key)
-    db.commit()
+    WRONG_PASSWORDS.spend_now(db, key)
     raise NotLoggedInError("Wrong username or password.")
 
 
@@ -105,7 +101,6 @@ def set_password(db: Session, user: User, password: str) -> None:
     db.execute(delete(Token).where(Token.user_id == user.id))
     db.execute(delete(PasswordLink).where(PasswordLink.user_id == user.id))
     WRONG_PASSWORDS.forgive(db, user.username_key)
-    db.commit()
 
 
 def change_role(db: Session, admin: User, user: User, role: str) -> None:
@@ -115,7 +110,6 @@ def change_role(db: Session, admin: User, user: User, role: str) -> None:
         raise UserError("You cannot change your own role. Ask another admin.")
     user.role = Role(role)
     audit(db, admin, f"Made {user.username}’s role {role}.")
-    db.commit()
 
 
 def find_user(db: Session, user_id: int) -> User:

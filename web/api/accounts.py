@@ -4,9 +4,9 @@ from pydantic import BaseModel
 from web.accounts import tokens, users
 from web.api.openapi import described
 from web.http.bodies import answer, read_body
-from web.http.context import db, require_admin
+from web.http.context import API_PREFIX, db, require_admin
 
-blueprint = Blueprint("accounts_api", __name__)
+blueprint = Blueprint("accounts_api", __name__, url_prefix=API_PREFIX)
 
 
 class Credentials(BaseModel):

@@ -5,13 +5,13 @@ from web.api.openapi import described
 from web.contests.editing import SLUG_RULE, ContestConfig, create_contest
 from web.contests.problems import MAX_PROBLEMS
 from web.contests.registration.joining import join
+from web.contests.scoreboard.live import find_contest
 from web.contests.tables import Practice
 from web.core.standings.model import Scoring
 from web.http.bodies import answer, read_body
-from web.http.context import db, require_staff, site
-from web.pages.contests.permissions import as_user
+from web.http.context import API_PREFIX, db, require_staff, require_user, site
 
-blueprint = Blueprint("contests_api", __name__)
+blueprint = Blueprint("contests_api", __name__, url_prefix=API_PREFIX)
 
 
 class NewContest(BaseModel):
@@ -66,7 +66,7 @@ def join_contest(slug: str) -> Response:
 
     Joining again changes nothing.
     """
-    user, participation = as_user(slug)
+    user, contest = require_user(), find_contest(db(), slug)
     body = read_body(Joining) if request.get_data() else Joining(code="")
-    participant = join(db(), participation.contest, user, code=body.code)
+    participant = join(db(), contest, user, code=body.code)
     return answer(Joined(id=participant.public_id, name=participant.name))

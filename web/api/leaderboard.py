@@ -3,10 +3,10 @@ from pydantic import BaseModel
 
 from web.api.openapi import described
 from web.http.bodies import answer
-from web.http.context import db
+from web.http.context import API_PREFIX, visitor_policy
 from web.stats.leaderboard import standings
 
-blueprint = Blueprint("leaderboard_api", __name__)
+blueprint = Blueprint("leaderboard_api", __name__, url_prefix=API_PREFIX)
 
 
 class RankedUser(BaseModel):
@@ -26,5 +26,7 @@ def leaderboard() -> Response:
 
     Equal counts share a rank.
     """
-    items = [RankedUser.model_validate(row, from_attributes=True) for row in standings(db())]
+    items = [
+        RankedUser.model_validate(row, from_attributes=True) for row in standings(visitor_policy())
+    ]
     return answer(Leaderboard(items=items))

@@ -2,11 +2,10 @@ from flask import Blueprint, Response
 from pydantic import BaseModel
 
 from web.api.openapi import described
-from web.catalog.problems import list_problems
 from web.http.bodies import answer
-from web.http.context import db
+from web.http.context import API_PREFIX, visitor_policy
 
-blueprint = Blueprint("catalog_api", __name__)
+blueprint = Blueprint("catalog_api", __name__, url_prefix=API_PREFIX)
 
 
 class ListedProblem(BaseModel):
@@ -22,5 +21,7 @@ class ProblemList(BaseModel):
 @described(ProblemList, public=True)
 def problems() -> Response:
     """List the published problems."""
-    items = [ListedProblem(slug=each.slug, title=each.title) for each in list_problems(db(), None)]
+    items = [
+        ListedProblem(slug=each.slug, title=each.title) for each in visitor_policy().list_problems()
+    ]
     return answer(ProblemList(items=items))

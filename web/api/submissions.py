@@ -4,20 +4,20 @@ from typing import Literal
 from flask import Blueprint, Response, request
 from pydantic import BaseModel, Field
 
+from web.access.activity import Admission
 from web.api.openapi import described
-from web.catalog.problems import find_problem
 from web.contests.participation import find_labelled, participation_in
 from web.contests.scoreboard.live import find_contest
 from web.core.errors import UserError
 from web.courses.assignments import submitting
 from web.http.bodies import answer, read_body
-from web.http.context import db, require_user, site
+from web.http.context import API_PREFIX, db, policy, require_user, site
 from web.submissions.history import find_entry
 from web.submissions.idempotency import earlier_submission, request_key
-from web.submissions.intake import PRACTICE, submit
+from web.submissions.intake import submit
 from web.submissions.results import Result, shown_result
 
-blueprint = Blueprint("submissions_api", __name__)
+blueprint = Blueprint("submissions_api", __name__, url_prefix=API_PREFIX)
 
 
 class NewSubmission(BaseModel):
@@ -65,25 +65,22 @@ def make_submission() -> Response:
     if body.contest and body.assignment:
         raise UserError("Give a contest or an assignment, not both.")
     if body.assignment:
-        member, labelled = submitting.find_assigned(db(), user, body.assignment, body.problem)
-        record, venue = labelled.record, submitting.venue_for(db(), member, labelled.task)
+        member, assigned = submitting.find_assigned(db(), user, body.assignment, body.problem)
+        record, admission = assigned.record, submitting.admission_to(db(), member, assigned.task)
     elif body.contest:
         participation = participation_in(db(), find_contest(db(), body.contest), user)
-        record, venue = (
-            find_labelled(db(), participation, body.problem).record,
-            participation.venue(),
-        )
+        record = find_labelled(db(), participation, body.problem).record
+        admission = participation.admission()
     else:
-        record, venue = find_problem(db(), user, body.problem), PRACTICE
+        record, admission = policy().find_problem(body.problem), Admission()
     submission_id = submit(
-        db(),
+        policy(),
         site(),
-        user,
         record,
+        admission,
         language=body.language,
         source=body.source_bytes(),
         file_name=body.file_name,
-        venue=venue,
         key=key,
     )
     return answer(Receipt(id=submission_id), 202)
@@ -96,7 +93,6 @@ def result(submission_id: int) -> Response:
 
     For its owner and staff. Ask again until state is done.
     """
-    user = require_user()
-    entry = find_entry(db(), user, submission_id)
+    entry = find_entry(policy(require_user()), submission_id)
     problem = site().manifest(entry.judging.problem_version)
-    return answer(shown_result(user, entry.submission, entry.judging, problem))
+    return answer(shown_result(policy(), entry.submission, entry.judging, problem))

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from judge.protocol import ChoreKind
 from judge.queue import CHORES
 from problems.model import BuiltinChecker, Problem
+from web.access.policy import Policy
 from web.accounts.tables import User
 from web.authoring.tables import Change, Outcome, ProblemJob
 from web.authoring.versions import make_current
@@ -15,12 +16,12 @@ from web.catalog.problems import Provenance
 from web.catalog.tables import ProblemRecord
 from web.core.errors import NotFoundError
 from web.core.site import Site
+from web.jobs.waker import wake_after_commit
 
 
 def propose(
-    db: Session,
+    policy: Policy,
     site: Site,
-    author: User,
     problem: Problem,
     *,
     replaces: str | None,
@@ -30,7 +31,7 @@ def propose(
 ) -> Change:
     """Settles it at once if there is nothing to run."""
     change = Change(
-        author_id=author.id,
+        author_id=policy.user.id,
         slug=problem.slug,
         title=problem.title,
         origin=origin,
@@ -39,25 +40,25 @@ def propose(
         worksheet=worksheet,
         warnings=list(warnings),
     )
-    db.add(change)
-    _start(db, site, change)
+    policy.db.add(change)
+    policy.db.flush()
+    _start(policy, site, change)
     return change
 
 
-def retry(db: Session, site: Site, change: Change, replaces: str | None) -> None:
+def retry(policy: Policy, site: Site, change: Change, replaces: str | None) -> None:
     """For a change that failed. `replaces` is the version that its author now means to replace."""
     failed = Change.outcome.in_((Outcome.REFUSED, Outcome.OVERTAKEN))
     again = update(Change).where(Change.id == change.id, failed)
     values = {"outcome": Outcome.WAITING, "cause": "", "replaces": replaces, "chore_id": None}
-    if db.connection().execute(again.values(values)).rowcount:
-        db.refresh(change)
-        _start(db, site, change)
+    if policy.db.connection().execute(again.values(values)).rowcount:
+        policy.db.refresh(change)
+        _start(policy, site, change)
 
 
-def apply(db: Session, site: Site, change: Change, prepared: Problem) -> None:
-    """The caller commits."""
+def apply(policy: Policy, site: Site, change: Change, prepared: Problem) -> None:
     provenance = Provenance(change.origin, change.author_id, change.warnings)
-    row = make_current(db, site.store, prepared, change.replaces, provenance)
+    row = make_current(policy, site.store, prepared, change.replaces, provenance)
     if row is None:
         change.outcome = Outcome.OVERTAKEN
     else:
@@ -97,8 +98,8 @@ def list_changes(db: Session, offset: int, limit: int) -> Sequence[tuple[Change,
     return db.execute(changes.order_by(Change.id.desc()).offset(offset).limit(limit)).all()
 
 
-def _start(db: Session, site: Site, change: Change) -> None:
-    problem = site.manifest(change.proposed)
+def _start(policy: Policy, site: Site, change: Change) -> None:
+    db, problem = policy.db, site.manifest(change.proposed)
     current = version_of(db, change.slug)
     if current != change.replaces:
         change.outcome = Outcome.OVERTAKEN
@@ -107,7 +108,6 @@ def _start(db: Session, site: Site, change: Change) -> None:
         db.add(job)
         db.flush()
         change.chore_id = job.id
+        wake_after_commit(db, CHORES)
     else:
-        apply(db, site, change, problem)
-    db.commit()
-    site.waker.wake(CHORES)
+        apply(policy, site, change, problem)

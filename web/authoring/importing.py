@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from problems.model import Problem
 from problems.store import FileStore
+from web.access.policy import Policy
 from web.authoring.versions import make_current
 from web.catalog.problems import Provenance, set_published
 from web.catalog.tables import ProblemRecord
@@ -26,7 +26,7 @@ class Imported:
 
 
 def import_problems(
-    db: Session,
+    policy: Policy,
     store: FileStore,
     problems: Sequence[tuple[Problem, Provenance]],
     *,
@@ -34,7 +34,7 @@ def import_problems(
     started_at: datetime,
 ) -> list[Imported]:
     """Adds all or none. A problem that someone changed after `started_at` stops them all."""
-    imported = []
+    db, imported = policy.db, []
     for problem, provenance in problems:
         before = db.execute(
             select(ProblemRecord.version, ProblemRecord.changed_at).where(
@@ -42,9 +42,8 @@ def import_problems(
             )
         ).one_or_none()
         replaces, changed_at = before or (None, None)
-        row = make_current(db, store, problem, replaces, provenance)
+        row = make_current(policy, store, problem, replaces, provenance)
         if row is None or (row.version != replaces and changed_at and changed_at > started_at):
-            db.rollback()
             raise ConflictError(
                 f"{problem.slug} was changed on the site during this import, so nothing was "
                 "imported. Import it again to replace that change."
@@ -56,5 +55,4 @@ def import_problems(
                 problem.slug, problem.title, row.number, outcome, published, provenance.warnings
             )
         )
-    db.commit()
     return imported

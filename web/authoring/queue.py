@@ -1,78 +1,65 @@
-"""A chore's life with the workers."""
+"""The queue of problems to prepare or verify."""
 
-from datetime import datetime
-
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, aliased
 
 from judge.protocol import ChoreClaim, ChoreJob, ChoreReport, FinalChoreReport, Heartbeat
 from judge.queue import CHORES
 from problems.model import Problem
+from web.access.activity import Activities
+from web.access.policy import Policy
 from web.authoring import changes
 from web.authoring.tables import Change, Outcome, ProblemJob
-from web.authoring.versions import report_of
 from web.core.errors import UserError
 from web.core.site import Site
-from web.jobs.queue import MAX_ATTEMPTS, Leases, State, Values, done_values
+from web.jobs.queue import JobQueue, State, done_values, interrupted
 from web.jobs.routing import chores_suiting
-
-_waiting, _running = aliased(ProblemJob), aliased(ProblemJob)
-# A machine does one of each kind at a time, so that no edit waits for a long bench.
-_kinds_in_hand = select(_running.kind).where(
-    _running.state == State.RUNNING, _running.worker == bindparam("claimant")
-)
-_LEASES = Leases(
-    ProblemJob,
-    select(_waiting.id)
-    .where(_waiting.state == State.QUEUED, _waiting.kind.not_in(_kinds_in_hand))
-    .where(_waiting.problem_version.in_(bindparam("suited", expanding=True)))
-    .order_by(_waiting.id),
-    ProblemJob.id.label("chore_id"),
-    ProblemJob.kind,
-)
+from web.jobs.waker import wake_after_commit
 
 
-def claim(db: Session, site: Site, request: ChoreClaim) -> ChoreJob | None:
-    waiting = db.scalars(
-        select(ProblemJob.problem_version).where(ProblemJob.state == State.QUEUED)
-    ).all()
-    suited = chores_suiting(db, site, request.worker, waiting)
-    row = _LEASES.claim(db, request.worker, claimant=request.worker, suited=suited)
-    db.commit()
-    return ChoreJob(**row._asdict()) if row else None
+class ProblemJobQueue(JobQueue[ChoreClaim, FinalChoreReport]):
+    name, claim_model, report_model = "chores", ChoreClaim, FinalChoreReport
 
+    def __init__(self, activities: Activities) -> None:
+        job, other = aliased(ProblemJob), aliased(ProblemJob)
+        # A machine does one of each kind at a time, so that no edit waits for a verification.
+        in_hand = (other.state == State.RUNNING, other.worker == bindparam("claimant"))
+        super().__init__(
+            ProblemJob,
+            select(job.id)
+            .where(job.state == State.QUEUED, job.kind.not_in(select(other.kind).where(*in_hand)))
+            .where(job.problem_version.in_(bindparam("suited", expanding=True)))
+            .order_by(job.id),
+            ProblemJob.id.label("chore_id"),
+            ProblemJob.kind,
+        )
+        self._activities = activities
 
-def renew(db: Session, chore_id: int, beat: Heartbeat) -> None:
-    _LEASES.renew(db, chore_id, beat.attempt, ChoreReport(step=beat.step).model_dump_json())
+    def claim(self, db: Session, site: Site, request: ChoreClaim) -> ChoreJob | None:
+        waiting = db.scalars(select(ProblemJob.problem_version).filter_by(state=State.QUEUED))
+        suited = chores_suiting(db, site, request.worker, waiting.all())
+        row = self._lease(db, request.worker, claimant=request.worker, suited=suited)
+        return ChoreJob(**row._asdict()) if row else None
 
+    def progress(self, db: Session, job_id: int, beat: Heartbeat) -> str:
+        return ChoreReport(step=beat.step).model_dump_json()
 
-def finish(db: Session, site: Site, chore_id: int, final: FinalChoreReport) -> None:
-    report = final.report
-    prepared = _uploaded_problem(site, report.prepared) if report.prepared else None
-    if _LEASES.finish(db, chore_id, final.attempt, done_values(report.model_dump_json())):
-        change = db.scalar(select(Change).where(Change.chore_id == chore_id))
-        if change and prepared:
-            changes.apply(db, site, change, prepared)
-        elif change:
-            change.outcome, change.cause = Outcome.REFUSED, report.failure
-    db.commit()
-    site.waker.wake(CHORES)
+    def report(self, db: Session, site: Site, job_id: int, final: FinalChoreReport) -> None:
+        report = final.report
+        prepared = _uploaded_problem(site, report.prepared) if report.prepared else None
+        if self._finish(db, job_id, final.attempt, done_values(report.model_dump_json())):
+            change = db.scalar(select(Change).where(Change.chore_id == job_id))
+            if change and prepared:
+                changes.apply(Policy(self._activities, db), site, change, prepared)
+            elif change:
+                change.outcome, change.cause = Outcome.REFUSED, report.failure
+        wake_after_commit(db, CHORES)
 
+    def failure(self, attempt: int, worker: str) -> FinalChoreReport:
+        return FinalChoreReport(attempt=attempt, report=ChoreReport(failure=interrupted(worker)))
 
-def release(db: Session, chore_id: int, attempt: int) -> None:
-    """The sweep wakes a worker for it. Sooner, the stopping machine's next slot would take it."""
-    _LEASES.release(db, chore_id, attempt)
-
-
-def expire(db: Session, now: datetime) -> None:
-    _LEASES.expire(db, now, _given_up)
-    # A report settles its change in the same transaction, so these are the ones given up.
-    stranded = select(Change.id, ProblemJob).join(ProblemJob, ProblemJob.id == Change.chore_id)
-    stranded = stranded.where(Change.outcome == Outcome.WAITING, ProblemJob.state == State.DONE)
-    for change_id, job in db.execute(stranded).all():
-        refuse = update(Change).where(Change.id == change_id, Change.chore_id == job.id)
-        db.execute(refuse.values(outcome=Outcome.REFUSED, cause=report_of(job).failure))
-        db.commit()
+    def topic(self, language: str) -> str:
+        return CHORES
 
 
 def _uploaded_problem(site: Site, version: str) -> Problem:
@@ -81,8 +68,3 @@ def _uploaded_problem(site: Site, version: str) -> Problem:
         if all(digest in site.store for digest in digests if digest):
             return problem
     raise UserError("The prepared problem is incomplete, or its files were not uploaded.")
-
-
-def _given_up(worker: str) -> Values:
-    cause = f"The work was interrupted {MAX_ATTEMPTS} times, the last time on {worker}."
-    return done_values(ChoreReport(failure=cause).model_dump_json())

@@ -1,4 +1,4 @@
-"""A problem's versions, and the checker bench's run on each. Callers commit."""
+"""A problem's versions, and the verification of each."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,14 +7,17 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session, undefer
 
 from judge.protocol import ChoreKind, ChoreReport
+from judge.queue import CHORES
 from problems.model import Problem
 from problems.store import FileStore
+from web.access.policy import Policy
 from web.accounts.tables import User
 from web.authoring.tables import ProblemJob
 from web.catalog.problems import Provenance, replace_version
 from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.core.errors import ConflictError, NotFoundError
 from web.jobs.queue import CANCELLED, UNFINISHED, State
+from web.jobs.waker import wake_after_commit
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,10 @@ class VerificationStatus:
 
 
 def make_current(
-    db: Session, store: FileStore, problem: Problem, replaces: str | None, provenance: Provenance
+    policy: Policy, store: FileStore, problem: Problem, replaces: str | None, provenance: Provenance
 ) -> ProblemVersion | None:
-    """Queues the bench too. Returns None, having done nothing, unless `replaces` was current."""
+    """Queues its verification too. Does nothing, and returns None, if `replaces` is stale."""
+    db = policy.db
     row = replace_version(db, store, problem, replaces, provenance)
     if row is None:
         return None
@@ -46,13 +50,16 @@ def make_current(
         )
     if find_verification(db, row.version).job is None:
         queue_verification(db, row.version)
+    policy.on_problem_changed(row.problem_id)
     return row
 
 
-def restore(db: Session, store: FileStore, record: ProblemRecord, number: int, seen: str) -> None:
+def restore(
+    policy: Policy, store: FileStore, record: ProblemRecord, number: int, seen: str
+) -> None:
     """`seen` is the version that was current on the page where this was asked for."""
-    problem = store.read_problem(find_version(db, record, number).version)
-    if not make_current(db, store, problem, seen, Provenance()):
+    problem = store.read_problem(find_version(policy.db, record, number).version)
+    if not make_current(policy, store, problem, seen, Provenance()):
         raise ConflictError("The problem has changed since that page was loaded. Look again first.")
 
 
@@ -86,6 +93,7 @@ def queue_verification(db: Session, version: str) -> None:
     job = find_verification(db, version).job
     if job is None or job.state is State.DONE:
         db.add(ProblemJob(kind=ChoreKind.BENCH, problem_version=version))
+    wake_after_commit(db, CHORES)
 
 
 def find_verification(db: Session, version: str) -> VerificationStatus:

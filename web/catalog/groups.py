@@ -1,7 +1,7 @@
-"""The test groups of a problem, as an assignment weighs them and shows them."""
+"""The test groups of a problem, as graded work weighs them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -9,25 +9,29 @@ from checkers.outcome import Verdict
 from judge.report import Report
 from problems.model import Group, Problem, Test
 from problems.store import FileStore
+from web.core.standings.model import ZERO
 from web.core.standings.subtasks import subtasks
-from web.courses.grading.rules import ZERO, GroupScore, GroupScores, Reveal, strictest
 
 ALL_TESTS = ""  # The name of the one group of a problem that cannot be divided.
 MAX_GROUPS = 100
 _SCORE_STEP = Decimal("1e-6")  # A report's scores are rounded to this.
 
 
+class GroupScore(NamedTuple):
+    """In the problem's own points, or else in tests passed."""
+
+    name: str
+    earned: Decimal
+    possible: Decimal
+
+
+GroupScores = tuple[GroupScore, ...]
+
+
 class MarkedGroup(NamedTuple):
     name: str
     tests: tuple[str, ...]
     possible: Decimal | None  # None: only a report tells.
-
-
-class Reveals(NamedTuple):
-    """By name."""
-
-    tests: dict[str, Reveal]
-    groups: dict[str, Reveal]
 
 
 def can_be_marked(problem: Problem) -> bool:
@@ -89,32 +93,6 @@ def running_all_tests(problem: Problem) -> Problem:
 
 def store_running_all_tests(store: FileStore, problem: Problem) -> str:
     return store.add_problem(running_all_tests(problem))
-
-
-def reveals(problem: Problem, chosen: Callable[[str], Reveal], otherwise: Reveal) -> Reveals:
-    """A result waits for all that decides whether it is run, as being skipped would tell of that.
-
-    `chosen` gives a marked group's setting. `otherwise` is for secret tests in none of them.
-    """
-    own = {test: chosen(group.name) for group in marked_groups(problem) for test in group.tests}
-    found = Reveals({}, {})
-
-    def visit(group: Group, gate: Reveal) -> Reveal:
-        gate = whole = strictest(gate, *(found.groups.get(n, otherwise) for n in group.requires))
-        for member in group.members:
-            if isinstance(member, Group):
-                reveal = visit(member, gate)
-            else:
-                setting = Reveal.ALWAYS if member.is_sample else own.get(member.name, otherwise)
-                reveal = found.tests[member.name] = strictest(gate, setting)
-            whole = strictest(whole, reveal)
-            if group.stop_on_reject:
-                gate = whole
-        found.groups[group.name] = whole
-        return whole
-
-    visit(running_all_tests(problem).root, Reveal.ALWAYS)
-    return found
 
 
 def _scored_groups(problem: Problem) -> list[MarkedGroup]:

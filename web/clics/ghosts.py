@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, and_, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from judge.points import FULL_SCORE, tidy
+from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.clics.events import FeedError
 from web.clics.replay import Replay
@@ -30,7 +31,6 @@ from web.core.standings.model import (
     Scoring,
 )
 from web.core.standings.scoring import best_subtasks
-from web.stats.audit_log import audit
 
 MAX_GHOST_ATTEMPTS = 500_000
 MAX_FEED_DAYS = 24  # An attempt's milliseconds must fit in 31 bits.
@@ -101,7 +101,6 @@ def load_ghosts(db: Session, site: Site, user: User, contest: Contest, replay: R
     _insert(db, contest, replay, deeds)
     audit(db, user, f"Loaded {_counted(len(field.entrants))} from “{replay.name}”.", contest.id)
     note_everything(db, contest)
-    db.commit()
     used = [match.task for match in matches]
     left_out = [task for task in field.rules.tasks if task not in used]
     warnings = [*replay.warnings, *_differences(field.rules, rules, deeds)]
@@ -113,7 +112,6 @@ def remove_ghosts(db: Session, user: User, contest: Contest) -> None:
     if count := _delete_ghosts(db, contest):
         audit(db, user, f"Removed {_counted(count)}.", contest.id)
         note_everything(db, contest)
-    db.commit()
 
 
 def _deeds(replay: Replay, rules: Rules, matches: list[Match]) -> Iterator[_Deed]:

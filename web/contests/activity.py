@@ -1,49 +1,105 @@
-"""What contests keep from the rest of the site, as conditions for its queries."""
+"""What contests ask of the rest of the site."""
 
-from sqlalchemy import ColumnElement, and_, exists, or_, select
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import and_, bindparam, exists, false, func, or_, select
 from sqlalchemy.orm import aliased
 
+from web.access.activity import VIEWER_ID, Activity, Condition, Purpose, Restriction, Submitted
 from web.accounts.tables import User
 from web.catalog.tables import ProblemRecord
-from web.contests.tables import Contest, ContestProblem, Practice, Registration, TeamMember
-from web.core.columns import utc_now
+from web.contests.changes import note_everything, note_submissions
+from web.contests.participation import Participation
+from web.contests.tables import (
+    Contest,
+    ContestProblem,
+    Participant,
+    Practice,
+    Registration,
+    TeamMember,
+)
+from web.core.columns import Instant, utc_now
 from web.submissions.tables import Submission
 
-_contest = aliased(Contest)  # The query may have a contest of its own.
-_problem = aliased(ContestProblem)
-_HOLDING_THE_PROBLEM = (
-    select(_problem.contest_id).join(_contest).where(_problem.problem_id == ProblemRecord.id)
+_contest, _problem = aliased(Contest), aliased(ContestProblem)  # The query may have its own.
+_USING = select(_problem.contest_id).join(_contest).where(_problem.problem_id == ProblemRecord.id)
+_IS_OWN_TEAM = and_(TeamMember.contest_id == Contest.id, TeamMember.user_id == VIEWER_ID)
+_IN_USE = (
+    select(ContestProblem.problem_id, Contest, Participant)
+    .join(Contest, Contest.id == ContestProblem.contest_id)
+    .outerjoin(TeamMember, _IS_OWN_TEAM)
+    .outerjoin(Participant, Participant.id == TeamMember.participant_id)
+    .where(or_(Contest.closes_at > bindparam("now", type_=Instant), TeamMember.is_virtual))
 )
+_OWN_TEAMS = select(TeamMember.participant_id).where(TeamMember.user_id == VIEWER_ID)
+_IS_FINAL = and_(Contest.finalised_at.is_not(None), Contest.closes_at > Submission.created_at)
 
 
-def is_held_back() -> ColumnElement[bool]:
-    """Of a `ProblemRecord`: a contest keeps it out of practice for now."""
-    now = utc_now()
-    return _HOLDING_THE_PROBLEM.where(
-        or_(
-            and_(_contest.practice == Practice.AFTER_START, _contest.starts_at > now),
-            and_(_contest.practice == Practice.AFTER_END, _contest.closes_at > now),
-        )
-    ).exists()
-
-
-def is_in_contest_open_to(viewer: User | None) -> ColumnElement[bool]:
-    """Of a `ProblemRecord`: `Participation.reads_problems` holds in some contest that has it."""
-    is_admitted = _contest.admission == Registration.OPEN
-    if viewer:
-        is_admitted |= exists().where(
-            TeamMember.contest_id == _contest.id, TeamMember.user_id == viewer.id
-        )
-    return _HOLDING_THE_PROBLEM.where(_contest.starts_at <= utc_now(), is_admitted).exists()
-
-
-def is_public_result() -> ColumnElement[bool]:
-    """Of a `Submission`: its verdict may be counted or shown where anyone can see."""
-    is_secret = exists().where(
-        _contest.id == Submission.contest_id,
-        or_(
-            _contest.starts_at > utc_now(),
-            and_(_contest.thawed_at.is_(None), _contest.freezes_at <= Submission.created_at),
-        ),
+class ContestActivity(Activity):
+    own_submissions = or_(
+        and_(Submission.user_id == VIEWER_ID, Submission.contest_id.is_not(None)),
+        Submission.participant_id.in_(_OWN_TEAMS),
     )
-    return and_(~Submission.is_ignored, or_(Submission.contest_id.is_(None), ~is_secret))
+    locked_submissions = and_(
+        Submission.participant_id.is_not(None),
+        exists().where(Contest.id == Submission.contest_id, _IS_FINAL),
+    )
+
+    def private_submissions(self) -> Condition:
+        is_frozen = and_(_contest.thawed_at.is_(None), _contest.freezes_at <= Submission.created_at)
+        is_secret = or_(_contest.starts_at > utc_now(), is_frozen)
+        in_secret_contest = exists().where(_contest.id == Submission.contest_id, is_secret)
+        return and_(Submission.contest_id.is_not(None), in_secret_contest)
+
+    def hidden_problems(self) -> Condition:
+        before_start = and_(
+            _contest.practice == Practice.AFTER_START, _contest.starts_at > utc_now()
+        )
+        before_end = and_(_contest.practice == Practice.AFTER_END, _contest.closes_at > utc_now())
+        return _USING.where(before_start | before_end).exists()
+
+    def readable_problems(self) -> Condition:
+        """`Participation.reads_problems`, in SQL."""
+        is_admitted = _contest.admission == Registration.OPEN
+        if self.user:
+            is_own = TeamMember.user_id == self.user.id
+            is_admitted |= exists().where(TeamMember.contest_id == _contest.id, is_own)
+        return _USING.where(_contest.starts_at <= utc_now(), is_admitted).exists()
+
+    def protected_accounts(self) -> Condition:
+        is_contestant = User.id.in_(select(TeamMember.user_id).correlate(None))
+        return false() if self.user and self.user.is_staff else is_contestant
+
+    def restrictions(self) -> Iterator[Restriction]:
+        values = {"now": utc_now(), "viewer_id": self.user and self.user.id}
+        for problem_id, contest, own in self.db.execute(_IN_USE, values):
+            is_virtual = own is not None and own.starts_at is not None
+            is_competing = Participation(
+                contest, self.user, own, own if is_virtual else None
+            ).is_competing
+            is_practised = contest.practice is Practice.ALWAYS
+            if not is_competing and (contest.is_over or (is_practised and not contest.has_started)):
+                continue
+            name, cause = f"the contest “{contest.name}” ({contest.slug})", ""
+            refuses: list[Purpose] = []
+            if is_competing:
+                refuses = [Purpose.PRACTICE] if is_virtual else list(Purpose)
+                cause = f"For now, submit this problem in {name}, not as practice."
+            elif own is None and contest.has_started and not is_practised:
+                refuses = [Purpose.PRACTICE, Purpose.VIRTUAL]  # A second account is free.
+                cause = f"This problem is in {name}. Join it, or practise once it is over."
+            yield Restriction(problem_id, contest.feedback, contest.has_started, refuses, cause)
+
+    def count_uses(self, problem: ProblemRecord) -> int:
+        return self.db.scalars(
+            select(func.count()).where(ContestProblem.problem_id == problem.id)
+        ).one()
+
+    def on_results_changed(self, submissions: Sequence[Submitted]) -> None:
+        note_submissions(self.db, ((s.contest_id, s.id) for s in submissions if s.participant_id))
+
+    def on_problem_changed(self, problem_id: int) -> None:
+        """Its title or its best score may have changed."""
+        using = select(Contest).join(ContestProblem).where(ContestProblem.problem_id == problem_id)
+        for contest in self.db.scalars(using.order_by(Contest.id)).all():
+            note_everything(self.db, contest)

@@ -1,4 +1,4 @@
-"""Tells the boards in memory, on every server, what to read again. The caller commits.
+"""Tells the boards in memory, on every server, what to read again.
 
 Raising a contest's revision locks its row until the commit, so revisions appear in order. Call
 these last in a transaction: whoever holds that lock must wait for no other.
@@ -9,10 +9,10 @@ import os
 from collections.abc import Iterable
 from itertools import groupby
 
-from sqlalchemy import bindparam, event, insert, select, update
+from sqlalchemy import bindparam, event, insert, update
 from sqlalchemy.orm import Session
 
-from web.contests.tables import BoardChange, Contest, ContestProblem, new_edition
+from web.contests.tables import BoardChange, Contest, new_edition
 
 _RAISE_REVISION = (
     update(Contest)
@@ -45,13 +45,6 @@ def note_participant(db: Session, contest_id: int, participant_id: int) -> None:
 def note_everything(db: Session, contest: Contest) -> None:
     contest.edition = new_edition()
     db.info[_CHANGED] = True
-
-
-def note_problem(db: Session, problem_id: int) -> None:
-    """Its title or its best score may have changed."""
-    holders = select(ContestProblem.contest_id).where(ContestProblem.problem_id == problem_id)
-    for contest in db.scalars(select(Contest).where(Contest.id.in_(holders)).order_by(Contest.id)):
-        note_everything(db, contest)
 
 
 def _note(db: Session, contest_id: int, changes: list[dict[str, int]]) -> None:

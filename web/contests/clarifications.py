@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Boolean, and_, bindparam, func, or_, select
 from sqlalchemy.orm import Session
 
+from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.contests.participation import Participation, find_labelled
 from web.contests.problems import LabelledProblem, problems_of
@@ -13,7 +14,6 @@ from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
 from web.core.names import checked_text
 from web.core.rate_limits import RateLimit
-from web.stats.audit_log import audit
 
 QUESTIONS = RateLimit("questions", 20, minutes=10)
 MAX_SHOWN = 500
@@ -57,7 +57,6 @@ def announce(
         )
     )
     audit(db, user, f"Announced: “{text}”", participation.contest.id)
-    db.commit()
 
 
 def ask(
@@ -73,7 +72,6 @@ def ask(
     )
     QUESTIONS.spend(db, user.id)
     db.add(notice)
-    db.commit()
 
 
 def answer(
@@ -86,7 +84,6 @@ def answer(
     notice.is_public, notice.answered_at = is_public, utc_now()
     audience = "to everyone" if is_public else "privately"
     audit(db, user, f"Answered question {notice_id} {audience}: “{notice.answer}”", contest.id)
-    db.commit()
 
 
 def list_clarifications(db: Session, participation: Participation) -> list[ShownClarification]:

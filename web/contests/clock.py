@@ -6,13 +6,13 @@ from sqlalchemy import func, or_, select, update
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
+from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.contests.changes import note_everything
 from web.contests.tables import Clarification, Contest, Participant
 from web.core.columns import utc_now
 from web.core.errors import ConflictError, UserError
 from web.core.standings.model import ParticipantKind
-from web.stats.audit_log import audit
 from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission
 
 MAX_DURATION = timedelta(days=3660)
@@ -51,7 +51,6 @@ def start_now(db: Session, user: User, contest: Contest) -> None:
     contest.freezes_at = contest.freezes_at and contest.freezes_at - early
     set_closing_time(db, contest)
     audit(db, user, "Started the contest early.", contest.id)
-    db.commit()
 
 
 def freeze_now(db: Session, user: User, contest: Contest) -> None:
@@ -61,7 +60,6 @@ def freeze_now(db: Session, user: User, contest: Contest) -> None:
     contest.freezes_at = now
     note_everything(db, contest)
     audit(db, user, "Froze the board early.", contest.id)
-    db.commit()
 
 
 def end_now(db: Session, user: User, contest: Contest) -> None:
@@ -71,7 +69,6 @@ def end_now(db: Session, user: User, contest: Contest) -> None:
         contest.freezes_at = None
     set_closing_time(db, contest)
     audit(db, user, "Ended the contest early.", contest.id)
-    db.commit()
 
 
 def _lock_running(db: Session, contest: Contest) -> datetime:
@@ -96,7 +93,6 @@ def extend(db: Session, user: User, contest: Contest, minutes: int) -> None:
     news = f"The contest is extended by {minutes:,} minute{'' if minutes == 1 else 's'}."
     db.add(Clarification(contest_id=contest.id, answer=news, is_public=True, answered_at=utc_now()))
     audit(db, user, f"Gave everyone {minutes:,} min more.", contest.id)
-    db.commit()
 
 
 def set_extra_time(
@@ -106,7 +102,6 @@ def set_extra_time(
     participant.extra_minutes = minutes
     set_closing_time(db, contest)
     audit(db, user, f"Set the extra time of “{participant.name}” to {minutes:,} min.", contest.id)
-    db.commit()
 
 
 def thaw(db: Session, user: User, contest: Contest) -> None:
@@ -117,7 +112,6 @@ def thaw(db: Session, user: User, contest: Contest) -> None:
         contest.thawed_at = utc_now()
         note_everything(db, contest)
         audit(db, user, "Unfroze the board.", contest.id)
-    db.commit()
 
 
 def count_undecided(db: Session, contest: Contest) -> int:
@@ -149,7 +143,6 @@ def finalise(db: Session, user: User, contest: Contest) -> None:
     contest.finalised_at = utc_now()
     note_everything(db, contest)
     audit(db, user, "Made the results final.", contest.id)
-    db.commit()
 
 
 def reopen(db: Session, user: User, contest: Contest) -> None:
@@ -158,4 +151,3 @@ def reopen(db: Session, user: User, contest: Contest) -> None:
         contest.finalised_at = None
         note_everything(db, contest)
         audit(db, user, "Reopened the results.", contest.id)
-    db.commit()

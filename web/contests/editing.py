@@ -10,7 +10,7 @@ from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from web.accounts.audit import AuditEvent
+from web.accounts.audit import AuditEvent, audit
 from web.accounts.passwords import made_up_code
 from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
@@ -31,7 +31,6 @@ from web.core.errors import ConflictError, UserError
 from web.core.names import checked_name, plain_words
 from web.core.site import Site
 from web.core.standings.model import ParticipantKind, Scoring
-from web.stats.audit_log import audit
 from web.submissions.tables import Submission
 
 SLUG_RULE = "Up to 36 letters, digits, - and _, starting with a letter or digit."
@@ -85,13 +84,11 @@ def create_contest(db: Session, site: Site, user: User, config: ContestConfig) -
     try:
         db.flush()
     except IntegrityError:
-        db.rollback()
         raise ConflictError(
             f"Another contest has the address {config.slug}.", field="slug"
         ) from None
     _line_up(db, contest, config, records)
     audit(db, user, f"Created the contest “{contest.name}”.", contest.id)
-    db.commit()
     return contest
 
 
@@ -116,7 +113,6 @@ def change_contest(
     _line_up(db, contest, config, records)
     if changes := _differences(old, config):
         audit(db, user, f"Changed {changes}.", contest.id)
-    db.commit()
 
 
 def delete_contest(db: Session, user: User, contest: Contest) -> None:
@@ -138,7 +134,6 @@ def delete_contest(db: Session, user: User, contest: Contest) -> None:
     )
     db.delete(contest)
     audit(db, user, f"Deleted the contest “{contest.name}”.")
-    db.commit()
 
 
 def _free_slug(db: Session, name: str) -> str:

@@ -4,6 +4,8 @@ from sqlalchemy import ColumnElement, and_, delete, select
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
+from web.access.policy import Policy
+from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.accounts.users import username_key
 from web.contests.changes import note_everything, note_participant, note_submissions
@@ -14,7 +16,6 @@ from web.core.errors import ConflictError, NotFoundError, UserError
 from web.core.names import checked_name, name_key
 from web.core.site import Site
 from web.core.standings.model import ParticipantKind
-from web.stats.audit_log import audit
 from web.submissions.rejudge import start_rejudging
 from web.submissions.tables import IS_CURRENT, Judging, Rejudging, Submission
 
@@ -42,7 +43,6 @@ def set_ignored(
     deed = "Ignored" if is_ignored else "Stopped ignoring"
     audit(db, user, f"{deed} submission #{submission_id}.", contest.id)
     note_submissions(db, [(contest.id, submission_id)])
-    db.commit()
 
 
 def set_disqualified(
@@ -53,7 +53,6 @@ def set_disqualified(
     deed = "Disqualified" if is_disqualified else "Reinstated"
     audit(db, user, f"{deed} “{who.name}”.", contest.id)
     note_participant(db, contest.id, who.id)
-    db.commit()
 
 
 def rename(
@@ -69,7 +68,6 @@ def rename(
         audit(db, user, f"Named “{who.name}” “{name}”, in the group “{group}”.", contest.id)
     who.name, who.name_key, who.group_name = name, name_key(name), group
     note_participant(db, contest.id, who.id)
-    db.commit()
 
 
 def remove(db: Session, user: User, contest: Contest, who: Participant) -> None:
@@ -84,13 +82,11 @@ def remove(db: Session, user: User, contest: Contest, who: Participant) -> None:
     set_closing_time(db, contest)
     note_everything(db, contest)
     audit(db, user, f"Removed “{who.name}”.", contest.id)
-    db.commit()
 
 
 def preview_rejudge(
-    db: Session,
+    policy: Policy,
     site: Site,
-    user: User,
     participation: Participation,
     *,
     problem: str,
@@ -98,7 +94,7 @@ def preview_rejudge(
     verdict: str,
 ) -> Rejudging:
     """An empty choice means any."""
-    contest = participation.contest
+    db, user, contest = policy.db, policy.user, participation.contest
     if contest.finalised_at:
         raise ConflictError("The results are final. Reopen the contest to change them.")
     chosen: list[ColumnElement[bool]] = [Submission.contest_id == contest.id]
@@ -119,7 +115,7 @@ def preview_rejudge(
     description = f"Submissions {', '.join(words)}" if words else "All submissions"
     rejudging = Rejudging(contest_id=contest.id, description=description)
     audit(db, user, f"Started a rejudge: {description}.", contest.id)
-    start_rejudging(db, site, rejudging, and_(*chosen))
+    start_rejudging(policy, site, rejudging, and_(*chosen))
     return rejudging
 
 

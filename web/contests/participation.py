@@ -6,14 +6,14 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from web.access.policy import Stake
+from web.access.activity import Admission, Purpose
 from web.accounts.tables import User
 from web.catalog.tables import ProblemRecord
 from web.contests.problems import LabelledProblem, problems_of
 from web.contests.tables import Contest, ContestProblem, Participant, Registration, TeamMember
 from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
-from web.submissions.intake import Venue
+from web.jobs.queue import Priority
 
 _OWN_ROWS = (
     select(TeamMember.is_virtual, Participant)
@@ -66,17 +66,19 @@ class Participation:
         """Before submitting. Afterwards anyone who may read the problems may go on solving them."""
         return not (self.participant or self.is_staff or self.contest.is_over)
 
-    def venue(self) -> Venue:
+    def admission(self) -> Admission:
         """Whether a submission counts is decided by its time, so more time can be given late."""
         who = self.participant
         if self.must_join:
             raise ForbiddenError("Join the contest before you submit to it.")
         if who and who.is_disqualified and self.is_competing:
             raise ForbiddenError("You have been disqualified from this contest. Ask its staff.")
-        stake = Stake.NOTHING
-        if self.is_competing:
-            stake = Stake.VIRTUAL_RUN if self.virtual else Stake.COUNTS
-        return Venue(stake, self.contest.id, who.id if who else None)
+        keys = {"contest_id": self.contest.id, "participant_id": who.id if who else None}
+        if not self.is_competing:
+            return Admission(Purpose.PRACTICE, keys)
+        return Admission(
+            Purpose.VIRTUAL if self.virtual else Purpose.OFFICIAL, keys, Priority.CONTEST
+        )
 
 
 def participation_in(db: Session, contest: Contest, user: User | None) -> Participation:

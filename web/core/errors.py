@@ -7,6 +7,7 @@ class UserError(Exception):
     def __init__(self, cause: str, *, field: str | None = None) -> None:
         super().__init__(cause)
         self.field = field  # The form field at fault, if it is just one.
+        self.by_field = {field: cause} if field else {}  # Every field that is at fault.
 
 
 class NotLoggedInError(UserError):

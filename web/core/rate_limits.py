@@ -52,8 +52,16 @@ class RateLimit:
         values = {"name": self._name(subject), "now": now, "ends_at": ends_at}
         window = db.execute(_SPEND, values).one()
         if window.used > self.count:
-            db.rollback()
             raise self._refusal(window.ends_at)
+
+    def spend_now(self, db: Session, subject: object) -> None:
+        """Counts a use that a refusal must not undo, in a transaction of its own.
+
+        Whatever the caller has written is dropped: call it first, or just before refusing.
+        """
+        db.rollback()
+        self.spend(db, subject)
+        db.commit()
 
     def check(self, db: Session, subject: object) -> None:
         """Refuses when nothing is left, and counts nothing."""

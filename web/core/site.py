@@ -1,14 +1,11 @@
-"""What one running site is made of."""
+"""A site's settings, database and files."""
 
 from functools import lru_cache
 
 from problems.store import FileStore
-from web.clics.publishing import Publisher
-from web.contests.scoreboard.live import LiveContests
 from web.core.database import connect
 from web.core.secrets import private_data_dir, worker_token
 from web.core.settings import Settings
-from web.jobs.waker import Waker
 
 CACHED_MANIFESTS = 256
 
@@ -25,7 +22,4 @@ class Site:
         self.engine = connect(settings)
         self.store = open_store(settings)
         self.worker_token = worker_token(settings)
-        self.waker = Waker(settings)
         self.manifest = lru_cache(CACHED_MANIFESTS)(self.store.read_problem)
-        self.contests = LiveContests(self.engine, self.manifest)
-        self.publisher = Publisher(self.engine, self.contests, self.manifest)

@@ -1,66 +1,177 @@
-"""What assignments keep from the rest of the site, as conditions for its queries."""
+"""What assignments ask of the rest of the site."""
 
-from sqlalchemy import ColumnElement, Select, and_, exists, false, or_, select
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from functools import cached_property, partial
+
+from sqlalchemy import and_, bindparam, exists, false, func, or_, select
 from sqlalchemy.orm import aliased
 
+from web.access.activity import (
+    VIEWER_ID,
+    Activity,
+    Condition,
+    Purpose,
+    Restriction,
+    ResultVisibility,
+    Submitted,
+)
 from web.accounts.tables import User
 from web.catalog.tables import ProblemRecord
-from web.core.columns import utc_now
+from web.core.columns import Instant, utc_now
+from web.courses.assignments.deadlines import deadline_of
+from web.courses.assignments.hidden_tests import shown_names
 from web.courses.grading.rules import Reveal
-from web.courses.tables import Assignment, AssignmentProblem, CourseRole, Enrolment, Extension
+from web.courses.membership import member_of
+from web.courses.tables import (
+    Assignment,
+    AssignmentProblem,
+    Course,
+    CourseRole,
+    Enrolment,
+    Extension,
+)
+from web.submissions.tables import Submission
 
+LONGEST_LATE_PERIOD = timedelta(days=180)  # After an extension, past which nobody is waited for.
+
+_NOW, _SINCE = bindparam("now", type_=Instant), bindparam("since", type_=Instant)
 # The query may have any of these of its own.
 _task, _assignment, _enrolment = aliased(AssignmentProblem), aliased(Assignment), aliased(Enrolment)
+_own, _extension = aliased(Extension), aliased(Extension)
 _TASKS = select(_task.id).join(_assignment, _assignment.id == _task.assignment_id)
-_ENROLLED_TASKS = _TASKS.join(_enrolment, _enrolment.course_id == _assignment.course_id)
-
-
-def is_held_for_assignment() -> ColumnElement[bool]:
-    """Of a `ProblemRecord`: practice would show results that some student may not see yet."""
-    return concealing_tasks().where(_task.problem_id == ProblemRecord.id).exists()
-
-
-def concealing_tasks() -> Select[int]:
-    now = utc_now()
-    is_extended = exists().where(
-        Extension.assignment_id == _assignment.id, Extension.extended_to >= now
+_IS_ENROLLED = and_(_enrolment.course_id == _assignment.course_id, _enrolment.user_id == VIEWER_ID)
+_TEACHES = and_(_enrolment.part != CourseRole.STUDENT, ~_enrolment.is_dropped)
+_IS_OWN_EXTENSION = and_(_own.assignment_id == _assignment.id, _own.enrolment_id == _enrolment.id)
+_WITH_OWN_TERMS = _TASKS.outerjoin(_enrolment, _IS_ENROLLED).outerjoin(_own, _IS_OWN_EXTENSION)
+_LAST_EXTENSION = (
+    select(func.max(_extension.extended_to))
+    .where(_extension.assignment_id == _assignment.id)
+    .scalar_subquery()
+)
+_IN_USE = (
+    _WITH_OWN_TERMS.join(Course, Course.id == _assignment.course_id)
+    .add_columns(_task.problem_id, _task.shares_secrets, Course, _assignment, _LAST_EXTENSION)
+    .add_columns(_enrolment, _own.extended_to)
+    .where(
+        _assignment.opens_at <= _NOW, or_(_assignment.closes_at >= _NOW, _SINCE < _LAST_EXTENSION)
     )
-    return _TASKS.where(_conceals(or_(_assignment.due_at >= now, is_extended)))
+)
+_SUBMITTED_TO = select(Submission.task_id).where(Submission.user_id == VIEWER_ID)
+_CONCERNING_VIEWER = (
+    _WITH_OWN_TERMS.add_columns(_task.reveal, _task.reveals, _task.shares_secrets)
+    .add_columns(_assignment.due_at, _own.extended_to, _enrolment)
+    .where(or_(_TEACHES, _task.id.in_(_SUBMITTED_TO)))
+)
 
 
-def tasks_concealed_from(viewer: User) -> Select[int]:
-    """`sight.sight_of` is the rule. This is the same for SQL, among the viewer's own courses."""
-    now = utc_now()
-    is_extended = exists().where(
-        Extension.assignment_id == _assignment.id,
-        Extension.enrolment_id == _enrolment.id,
-        Extension.extended_to >= now,
-    )
-    is_teacher = and_(_enrolment.part != CourseRole.STUDENT, ~_enrolment.is_dropped)
-    is_owed = or_(_assignment.due_at >= now, is_extended)
-    shown = _ENROLLED_TASKS.where(
-        _enrolment.user_id == viewer.id, or_(is_teacher, ~_conceals(is_owed))
-    )
-    return select(AssignmentProblem.id).where(AssignmentProblem.id.not_in(shown)).correlate(None)
-
-
-def tasks_taught_by(user_id: ColumnElement[int]) -> Select[int]:
-    return _ENROLLED_TASKS.where(
-        _enrolment.user_id == user_id, _enrolment.part != CourseRole.STUDENT, ~_enrolment.is_dropped
+class AssignmentActivity(Activity):
+    graded_submissions = Submission.task_id.is_not(None)
+    own_submissions = and_(Submission.user_id == VIEWER_ID, graded_submissions)
+    taught_submissions = Submission.task_id.in_(
+        _TASKS.join(_enrolment, _IS_ENROLLED).where(_TEACHES)
     )
 
+    def private_submissions(self) -> Condition:
+        return self.graded_submissions
 
-def is_in_assignment_open_to(viewer: User | None) -> ColumnElement[bool]:
-    """Of a `ProblemRecord`: the viewer may read its statement in some course."""
-    if viewer is None:
-        return false()
-    return _ENROLLED_TASKS.where(
-        _task.problem_id == ProblemRecord.id,
-        _enrolment.user_id == viewer.id,
-        ~_enrolment.is_dropped,
-        or_(_enrolment.part != CourseRole.STUDENT, _assignment.opens_at <= utc_now()),
-    ).exists()
+    def concealed_submissions(self) -> Condition:
+        concealing = [task_id for task_id, each in self._visibility.items() if each.shown]
+        return and_(self.graded_submissions, Submission.task_id.in_(concealing))
+
+    def hidden_problems(self) -> Condition:
+        return _TASKS.where(_hides_tests(), _task.problem_id == ProblemRecord.id).exists()
+
+    def readable_problems(self) -> Condition:
+        if self.user is None:
+            return false()
+        own = _TASKS.join(_enrolment, _enrolment.course_id == _assignment.course_id)
+        own = own.where(_enrolment.user_id == self.user.id, ~_enrolment.is_dropped)
+        is_open = or_(_TEACHES, _assignment.opens_at <= utc_now())
+        return own.where(is_open, _task.problem_id == ProblemRecord.id).exists()
+
+    def managed_accounts(self) -> Condition:
+        """Being on a lecturer's roster is not enough, as they can put anyone there."""
+        return exists().where(_enrolment.user_id == User.id, _enrolment.made_account)
+
+    def protected_accounts(self) -> Condition:
+        """Those who teach. A lecturer is also kept from the students of other people's courses."""
+        is_beyond = _enrolment.part != CourseRole.STUDENT
+        if self.user and not self.user.is_staff:
+            led = select(Enrolment.course_id).filter_by(
+                user_id=self.user.id, part=CourseRole.LECTURER
+            )
+            is_beyond |= _enrolment.course_id.not_in(
+                led.where(~Enrolment.is_dropped).correlate(None)
+            )
+        return exists().where(_enrolment.user_id == User.id, is_beyond)
+
+    def restrictions(self) -> Iterator[Restriction]:
+        now, free = utc_now(), (Purpose.PRACTICE, Purpose.VIRTUAL)  # A second account is free.
+        values = {"now": now, "since": now - LONGEST_LATE_PERIOD, "viewer_id": self._viewer_id}
+        for row in self.db.execute(_IN_USE, values):
+            _, problem_id, shares_secrets, course, assignment, last_extension, own, extension = row
+            if now > _closes_at(course, assignment, last_extension):
+                continue
+            restrict = partial(Restriction, problem_id, assignment.feedback, shares_secrets)
+            is_student = own and own.part is CourseRole.STUDENT and not own.is_dropped
+            if is_student and now <= _closes_at(course, assignment, extension):
+                where = f"the assignment “{assignment.title}”"
+                yield restrict(
+                    list(Purpose), f"For now, submit this problem in {where}, not as practice."
+                )
+            else:
+                cause = "A course is being marked on this problem. Practise it once that is over."
+                yield restrict(() if assignment.attempt_limit is None else free, cause)
+        cause = "A course keeps some results on this problem hidden, so it cannot be practised."
+        hiding = _TASKS.with_only_columns(_task.problem_id).where(_hides_tests()).distinct()
+        for problem_id in self.db.scalars(hiding):
+            yield Restriction(problem_id, refuses=free, cause=cause, hides_tests=True)
+
+    def result_visibility(self, submission: Submitted) -> ResultVisibility | None:
+        return self._visibility[submission.task_id] if submission.task_id else None
+
+    def may_rejudge(self, submission: Submitted) -> bool:
+        """Staff outside a course cannot change its marks."""
+        if not (submission.task_id and self.user):
+            return True
+        task = self.db.get_one(AssignmentProblem, submission.task_id)
+        member = member_of(self.db, self.db.get_one(Course, task.assignment.course_id), self.user)
+        return self.user.is_admin or (member is not None and member.leads)
+
+    def count_uses(self, problem: ProblemRecord) -> int:
+        return self.db.scalars(select(func.count()).where(_task.problem_id == problem.id)).one()
+
+    @property
+    def _viewer_id(self) -> int | None:
+        return self.user.id if self.user else None
+
+    @cached_property
+    def _visibility(self) -> dict[int, ResultVisibility]:
+        """By `task_id`, wherever the user teaches or has submitted."""
+        found = {}
+        for row in self.db.execute(_CONCERNING_VIEWER, {"viewer_id": self._viewer_id}):
+            task_id, reveal, reveals, shares_secrets, due_at, extended_to, own = row
+            teaches = bool(own and own.teaches)
+            is_due = own and utc_now() > max(due_at, extended_to or due_at)
+            open_now = (Reveal.ALWAYS, Reveal.AFTER_DUE) if is_due else (Reveal.ALWAYS,)
+            shown = (
+                None
+                if teaches or reveal in open_now
+                else partial(shown_names, reveals, reveal, open_now)
+            )
+            until = "the due time" if reveal is Reveal.AFTER_DUE else ""
+            found[task_id] = ResultVisibility(
+                teaches, teaches and shares_secrets, True, shown, until
+            )
+        return found
 
 
-def _conceals(is_owed: ColumnElement[bool]) -> ColumnElement[bool]:
+def _hides_tests() -> Condition:
+    """Of `_task`: some student may not see all its results yet, if ever."""
+    is_owed = or_(_assignment.due_at >= utc_now(), utc_now() <= _LAST_EXTENSION)
     return or_(_task.reveal == Reveal.NEVER, and_(_task.reveal == Reveal.AFTER_DUE, is_owed))
+
+
+def _closes_at(course: Course, assignment: Assignment, extended_to: datetime | None) -> datetime:
+    return deadline_of(assignment.due_at, assignment.closes_at, extended_to, course.zone).closes_at

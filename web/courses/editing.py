@@ -43,7 +43,6 @@ def create_course(db: Session, founder: User, form: Mapping[str, str]) -> tuple[
         )
     )
     log(db, CourseMember(course, founder, None), f"Made it, with {lecturer.username} as lecturer.")
-    db.commit()
     return course, lecturer
 
 
@@ -54,14 +53,12 @@ def change_settings(db: Session, member: CourseMember, form: Mapping[str, str]) 
         who = "only staff" if course.is_confined else "its lecturers"
         log(db, member, f"Let {who} give it public problems.")
     log(db, member, f"Set the zone to {course.zone_name} and grace days to {course.grace_days}.")
-    db.commit()
 
 
 def set_joining(db: Session, member: CourseMember, *, is_open: bool) -> None:
     """Opening it makes a new code, even if there was one."""
     member.course.join_code = made_up_code(3) if is_open else None
     log(db, member, "Made a new code for joining." if is_open else "Stopped joining by code.")
-    db.commit()
 
 
 def _fill(course: Course, by: User, form: Mapping[str, str]) -> None:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from sqlalchemy import and_, select, update
 from sqlalchemy.orm import Session
 
+from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.core.errors import NotFoundError
 from web.courses.tables import Course, CourseRole, Enrolment
-from web.stats.audit_log import audit
 
 
 @dataclass(frozen=True)
@@ -40,14 +40,16 @@ class CourseMember:
         return None if self.teaches else self.enrolment
 
 
-def member_of(course: Course, user: User) -> CourseMember | None:
-    own = next((e for e in user.enrolments if e.course_id == course.id and not e.is_dropped), None)
+def member_of(db: Session, course: Course, user: User) -> CourseMember | None:
+    own = db.scalar(
+        select(Enrolment).filter_by(course_id=course.id, user_id=user.id, is_dropped=False)
+    )
     return CourseMember(course, user, own) if own or user.is_admin else None
 
 
 def find_member(db: Session, user: User, slug: str) -> CourseMember:
     course = db.scalar(select(Course).where(Course.slug == slug))
-    if not (member := course and member_of(course, user)):
+    if not (member := course and member_of(db, course, user)):
         raise NotFoundError("There is no such course, or you are not in it.")
     return member
 

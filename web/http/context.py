@@ -1,17 +1,45 @@
 """What a view needs of the request in hand: the site, a database session and who is asking."""
 
-from flask import current_app, g, request, session
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from flask import Response, current_app, g, make_response, request, session
+from flask.typing import ResponseReturnValue, RouteCallable
 from sqlalchemy.orm import Session
 
 from judge.protocol import PREFIX as INTERNAL_PREFIX
+from web.access.activity import Activities
+from web.access.policy import Policy
 from web.accounts.tables import TokenKind, User
 from web.accounts.tokens import token_owner
+from web.clics.publishing import Publisher
+from web.contests.scoreboard.live import LiveContests
 from web.core.database import open_session
-from web.core.errors import ForbiddenError, NotLoggedInError
+from web.core.errors import ForbiddenError, NotLoggedInError, UserError
 from web.core.site import Site
+from web.jobs.queue import Queues
+from web.jobs.waker import Waker
 
 API_PREFIX = "/api/v1"
 LOGIN_KEY = "login"
+
+
+@dataclass
+class Services:
+    """What a server keeps between requests, besides its `Site`."""
+
+    activities: Activities
+    queues: Queues
+    waker: Waker
+    contests: LiveContests
+    publisher: Publisher
+
+
+def services() -> Services:
+    current: Services = current_app.extensions["adjudge.services"]
+    return current
 
 
 def site() -> Site:
@@ -24,6 +52,31 @@ def db() -> Session:
         g.db = open_session(site().engine)
     current: Session = g.db
     return current
+
+
+def transactional(view: RouteCallable) -> RouteCallable:
+    """A request's one commit. With a status of 400 or more, nothing that it wrote is kept."""
+
+    @wraps(view)
+    def run(**arguments: Any) -> Response:
+        try:
+            response = make_response(view(**arguments))
+        except UserError as refusal:
+            db().rollback()
+            if "error_page" not in g:
+                raise
+            return make_response(g.error_page(refusal), refusal.status)
+        if "db" in g and response.status_code < 400:
+            db().commit()
+            services().waker.wake_for(db())
+        return response
+
+    return run
+
+
+def on_error(page: Callable[[UserError], ResponseReturnValue]) -> None:
+    """From here on, the view answers a `UserError` with this page: its form, with the cause."""
+    g.error_page = page
 
 
 def close_db(_error: BaseException | None) -> None:
@@ -72,3 +125,15 @@ def require_admin() -> User:
     if not user.is_admin:
         raise ForbiddenError("This is for admins only.")
     return user
+
+
+def policy(user: User | None = None) -> Policy:
+    """The viewer's. Pass `require_user()` or `require_staff()` to refuse anyone else first."""
+    if "policy" not in g:
+        g.policy = Policy(services().activities, db(), user or viewer())
+    current: Policy = g.policy
+    return current
+
+
+def visitor_policy() -> Policy:
+    return Policy(services().activities, db())

@@ -11,6 +11,7 @@ from flask import (
     redirect,
     render_template,
     request,
+    session,
     url_for,
 )
 from flask_wtf.csrf import CSRFError
@@ -95,6 +96,8 @@ def _failure(status: int, cause: str) -> Response:
         return make_response(jsonify(error=cause), status)
     if status >= 500:
         g.viewer = None  # The page must not need the database.
+        session.pop("_flashes", None)  # They may tell of something that was never committed.
+
     title = HTTP_STATUS_CODES[status].capitalize()
     page = render_template("error.html", status=status, title=title, cause=cause)
     return make_response(page, status)

@@ -1,20 +1,23 @@
-"""Work that workers owe: claimed, held by a lease, and queued again when the lease runs out.
+"""Jobs that workers owe: claimed, held by a lease, and queued again when the lease runs out.
 
 Each step is one UPDATE that names the state it leaves.
 """
 
 import logging
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from datetime import datetime, timedelta
-from enum import StrEnum
-from typing import Any, Generic, TypeVar
+from enum import IntEnum, StrEnum
+from typing import Any, ClassVar, Generic, TypeVar
 
+from pydantic import BaseModel
 from sqlalchemy import ColumnElement, Row, Select, Update, and_, bindparam, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from judge.protocol import LEASE_S
+from judge.protocol import LEASE_S, Attempt, Heartbeat
 from web.core.columns import Base, utc_now
 from web.core.errors import ConflictError
+from web.core.site import Site
 
 LEASE = timedelta(seconds=LEASE_S)
 MAX_ATTEMPTS = 3
@@ -23,6 +26,14 @@ _MAX_INTEGER = 2**31 - 1
 Values = dict[str, object]
 
 log = logging.getLogger(__name__)
+
+
+class Priority(IntEnum):
+    """The least is judged first."""
+
+    CONTEST = 10
+    ORDINARY = 20
+    REJUDGE = 30
 
 
 class State(StrEnum):
@@ -59,7 +70,8 @@ class LeasedJob(Base):
         return f"{type(self).__name__} {self.id}"
 
 
-Work = TypeVar("Work", bound=LeasedJob)
+Claim = TypeVar("Claim", bound=BaseModel)
+Final = TypeVar("Final", bound=Attempt)
 
 
 def done_values(report_json: str) -> Values:
@@ -67,12 +79,20 @@ def done_values(report_json: str) -> Values:
     return {"state": State.DONE, "report_json": report_json, **ended}
 
 
-class Leases(Generic[Work]):
-    """The steps for one table, with their statements built once."""
+def interrupted(worker: str) -> str:
+    return f"The work was interrupted {MAX_ATTEMPTS} times, the last time on {worker}."
 
-    def __init__(self, table: type[Work], waiting: Select[int], *claimed: Any) -> None:
+
+class JobQueue(ABC, Generic[Claim, Final]):
+    """A kind of job fills in the abstract methods, and is listed in `web/app.py`."""
+
+    name: ClassVar[str]  # In the worker API's addresses.
+    claim_model: type[Claim]
+    report_model: type[Final]
+
+    def __init__(self, table: type[LeasedJob], waiting: Select[int], *claimed: Any) -> None:
         """`waiting` selects the ids that a claim may take, best first; `claimed` is returned."""
-        self._table, self._noun = table, table.__name__.lower()
+        self.table = table
         # On SQLite the UPDATE has the only write lock anyway.
         first = waiting.limit(1).with_for_update(skip_locked=True).scalar_subquery()
         self._claim = (
@@ -85,91 +105,91 @@ class Leases(Generic[Work]):
         self._reported = select(table.id).where(self._is_attempt_in(State.DONE))
         self._update_held: Update = update(table).where(self._is_attempt_in(State.RUNNING))
 
-    def claim(self, db: Session, worker: str, **parameters: object) -> Row[Any] | None:
-        """The caller commits."""
+    @abstractmethod
+    def claim(self, db: Session, site: Site, request: Claim) -> BaseModel | None:
+        """Calls `_lease`, and makes the worker's message of its row."""
+
+    @abstractmethod
+    def progress(self, db: Session, job_id: int, beat: Heartbeat) -> str | None:
+        """The JSON to store of a heartbeat, if it brings news."""
+
+    @abstractmethod
+    def report(self, db: Session, site: Site, job_id: int, final: Final) -> None:
+        """Calls `_finish`, and acts on the result if it is new."""
+
+    @abstractmethod
+    def failure(self, attempt: int, worker: str) -> Final:
+        """The report on a job that has lost its last attempt."""
+
+    @abstractmethod
+    def topic(self, language: str) -> str:
+        """Where a message wakes a worker for such a job."""
+
+    def tidy(self, db: Session) -> None:
+        """Deletes jobs that nobody will ask for again."""
+
+    def heartbeat(self, db: Session, job_id: int, beat: Heartbeat) -> None:
+        values: Values = {"lease_ends_at": utc_now() + LEASE}
+        if progress_json := self.progress(db, job_id, beat):
+            values["report_json"] = progress_json
+        if not self._change(db, job_id, beat.attempt, values):
+            raise self._stale(job_id, beat.attempt)
+
+    def release(self, db: Session, job_id: int, attempt: int) -> bool:
+        """Whether this queued the job again. The sweep wakes a worker for it."""
+        return self._change(db, job_id, attempt, {**_REQUEUED})
+
+    def expire(self, db: Session, site: Site, job: LeasedJob, now: datetime) -> None:
+        """Does nothing if the lease has been renewed since the job was read."""
+        lost, attempt, worker = job.lost_attempts + 1, job.attempt, job.worker or ""
+        # A new attempt number tells the last worker that the failure is not its report.
+        values = {"attempt": attempt + 1} if lost >= MAX_ATTEMPTS else _REQUEUED
+        change = self._update_held.where(self.table.lease_ends_at < now).values(lost_attempts=lost)
+        if db.connection().execute(change, _held(job.id, attempt) | values).rowcount:
+            said = "%s: worker %s fell silent (attempt %d of %d)."
+            log.warning(said, job.name, worker, lost, MAX_ATTEMPTS)
+            if lost >= MAX_ATTEMPTS:
+                self.report(db, site, job.id, self.failure(attempt + 1, worker))
+
+    def _lease(self, db: Session, worker: str, **parameters: object) -> Row[Any] | None:
         now = utc_now()
         values = {"worker": worker, "started_at": now, "lease_ends_at": now + LEASE}
         return db.connection().execute(self._claim, parameters | values).one_or_none()
 
-    def progress_json(self, db: Session, work_id: int, attempt: int) -> str | None:
-        return db.connection().scalar(self._progress, _held(work_id, attempt))
+    def _progress_json(self, db: Session, job_id: int, attempt: int) -> str | None:
+        return db.connection().scalar(self._progress, _held(job_id, attempt))
 
-    def renew(self, db: Session, work_id: int, attempt: int, progress_json: str | None) -> None:
-        values: Values = {"lease_ends_at": utc_now() + LEASE}
-        if progress_json:
-            values["report_json"] = progress_json
-        is_held = self._change(db, work_id, attempt, values)
-        db.commit()
-        if not is_held:
-            raise self._stale(work_id, attempt)
-
-    def finish(self, db: Session, work_id: int, attempt: int, values: Values) -> bool:
-        """False if the report is a repeat. The caller commits."""
-        if self._change(db, work_id, attempt, values):
+    def _finish(self, db: Session, job_id: int, attempt: int, values: Values) -> bool:
+        """False if the report is a repeat."""
+        if self._change(db, job_id, attempt, values):
             return True
-        if db.connection().scalar(self._reported, _held(work_id, attempt)):
+        if db.connection().scalar(self._reported, _held(job_id, attempt)):
             return False
-        raise self._stale(work_id, attempt)
+        raise self._stale(job_id, attempt)
 
-    def release(self, db: Session, work_id: int, attempt: int) -> Work | None:
-        """Returns the work if this queued it again."""
-        was_held = self._change(db, work_id, attempt, {**_REQUEUED})
-        db.commit()
-        return db.get(self._table, work_id) if was_held else None
-
-    def retry(self, db: Session, work_id: int, attempt: int) -> Work | None:
+    def _retry(self, db: Session, job_id: int, attempt: int) -> bool:
         """As `release`, but it counts as a lost attempt. The last one is not queued again."""
-        lost = self._table.lost_attempts + 1
+        lost = self.table.lost_attempts + 1
         change = self._update_held.where(lost < MAX_ATTEMPTS).values(lost_attempts=lost)
-        result = db.connection().execute(change, _held(work_id, attempt) | _REQUEUED)
-        db.commit()
-        return db.get(self._table, work_id) if result.rowcount else None
-
-    def expire(
-        self,
-        db: Session,
-        now: datetime,
-        given_up: Callable[[str], Values],
-        on_given_up: Callable[[Session, Work], None] | None = None,
-    ) -> None:
-        """`given_up` makes the result of work that lost its last attempt on the named worker.
-
-        `on_given_up` runs in the transaction that stores that result.
-        """
-        table = self._table
-        expired = (table.state == State.RUNNING, table.lease_ends_at < now)
-        rows = select(table).where(*expired).execution_options(populate_existing=True)
-        for row in db.scalars(rows).all():
-            lost = row.lost_attempts + 1
-            values: Values = {**_REQUEUED}
-            if lost >= MAX_ATTEMPTS:
-                # A new attempt number tells the last worker that this result is not its report.
-                values = given_up(row.worker or "") | {"attempt": row.attempt + 1}
-            change = update(table).where(table.id == row.id, table.attempt == row.attempt, *expired)
-            result = db.connection().execute(change, values | {"lost_attempts": lost})
-            if result.rowcount and lost >= MAX_ATTEMPTS and on_given_up:
-                on_given_up(db, row)
-            db.commit()
-            if result.rowcount:
-                log.warning(
-                    "%s: worker %s fell silent (attempt %d of %d).",
-                    *(row.name, row.worker, lost, MAX_ATTEMPTS),
-                )
+        return db.connection().execute(change, _held(job_id, attempt) | _REQUEUED).rowcount > 0
 
     def _is_attempt_in(self, state: State) -> ColumnElement[bool]:
+        job = self.table
         return and_(
-            self._table.id == bindparam("work_id"),
-            self._table.attempt == bindparam("held_attempt"),
-            self._table.state == state,
+            job.id == bindparam("job_id"), job.attempt == bindparam("held"), job.state == state
         )
 
-    def _change(self, db: Session, work_id: int, attempt: int, values: Values) -> bool:
-        held = _held(work_id, attempt)
+    def _change(self, db: Session, job_id: int, attempt: int, values: Values) -> bool:
+        held = _held(job_id, attempt)
         return db.connection().execute(self._update_held, held | values).rowcount > 0
 
-    def _stale(self, work_id: int, attempt: int) -> ConflictError:
-        return ConflictError(f"Attempt {attempt} at {self._noun} {work_id} is no longer current.")
+    def _stale(self, job_id: int, attempt: int) -> ConflictError:
+        noun = self.name.removesuffix("s")
+        return ConflictError(f"Attempt {attempt} at {noun} {job_id} is no longer current.")
 
 
-def _held(work_id: int, attempt: int) -> Values:
-    return {"work_id": work_id, "held_attempt": max(-1, min(attempt, _MAX_INTEGER))}
+Queues = Sequence[JobQueue[Any, Any]]
+
+
+def _held(job_id: int, attempt: int) -> Values:
+    return {"job_id": job_id, "held": max(-1, min(attempt, _MAX_INTEGER))}

@@ -4,14 +4,22 @@ import logging
 import threading
 from collections import Counter
 
+from sqlalchemy.orm import Session
+
 from judge.queue import create_celery, wake_worker
 from web.core.settings import Settings
 
 # A woken worker claims until nothing is left, so one message for each slot is enough.
 MAX_PENDING_PER_TOPIC = 32
 IDLE_EXIT_S = 60
+_WAKE_UPS = "wake-ups"
 
 log = logging.getLogger(__name__)
+
+
+def wake_after_commit(db: Session, topic: str) -> None:
+    """Woken sooner, a worker would find nothing to claim."""
+    db.info.setdefault(_WAKE_UPS, Counter())[topic] += 1
 
 
 class Waker:
@@ -21,6 +29,10 @@ class Waker:
         self._changed = threading.Condition()
         self._thread: threading.Thread | None = None
         self._is_failing = False
+
+    def wake_for(self, committed: Session) -> None:
+        for topic, count in committed.info.pop(_WAKE_UPS, {}).items():
+            self.wake(topic, count)
 
     def wake(self, topic: str, count: int = 1) -> None:
         with self._changed:

@@ -45,7 +45,6 @@ def record_status(db: Session, status: WorkerStatus) -> None:
         .on_conflict_do_update(index_elements=[WorkerRow.name], set_=values)
     )
     db.execute(delete(WorkerRow).where(WorkerRow.seen_at < now - FORGOTTEN_AFTER))
-    db.commit()
 
 
 def known_workers(db: Session) -> list[Worker]:

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session, undefer
 from checkers.outcome import Verdict
 from judge.protocol import TrialKind, TrialTask
 from judge.queue import TRIALS
-from web.access.policy import level_for
+from web.access.policy import Policy
 from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
@@ -14,6 +14,7 @@ from web.core.errors import ForbiddenError, UserError
 from web.core.rate_limits import RateLimit
 from web.core.site import Site
 from web.jobs.queue import UNFINISHED
+from web.jobs.waker import wake_after_commit
 from web.runs.tables import CustomRun
 from web.submissions.history import Entry
 from web.submissions.intake import checked_language
@@ -28,9 +29,8 @@ _TRIALS = select(CustomRun).options(undefer(CustomRun.report_json))
 
 
 def start_run(
-    db: Session,
+    policy: Policy,
     site: Site,
-    user: User,
     record: ProblemRecord,
     kind: TrialKind,
     task: TrialTask,
@@ -38,14 +38,14 @@ def start_run(
     file_name: str = "",
 ) -> CustomRun:
     """The caller has checked that the user may read the problem. It replaces their last run."""
-    problem = site.manifest(record.version)
+    db, user, problem = policy.db, policy.user, site.manifest(record.version)
     for name, text in (("input", task.given), ("output", task.output)):
         if len(text) > MAX_TEXT_BYTES:
             raise UserError(f"The {name} is too large: the limit is {MAX_TEXT_BYTES >> 20} MiB.")
     if kind is TrialKind.OUTPUT:
         if problem.interactor:
             raise UserError("This problem is interactive, so it has no output to check.")
-        if level_for(db, user, record.id) is FeedbackLevel.VERDICT:
+        if policy.feedback_level(record.id) is FeedbackLevel.VERDICT:
             raise ForbiddenError("Staff have switched the playground off for this problem for now.")
         language = ""
     else:
@@ -105,6 +105,6 @@ def _queue(
     trial.problem_id, trial.problem_version = record.id, record.version
     trial.task_json = task.model_dump_json()
     db.add(trial)
-    db.commit()
-    site.waker.wake(TRIALS)
+    db.flush()
+    wake_after_commit(db, TRIALS)
     return trial

@@ -2,19 +2,7 @@ from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from judge.protocol import TrialKind
-from web.core.columns import Base
 from web.jobs.queue import LeasedJob
-
-
-class StoredTestDetail(Base):
-    """Apart from its judging's report, which is read far more often."""
-
-    __tablename__ = "exhibits"
-
-    judging_id: Mapped[int] = mapped_column(
-        ForeignKey("judgings.id", ondelete="CASCADE"), primary_key=True
-    )
-    exhibit_json: Mapped[str]  # A `judge.exhibit.Exhibit`.
 
 
 class CustomRun(LeasedJob):

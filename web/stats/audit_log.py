@@ -14,11 +14,6 @@ class LogLine(NamedTuple):
     contest_slug: str | None
 
 
-def audit(db: Session, user: User, text: str, contest_id: int | None = None) -> None:
-    """Goes into the caller's transaction, so it is kept only if the deed is."""
-    db.add(AuditEvent(user_id=user.id, contest_id=contest_id, text=text))
-
-
 def read_log(db: Session, offset: int, limit: int, contest_id: int | None = None) -> list[LogLine]:
     """The newest first."""
     lines = select(AuditEvent, User.username, Contest.slug).join_from(AuditEvent, User)

@@ -9,9 +9,9 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from web.core.columns import utc_now
-from web.jobs.queue import State
+from web.jobs.queue import Priority, State
 from web.submissions.history import Entry
-from web.submissions.tables import Judging, Priority
+from web.submissions.tables import Judging
 
 
 class Backlog(NamedTuple):

@@ -1,17 +1,16 @@
-"""Problems solved, worked out from the submissions each time."""
+"""Problems solved, worked out from the submissions each time. `public` is a visitor's policy."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Select, case, func, select, true
-from sqlalchemy.orm import Session
+from sqlalchemy import Select, case, func, select, true
 
 from checkers.outcome import Verdict
+from web.access.activity import Condition
+from web.access.policy import Policy
 from web.accounts.tables import Role, User
-from web.catalog.problems import visible_to
 from web.catalog.tables import ProblemRecord
-from web.contests.activity import is_public_result
 from web.submissions.tables import IS_CURRENT, Judging, Submission
 
 
@@ -23,28 +22,27 @@ class Standing:
     last_solved_at: datetime
 
 
-def is_public() -> ColumnElement[bool]:
-    """Of a `Submission`: no freeze hides it, and it is not coursework."""
-    return is_public_result() & Submission.task_id.is_(None)
+def is_public(public: Policy) -> Condition:
+    return ~Submission.is_ignored & ~public.private_submissions()
 
 
-def is_about_public_problem() -> ColumnElement[bool]:
+def is_about_public_problem(public: Policy) -> Condition:
     return Submission.problem_id.in_(
-        select(ProblemRecord.id).where(visible_to(None)).correlate(None)
+        select(ProblemRecord.id).where(public.visible_problems()).correlate(None)
     )
 
 
-def standings(db: Session) -> list[Standing]:
+def standings(public: Policy) -> list[Standing]:
     """Everyone who has solved something. Equal counts share a rank; the earlier comes first."""
     # While a contest or an assignment borrows a problem, only the staff's trials of it drop out.
     is_published = Submission.problem_id.in_(
         select(ProblemRecord.id).where(ProblemRecord.published)
     )
     is_by_staff = Submission.user_id.in_(select(User.id).where(User.role != Role.USER))
-    counts = is_about_public_problem() | (is_published & ~is_by_staff)
-    solves = _first_solves().where(counts).subquery()
+    counts = is_about_public_problem(public) | (is_published & ~is_by_staff)
+    solves = _first_solves(public).where(counts).subquery()
     solved, last_solved_at = func.count(), func.max(solves.c.solved_at)
-    rows = db.execute(
+    rows = public.db.execute(
         select(func.rank().over(order_by=solved.desc()), User.username, solved, last_solved_at)
         .join_from(solves, User, User.id == solves.c.user_id)
         .group_by(User.id)
@@ -53,28 +51,28 @@ def standings(db: Session) -> list[Standing]:
     return [Standing(*row) for row in rows]
 
 
-def solver_counts(db: Session) -> dict[int, int]:
+def solver_counts(public: Policy) -> dict[int, int]:
     """By problem id. The caller shows only those of problems that the viewer may see."""
-    solves = _first_solves().subquery()
-    rows: Sequence[tuple[int, int]] = db.execute(
+    solves = _first_solves(public).subquery()
+    rows: Sequence[tuple[int, int]] = public.db.execute(
         select(solves.c.problem_id, func.count()).group_by(solves.c.problem_id)
     ).all()
     return dict(rows)
 
 
-def own_progress(db: Session, user: User) -> dict[int, bool]:
+def own_progress(policy: Policy) -> dict[int, bool]:
     """For the id of each problem that the user has tried, whether they solved it."""
-    rows = db.execute(
+    rows = policy.db.execute(
         select(Submission.problem_id, func.max(case((Judging.solved, 1), else_=0)))
         .join(Judging, IS_CURRENT)
-        .where(Submission.user_id == user.id, Judging.verdict != Verdict.JE)
-        .where(Submission.task_id.is_(None))
+        .where(Submission.user_id == policy.user.id, Judging.verdict != Verdict.JE)
+        .where(~policy.graded_submissions())
         .group_by(Submission.problem_id)
     )
     return {problem_id: bool(solved) for problem_id, solved in rows}
 
 
-def _first_solves() -> Select[int, int, datetime]:
+def _first_solves(public: Policy) -> Select[int, int, datetime]:
     return (
         select(
             Submission.user_id,
@@ -82,6 +80,6 @@ def _first_solves() -> Select[int, int, datetime]:
             func.min(Submission.created_at).label("solved_at"),
         )
         .join(Judging, IS_CURRENT)
-        .where(Judging.solved == true(), is_public())
+        .where(Judging.solved == true(), is_public(public))
         .group_by(Submission.user_id, Submission.problem_id)
     )

@@ -8,11 +8,11 @@ from prometheus_client.registry import Collector
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from web.jobs.queue import State
+from web.jobs.queue import Priority, State
 from web.jobs.workers import live_workers
 from web.stats.backlog import backlogs
 from web.submissions.history import count_judge_errors, count_unfinished
-from web.submissions.tables import Priority, Submission
+from web.submissions.tables import Submission
 
 
 class _SiteCollector(Collector):

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Select, case, func, select, true
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
+from web.access.policy import Policy
 from web.accounts.tables import User
 from web.accounts.users import username_key
 from web.catalog.tables import ProblemRecord
@@ -83,11 +84,12 @@ class ProblemStatistics:
     fastest: list[Solution]
 
 
-def profile_of(db: Session, username: str) -> Profile:
+def profile_of(public: Policy, username: str) -> Profile:
+    db = public.db
     user = db.scalar(select(User).where(User.username_key == username_key(username)))
     if user is None:
         raise NotFoundError(f"There is no such user: {username[:64]}.")
-    theirs = (Submission.user_id == user.id) & is_about_public_problem()
+    theirs = (Submission.user_id == user.id) & is_about_public_problem(public) & is_public(public)
     efforts = db.execute(
         _judged(theirs, ProblemRecord, func.count(), _SOLVED_AT)
         .join(ProblemRecord, ProblemRecord.id == Submission.problem_id)
@@ -103,9 +105,9 @@ def profile_of(db: Session, username: str) -> Profile:
     )
 
 
-def statistics_of(db: Session, record: ProblemRecord) -> ProblemStatistics:
+def statistics_of(public: Policy, record: ProblemRecord) -> ProblemStatistics:
     """The caller has found that the viewer may see the problem."""
-    its = Submission.problem_id == record.id
+    db, its = public.db, (Submission.problem_id == record.id) & is_public(public)
     solver = case((Judging.solved, Submission.user_id))
     people = _judged(its, func.count(Submission.user_id.distinct()), func.count(solver.distinct()))
     tried_by, solved_by = db.execute(people).one()
@@ -123,7 +125,7 @@ def _judged(condition: ColumnElement[bool], *columns: Any) -> Select[*tuple[Any,
         select(*columns)
         .select_from(Submission)
         .join(Judging, IS_CURRENT)
-        .where(condition, is_public(), Judging.verdict != Verdict.JE)
+        .where(condition, Judging.verdict != Verdict.JE)
     )
 
 

@@ -1,9 +1,7 @@
 """Taking a submission."""
 
 import logging
-from collections.abc import Callable, Mapping
-from datetime import datetime
-from typing import NamedTuple
+from collections.abc import Mapping
 
 from sqlalchemy import insert
 from sqlalchemy.orm import Session
@@ -11,77 +9,58 @@ from sqlalchemy.orm import Session
 from judge.protocol import LanguageOffer
 from judge.source import BadSourceError, check_source, language_of
 from problems.model import Problem
-from web.access.policy import Stake, refuse_probing
-from web.accounts.tables import User
+from web.access.activity import Admission
+from web.access.policy import Policy
 from web.catalog.groups import store_running_all_tests
 from web.catalog.tables import ProblemRecord
-from web.contests.changes import note_submissions
 from web.core.columns import utc_now
-from web.core.errors import UserError
+from web.core.errors import ForbiddenError, UserError
 from web.core.rate_limits import RateLimit
 from web.core.site import Site
+from web.jobs.waker import wake_after_commit
 from web.jobs.workers import offered_languages
 from web.submissions.idempotency import RequestKey, claim_key
-from web.submissions.tables import Judging, Priority, Submission
+from web.submissions.tables import Judging, Submission
 from web.submissions.turns import next_turn
 
 SUBMISSIONS = RateLimit("submissions", 60, minutes=1)
 MAX_FILE_NAME_LENGTH = 255
 
-_ADD_SUBMISSION = insert(Submission).returning(Submission.id)
+_ADD_SUBMISSION = insert(Submission).returning(Submission.__table__)
 _ADD_JUDGING = insert(Judging)
 
 log = logging.getLogger(__name__)
 
 
-class Venue(NamedTuple):
-    """What a submission is made for. With nothing set, it is practice."""
-
-    stake: Stake = Stake.NOTHING
-    contest_id: int | None = None
-    participant_id: int | None = None
-    task_id: int | None = None
-    # Given the time of receipt, inside the transaction that adds the submission. It may refuse.
-    admit: Callable[[datetime], None] = lambda _received_at: None
-
-    @property
-    def urgency(self) -> Priority:
-        is_competing = self.contest_id is not None and self.stake is not Stake.NOTHING
-        return Priority.CONTEST if is_competing else Priority.ORDINARY
-
-
-PRACTICE = Venue()
-
-
 def submit(
-    db: Session,
+    policy: Policy,
     site: Site,
-    user: User,
     record: ProblemRecord,
+    admission: Admission,
     *,
     language: str,
     source: bytes,
     file_name: str = "",
-    venue: Venue = PRACTICE,
     key: RequestKey | None = None,
 ) -> int:
-    """Returns the submission's id once it is safe on disk. An empty language means the file's."""
+    """Returns the submission's id. An empty language means the file's."""
     received_at = utc_now()  # Before any wait for the disk or the database.
-    file_name = _base_name(file_name)
+    db, user, file_name = policy.db, policy.user, _base_name(file_name)
     problem = site.manifest(record.version)
     language = checked_language(db, problem, language, source, file_name)
-    refuse_probing(db, user, record, venue.stake)
+    if cause := policy.refusal(record.id, admission.purpose):
+        raise ForbiddenError(cause)
     if not user.is_staff:
         SUBMISSIONS.check(db, user.id)  # Before the source takes room on the disk.
     digest = site.store.add(source)
-    thorough_version = store_running_all_tests(site.store, problem) if venue.task_id else None
+    all_tests = store_running_all_tests(site.store, problem) if admission.runs_all_tests else None
 
     if not user.is_staff:
         SUBMISSIONS.spend(db, user.id)
-    venue.admit(received_at)
-    turn = next_turn(db, user.id, venue.urgency)
+    admission.check(received_at)
+    turn = next_turn(db, user.id, admission.priority)
     connection = db.connection()
-    submission_id = connection.execute(
+    submission = connection.execute(
         _ADD_SUBMISSION,
         {
             "user_id": user.id,
@@ -90,32 +69,28 @@ def submit(
             "source": digest,
             "file_name": file_name,
             "created_at": received_at,
-            "contest_id": venue.contest_id,
-            "participant_id": venue.participant_id,
-            "task_id": venue.task_id,
+            **admission.foreign_keys,
         },
-    ).scalar_one()
+    ).one()
     connection.execute(
         _ADD_JUDGING,
         {
-            "submission_id": submission_id,
+            "submission_id": submission.id,
             "number": 1,
             "problem_version": record.version,
             "language": language,
-            "urgency": venue.urgency,
+            "urgency": admission.priority,
             "turn": turn,
-            "thorough_version": thorough_version,
+            "thorough_version": all_tests,
         },
     )
-    if key and (twin_id := claim_key(db, key, submission_id)):
+    if key and (twin_id := claim_key(db, key, submission.id)):
         db.rollback()
         return twin_id
-    if venue.participant_id:
-        note_submissions(db, [(venue.contest_id, submission_id)])
-    db.commit()
-    site.waker.wake(language)
-    log.info("Submission %d: from %s, to %s.", submission_id, user.username, record.slug)
-    return submission_id
+    policy.on_results_changed([submission])
+    wake_after_commit(db, language)
+    log.info("Submission %d: from %s, to %s.", submission.id, user.username, record.slug)
+    return int(submission.id)
 
 
 def checked_language(

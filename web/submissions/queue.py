@@ -1,117 +1,102 @@
-"""A judging's life with the workers."""
+"""The queue of judgings."""
 
 import json
 import logging
-from datetime import datetime
 
-from sqlalchemy import bindparam, select, tuple_
+from sqlalchemy import bindparam, or_, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
 from checkers.outcome import Verdict
 from judge.protocol import Claim, FinalReport, Heartbeat, Job
 from judge.report import Report
+from web.access.activity import Activities
+from web.access.policy import Policy
 from web.catalog.groups import group_scores
-from web.contests.changes import note_submissions
 from web.core.site import Site
 from web.core.standings.subtasks import subtask_scores
-from web.jobs.queue import MAX_ATTEMPTS, Leases, State, Values, done_values
+from web.jobs.queue import MAX_ATTEMPTS, JobQueue, State, done_values
 from web.jobs.routing import runs_for_others
-from web.runs.tables import StoredTestDetail
-from web.submissions.tables import Judging, Submission
+from web.jobs.waker import wake_after_commit
+from web.submissions.tables import Judging, StoredTestDetail, Submission
 
-_waiting = aliased(Judging)
-_LEASES = Leases(
-    Judging,
-    select(_waiting.id)
-    .where(_waiting.state == State.QUEUED, _waiting.language.in_(bindparam("languages")))
-    .where(tuple_(_waiting.problem_version, _waiting.language).not_in(bindparam("left")))
-    .order_by(_waiting.urgency, _waiting.turn, _waiting.id),
-    Judging.id.label("judging_id"),
-    Judging.submission_id,
-    Judging.language,
-    Judging.thorough_version,
-)
 _WAITING = select(Judging.problem_version, Judging.language).where(Judging.state == State.QUEUED)
 _SOURCE = select(Submission.source).where(Submission.id == bindparam("submission_id"))
-_SETTING = (
-    select(Judging.problem_version, Submission.id, Submission.contest_id, Submission.participant_id)
-    .add_columns(Submission.task_id)
-    .join(Submission)
-    .where(Judging.id == bindparam("judging_id"))
-)
 
 log = logging.getLogger(__name__)
 
 
-def claim(db: Session, site: Site, request: Claim) -> Job | None:
-    job, left = None, runs_for_others(db, site, request.worker, _WAITING)
-    if row := _LEASES.claim(db, request.worker, languages=request.languages, left=left):
+class JudgingQueue(JobQueue[Claim, FinalReport]):
+    name, claim_model, report_model = "judgings", Claim, FinalReport
+
+    def __init__(self, activities: Activities) -> None:
+        job = aliased(Judging)
+        super().__init__(
+            Judging,
+            select(job.id)
+            .where(job.state == State.QUEUED, job.language.in_(bindparam("languages")))
+            .where(tuple_(job.problem_version, job.language).not_in(bindparam("left")))
+            .order_by(job.urgency, job.turn, job.id),
+            Judging.id.label("judging_id"),
+            *(Judging.submission_id, Judging.language, Judging.thorough_version),
+        )
+        self._activities = activities
+        is_graded = or_(*(each.graded_submissions for each in activities)).label("is_graded")
+        judged = select(Judging.problem_version, is_graded, *Submission.__table__.c)
+        self._judged = judged.join_from(Judging, Submission).where(Judging.id == bindparam("id"))
+
+    def claim(self, db: Session, site: Site, request: Claim) -> Job | None:
+        left = runs_for_others(db, site, request.worker, _WAITING)
+        if not (row := self._lease(db, request.worker, languages=request.languages, left=left)):
+            return None
         source = db.connection().execute(_SOURCE, {"submission_id": row.submission_id}).scalar_one()
-        fields = row._asdict()
-        fields["problem_version"] = fields.pop("thorough_version") or row.problem_version
-        job = Job(source=source, **fields)
-    db.commit()
-    return job
+        version = {"problem_version": row.thorough_version or row.problem_version}
+        return Job(source=source, **row._asdict() | version)
 
-
-def renew(db: Session, judging_id: int, beat: Heartbeat) -> None:
-    progress_json = None
-    if beat.tests:
-        earlier = _LEASES.progress_json(db, judging_id, beat.attempt)
+    def progress(self, db: Session, job_id: int, beat: Heartbeat) -> str | None:
+        earlier = self._progress_json(db, job_id, beat.attempt) if beat.tests else None
         tests = json.loads(earlier)["tests"] if earlier else []
         # After a gap the positions would be wrong; the report brings every test anyway.
-        if 0 <= beat.first_test <= len(tests):
-            news = [test.model_dump(mode="json") for test in beat.tests]
-            tests[beat.first_test : beat.first_test + len(news)] = news
-            progress_json = json.dumps({"tests": tests})
-    _LEASES.renew(db, judging_id, beat.attempt, progress_json)
+        if not (beat.tests and 0 <= beat.first_test <= len(tests)):
+            return None
+        news = [test.model_dump(mode="json") for test in beat.tests]
+        tests[beat.first_test : beat.first_test + len(news)] = news
+        return json.dumps({"tests": tests})
 
+    def report(self, db: Session, site: Site, job_id: int, final: FinalReport) -> None:
+        report = final.report
+        if not (judged := db.connection().execute(self._judged, {"id": job_id}).one_or_none()):
+            raise self._stale(job_id, final.attempt)
+        if final.blames_machine and self._retry(db, job_id, final.attempt):
+            log.warning("Submission %d: will be tried again. %s", judged.id, report.message)
+            wake_after_commit(db, judged.language)
+            return
+        values = done_values(report.model_dump_json(exclude={"exhibit"})) | {
+            "verdict": report.verdict,
+            "score": report.score,
+            "solved": report.is_solved,
+            "cpu_ms": max((test.cpu_ms for test in report.tests), default=None),
+            "memory_kib": max((test.memory_kib for test in report.tests), default=None),
+        }
+        if report.groups:
+            values["subtasks"] = subtask_scores(site.manifest(judged.problem_version), report)
+        if judged.is_graded and report.verdict is not Verdict.JE:
+            values["group_scores"] = group_scores(site.manifest(judged.problem_version), report)
+        if self._finish(db, job_id, final.attempt, values):
+            if detail := report.exhibit:
+                db.add(StoredTestDetail(judging_id=job_id, exhibit_json=detail.model_dump_json()))
+            Policy(self._activities, db).on_results_changed([judged])
 
-def finish(db: Session, site: Site, judging_id: int, final: FinalReport) -> None:
-    if final.blames_machine and (again := _LEASES.retry(db, judging_id, final.attempt)):
-        log.warning("%s: will be tried again. %s", again.name, final.report.message)
-        site.waker.wake(again.language)
-        return
-    values = _finished_values(final.report)
-    setting = db.connection().execute(_SETTING, {"judging_id": judging_id}).one_or_none()
-    if setting and final.report.groups:
-        values["subtasks"] = subtask_scores(site.manifest(setting.problem_version), final.report)
-    if setting and setting.task_id:
-        values["group_scores"] = group_scores(site.manifest(setting.problem_version), final.report)
-    is_new = _LEASES.finish(db, judging_id, final.attempt, values)
-    if is_new and setting and setting.participant_id:
-        note_submissions(db, [(setting.contest_id, setting.id)])
-    if is_new and (exhibit := final.report.exhibit):
-        db.add(StoredTestDetail(judging_id=judging_id, exhibit_json=exhibit.model_dump_json()))
-    db.commit()
+    def release(self, db: Session, job_id: int, attempt: int) -> bool:
+        """Someone is waiting for the verdict, so this does not wait for the sweep."""
+        if is_queued := super().release(db, job_id, attempt):
+            wake_after_commit(db, db.get_one(Judging, job_id).language)
+        return is_queued
 
+    def failure(self, attempt: int, worker: str) -> FinalReport:
+        cause = f"Judging was interrupted {MAX_ATTEMPTS} times."
+        message = f"{cause} The last worker to fall silent was {worker}."
+        report = Report(verdict=Verdict.JE, message=message, public_message=cause)
+        return FinalReport(attempt=attempt, report=report)
 
-def release(db: Session, site: Site, judging_id: int, attempt: int) -> None:
-    if judging := _LEASES.release(db, judging_id, attempt):
-        site.waker.wake(judging.language)
-
-
-def expire(db: Session, now: datetime) -> None:
-    _LEASES.expire(db, now, _given_up, _tell_contest)
-
-
-def _tell_contest(db: Session, judging: Judging) -> None:
-    setting = db.connection().execute(_SETTING, {"judging_id": judging.id}).one()
-    if setting.participant_id:
-        note_submissions(db, [(setting.contest_id, setting.id)])
-
-
-def _finished_values(report: Report) -> Values:
-    return done_values(report.model_dump_json(exclude={"exhibit"})) | {
-        "verdict": report.verdict,
-        "score": report.score,
-        "solved": report.is_solved,
-        "cpu_ms": max((test.cpu_ms for test in report.tests), default=None),
-        "memory_kib": max((test.memory_kib for test in report.tests), default=None),
-    }
-
-
-def _given_up(worker: str) -> Values:
-    cause = f"Judging was interrupted {MAX_ATTEMPTS} times."
-    message = f"{cause} The last worker to fall silent was {worker}."
-    return _finished_values(Report(verdict=Verdict.JE, message=message, public_message=cause))
+    def topic(self, language: str) -> str:
+        return language

@@ -3,36 +3,25 @@
 A rejudge counts at once. A `Rejudging` is a preview: it counts only when it is applied.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Row, and_, exists, insert, select, update
+from sqlalchemy import ColumnElement, and_, func, insert, select, update
 from sqlalchemy.orm import Session, aliased
 
 from checkers.outcome import Verdict
+from web.access.activity import Condition, Submitted
+from web.access.policy import Policy
 from web.accounts.tables import User
 from web.catalog.groups import store_running_all_tests
 from web.catalog.tables import ProblemRecord
-from web.contests.changes import note_submissions
-from web.contests.tables import Contest
 from web.core.errors import ConflictError
 from web.core.site import Site
-from web.courses.tables import CourseRole
-from web.jobs.queue import CANCELLED, UNFINISHED, State
-from web.submissions.tables import IS_CURRENT, Decision, Judging, Priority, Rejudging, Submission
+from web.jobs.queue import CANCELLED, UNFINISHED, Priority, State
+from web.jobs.waker import wake_after_commit
+from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission
 
 MAX_RETRIED = 10_000
-
-_Queued = Sequence[Row[int, int | None, int, int, str, int | None]]
-IS_FINAL = and_(
-    Submission.participant_id.is_not(None),
-    exists().where(
-        Contest.id == Submission.contest_id,
-        Contest.finalised_at.is_not(None),
-        Contest.closes_at > Submission.created_at,
-    ),
-)
 
 
 class Comparison(NamedTuple):
@@ -51,48 +40,42 @@ class Comparison(NamedTuple):
         return self.proposed.state is State.DONE and old != new
 
 
-def may_rejudge(user: User, submission: Submission, judging: Judging) -> bool:
-    """Staff outside a course cannot change its marks. A judge error has none yet."""
-    if submission.task is None or judging.verdict is Verdict.JE:
-        return user.is_staff
-    course_id = submission.task.assignment.course_id
-    own = (each for each in user.enrolments if each.course_id == course_id and each.teaches)
-    return user.is_admin or (
-        user.is_staff and any(each.part is CourseRole.LECTURER for each in own)
-    )
+def may_rejudge(policy: Policy, submission: Submission, judging: Judging) -> bool:
+    """Any staff may retry a judge error, which has given no result yet."""
+    return policy.is_staff if judging.verdict is Verdict.JE else policy.may_rejudge(submission)
 
 
-def rejudge_submission(db: Session, site: Site, submission: Submission) -> None:
-    chosen = Submission.id == submission.id
-    if db.scalar(select(Submission.id).where(chosen, IS_FINAL)):
+def rejudge_submission(policy: Policy, site: Site, submission: Submission) -> None:
+    if not _rejudge(policy, site, Submission.id == submission.id):
         raise ConflictError("Its contest's results are final. Reopen the contest first.")
-    _rejudge(db, site, chosen)
 
 
-def rejudge_problem(db: Session, site: Site, record: ProblemRecord) -> int:
-    """Returns how many were queued. Courses' marks and contests' final results are left alone."""
-    chosen = and_(Submission.problem_id == record.id, Submission.task_id.is_(None))
-    return _rejudge(db, site, chosen)
+def rejudge_problem(policy: Policy, site: Site, record: ProblemRecord) -> int:
+    """Returns how many were queued."""
+    return _rejudge(policy, site, _of_problem(policy, record))
 
 
-def rejudge_errors(db: Session, site: Site) -> int:
+def count_rejudgeable(policy: Policy, record: ProblemRecord, *, only_outdated: bool = False) -> int:
+    """What `rejudge_problem` would queue; or, of those, the ones judged on another version."""
+    count = select(func.count()).join_from(Judging, Submission, IS_CURRENT)
+    if only_outdated:
+        count = count.where(Judging.problem_version != record.version)
+    return policy.db.scalars(count.where(_of_problem(policy, record))).one()
+
+
+def rejudge_errors(policy: Policy, site: Site) -> int:
     failed = select(Submission.id).join(Judging, IS_CURRENT).where(Judging.verdict == Verdict.JE)
-    ids = db.scalars(failed.where(~Submission.is_ignored).limit(MAX_RETRIED)).all()
-    return _rejudge(db, site, Submission.id.in_(ids))
+    ids = policy.db.scalars(failed.where(~Submission.is_ignored).limit(MAX_RETRIED)).all()
+    return _rejudge(policy, site, Submission.id.in_(ids))
 
 
-def start_rejudging(
-    db: Session, site: Site, rejudging: Rejudging, chosen: ColumnElement[bool]
-) -> None:
+def start_rejudging(policy: Policy, site: Site, rejudging: Rejudging, chosen: Condition) -> None:
     """`chosen` is a condition on `Submission`."""
-    versions = _take_turn(db, chosen)
-    db.add(rejudging)
-    db.flush()
-    queued = _queue(db, site, versions, chosen, rejudging.id)
-    if not queued:
-        db.rollback()
+    versions = _lock_problems(policy.db, chosen)
+    policy.db.add(rejudging)
+    policy.db.flush()
+    if not _queue(policy, site, versions, chosen, rejudging.id):
         raise ConflictError("No submission matches, so there is nothing to rejudge.")
-    _commit_and_wake(db, site, queued)
 
 
 def comparisons(db: Session, rejudging: Rejudging) -> list[Comparison]:
@@ -111,77 +94,78 @@ def comparisons(db: Session, rejudging: Rejudging) -> list[Comparison]:
     return [Comparison(*row) for row in rows]
 
 
-def apply_rejudging(db: Session, rejudging: Rejudging) -> None:
-    """The caller commits."""
+def apply_rejudging(policy: Policy, rejudging: Rejudging) -> None:
+    db = policy.db
     own = select(Judging.submission_id).where(Judging.rejudging_id == rejudging.id)
     chosen = Submission.id.in_(own)
-    _take_turn(db, chosen)
+    _lock_problems(db, chosen)
     _decide(db, rejudging, Decision.APPLIED)
     if db.scalar(own.where(Judging.state.in_(UNFINISHED)).limit(1)):
-        db.rollback()
         raise ConflictError("Some submissions are still being judged. Apply it when they are done.")
     proposed = (
         own.with_only_columns(Judging.number)
         .where(Judging.submission_id == Submission.id, Judging.state == State.DONE)
         .scalar_subquery()
     )
-    moved = db.connection().execute(
-        update(Submission)
-        .where(chosen, Submission.current_judging < proposed, ~IS_FINAL)
-        .values(current_judging=proposed)
-        .returning(Submission.contest_id, Submission.id)
+    moved = (
+        db.connection()
+        .execute(
+            update(Submission)
+            .where(chosen, Submission.current_judging < proposed, ~policy.locked_submissions())
+            .values(current_judging=proposed)
+            .returning(Submission.__table__)
+        )
+        .all()
     )
-    changed = [(contest_id, submission_id) for contest_id, submission_id in moved]
     _cancel_overtaken(db, chosen)
-    note_submissions(db, changed)
+    policy.on_results_changed(moved)
 
 
-def cancel_rejudging(db: Session, rejudging: Rejudging) -> None:
-    """The caller commits."""
-    _decide(db, rejudging, Decision.CANCELLED)
+def cancel_rejudging(policy: Policy, rejudging: Rejudging) -> None:
+    _decide(policy.db, rejudging, Decision.CANCELLED)
     unfinished = (Judging.rejudging_id == rejudging.id, Judging.state.in_(UNFINISHED))
-    db.connection().execute(update(Judging).where(*unfinished).values(CANCELLED))
+    policy.db.connection().execute(update(Judging).where(*unfinished).values(CANCELLED))
 
 
-def _rejudge(db: Session, site: Site, chosen: ColumnElement[bool]) -> int:
-    queued = _queue(db, site, _take_turn(db, chosen), chosen, rejudging_id=None)
-    _cancel_overtaken(db, chosen)
-    note_submissions(db, ((row.contest_id, row.id) for row in queued))
-    _commit_and_wake(db, site, queued)
+def _of_problem(policy: Policy, record: ProblemRecord) -> Condition:
+    is_left_alone = policy.graded_submissions() | policy.locked_submissions()
+    return and_(Submission.problem_id == record.id, ~is_left_alone)
+
+
+def _rejudge(policy: Policy, site: Site, chosen: Condition) -> int:
+    queued = _queue(policy, site, _lock_problems(policy.db, chosen), chosen, rejudging_id=None)
+    _cancel_overtaken(policy.db, chosen)
+    policy.on_results_changed(queued)
     return len(queued)
 
 
-def _take_turn(db: Session, chosen: ColumnElement[bool]) -> dict[int, str]:
-    """Locks the problems, so that rejudges cannot deadlock. Returns their versions by id."""
+def _lock_problems(db: Session, chosen: Condition) -> dict[int, str]:
+    """So that rejudges cannot deadlock. Returns their versions by id."""
     is_concerned = ProblemRecord.id.in_(select(Submission.problem_id).where(chosen))
-    problems = (
-        select(ProblemRecord.id, ProblemRecord.version)
-        .where(is_concerned)
-        .order_by(ProblemRecord.id)
+    problems = select(ProblemRecord.id, ProblemRecord.version).where(is_concerned)
+    return dict(
+        db.execute(problems.order_by(ProblemRecord.id).with_for_update(key_share=True)).all()
     )
-    return dict(db.execute(problems.with_for_update(key_share=True)).all())
 
 
 def _queue(
-    db: Session,
+    policy: Policy,
     site: Site,
     versions: dict[int, str],
-    chosen: ColumnElement[bool],
+    chosen: Condition,
     rejudging_id: int | None,
-) -> _Queued:
-    number = Submission.judging_count + 1
+) -> Sequence[Submitted]:
+    number, connection = Submission.judging_count + 1, policy.db.connection()
     pointer = {} if rejudging_id else {"current_judging": number}
-    kept = (Submission.contest_id, Submission.problem_id, Submission.judging_count)
-    connection = db.connection()
     queued = connection.execute(
         update(Submission)
-        .where(chosen, Submission.problem_id.in_(versions), ~IS_FINAL)
+        .where(chosen, Submission.problem_id.in_(versions), ~policy.locked_submissions())
         .values(judging_count=number, **pointer)
-        .returning(Submission.id, *kept, Submission.language, Submission.task_id)
+        .returning(Submission.__table__, policy.graded_submissions().label("is_graded"))
     ).all()
-    thorough = {
+    all_tests = {
         problem_id: store_running_all_tests(site.store, site.manifest(versions[problem_id]))
-        for problem_id in {row.problem_id for row in queued if row.task_id}
+        for problem_id in {row.problem_id for row in queued if row.is_graded}
     }
     if queued:
         connection.execute(
@@ -192,11 +176,13 @@ def _queue(
                     "number": row.judging_count,
                     "language": row.language,
                     "problem_version": versions[row.problem_id],
-                    "thorough_version": thorough[row.problem_id] if row.task_id else None,
+                    "thorough_version": all_tests[row.problem_id] if row.is_graded else None,
                 }
-                for row in sorted(queued)
+                for row in sorted(queued, key=lambda row: row.id)
             ],
         )
+    for row in queued:
+        wake_after_commit(policy.db, row.language)
     return queued
 
 
@@ -216,9 +202,3 @@ def _decide(db: Session, rejudging: Rejudging, decision: Decision) -> None:
     change = update(Rejudging).where(*is_open).values(decision=decision)
     if not db.connection().execute(change).rowcount:
         raise ConflictError("This rejudge has been applied or cancelled already.")
-
-
-def _commit_and_wake(db: Session, site: Site, queued: _Queued) -> None:
-    db.commit()
-    for language, count in Counter(row.language for row in queued).items():
-        site.waker.wake(language, count)

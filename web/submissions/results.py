@@ -6,22 +6,18 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, PlainSerializer, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
-from sqlalchemy.orm import Session, object_session
+from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
 from judge.exhibit import Exhibit
 from judge.report import GroupResult, TestResult
 from problems.model import Group, Problem, Test
-from web.access.policy import level_for
-from web.accounts.tables import User
+from web.access.activity import ShownNames
+from web.access.policy import Policy
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.groups import marked_groups
-from web.core.errors import NotFoundError
-from web.courses.assignments.hidden_tests import Sight, reveals_in, sight_of
-from web.courses.tables import AssignmentProblem
 from web.jobs.queue import UNFINISHED, State
-from web.runs.tables import StoredTestDetail
-from web.submissions.tables import Judging, Submission
+from web.submissions.tables import Judging, StoredTestDetail, Submission
 
 
 def _as_number(score: Decimal) -> int | float:
@@ -75,6 +71,7 @@ class Result(BaseModel):
         FeedbackLevel, WithJsonSchema({"type": "string", "enum": list(FeedbackLevel)})
     ] = Field(description="The level in force. At verdict, secret tests are left out.")
     failing_test: FailingTest | None = Field(description="The first, if the level shows it.")
+    hidden_until: SkipJsonSchema[str] = Field(exclude=True)
     exhibit: SkipJsonSchema[Exhibit | None] = Field(exclude=True)
     exhibited_test: SkipJsonSchema[Test | None] = Field(exclude=True)
     cpu_ms: SkipJsonSchema[int | None] = Field(exclude=True)
@@ -92,34 +89,29 @@ class _Findings(BaseModel):
 
 
 def shown_result(
-    viewer: User,
+    policy: Policy,
     submission: Submission,
     judging: Judging,
     problem: Problem | None = None,
     *,
     exhibits: bool = True,
 ) -> Result:
-    """Without the judging's problem, its report is not read: no messages, tests or groups."""
-    task = submission.task
-    sight = sight_of(viewer, task) if task else None
-    teaches = viewer.is_staff or (sight is not None and sight.teaches)
-    if not (teaches or viewer.id == submission.user_id or _is_teammate(viewer, submission)):
-        raise NotFoundError("There is no such submission, or it is not yours.")
+    """Of a submission from `history`. Without its problem, no messages, tests or groups."""
+    visibility = policy.result_visibility(submission)
+    teaches, level = visibility.is_teacher, visibility.feedback
     report_json = judging.report_json if problem else None
     findings = _Findings.model_validate_json(report_json or "{}")
-    reads_secrets = viewer.is_staff or (teaches and task is not None and task.shares_secrets)
-    verdict, is_concealed = judging.verdict, False
-    if task and sight and sight.conceals(task):
-        is_concealed = True
-        verdict, findings = _conceal(verdict, findings, sight, task, problem)
-    db = object_session(submission)
-    assert db
-    level = FeedbackLevel.FULL if reads_secrets else level_for(db, viewer, submission.problem_id)
+    verdict, reads_secrets = judging.verdict, visibility.reads_secrets
+    is_concealed = visibility.shown is not None
+    if visibility.shown:
+        verdict, findings = _conceal(
+            verdict, findings, visibility.shown(problem) if problem else None
+        )
     if level is FeedbackLevel.VERDICT and not teaches and problem:
         findings = _without_secret_tests(verdict, findings, problem)
     is_measured = not is_concealed and (teaches or level is not FeedbackLevel.VERDICT)
     has_secret_names = problem and findings.tests and not reads_secrets
-    aliases = _aliases(problem, is_marked=bool(task)) if problem and has_secret_names else {}
+    aliases = _aliases(problem, visibility.names_groups) if problem and has_secret_names else {}
 
     def message(of: _Findings | TestResult) -> str:
         return (of.message or of.public_message) if reads_secrets else of.public_message
@@ -129,7 +121,9 @@ def shown_result(
         name = max(named, key=len)
         summary = f"Test {aliases[name]}{summary.removeprefix(f'Test {name}')}"
 
-    exhibit, exhibited_test = _exhibit(db, judging, findings, level, problem if exhibits else None)
+    exhibit, exhibited_test = _exhibit(
+        policy.db, judging, findings, level, problem if exhibits else None
+    )
     if problem and exhibit and is_concealed and _tells_of_hidden(exhibit, findings, problem):
         exhibit = exhibited_test = None
     if exhibit:
@@ -155,6 +149,7 @@ def shown_result(
         ],
         groups=[ShownGroup(**group.model_dump()) for group in findings.groups],
         concealed=is_concealed,
+        hidden_until=visibility.hidden_until,
         feedback=level,
         failing_test=_failing_test(exhibit),
         exhibit=exhibit,
@@ -216,19 +211,16 @@ def _failing_test(exhibit: Exhibit | None) -> FailingTest | None:
 def _conceal(
     verdict: Verdict | None,
     findings: _Findings,
-    sight: Sight,
-    task: AssignmentProblem,
-    problem: Problem | None,
+    names: ShownNames | None,
 ) -> tuple[Verdict | None, _Findings]:
     """Builds the result anew from what is shown, so that a new field stays hidden by default."""
     if verdict in (Verdict.CE, Verdict.JE):
         return verdict, _Findings(public_message=findings.public_message)
-    if problem is None:
+    if names is None:
         return None, _Findings()
-    reveals = reveals_in(task, problem)
     shown = _Findings(
-        tests=[test for test in findings.tests if reveals.tests.get(test.name) in sight.shown],
-        groups=[each for each in findings.groups if reveals.groups.get(each.name) in sight.shown],
+        tests=[test for test in findings.tests if test.name in names.tests],
+        groups=[each for each in findings.groups if each.name in names.groups],
     )
     failed = next((test for test in shown.tests if test.verdict is not Verdict.AC), None)
     if verdict is None or failed is None:
@@ -237,11 +229,7 @@ def _conceal(
     return failed.verdict, shown
 
 
-def _is_teammate(viewer: User, submission: Submission) -> bool:
-    return any(member.participant_id == submission.participant_id for member in viewer.memberships)
-
-
-def _aliases(problem: Problem, *, is_marked: bool) -> dict[str, str]:
+def _aliases(problem: Problem, is_marked: bool) -> dict[str, str]:
     """What solvers call each secret test, since its own name may give its case away."""
     aliases, counts = {}, Counter[str]()
     marked = {t: g.name for g in marked_groups(problem) for t in g.tests} if is_marked else {}

@@ -1,18 +1,17 @@
 from datetime import datetime
 from decimal import Decimal
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 from functools import lru_cache
 
 from pydantic import TypeAdapter
 from sqlalchemy import Dialect, ForeignKey, Index, Text, TypeDecorator, UniqueConstraint, and_
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, mapped_column
 
 from checkers.outcome import Verdict
+from web.catalog.groups import GroupScores
 from web.core.columns import Base, utc_now
 from web.core.standings.model import Subtasks
-from web.courses.grading.rules import GroupScores
-from web.courses.tables import AssignmentProblem
-from web.jobs.queue import LeasedJob
+from web.jobs.queue import LeasedJob, Priority
 
 _SUBTASKS: TypeAdapter[Subtasks] = TypeAdapter(Subtasks)
 _GROUP_SCORES: TypeAdapter[GroupScores] = TypeAdapter(GroupScores)
@@ -41,14 +40,6 @@ class StoredGroupScores(TypeDecorator[GroupScores]):
         return None if value is None else _read_group_scores(value)
 
 
-class Priority(IntEnum):
-    """The least is judged first."""
-
-    CONTEST = 10
-    ORDINARY = 20
-    REJUDGE = 30
-
-
 class Submission(Base):
     __tablename__ = "submissions"
     __table_args__ = (
@@ -73,7 +64,6 @@ class Submission(Base):
     participant_id: Mapped[int | None] = mapped_column(ForeignKey("participants.id"))
     is_ignored: Mapped[bool] = mapped_column(default=False)
     task_id: Mapped[int | None] = mapped_column(ForeignKey("tasks.id"))  # In an assignment.
-    task: Mapped[AssignmentProblem | None] = relationship(viewonly=True, lazy="selectin")
 
 
 class KeyedRequest(Base):
@@ -144,3 +134,14 @@ class Judging(LeasedJob):
 IS_CURRENT = and_(
     Judging.submission_id == Submission.id, Judging.number == Submission.current_judging
 )
+
+
+class StoredTestDetail(Base):
+    """Apart from its judging's report, which is read far more often."""
+
+    __tablename__ = "exhibits"
+
+    judging_id: Mapped[int] = mapped_column(
+        ForeignKey("judgings.id", ondelete="CASCADE"), primary_key=True
+    )
+    exhibit_json: Mapped[str]  # A `judge.exhibit.Exhibit`.

@@ -7,8 +7,8 @@ served, or the round after its author's last, if that is later. So nobody waits 
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
-from web.jobs.queue import State
-from web.submissions.tables import Judging, Priority, Submission
+from web.jobs.queue import Priority, State
+from web.submissions.tables import Judging, Submission
 
 RECENT_SUBMISSIONS = 32  # The very last may be judged already, or wait at another urgency.
 

@@ -1,31 +1,17 @@
-"""The server's side of `judge.protocol`."""
-
 import hmac
 import re
+from typing import Any
 
 from flask import Blueprint, Response, request, send_file
 
-from judge.protocol import (
-    PREFIX,
-    Attempt,
-    ChoreClaim,
-    Claim,
-    FinalChoreReport,
-    FinalReport,
-    FinalTrialReport,
-    Heartbeat,
-    TrialClaim,
-    WorkerStatus,
-)
+from judge.protocol import PREFIX, Attempt, Heartbeat, WorkerStatus
 from problems.reading.listing import MAX_TOTAL_BYTES
 from problems.store import CHUNK_BYTES, DamagedFileError
-from web.authoring import queue
 from web.core.errors import NotFoundError, NotLoggedInError, UserError
 from web.http.bodies import answer, read_body
-from web.http.context import bearer_token, db, site
+from web.http.context import bearer_token, db, services, site
+from web.jobs.queue import JobQueue
 from web.jobs.workers import record_status
-from web.runs import queue as trials
-from web.submissions import queue as leases
 
 MAX_REPORT_BYTES = 64 << 20
 
@@ -45,35 +31,11 @@ def status() -> Response:
     return Response(status=204)
 
 
-@blueprint.post("/claims")
-def claim() -> Response:
-    job = leases.claim(db(), site(), read_body(Claim))
-    return answer(job) if job else Response(status=204)
-
-
 @blueprint.get("/files/<digest>")
 def file(digest: str) -> Response:
     if not re.fullmatch("[0-9a-f]{64}", digest) or digest not in site().store:
         raise NotFoundError("There is no such file.")
     return send_file(site().store.path(digest), "application/octet-stream", conditional=False)
-
-
-@blueprint.post("/judgings/<int:judging_id>/heartbeat")
-def heartbeat(judging_id: int) -> Response:
-    leases.renew(db(), judging_id, read_body(Heartbeat))
-    return Response(status=204)
-
-
-@blueprint.post("/judgings/<int:judging_id>/report")
-def report(judging_id: int) -> Response:
-    leases.finish(db(), site(), judging_id, read_body(FinalReport))
-    return Response(status=204)
-
-
-@blueprint.post("/judgings/<int:judging_id>/release")
-def release(judging_id: int) -> Response:
-    leases.release(db(), site(), judging_id, read_body(Attempt).attempt)
-    return Response(status=204)
 
 
 @blueprint.put("/files/<digest>")
@@ -86,49 +48,28 @@ def upload(digest: str) -> Response:
     return Response(status=204)
 
 
-@blueprint.post("/trials/claims")
-def claim_trial() -> Response:
-    job = trials.claim(db(), site(), read_body(TrialClaim))
+@blueprint.post("/claims", defaults={"kind": "judgings"})
+@blueprint.post("/<kind>/claims")
+def claim(kind: str) -> Response:
+    queue = _queue(kind)
+    job = queue.claim(db(), site(), read_body(queue.claim_model))
     return answer(job) if job else Response(status=204)
 
 
-@blueprint.post("/trials/<int:trial_id>/heartbeat")
-def trial_heartbeat(trial_id: int) -> Response:
-    trials.renew(db(), trial_id, read_body(Heartbeat))
+@blueprint.post("/<kind>/<int:job_id>/<any(heartbeat, report, release):step>")
+def update_job(kind: str, job_id: int, step: str) -> Response:
+    queue = _queue(kind)
+    if step == "heartbeat":
+        queue.heartbeat(db(), job_id, read_body(Heartbeat))
+    elif step == "report":
+        queue.report(db(), site(), job_id, read_body(queue.report_model))
+    else:
+        queue.release(db(), job_id, read_body(Attempt).attempt)
     return Response(status=204)
 
 
-@blueprint.post("/trials/<int:trial_id>/report")
-def trial_report(trial_id: int) -> Response:
-    trials.finish(db(), trial_id, read_body(FinalTrialReport))
-    return Response(status=204)
-
-
-@blueprint.post("/trials/<int:trial_id>/release")
-def release_trial(trial_id: int) -> Response:
-    trials.release(db(), trial_id, read_body(Attempt).attempt)
-    return Response(status=204)
-
-
-@blueprint.post("/chores/claims")
-def claim_chore() -> Response:
-    job = queue.claim(db(), site(), read_body(ChoreClaim))
-    return answer(job) if job else Response(status=204)
-
-
-@blueprint.post("/chores/<int:chore_id>/heartbeat")
-def chore_heartbeat(chore_id: int) -> Response:
-    queue.renew(db(), chore_id, read_body(Heartbeat))
-    return Response(status=204)
-
-
-@blueprint.post("/chores/<int:chore_id>/report")
-def chore_report(chore_id: int) -> Response:
-    queue.finish(db(), site(), chore_id, read_body(FinalChoreReport))
-    return Response(status=204)
-
-
-@blueprint.post("/chores/<int:chore_id>/release")
-def release_chore(chore_id: int) -> Response:
-    queue.release(db(), chore_id, read_body(Attempt).attempt)
-    return Response(status=204)
+def _queue(kind: str) -> JobQueue[Any, Any]:
+    for queue in services().queues:
+        if queue.name == kind:
+            return queue
+    raise NotFoundError("There is no such kind of job.")

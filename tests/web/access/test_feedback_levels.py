@@ -10,14 +10,14 @@ from tests.web.contests.hosting import Hosted
 from tests.web.harness import on_both_databases, words
 from tests.web.runs.conftest import SECRET
 from tests.web.runs.steps import rejected, start, tried
-from web.access.policy import Stake
+from web.access.activity import Admission, Purpose
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
 from web.contests.tables import Contest, Practice
 from web.core.columns import utc_now
 from web.courses.grading.rules import Counting, Credit, Reveal, strictest
 from web.courses.tables import Assignment, AssignmentProblem, Course, Enrolment, Extension
-from web.submissions.intake import Venue, submit
+from web.submissions.intake import submit
 
 pytestmark = pytest.mark.usefixtures("doubling")
 DAY = timedelta(days=1)
@@ -84,10 +84,10 @@ def set_assignment(web, student, reveals=None, **changes):
 
 def hand_in(web, work, student, task, source):
     with web.db() as db:
-        record, venue = db.get(ProblemRecord, task.problem_id), Venue(Stake.COUNTS, task_id=task.id)
-        number = submit(
-            db, web.site, student.user, record, language="c", source=source.encode(), venue=venue
-        )
+        record = db.get(ProblemRecord, task.problem_id)
+        admission = Admission(Purpose.OFFICIAL, {"task_id": task.id}, runs_all_tests=True)
+        policy = web.policy(db, student)
+        number = submit(policy, web.site, record, admission, language="c", source=source.encode())
     work()
     return number
 

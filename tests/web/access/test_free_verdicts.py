@@ -3,8 +3,9 @@
 import pytest
 
 from tests.web.contests.hosting import Hosted
-from tests.web.courses.teaching import DAY, done
+from tests.web.courses.teaching import DAY, HARD, Taught, done
 from tests.web.harness import words
+from web.catalog.feedback import FeedbackLevel
 from web.contests.tables import Practice
 
 
@@ -72,3 +73,27 @@ def test_a_running_contest_closes_practice_to_those_who_have_not_joined(
     cup.join(ada).submit(ada, problem="lab")
     cup.wait(300)
     assert practice_refusal(ada) == ""
+
+
+@pytest.mark.parametrize(
+    "times", [{"opens": DAY / 2}, {"due": -2 * DAY, "closes": -DAY}], ids=["unopened", "closed"]
+)
+def test_a_contest_is_no_way_to_the_tests_that_an_assignment_hides(web, staff, course, zoe, times):
+    Hosted(web, staff, "past", minute=400, problems=["lab"])
+    there = {"problem": "lab", "contest": "past", "source": f"# {HARD}\npass\n"}
+    earlier = zoe.submit(**there)
+    course.judge()
+    assert len(zoe.result(earlier)["tests"]) > 1
+
+    taught = Taught(web, staff, staff, slug="cs2")
+    taught.assign(**{"lab.reveal.secret/hard": "never"}).set_times(**times)
+    assert "keeps some results on this problem hidden" in zoe.try_submit(**there).json["error"]
+    done(zoe.post("/contests/past/virtual"))
+    assert zoe.try_submit(**there).status_code == 403
+
+    Hosted(web, staff, problems=["lab"], feedback=FeedbackLevel.FULL).join(zoe)
+    counted = zoe.submit(**there | {"contest": "cup"})
+    course.judge()
+    for result in map(zoe.result, (earlier, counted)):
+        assert (result["verdict"], result["feedback"], result["message"]) == ("WA", "verdict", "")
+        assert [test["name"] for test in result["tests"]] == ["sample/1"]

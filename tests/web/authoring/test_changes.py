@@ -9,6 +9,7 @@ from judge.queue import CHORES
 from problems.groups import map_tests
 from tests.web.forms import fields, save, send, zipped
 from tests.web.harness import Worker, at_once, on_both_databases, words
+from web.app import JOB_QUEUES
 from web.authoring.tables import Change, ProblemJob
 from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.core.columns import utc_now
@@ -151,10 +152,12 @@ def test_a_lost_chore_is_queued_again_and_at_last_refused(web, staff):
     assert tell(web.worker, claim(web.worker), "release") == 204
     for _ in range(3):
         with web.db() as db:
-            assert sweep.wake_ups_needed(db, utc_now() + timedelta(seconds=3)) == {CHORES: 1}
+            assert sweep.wake_ups_needed(db, JOB_QUEUES, utc_now() + timedelta(seconds=3)) == {
+                CHORES: 1
+            }
             job = claim(web.worker)
             web.change(update(ProblemJob).values(lease_ends_at=utc_now() - timedelta(seconds=1)))
-            sweep.expire_leases(db, utc_now())
+            web.expire_leases(utc_now())
         assert prepare(web, job) == 409
     assert "interrupted 3 times" in words(staff.get(path))
 

@@ -5,13 +5,8 @@ from hypothesis import strategies as st
 
 from problems import model
 from tests.web.courses.teaching import report_on
-from web.catalog.groups import (
-    can_be_marked,
-    group_scores,
-    marked_groups,
-    reveals,
-    running_all_tests,
-)
+from web.catalog.groups import can_be_marked, group_scores, marked_groups, running_all_tests
+from web.courses.assignments.hidden_tests import reveals
 from web.courses.grading.rules import Reveal
 
 NAMES = ["a", "b", "c"]

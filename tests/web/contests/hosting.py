@@ -84,6 +84,6 @@ class Hosted:
 
     def standings(self):
         """The true ones, as (rank, name, solved, penalty)."""
-        with self.web.site.contests.open(self.slug) as live:
+        with self.web.services.contests.open(self.slug) as live:
             rows = ranked(live.scoreboard(View()).board.rows.values())
         return [(rank, row.entrant.name, row.solved, row.penalty_minutes) for rank, row in rows]

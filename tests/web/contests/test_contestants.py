@@ -3,7 +3,8 @@ import pytest
 from problems.model import Statement
 from tests.web.harness import SOURCE, at_once, on_both_databases, words
 from web.contests.tables import Participant, Practice, Registration, TeamMember
-from web.submissions.tables import Judging, Priority, Submission
+from web.jobs.queue import Priority
+from web.submissions.tables import Judging, Submission
 
 
 @pytest.mark.parametrize("published", [True, False])

@@ -7,15 +7,13 @@ from sqlalchemy import update
 from tests.web.harness import SOURCE, Worker, at_once, on_both_databases, outcome
 from web.core.columns import utc_now
 from web.jobs.queue import LEASE
-from web.jobs.sweep import expire_leases
 from web.submissions.tables import Judging
 
 pytestmark = on_both_databases
 
 
 def let_leases_expire(web):
-    with web.db() as db:
-        expire_leases(db, utc_now() + LEASE + timedelta(seconds=1))
+    web.expire_leases(utc_now() + LEASE + timedelta(seconds=1))
 
 
 def test_a_submission_goes_from_queued_through_running_to_done(web, ada):
@@ -72,8 +70,7 @@ def test_a_heartbeat_keeps_the_lease(web, ada):
     job = web.worker.claim()
     web.change(update(Judging).values(lease_ends_at=utc_now() - timedelta(seconds=1)))
     assert web.worker.send(job, "heartbeat") == 204
-    with web.db() as db:
-        expire_leases(db, utc_now())
+    web.expire_leases(utc_now())
     assert ada.result(number)["state"] == "running"
 
 

@@ -9,7 +9,7 @@ from judge.queue import create_celery, queue_name
 from tests.servers import free_port, wait_until
 from tests.web.harness import Harness, Worker, on_both_databases
 from web.accounts.tables import Token
-from web.app import create_app
+from web.app import JOB_QUEUES, create_app
 from web.core.columns import utc_now
 from web.core.rate_limits import RateWindow
 from web.core.settings import Settings
@@ -19,7 +19,7 @@ from web.submissions.tables import Judging
 
 def wake_ups(web, after_s=3):
     with web.db() as db:
-        return sweep.wake_ups_needed(db, utc_now() + timedelta(seconds=after_s))
+        return sweep.wake_ups_needed(db, JOB_QUEUES, utc_now() + timedelta(seconds=after_s))
 
 
 def messages_waiting(settings, language):
@@ -32,7 +32,7 @@ def sweeping(settings, monkeypatch):
     monkeypatch.setattr(sweep, "SWEEP_INTERVAL_S", 0.02)
     monkeypatch.setattr(sweep, "TWO_HEARTBEATS_S", 0)
     stop = threading.Event()
-    thread = threading.Thread(target=sweep.run_sweeper, args=(settings, stop))
+    thread = threading.Thread(target=sweep.run_sweeper, args=(settings, JOB_QUEUES, stop))
     thread.start()
     try:
         yield
@@ -97,6 +97,6 @@ def test_tidying_drops_only_what_has_ended(web, ada):
     web.change(update(Token).where(Token.expires_at.is_not(None)).values(expires_at=past))
     web.change(update(RateWindow).where(RateWindow.name.like("sub%")).values(ends_at=past))
     with web.db() as db:
-        sweep.tidy(db)
+        sweep.tidy(db, JOB_QUEUES)
     assert [token.kind for token in web.rows(Token)] == ["api"]
     assert [window.name for window in web.rows(RateWindow)] == [f"new API tokens:{ada.user.id}"]

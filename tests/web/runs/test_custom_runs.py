@@ -11,6 +11,7 @@ from tests.jury_packages import CRASH, DOUBLE, DOUBLE_IF_SMALL, solution
 from tests.web.harness import on_both_databases, words
 from tests.web.runs.conftest import SECRET
 from tests.web.runs.steps import address, rejected, start, tried
+from web.app import JOB_QUEUES
 from web.core.columns import utc_now
 from web.jobs import sweep
 from web.runs.custom_runs import MAX_TEXT_BYTES, RUNS, SEARCHES
@@ -193,11 +194,11 @@ def test_tries_and_searches_are_rate_limited(web, ada):
 def test_the_sweep_wakes_requeues_and_forgets(web, ada):
     poll, later = address(start(ada, "samples")), utc_now() + timedelta(seconds=20)
     with web.db() as db:
-        assert sweep.wake_ups_needed(db, later) == {TRIALS: 1}
+        assert sweep.wake_ups_needed(db, JOB_QUEUES, later) == {TRIALS: 1}
         for _ in range(3):
             assert claim(web)
-            sweep.expire_leases(db, later)
+            web.expire_leases(later)
         assert "tell the staff" in words(ada.get(poll))
         web.change(update(CustomRun).values(queued_at=utc_now() - timedelta(hours=2)))
-        sweep.tidy(db)
+        sweep.tidy(db, JOB_QUEUES)
     assert web.rows(CustomRun) == []

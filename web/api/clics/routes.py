@@ -19,12 +19,12 @@ from web.contests.tables import Contest
 from web.core.errors import NotFoundError, UserError
 from web.core.standings.model import Row
 from web.core.standings.scoring import ranked
-from web.http.context import db, site
+from web.http.context import API_PREFIX, db, services
 
 VERSION = "2023-06"
 FEED_TYPE = "application/x-ndjson"
 
-blueprint = Blueprint("clics_api", __name__)
+blueprint = Blueprint("clics_api", __name__, url_prefix=API_PREFIX)
 
 
 @blueprint.after_request
@@ -47,7 +47,7 @@ def read_scoreboard(slug: str) -> Response:
     Poll with If-None-Match.
     """
     is_privy, group = sees_all(reader()), request.args.get("group_id")
-    with site().contests.open(slug) as live:
+    with services().contests.open(slug) as live:
         scoreboard = live.scoreboard(live.view(sees_all=is_privy))
         has_problems = is_privy or live.contest.has_started
         body, tag = scoreboard.kept(
@@ -111,7 +111,7 @@ def read_event_feed(slug: str) -> Response:
     One event on each line, as application/x-ndjson. ?stream=false ends it at the present, and
     ?since_token=TOKEN resumes it.
     """
-    user, publisher = reader(), site().publisher
+    user, publisher = reader(), services().publisher
     is_streamed = flag("stream", default=True)
     publication = publisher.publication(slug, sees_all(user))
     with publication.open() as log:
@@ -137,7 +137,7 @@ def list_objects(slug: str, collection: str) -> Response:
     """
     is_privy = sees_all(reader())
     _check_collection(collection)
-    with site().publisher.publication(slug, is_privy).open() as log:
+    with services().publisher.publication(slug, is_privy).open() as log:
         texts = log.texts(collection)
     for name in objects.PROPERTIES[collection].split():
         if name.endswith("_id") and name in request.args:
@@ -153,7 +153,7 @@ def read_object(slug: str, collection: str, object_id: str) -> Response:
     """Read one of a contest's CLICS objects."""
     is_privy = sees_all(reader())
     _check_collection(collection)
-    with site().publisher.publication(slug, is_privy).open() as log:
+    with services().publisher.publication(slug, is_privy).open() as log:
         text = log.text(collection, object_id)
     if text is None:
         raise NotFoundError(f"The contest's {collection} have no such id: {object_id[:64]}.")
@@ -187,7 +187,7 @@ def _scoreboard(
 
 def _contest(slug: str) -> Contest:
     reader()
-    with site().contests.open(slug) as live:
+    with services().contests.open(slug) as live:
         return live.contest
 
 

@@ -9,6 +9,8 @@ from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from web.access.policy import Policy
+from web.accounts.audit import audit
 from web.accounts.passwords import made_up_password
 from web.accounts.tables import Role, Token, User
 from web.accounts.users import WRONG_PASSWORDS, username_key
@@ -20,7 +22,6 @@ from web.contests.tables import Contest, Participant, TeamMember
 from web.core.errors import ConflictError
 from web.core.names import name_key, plain_words
 from web.core.spreadsheets.columns import RowFaultsError
-from web.stats.audit_log import audit
 
 MAX_MADE_USERNAME_LENGTH = 28
 
@@ -79,7 +80,6 @@ def enrol(db: Session, user: User, contest: Contest, listed: Sequence[ListedPers
     try:
         db.flush()
     except IntegrityError:
-        db.rollback()
         raise ConflictError("One of the usernames has just been taken. Send it again.") from None
     db.add_all(
         TeamMember(
@@ -95,7 +95,6 @@ def enrol(db: Session, user: User, contest: Contest, listed: Sequence[ListedPers
     deed = f"Entered {len(listed):,} from a list, {sum(are_new):,} of them with new accounts."
     audit(db, user, deed, contest.id)
     note_everything(db, contest)
-    db.commit()
     return [
         Slip(one.name, one.team, one.group, account.username, password if is_new else None)
         for one, account, (password, _), is_new in zip(
@@ -104,20 +103,26 @@ def enrol(db: Session, user: User, contest: Contest, listed: Sequence[ListedPers
     ]
 
 
-def reissue(db: Session, user: User, contest: Contest, who: Participant | None) -> list[Slip]:
+def reissue(policy: Policy, contest: Contest, who: Participant | None) -> list[Slip]:
     """New passwords for the accounts that this contest's lists made: of one row, or of all."""
+    db, user = policy.db, policy.user
     made_here = (
         TeamMember.contest_id == contest.id,
         TeamMember.is_from_list,
         User.role == Role.USER,
     )
     query = select(User, Participant, TeamMember.name).join_from(TeamMember, User)
-    query = query.join(Participant, Participant.id == TeamMember.participant_id).where(*made_here)
+    query = query.join(Participant, Participant.id == TeamMember.participant_id).where(
+        *made_here, policy.resettable_accounts()
+    )
     if who:
         query = query.where(Participant.id == who.id)
     found = db.execute(query.order_by(Participant.name_key, User.username_key)).all()
     if not found:
-        raise ConflictError("Only accounts that a list made for this contest get slips.")
+        raise ConflictError(
+            "Only accounts that a list made for this contest get slips. "
+            "If one has since been given more rights, ask an admin."
+        )
     slips = []
     for account, row, name in found:
         password, account.password_hash = made_up_password()
@@ -126,7 +131,6 @@ def reissue(db: Session, user: User, contest: Contest, who: Participant | None) 
     db.execute(delete(Token).where(Token.user_id.in_(query.with_only_columns(User.id))))
     WRONG_PASSWORDS.forgive(db, *(account.username_key for account, *_ in found))
     audit(db, user, f"Made new passwords for {f'“{who.name}”' if who else 'all'}.", contest.id)
-    db.commit()
     return slips
 
 

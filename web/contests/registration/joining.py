@@ -36,7 +36,6 @@ def join(
     lock(db, contest)
     participation = participation_in(db, contest, user)
     if participation.official:
-        db.commit()
         return participation.official
     if contest.is_over:
         raise ConflictError("The contest is over. You can still take it virtually.")
@@ -109,7 +108,6 @@ def _add_member(db: Session, user: User, participant: Participant) -> Participan
         )
     )
     note_participant(db, participant.contest_id, participant.id)
-    db.commit()
     return participant
 
 
@@ -143,6 +141,5 @@ def _team_with_room(db: Session, contest: Contest, user: User, team_code: str) -
 
 
 def _wrong_code(db: Session, user: User, cause: str, field: str) -> ForbiddenError:
-    WRONG_CODES.spend(db, user.id)
-    db.commit()
+    WRONG_CODES.spend_now(db, user.id)
     return ForbiddenError(cause, field=field)

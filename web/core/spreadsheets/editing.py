@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 from web.core.spreadsheets.reading import is_workbook, read_csv
+from web.core.spreadsheets.workbook import edit_workbook
 from web.core.spreadsheets.writing import csv_bytes
 
 Edits = dict[tuple[int, int], str | Decimal]  # By row number, from 1, and column index, from 0.
@@ -15,8 +16,6 @@ _DECIMAL_POINT = re.compile(r"-?[0-9]+\.[0-9]{1,2}")
 def edit_sheet(content: bytes, edits: Edits, without_column: int | None = None) -> bytes:
     """`read_sheet` must have accepted it. A workbook loses no column, as formulas would break."""
     if is_workbook(content):
-        from web.core.spreadsheets.workbook import edit_workbook  # Slow to import.
-
         return edit_workbook(content, edits)
     rows, delimiter = read_csv(content.decode("utf-8-sig"))
     cells = [cell.strip() for row in rows for cell in row]

@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from web.core.errors import UserError
 from web.core.spreadsheets.limits import MAX_ROWS, MAX_SHEET_BYTES, check_extent
+from web.core.spreadsheets.workbook import NotWorkbookError, read_workbook
 
 _DELIMITERS = "\t;,"  # On a tie the first wins: names hold commas more often than tabs.
 _SAVE_AS = "In your spreadsheet program, save it as “CSV UTF-8” or as an Excel workbook (.xlsx)."
@@ -30,11 +31,6 @@ def read_sheet(content: bytes, file_name: str = "") -> list[list[str]]:
         if content.startswith(signature):
             raise UserError(f"{name} is {kind}. {_SAVE_AS}")
     if is_workbook(content):
-        from web.core.spreadsheets.workbook import (  # Slow to import.
-            NotWorkbookError,
-            read_workbook,
-        )
-
         try:
             rows = read_workbook(content)
         except NotWorkbookError as error:

@@ -7,11 +7,10 @@ from sqlalchemy import Select, func, or_, select
 from sqlalchemy.orm import Session
 
 from problems.package import Package
+from web.access.policy import Policy
 from web.authoring import changes
 from web.authoring.tables import Change, Outcome
-from web.catalog.problems import visible_to
 from web.catalog.tables import ProblemRecord
-from web.contests.tables import ContestProblem
 from web.core.errors import ConflictError, NotFoundError
 from web.core.rate_limits import RateLimit
 from web.core.site import Site
@@ -30,7 +29,7 @@ class AvailableProblem(NamedTuple):
 
 
 def list_available(
-    db: Session, member: CourseMember, detail: AssignmentDetail | None = None
+    policy: Policy, member: CourseMember, detail: AssignmentDetail | None = None
 ) -> dict[str, AvailableProblem]:
     """By slug, with the course's own first. Staff may also give it any draft.
 
@@ -43,13 +42,13 @@ def list_available(
         .where(Assignment.course_id == member.course.id)
     )
     is_shared = ProblemRecord.id.in_(set_here.where(AssignmentProblem.shares_secrets))
-    is_lent = or_(visible_to(member.user), ProblemRecord.id.in_(set_here))
+    is_lent = or_(policy.visible_problems(), ProblemRecord.id.in_(set_here))
     if member.is_confined:
         kept = [assigned.record.id for assigned in detail.problems] if detail else []
         is_lent = or_(
             ProblemRecord.id.in_(kept), ~ProblemRecord.published & ProblemRecord.id.in_(set_here)
         )
-    rows = db.execute(
+    rows = policy.db.execute(
         select(ProblemRecord, is_own, is_shared)
         .where(or_(is_lent, is_own))
         .order_by(is_own.desc(), ProblemRecord.title, ProblemRecord.id)
@@ -74,10 +73,15 @@ def latest_uploads(db: Session, course: Course) -> Sequence[Change]:
 
 
 def upload(
-    db: Session, site: Site, member: CourseMember, package: Package, file_name: str, replaced: str
+    policy: Policy,
+    site: Site,
+    member: CourseMember,
+    package: Package,
+    file_name: str,
+    replaced: str,
 ) -> Change:
     """`replaced` is the slug of the course's problem that this corrects, or empty for a new one."""
-    course = member.course
+    db, course = policy.db, member.course
     slug = replaced or f"{course.slug}-{package.problem.slug}"[:MAX_SLUG_LENGTH]
     record = db.scalar(select(ProblemRecord).where(ProblemRecord.slug == slug))
     is_own = slug in db.scalars(_own_slugs(course)).all()
@@ -87,20 +91,18 @@ def upload(
         advice = "choose it under “Replaces”, or " if is_own else ""
         cause = f"There is a problem {slug} already: {advice}rename the zip."
         raise ConflictError(cause, field="package")
-    if record and not member.user.is_staff and _is_used_elsewhere(db, course, record):
+    if record and not policy.is_staff and policy.count_uses(record) > _uses_in(db, course, record):
         cause = "Staff have put this problem to use outside the course, so only they can change it."
         raise ConflictError(cause, field="replaces")
     change = changes.propose(
-        db,
+        policy,
         site,
-        member.user,
         package.problem.model_copy(update={"slug": slug}),
         replaces=record.version if record else None,
         origin=f"Imported from {file_name} for the course {course.slug}",
         warnings=[str(warning) for warning in package.warnings],
     )
     db.add(CourseChange(change_id=change.id, course_id=course.id))
-    db.commit()
     return change
 
 
@@ -113,8 +115,8 @@ def _own_slugs(course: Course) -> Select[str]:
     )
 
 
-def _is_used_elsewhere(db: Session, course: Course, record: ProblemRecord) -> bool:
-    in_contest = select(ContestProblem).where(ContestProblem.problem_id == record.id).exists()
-    set_there = select(AssignmentProblem).join(Assignment).where(Assignment.course_id != course.id)
-    in_course = set_there.where(AssignmentProblem.problem_id == record.id).exists()
-    return record.published or bool(db.scalar(select(or_(in_contest, in_course))))
+def _uses_in(db: Session, course: Course, record: ProblemRecord) -> int:
+    here = (
+        select(func.count()).join_from(AssignmentProblem, Assignment).filter_by(course_id=course.id)
+    )
+    return db.scalars(here.where(AssignmentProblem.problem_id == record.id)).one()

@@ -56,7 +56,6 @@ def save_assignment(
         db.add(task)
     _remove(db, member, list(problems.values()), "Give it 0 points instead.")
     log(db, member, f"{'Changed' if old else 'Added'} the assignment “{assignment.title}”.")
-    db.commit()
     return assignment
 
 
@@ -70,7 +69,6 @@ def delete_assignment(db: Session, member: CourseMember, detail: AssignmentDetai
     db.execute(regrades.values(assignment_id=None))
     db.execute(delete(Assignment).where(Assignment.id == detail.id))
     log(db, member, f"Deleted the assignment “{detail.assignment.title}”.")
-    db.commit()
 
 
 def set_released(
@@ -82,7 +80,6 @@ def set_released(
         member,
         f"{'Released' if is_released else 'Withheld'} the marks of “{assignment.title}”.",
     )
-    db.commit()
 
 
 def _faults(

@@ -61,7 +61,7 @@ class AssignmentConfig:
 class FormFaultsError(UserError):
     def __init__(self, faults: Mapping[str, str]) -> None:
         super().__init__("Nothing was saved. Mend what is marked below.")
-        self.faults = faults
+        self.by_field = dict(faults)
 
 
 def rows_for(

@@ -1,37 +1,49 @@
-"""What one viewer is allowed of the results in one task. `submissions.results` applies it."""
+"""Which of a problem's results an assignment shows to a student."""
 
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
-from problems.model import Problem
-from web.accounts.tables import User
-from web.catalog.groups import Reveals, reveals
-from web.core.columns import utc_now
-from web.courses.grading.rules import Reveal
-from web.courses.tables import AssignmentProblem
+from problems.model import Group, Problem
+from web.access.activity import ShownNames
+from web.catalog.groups import marked_groups, running_all_tests
+from web.courses.grading.rules import Reveal, strictest
 
 
-class Sight(NamedTuple):
-    shown: frozenset[Reveal]  # The settings under which a result shows now.
-    teaches: bool = False
+class Reveals(NamedTuple):
+    """By name."""
 
-    def conceals(self, task: AssignmentProblem) -> bool:
-        return task.reveal not in self.shown
-
-
-def sight_of(viewer: User, task: AssignmentProblem) -> Sight:
-    assignment = task.assignment
-    own = next((e for e in viewer.enrolments if e.course_id == assignment.course_id), None)
-    if viewer.is_staff or (own and own.teaches):
-        return Sight(frozenset(Reveal), teaches=True)
-    due_times = [assignment.due_at] + [
-        extension.extended_to
-        for extension in (own.extensions if own else ())
-        if extension.assignment_id == assignment.id and extension.extended_to
-    ]
-    if own and utc_now() > max(due_times):
-        return Sight(frozenset((Reveal.ALWAYS, Reveal.AFTER_DUE)))
-    return Sight(frozenset((Reveal.ALWAYS,)))
+    tests: dict[str, Reveal]
+    groups: dict[str, Reveal]
 
 
-def reveals_in(task: AssignmentProblem, problem: Problem) -> Reveals:
-    return reveals(problem, lambda name: Reveal(task.reveals.get(name, task.reveal)), task.reveal)
+def shown_names(
+    by_group: Mapping[str, str], otherwise: Reveal, open_now: Collection[Reveal], problem: Problem
+) -> ShownNames:
+    found = reveals(problem, lambda name: Reveal(by_group.get(name, otherwise)), otherwise)
+    return ShownNames(*({name for name in each if each[name] in open_now} for each in found))
+
+
+def reveals(problem: Problem, chosen: Callable[[str], Reveal], otherwise: Reveal) -> Reveals:
+    """A result waits for all that decides whether it is run, as being skipped would tell of that.
+
+    `chosen` gives a marked group's setting. `otherwise` is for secret tests in none of them.
+    """
+    own = {test: chosen(group.name) for group in marked_groups(problem) for test in group.tests}
+    found = Reveals({}, {})
+
+    def visit(group: Group, gate: Reveal) -> Reveal:
+        gate = whole = strictest(gate, *(found.groups.get(n, otherwise) for n in group.requires))
+        for member in group.members:
+            if isinstance(member, Group):
+                reveal = visit(member, gate)
+            else:
+                setting = Reveal.ALWAYS if member.is_sample else own.get(member.name, otherwise)
+                reveal = found.tests[member.name] = strictest(gate, setting)
+            whole = strictest(whole, reveal)
+            if group.stop_on_reject:
+                gate = whole
+        found.groups[group.name] = whole
+        return whole
+
+    visit(running_all_tests(problem).root, Reveal.ALWAYS)
+    return found

@@ -8,7 +8,7 @@ from sqlalchemy import func, or_, select, update
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
-from web.access.policy import Stake
+from web.access.activity import Admission, Purpose
 from web.accounts.tables import User
 from web.catalog.tables import ProblemRecord
 from web.core.columns import utc_now
@@ -24,7 +24,6 @@ from web.courses.tables import (
     Enrolment,
     Extension,
 )
-from web.submissions.intake import Venue
 from web.submissions.tables import IS_CURRENT, Judging, Submission
 
 
@@ -79,10 +78,10 @@ def limits_of(
     )
 
 
-def venue_for(db: Session, member: CourseMember, task: AssignmentProblem) -> Venue:
+def admission_to(db: Session, member: CourseMember, task: AssignmentProblem) -> Admission:
     """Teachers may try a problem at any time, and get no mark for it."""
 
-    def admit(received_at: datetime) -> None:
+    def check(received_at: datetime) -> None:
         if (student := member.student) is None:
             return
         # Submissions sent at the same time take turns, so each sees the attempts before it.
@@ -90,18 +89,17 @@ def venue_for(db: Session, member: CourseMember, task: AssignmentProblem) -> Ven
         db.connection().execute(turn)
         limits = limits_of(db, member.course, task.assignment, student)
         if cause := limits.obstacle(task, received_at):
-            db.rollback()
             raise ForbiddenError(cause)
 
-    stake = Stake.TEACHERS_TRY if member.teaches else Stake.COUNTS
-    return Venue(stake, task_id=task.id, admit=admit)
+    purpose = Purpose.TESTING if member.teaches else Purpose.OFFICIAL
+    return Admission(purpose, {"task_id": task.id}, runs_all_tests=True, check=check)
 
 
 def find_assigned(
     db: Session, user: User, assignment_id: int, problem: str
 ) -> tuple[CourseMember, AssignedProblem]:
     course = db.scalar(select(Course).join(Assignment).where(Assignment.id == assignment_id))
-    if not (member := course and member_of(course, user)):
+    if not (member := course and member_of(db, course, user)):
         raise NotFoundError("There is no such assignment, or it has not opened yet.")
     return member, find_assignment(db, member, assignment_id).assigned(problem)
 

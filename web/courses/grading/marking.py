@@ -12,17 +12,9 @@ from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from web.catalog.groups import GroupScores
 from web.courses.assignments.deadlines import Deadline, deadline_of
-from web.courses.grading.rules import (
-    ZERO,
-    Attempt,
-    Counting,
-    Credit,
-    GroupScores,
-    Rules,
-    TaskRules,
-    Work,
-)
+from web.courses.grading.rules import ZERO, Attempt, Counting, Credit, Rules, TaskRules, Work
 
 CACHED_WORTHS = 20_000
 _NO_WORK = Work()

@@ -56,7 +56,6 @@ def set_extension(
         add.on_conflict_do_update(index_elements=["enrolment_id", "assignment_id"], set_=values)
     )
     log(db, member, f"Changed the terms of “{assignment.title}” for {person.user.username}.")
-    db.commit()
 
 
 def adjust(
@@ -80,7 +79,6 @@ def adjust(
             raise ConflictError("This adjustment has been made already.", field="reason")
     db.add(adjustment)
     log(db, member, f"Adjusted the mark of {person.user.username} for “{assignment.title}”.")
-    db.commit()
 
 
 def withdraw_adjustment(
@@ -89,7 +87,6 @@ def withdraw_adjustment(
     chosen = (Adjustment.id == adjustment_id, Adjustment.assignment_id == assignment.id)
     db.execute(delete(Adjustment).where(*chosen, Adjustment.enrolment_id == person.enrolment.id))
     log(db, member, f"Withdrew an adjustment of {person.user.username} for “{assignment.title}”.")
-    db.commit()
 
 
 def list_adjustments(db: Session, assignment: Assignment, person: Person) -> list[SignedAdjustment]:
@@ -118,7 +115,6 @@ def set_discarded(
 ) -> None:
     submission.is_ignored = is_discarded
     log(db, member, f"{'Discarded' if is_discarded else 'Restored'} submission #{submission.id}.")
-    db.commit()
 
 
 def comment(
@@ -133,14 +129,12 @@ def comment(
     if count_comments(db, [submission.id]).get(submission.id, 0) >= MAX_COMMENTS:
         raise ConflictError(f"A submission takes {MAX_COMMENTS} comments at most.", field="text")
     db.add(made)
-    db.commit()
     return made
 
 
 def withdraw_comment(db: Session, submission: Submission, comment_id: int) -> None:
     chosen = (LineComment.id == comment_id, LineComment.submission_id == submission.id)
     db.execute(delete(LineComment).where(*chosen))
-    db.commit()
 
 
 def list_comments(db: Session, submission: Submission) -> list[SignedComment]:

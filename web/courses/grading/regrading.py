@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
 from problems.model import Problem
+from web.access.policy import Policy
 from web.catalog.groups import marked_groups
 from web.catalog.tables import ProblemRecord
 from web.core.errors import ConflictError, NotFoundError
@@ -77,10 +78,10 @@ def find_regrade(db: Session, detail: AssignmentDetail, rejudging_id: int) -> Re
 
 
 def start_regrade(
-    db: Session, site: Site, member: CourseMember, detail: AssignmentDetail, scope: str
+    policy: Policy, site: Site, member: CourseMember, detail: AssignmentDetail, scope: str
 ) -> Rejudging:
     """`scope` is a problem's slug for all its submissions, or empty for those that need it."""
-    if open_regrade(db, detail):
+    if open_regrade(policy.db, detail):
         raise ConflictError("Apply or cancel the regrade that is under way first.")
     if scope:
         assigned = detail.assigned(scope)
@@ -99,9 +100,8 @@ def start_regrade(
         chosen = Submission.id.in_(stale.correlate(None))
         description = "Submissions judged on an earlier version, or with a judge error"
     regrade = Rejudging(assignment_id=detail.id, description=description)
-    rejudge.start_rejudging(db, site, regrade, chosen)
-    log(db, member, f"Started a regrade of “{detail.assignment.title}”.")
-    db.commit()
+    rejudge.start_rejudging(policy, site, regrade, chosen)
+    log(policy.db, member, f"Started a regrade of “{detail.assignment.title}”.")
     return regrade
 
 
@@ -127,17 +127,16 @@ def mark_changes(db: Session, member: CourseMember, regrade: Rejudging) -> Seque
 
 
 def decide(
-    db: Session,
+    policy: Policy,
     member: CourseMember,
     detail: AssignmentDetail,
     regrade: Rejudging,
     *,
     applies: bool,
 ) -> None:
-    (rejudge.apply_rejudging if applies else rejudge.cancel_rejudging)(db, regrade)
+    (rejudge.apply_rejudging if applies else rejudge.cancel_rejudging)(policy, regrade)
     deed = "Applied" if applies else "Cancelled"
-    log(db, member, f"{deed} a regrade of “{detail.assignment.title}”.")
-    db.commit()
+    log(policy.db, member, f"{deed} a regrade of “{detail.assignment.title}”.")
 
 
 def _effect(mark: Mark) -> tuple[object, ...]:

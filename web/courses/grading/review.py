@@ -10,7 +10,14 @@ from web.accounts.tables import User
 from web.courses.assignments.deadlines import deadline_of
 from web.courses.grading.overrides import SignedComment, list_comments
 from web.courses.membership import CourseMember, member_of
-from web.courses.tables import Assignment, Course, CourseRole, Enrolment, Extension
+from web.courses.tables import (
+    Assignment,
+    AssignmentProblem,
+    Course,
+    CourseRole,
+    Enrolment,
+    Extension,
+)
 from web.submissions.history import Entry
 
 
@@ -33,11 +40,11 @@ class Review:
 def review_of(db: Session, viewer: User, entry: Entry) -> Review | None:
     """None unless it is in an assignment, and the viewer is in that course."""
     submission = entry.submission
-    if submission.task is None:
+    if submission.task_id is None:
         return None
-    assignment = submission.task.assignment
+    assignment = db.get_one(AssignmentProblem, submission.task_id).assignment
     course = db.get_one(Course, assignment.course_id)
-    if (member := member_of(course, viewer)) is None:
+    if (member := member_of(db, course, viewer)) is None:
         return None
     is_author = (Enrolment.course_id == course.id, Enrolment.user_id == submission.user_id)
     student = db.scalar(select(Enrolment).where(*is_author, Enrolment.part == CourseRole.STUDENT))

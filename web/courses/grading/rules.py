@@ -6,6 +6,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
+from web.catalog.groups import GroupScores
+
 ZERO = Decimal(0)
 
 
@@ -32,17 +34,6 @@ class Reveal(StrEnum):
 
 def strictest(*reveals: Reveal) -> Reveal:
     return max(reveals, key=list(Reveal).index, default=Reveal.ALWAYS)
-
-
-class GroupScore(NamedTuple):
-    """In the problem's own points, or else in tests passed."""
-
-    name: str
-    earned: Decimal
-    possible: Decimal
-
-
-GroupScores = tuple[GroupScore, ...]
 
 
 class TaskRules(NamedTuple):

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session, undefer
 
 from checkers.outcome import Verdict
 from problems.model import Problem
-from web.accounts.tables import User
+from web.access.policy import Policy
 from web.courses.assignments.details import AssignedProblem, AssignmentDetail
 from web.courses.grading.gradebook import Gradebook
 from web.courses.grading.marking import Total
@@ -58,8 +58,7 @@ def counted_ids(book: Gradebook, detail: AssignmentDetail) -> list[int]:
 
 
 def most_failed(
-    db: Session,
-    viewer: User,
+    policy: Policy,
     book: Gradebook,
     detail: AssignmentDetail,
     manifest: Callable[[str], Problem],
@@ -69,13 +68,13 @@ def most_failed(
     students = Counter[int]()
     failures: dict[tuple[int, str], Counter[Verdict]] = {}
     examples: dict[tuple[int, str, Verdict], int] = {}
-    for submission, judging in _judged(db, counted_ids(book, detail)):
+    for submission, judging in _judged(policy.db, counted_ids(book, detail)):
         task_id = submission.task_id or 0
         students[task_id] += 1
         if judging.solved:
             continue
         problem = manifest(judging.problem_version)
-        for test in shown_result(viewer, submission, judging, problem, exhibits=False).tests:
+        for test in shown_result(policy, submission, judging, problem, exhibits=False).tests:
             if test.verdict is not Verdict.AC:
                 failures.setdefault((task_id, test.name), Counter())[test.verdict] += 1
                 examples[task_id, test.name, test.verdict] = submission.id

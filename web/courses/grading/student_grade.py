@@ -6,10 +6,11 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from web.catalog.groups import GroupScore
 from web.core.columns import utc_now
 from web.courses.assignments.details import AssignedProblem, AssignmentDetail
 from web.courses.grading.marking import Mark, group_shares, penalty_percent, rounded
-from web.courses.grading.rules import Credit, GroupScore, Reveal
+from web.courses.grading.rules import Credit, Reveal
 
 
 class GroupPoints(NamedTuple):

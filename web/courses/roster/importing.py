@@ -116,7 +116,6 @@ def import_roster(
         person.enrolment.is_dropped = True
     counts = f"{len(preview.newcomers)} new, {len(preview.updates)} updated, {len(dropped)} dropped"
     log(db, member, f"Imported a roster: {counts}.")
-    db.commit()
     return preview
 
 

@@ -6,6 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from web.access.password_links import use_up
+from web.access.policy import Policy
 from web.accounts.passwords import as_issued
 from web.accounts.tables import User
 from web.core.errors import ConflictError, ForbiddenError, UserError
@@ -45,7 +46,6 @@ def join_by_code(db: Session, user: User, code: str, typed: Identity, is_unliste
             raise ForbiddenError(
                 "You were dropped from this course. Ask its lecturer.", field="code"
             )
-        db.commit()
         return course
     if found := holders(people, identity):
         field, person = next(iter(found.items()))
@@ -62,16 +62,16 @@ def join_by_code(db: Session, user: User, code: str, typed: Identity, is_unliste
     checked_name(identity.name, "your name", "name")
     check_room(db, course, 1)
     db.add(Enrolment(course_id=course.id, user_id=user.id, **identity._asdict()))
-    db.commit()
     return course
 
 
-def join_by_link(db: Session, user: User, code: str) -> Course:
+def join_by_link(policy: Policy, code: str) -> Course:
     """Puts the user's own account in the place that the roster made an account for."""
-    made = use_up(db, code)
-    if not made.is_unclaimed or len(made.enrolments) != 1:
+    db, user, made = policy.db, policy.user, use_up(policy, code)
+    enrolments = db.scalars(select(Enrolment).where(Enrolment.user_id == made.id)).all()
+    if not made.is_unclaimed or len(enrolments) != 1:
         raise ConflictError("This link can only set the password of its own account.")
-    enrolment = made.enrolments[0]
+    enrolment = enrolments[0]
     course = db.get_one(Course, enrolment.course_id)
     lock(db, course)
     db.refresh(enrolment)
@@ -109,7 +109,6 @@ def leave(db: Session, member: CourseMember) -> None:
         detach_account(db, member, person)
     else:
         db.delete(own)
-        db.commit()
 
 
 def _take(db: Session, course: Course, user: User, enrolment: Enrolment, made: User) -> None:
@@ -120,10 +119,8 @@ def _take(db: Session, course: Course, user: User, enrolment: Enrolment, made: U
         f"Took the place that was made for {made.username}.",
     )
     forget_unclaimed(db, made)
-    db.commit()
 
 
 def _refuse(db: Session, user: User, cause: str, field: str) -> NoReturn:
-    WRONG_TRIES.spend(db, user.id)
-    db.commit()
+    WRONG_TRIES.spend_now(db, user.id)
     raise ForbiddenError(cause, field=field)

@@ -2,9 +2,11 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from web.accounts.tables import NO_PASSWORD, PasswordLink, Role, User
@@ -77,7 +79,6 @@ def add_person(db: Session, member: CourseMember, username: str, part: str) -> E
     )
     db.add(enrolment)
     log(db, member, f"Added {user.username} as {enrolment.part}.")
-    db.commit()
     return enrolment
 
 
@@ -113,7 +114,6 @@ def change_person(
     if twins:
         _absorb(db, own, next(iter(twins.values())))
     log(db, member, f"Saved {person.user.username} as {'dropped' if is_dropped else part}.")
-    db.commit()
     return own
 
 
@@ -126,7 +126,6 @@ def detach_account(db: Session, member: CourseMember, person: Person) -> None:
     person.enrolment.user_id, person.enrolment.made_account = user.id, True
     log(db, member, f"Gave the place of {person.user.username} to the new account {user.username}.")
     forget_unclaimed(db, person.user)
-    db.commit()
 
 
 def holders(people: Iterable[Person], identity: Identity) -> dict[str, Person]:
@@ -168,8 +167,12 @@ def forget_unclaimed(db: Session, user: User) -> None:
     """Frees the username of an account that has just lost its place."""
     db.flush()
     db.execute(delete(PasswordLink).where(PasswordLink.user_id == user.id))
-    is_unused = (User.password_hash == NO_PASSWORD, ~User.enrolments.any(), ~User.memberships.any())
-    db.connection().execute(delete(User).where(User.id == user.id, *is_unused))
+    connection = db.connection()
+    # The foreign keys keep an account that is still used elsewhere.
+    with suppress(IntegrityError), connection.begin_nested():
+        connection.execute(
+            delete(User).where(User.id == user.id, User.password_hash == NO_PASSWORD)
+        )
 
 
 def _absorb(db: Session, own: Enrolment, twin: Person) -> None:

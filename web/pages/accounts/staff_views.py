@@ -4,7 +4,7 @@ from flask.typing import ResponseReturnValue
 from web.access import password_links
 from web.accounts import users
 from web.accounts.tables import Role
-from web.http.context import db, require_admin, require_staff
+from web.http.context import db, policy, require_admin, require_staff
 from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset
 
 blueprint = Blueprint("users", __name__, url_prefix="/staff/users")
@@ -38,7 +38,7 @@ def change_role(user_id: int) -> ResponseReturnValue:
 def make_link(user_id: int) -> ResponseReturnValue:
     issuer = require_staff()
     user = users.find_user(db(), user_id)
-    code = password_links.issue_link(db(), issuer, user)
+    code = password_links.issue_link(policy(issuer), user)
     return render_template("accounts/user.html", user=user, roles=Role, link_code=code)
 
 

@@ -7,8 +7,8 @@ from web.access import password_links
 from web.accounts import tokens, users
 from web.accounts.passwords import MIN_PASSWORD_LENGTH
 from web.accounts.tables import User
-from web.core.errors import UserError
-from web.http.context import LOGIN_KEY, db, require_user, viewer
+from web.courses.membership import list_memberships
+from web.http.context import LOGIN_KEY, db, on_error, policy, require_user, viewer
 
 blueprint = Blueprint("accounts", __name__, template_folder="templates")
 blueprint.context_processor(
@@ -23,10 +23,8 @@ _LOCAL_PATH = re.compile(r"/(?![/\\])[^\x00-\x1f\x7f]*")
 def login() -> ResponseReturnValue:
     if request.method != "POST":
         return _go_on() if viewer() else render_template("accounts/login.html")
-    try:
-        user = users.authenticate(db(), _typed("username"), _typed("password"))
-    except UserError as refusal:
-        return render_template("accounts/login.html", refusal=refusal), refusal.status
+    on_error(lambda refusal: render_template("accounts/login.html", refusal=refusal))
+    user = users.authenticate(db(), _typed("username"), _typed("password"))
     _log_in(user, stay="stay" in request.form)
     return _go_on()
 
@@ -35,11 +33,9 @@ def login() -> ResponseReturnValue:
 def register() -> ResponseReturnValue:
     if request.method != "POST":
         return _go_on() if viewer() else render_template("accounts/register.html")
-    try:
-        address = request.remote_addr or ""
-        user = users.register(db(), _typed("username"), _typed("password"), address)
-    except UserError as refusal:
-        return render_template("accounts/register.html", refusal=refusal), refusal.status
+    on_error(lambda refusal: render_template("accounts/register.html", refusal=refusal))
+    address = request.remote_addr or ""
+    user = users.register(db(), _typed("username"), _typed("password"), address)
     _log_in(user, stay=False)
     flash(f"Welcome, {user.username}. Your account is ready.")
     return _go_on()
@@ -47,16 +43,15 @@ def register() -> ResponseReturnValue:
 
 @blueprint.route("/password/<code>", methods=["GET", "POST"])
 def password_link(code: str) -> ResponseReturnValue:
-    shown = {"user": password_links.account_of(db(), code), "code": code}
+    shown = {"user": password_links.account_of(policy(), code), "code": code}
     if request.method != "POST":
         return render_template("accounts/link.html", **shown)
-    try:
-        user = password_links.set_password_by_link(db(), code, _typed("password"))
-    except UserError as refusal:
-        return render_template("accounts/link.html", refusal=refusal, **shown), refusal.status
+    on_error(lambda refusal: render_template("accounts/link.html", refusal=refusal, **shown))
+    user = password_links.set_password_by_link(policy(), code, _typed("password"))
     _log_in(user, stay=False)
     flash(f"Your password is set. Your username is {user.username}.")
-    return redirect(url_for("courses.courses" if user.enrolments else "catalog.problems"), 303)
+    is_student = list_memberships(db(), user)
+    return redirect(url_for("courses.courses" if is_student else "catalog.problems"), 303)
 
 
 @blueprint.post("/logout")
@@ -73,10 +68,8 @@ def account() -> ResponseReturnValue:
 @blueprint.post("/account/password")
 def change_password() -> ResponseReturnValue:
     user = require_user()
-    try:
-        users.change_password(db(), user, _typed("current_password"), _typed("password"))
-    except UserError as refusal:
-        return _account_page(user, refusal=refusal), refusal.status
+    on_error(lambda refusal: _account_page(user, refusal=refusal))
+    users.change_password(db(), user, _typed("current_password"), _typed("password"))
     _log_in(user, stay=session.permanent)
     flash("Your password is changed. Your other logins and your API tokens have ended.")
     return redirect(url_for(".account"), 303)
@@ -85,10 +78,8 @@ def change_password() -> ResponseReturnValue:
 @blueprint.post("/account/tokens")
 def make_token() -> ResponseReturnValue:
     user = require_user()
-    try:
-        secret = tokens.make_api_token(db(), user, _typed("name"))
-    except UserError as refusal:
-        return _account_page(user, refusal=refusal), refusal.status
+    on_error(lambda refusal: _account_page(user, refusal=refusal))
+    secret = tokens.make_api_token(db(), user, _typed("name"))
     return _account_page(user, new_token=secret)
 
 

@@ -10,7 +10,7 @@ from web.authoring import changes
 from web.authoring.editor.building import SLUG_RULE, is_slug
 from web.authoring.tables import Change, Outcome, ProblemJob
 from web.core.errors import UserError
-from web.http.context import db, require_staff, site
+from web.http.context import db, policy, require_staff, site
 from web.pages.authoring.editor_views import reopen
 from web.pages.authoring.version_views import describe_wait
 from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset
@@ -35,9 +35,8 @@ def upload() -> ResponseReturnValue:
         return _upload_page(name=sent[0].name, errors=error.errors, warnings=error.warnings), 400
     problem = package.problem.model_copy(update={"slug": slug or package.problem.slug})
     made = changes.propose(
-        db(),
+        policy(author),
         site(),
-        author,
         problem,
         replaces=changes.version_of(db(), problem.slug),
         origin=f"Imported from {sent[0].name}",
@@ -77,7 +76,7 @@ def change(change_id: int) -> ResponseReturnValue:
 def retry(change_id: int) -> ResponseReturnValue:
     require_staff()
     found = changes.find_change(db(), change_id)
-    changes.retry(db(), site(), found, request.form.get("replaces") or None)
+    changes.retry(policy(), site(), found, request.form.get("replaces") or None)
     return redirect(url_for(".change", change_id=change_id), 303)
 
 

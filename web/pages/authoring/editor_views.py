@@ -20,10 +20,9 @@ from web.authoring.editor.draft import (
 )
 from web.authoring.editor.tests import joinable_groups
 from web.authoring.tables import Change, Outcome
-from web.catalog.problems import find_problem
 from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.core.errors import UserError
-from web.http.context import db, require_staff, site
+from web.http.context import db, policy, require_staff, site
 from web.http.security_headers import PREVIEW_POLICY
 from web.jobs.workers import offered_languages
 from web.pages.authoring.form import is_stored, read_draft
@@ -45,7 +44,7 @@ def new() -> ResponseReturnValue:
 
 @blueprint.route("/problems/<slug>/edit", methods=["GET", "POST"])
 def edit(slug: str) -> ResponseReturnValue:
-    record = find_problem(db(), require_staff(), slug)
+    record = policy(require_staff()).find_problem(slug)
     if request.method == "POST":
         return _save(record)
     return _page(record, draft_of(record.version, site().store, _extensions()), {})
@@ -78,7 +77,7 @@ def file(digest: str, name: str) -> Response:
 def reopen(change: Change) -> Response:
     """The editor as it was when this change, which failed, was saved."""
     draft = ProblemDraft.model_validate_json(site().store.read(change.worksheet or ""))
-    record = find_problem(db(), require_staff(), change.slug) if draft.base else None
+    record = policy(require_staff()).find_problem(change.slug) if draft.base else None
     is_taken = not record and change.outcome is Outcome.OVERTAKEN
     return _page(record, draft, {"slug": _TAKEN} if is_taken else {}, change.cause)
 
@@ -100,9 +99,8 @@ def _save(record: ProblemRecord | None) -> ResponseReturnValue:
     if faults:
         return _page(record, draft, faults), 400
     change = changes.propose(
-        db(),
+        policy(),
         site(),
-        require_staff(),
         problem,
         replaces=request.form.get("replaces", draft.base) if record else None,
         origin="Edited" if record else "Written in the editor",

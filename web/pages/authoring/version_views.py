@@ -7,18 +7,17 @@ from typing import Any
 from flask import Blueprint, Response, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from judge.queue import CHORES
 from problems.export import export_kattis
+from web.accounts.audit import audit
 from web.authoring import changes, versions
 from web.authoring.tables import ProblemJob
-from web.catalog.problems import find_problem, set_published
+from web.catalog.problems import set_published
 from web.catalog.tables import ProblemRecord
-from web.http.context import db, require_staff, site
+from web.http.context import db, policy, require_staff, site
 from web.jobs.queue import UNFINISHED, State
 from web.jobs.workers import live_workers
 from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset
-from web.stats.audit_log import audit
-from web.submissions.history import count_outdated
+from web.submissions.rejudge import count_rejudgeable
 
 blueprint = Blueprint(
     "versions", __name__, url_prefix="/problems/<slug>", template_folder="templates"
@@ -43,8 +42,6 @@ def bench(slug: str) -> ResponseReturnValue:
 @blueprint.post("/bench")
 def run_bench(slug: str) -> ResponseReturnValue:
     versions.queue_verification(db(), _record(slug).version)
-    db().commit()
-    site().waker.wake(CHORES)
     return redirect(url_for(".bench", slug=slug), 303)
 
 
@@ -59,10 +56,10 @@ def history(slug: str) -> ResponseReturnValue:
 
 @blueprint.post("/versions/<int:number>/restore")
 def restore(slug: str, number: int) -> ResponseReturnValue:
-    versions.restore(db(), site().store, _record(slug), number, request.form.get("replaces", ""))
+    versions.restore(
+        policy(), site().store, _record(slug), number, request.form.get("replaces", "")
+    )
     audit(db(), require_staff(), f"Restored version {number} of {slug}.")
-    db().commit()
-    site().waker.wake(CHORES)
     flash(f"Version {number} is the current one again.")
     return redirect(url_for(".history", slug=slug), 303)
 
@@ -75,7 +72,6 @@ def publish(slug: str) -> ResponseReturnValue:
         return render_template("authoring/publish.html", record=record, bench=found)
     set_published(db(), record.id, True)
     audit(db(), require_staff(), f"Published {slug}.")
-    db().commit()
     flash("Published: everyone can now see and solve it.")
     return redirect(url_for("catalog.problem", slug=slug), 303)
 
@@ -84,7 +80,6 @@ def publish(slug: str) -> ResponseReturnValue:
 def unpublish(slug: str) -> ResponseReturnValue:
     set_published(db(), _record(slug).id, False)
     audit(db(), require_staff(), f"Made {slug} a draft again.")
-    db().commit()
     flash("It is a draft again, hidden from all but staff. Its submissions are kept.")
     return redirect(url_for(".bench", slug=slug), 303)
 
@@ -112,7 +107,7 @@ def heading(record: ProblemRecord) -> dict[str, Any]:
     return {
         "record": record,
         "version": versions.current_version(db(), record),
-        "outdated_count": count_outdated(db(), record),
+        "outdated_count": count_rejudgeable(policy(), record, only_outdated=True),
         "waiting_change": changes.waiting_change(db(), record.slug),
     }
 
@@ -127,4 +122,4 @@ def describe_wait(job: ProblemJob | None) -> dict[str, Any]:
 
 
 def _record(slug: str) -> ProblemRecord:
-    return find_problem(db(), require_staff(), slug)
+    return policy(require_staff()).find_problem(slug)

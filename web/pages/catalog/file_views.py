@@ -6,9 +6,8 @@ from flask import Blueprint, Response, send_file
 
 from problems.model import Problem
 from web.catalog.presentation import SAMPLE_PARTS
-from web.catalog.problems import find_readable_problem
 from web.core.errors import NotFoundError
-from web.http.context import db, site, viewer
+from web.http.context import policy, site
 from web.http.security_headers import FILE_POLICY, PDF_POLICY
 
 blueprint = Blueprint("problem_files", __name__, url_prefix="/problems/<slug>")
@@ -50,7 +49,7 @@ def sample(slug: str, number: int, part: str) -> Response:
 
 
 def _problem(slug: str) -> Problem:
-    return site().manifest(find_readable_problem(db(), viewer(), slug).version)
+    return site().manifest(policy().find_problem(slug, anywhere=True).version)
 
 
 def picture_type(name: str) -> str | None:

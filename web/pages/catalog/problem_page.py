@@ -9,11 +9,11 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import ColumnElement
 
 from judge.source import MAX_SOURCE_BYTES
-from web.access.policy import obstacle_to
+from web.access.activity import Admission
 from web.catalog.presentation import language_limits, present
 from web.catalog.tables import ProblemRecord
 from web.core.errors import UserError
-from web.http.context import db, require_user, site, viewer
+from web.http.context import db, on_error, policy, require_user, site, viewer
 from web.http.security_headers import page_policy_allowing
 from web.jobs.workers import language_names, offered_languages
 from web.pages.helpers import number_argument
@@ -31,7 +31,7 @@ class ProblemPage:
 
     record: ProblemRecord
     # It may refuse, and the page then keeps what was typed.
-    venue: Callable[[], intake.Venue] = lambda: intake.PRACTICE
+    admission: Callable[[], Admission] = Admission
     among: ColumnElement[bool] | None = None  # The submissions that belong here.
     template: str = "catalog/problem.html"
     extras: Mapping[str, Any] = field(default_factory=dict)
@@ -40,7 +40,7 @@ class ProblemPage:
     def show(self) -> Response:
         user = viewer()
         if user and (earlier_id := number_argument("edit")):
-            earlier = history.find_entry(db(), user, earlier_id).submission
+            earlier = history.find_entry(policy(), earlier_id).submission
             return self._page(earlier.language, source_text(site().store, earlier))
         language = history.last_language(db(), user) if user else None
         return self._page(language or FIRST_LANGUAGE, self.starter)
@@ -50,29 +50,25 @@ class ProblemPage:
         typed = request.form.get("source", "").replace("\r\n", "\n")  # The browser added the CRs.
         upload = request.files.get("file")
         source, file_name = (upload.read(), upload.filename) if upload else (typed.encode(), "")
-        user = require_user()
-        try:
-            submission_id = intake.submit(
-                db(),
-                site(),
-                user,
-                self.record,
-                language=language,
-                source=source,
-                file_name=file_name or "",
-                venue=self.venue(),
-            )
-        except UserError as refusal:
-            return self._page(language, typed, refusal), refusal.status
+        own = policy(require_user())
+        on_error(lambda refusal: self._page(language, typed, refusal))
+        submission_id = intake.submit(
+            own,
+            site(),
+            self.record,
+            self.admission(),
+            language=language,
+            source=source,
+            file_name=file_name or "",
+        )
         return redirect(url_for("submissions.submission", submission_id=submission_id), 303)
 
     def _closure(self) -> str:
-        """Why an event would refuse a submission here, told before one is typed."""
+        """Why an activity would refuse a submission here, told before one is typed."""
         try:
-            stake = self.venue().stake
-        except UserError:  # The venue's own page says why.
+            return policy().refusal(self.record.id, self.admission().purpose)
+        except UserError:  # The activity's own page says why.
             return ""
-        return obstacle_to(db(), require_user(), self.record, stake)
 
     def _page(self, language: str, source: str, refusal: UserError | None = None) -> Response:
         user, record = viewer(), self.record
@@ -82,8 +78,10 @@ class ProblemPage:
         recent = []
         if user:
             own = history.Filters(problem=record.slug, user=user.username if user.is_staff else "")
-            entries = history.list_entries(db(), user, own, RECENT_SUBMISSIONS, among=self.among)
-            recent = [(each, shown_result(user, each.submission, each.judging)) for each in entries]
+            entries = history.list_entries(policy(), own, RECENT_SUBMISSIONS, among=self.among)
+            recent = [
+                (each, shown_result(policy(), each.submission, each.judging)) for each in entries
+            ]
         response = make_response(
             render_template(
                 self.template,

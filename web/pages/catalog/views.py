@@ -1,10 +1,9 @@
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from web.catalog.problems import find_problem, list_problems
 from web.contests.participation import contest_in_progress
 from web.courses.assignments.submitting import assignment_in_progress
-from web.http.context import db, require_user, viewer
+from web.http.context import db, policy, require_user, viewer, visitor_policy
 from web.pages.catalog.problem_page import ProblemPage
 from web.stats.leaderboard import own_progress, solver_counts
 
@@ -14,12 +13,12 @@ blueprint = Blueprint("catalog", __name__, template_folder="templates")
 @blueprint.get("/")
 def problems() -> ResponseReturnValue:
     user = viewer()
-    records = list_problems(db(), user)
-    progress = own_progress(db(), user) if user else {}
+    records = policy().list_problems()
+    progress = own_progress(policy()) if user else {}
     return render_template(
         "catalog/problems.html",
         records=records,
-        solver_counts=solver_counts(db()),
+        solver_counts=solver_counts(visitor_policy()),
         progress=progress,
         solved_count=sum(progress.get(record.id, False) for record in records),
     )
@@ -41,9 +40,9 @@ def problem(slug: str) -> ResponseReturnValue:
         return redirect(
             url_for("assignments.problem", slug=course, assignment_id=number, problem=slug)
         )
-    return ProblemPage(find_problem(db(), user, slug)).show()
+    return ProblemPage(policy().find_problem(slug)).show()
 
 
 @blueprint.post("/problems/<slug>")
 def submit(slug: str) -> ResponseReturnValue:
-    return ProblemPage(find_problem(db(), require_user(), slug)).take_submission()
+    return ProblemPage(policy(require_user()).find_problem(slug)).take_submission()

@@ -8,7 +8,7 @@ from web.clics.ghosts import Loaded, count_ghosts, load_ghosts, remove_ghosts
 from web.clics.replay import read_feed
 from web.contests.participation import Participation
 from web.core.errors import UserError
-from web.http.context import db, site
+from web.http.context import db, on_error, site
 from web.pages.contests.permissions import as_staff
 from web.pages.uploads import uploads
 
@@ -25,16 +25,13 @@ def page(slug: str) -> str:
 @blueprint.post("")
 def load(slug: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
-    try:
-        sent = uploads("feed")
-        if not sent:
-            raise UserError("Choose an event feed first.", field="feed")
-        loaded = load_ghosts(
-            db(), site(), user, participation.contest, read_feed(sent[0].path.open("rb"))
-        )
-    except UserError as refusal:
-        db().rollback()
-        return _page(participation, refusal=refusal), refusal.status
+    on_error(lambda refusal: _page(participation, refusal=refusal))
+    sent = uploads("feed")
+    if not sent:
+        raise UserError("Choose an event feed first.", field="feed")
+    loaded = load_ghosts(
+        db(), site(), user, participation.contest, read_feed(sent[0].path.open("rb"))
+    )
     return _page(participation, loaded)
 
 

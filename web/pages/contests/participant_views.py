@@ -12,7 +12,7 @@ from web.contests.tables import Participant
 from web.core.errors import UserError
 from web.core.names import checked_number
 from web.core.spreadsheets.reading import read_sheet
-from web.http.context import db
+from web.http.context import db, on_error, policy
 from web.pages.contests.permissions import as_staff
 from web.pages.helpers import PAGE_SIZE, number_argument, numbered_page, page_offset
 
@@ -27,12 +27,9 @@ def everyone(slug: str) -> str:
 @blueprint.post("")
 def enrol(slug: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
-    try:
-        listed = read_list(_sent_rows(), participation.contest.team_size)
-        slips = importing.enrol(db(), user, participation.contest, listed)
-    except UserError as refusal:
-        db().rollback()
-        return _people_page(participation, refusal), refusal.status
+    on_error(lambda refusal: _people_page(participation, refusal))
+    listed = read_list(_sent_rows(), participation.contest.team_size)
+    slips = importing.enrol(db(), user, participation.contest, listed)
     return render_template("contests/staff/slips.html", participation=participation, slips=slips)
 
 
@@ -41,7 +38,7 @@ def reissue(slug: str) -> str:
     user, participation = as_staff(slug)
     number = number_argument("of")
     who = None if number is None else jury.find_participant(db(), participation.contest, number)
-    slips = importing.reissue(db(), user, participation.contest, who)
+    slips = importing.reissue(policy(user), participation.contest, who)
     return render_template("contests/staff/slips.html", participation=participation, slips=slips)
 
 
@@ -58,20 +55,17 @@ def change(slug: str, participant_id: int, action: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
     contest, form = participation.contest, request.form
     who = jury.find_participant(db(), contest, participant_id)
-    try:
-        if action == "name":
-            jury.rename(db(), user, contest, who, form.get("name", ""), form.get("group", ""))
-        elif action == "time":
-            typed = form.get("minutes", "")
-            minutes = checked_number(typed, 0, clock.MAX_EXTRA_MINUTES, "minutes")
-            clock.set_extra_time(db(), user, contest, who, minutes)
-        elif action == "remove":
-            jury.remove(db(), user, contest, who)
-        else:
-            jury.set_disqualified(db(), user, contest, who, action == "disqualify")
-    except UserError as refusal:
-        db().rollback()
-        return _person_page(participation, who, refusal), refusal.status
+    on_error(lambda refusal: _person_page(participation, who, refusal))
+    if action == "name":
+        jury.rename(db(), user, contest, who, form.get("name", ""), form.get("group", ""))
+    elif action == "time":
+        typed = form.get("minutes", "")
+        minutes = checked_number(typed, 0, clock.MAX_EXTRA_MINUTES, "minutes")
+        clock.set_extra_time(db(), user, contest, who, minutes)
+    elif action == "remove":
+        jury.remove(db(), user, contest, who)
+    else:
+        jury.set_disqualified(db(), user, contest, who, action == "disqualify")
     flash(f"{'Removed' if action == 'remove' else 'Saved'}: {who.name}.")
     return redirect(url_for(".everyone", slug=slug), 303)
 

@@ -17,7 +17,7 @@ from web.contests.scoreboard.live import LiveContest
 from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
 from web.core.standings.contest_data import View
-from web.http.context import require_staff, site
+from web.http.context import require_staff, services
 from web.pages.contests.permissions import as_viewer
 from web.pages.helpers import number_argument
 
@@ -31,7 +31,7 @@ blueprint = Blueprint("board", __name__, url_prefix="/contests/<slug>")
 def page(slug: str) -> str:
     participation = as_viewer(slug)
     minute = virtual_minute(participation)
-    with site().contests.open(slug) as live:
+    with services().contests.open(slug) as live:
         view = live.view(sees_all=False, frozen=minute is not None, minute=minute)
         leaders = live.scoreboard(view).ranking(live.contest)[:ROWS_WITHOUT_SCRIPT]
     return render_template(
@@ -47,7 +47,7 @@ def page(slug: str) -> str:
 def rows(slug: str) -> Response:
     """The same for everyone who may ask, so a public poll does not even look who is asking."""
     is_unfrozen = _asks_for_unfrozen()
-    with site().contests.open(slug) as live:
+    with services().contests.open(slug) as live:
         scoreboard = live.scoreboard(_asked_view(live, is_unfrozen))
         tag = scoreboard.tag(live.contest)
         is_known = request.if_none_match.contains_weak(tag)
@@ -60,14 +60,14 @@ def rows(slug: str) -> Response:
 @blueprint.get("/board/own")
 def own(slug: str) -> Response:
     participation = as_viewer(slug)
-    with site().contests.open(slug) as live:
+    with services().contests.open(slug) as live:
         return _json(to_json(own_standing(live, participation, number_argument("at"))))
 
 
 @blueprint.get("/board/chart")
 def chart(slug: str) -> Response:
     is_unfrozen = _asks_for_unfrozen()
-    with site().contests.open(slug) as live:
+    with services().contests.open(slug) as live:
         view = _asked_view(live, is_unfrozen)
         return _json(chart_json(live, view, request.args.get("group", "")))
 
@@ -75,7 +75,7 @@ def chart(slug: str) -> Response:
 @blueprint.get("/board.csv")
 def export(slug: str) -> Response:
     is_unfrozen = _asks_for_unfrozen()
-    with site().contests.open(slug) as live:
+    with services().contests.open(slug) as live:
         response = Response(board_csv(live, _asked_view(live, is_unfrozen)), mimetype="text/csv")
     response.headers.set("Content-Disposition", "attachment", filename=f"{slug}-board.csv")
     return response
@@ -89,7 +89,7 @@ def reveal(slug: str) -> str:
 @blueprint.get("/board/reveal/steps")
 def reveal_steps(slug: str) -> Response:
     _at_resolver(slug)
-    with site().contests.open(slug) as live:
+    with services().contests.open(slug) as live:
         text = reveal_json(live)
     return _json(text)
 

@@ -3,7 +3,6 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from web.catalog.problems import list_problems
 from web.contests import clarifications, clock, editing
 from web.contests.lists import count_participants
 from web.contests.participation import Participation
@@ -11,7 +10,7 @@ from web.contests.scoreboard.live import find_contest
 from web.core.errors import UserError
 from web.core.local_times import zone_names
 from web.core.names import checked_number
-from web.http.context import db, require_staff, site
+from web.http.context import db, on_error, policy, require_staff, site
 from web.pages.contests.form import Form, cloned_form, config_from, first_config, form_of
 from web.pages.contests.permissions import as_staff
 from web.pages.contests.views import clarifications_page
@@ -40,10 +39,8 @@ def new() -> str:
 @blueprint.post("/staff/contests/new")
 def create() -> ResponseReturnValue:
     user, form = require_staff(), _sent_form()
-    try:
-        contest = editing.create_contest(db(), site(), user, config_from(form))
-    except UserError as refusal:
-        return _form_page(form, refusal=refusal), refusal.status
+    on_error(lambda refusal: _form_page(form, refusal=refusal))
+    contest = editing.create_contest(db(), site(), user, config_from(form))
     flash("The contest is created.")
     return redirect(url_for(".control", slug=contest.slug), 303)
 
@@ -63,12 +60,9 @@ def settings(slug: str) -> str:
 def change(slug: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
     form = _sent_form()
-    try:
-        config = config_from(form, editing.config_of(db(), participation.contest))
-        editing.change_contest(db(), site(), user, participation.contest, config)
-    except UserError as refusal:
-        db().rollback()
-        return _form_page(form, participation, refusal), refusal.status
+    on_error(lambda refusal: _form_page(form, participation, refusal))
+    config = config_from(form, editing.config_of(db(), participation.contest))
+    editing.change_contest(db(), site(), user, participation.contest, config)
     return _done(slug, "Saved.")
 
 
@@ -91,13 +85,10 @@ def turn(slug: str, turn: str) -> ResponseReturnValue:
 @blueprint.post("/contests/<slug>/staff/extend")
 def extend(slug: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
-    try:
-        typed = request.form.get("minutes", "")
-        minutes = checked_number(typed, 1, clock.MAX_EXTRA_MINUTES, "minutes")
-        clock.extend(db(), user, participation.contest, minutes)
-    except UserError as refusal:
-        db().rollback()
-        return _control_page(participation, refusal), refusal.status
+    on_error(lambda refusal: _control_page(participation, refusal))
+    typed = request.form.get("minutes", "")
+    minutes = checked_number(typed, 1, clock.MAX_EXTRA_MINUTES, "minutes")
+    clock.extend(db(), user, participation.contest, minutes)
     return _done(slug, f"Everyone has {minutes:,} min more, and has been told.")
 
 
@@ -113,12 +104,10 @@ def thaw(slug: str) -> ResponseReturnValue:
 def announce(slug: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
     form = request.form
-    try:
-        clarifications.announce(
-            db(), user, participation, form.get("announcement", ""), form.get("problem", "")
-        )
-    except UserError as refusal:
-        return clarifications_page(participation, refusal), refusal.status
+    on_error(lambda refusal: clarifications_page(participation, refusal))
+    clarifications.announce(
+        db(), user, participation, form.get("announcement", ""), form.get("problem", "")
+    )
     return _done(slug, "Announced.", "contests.clarification_list")
 
 
@@ -126,12 +115,8 @@ def announce(slug: str) -> ResponseReturnValue:
 def answer(slug: str, notice_id: int) -> ResponseReturnValue:
     user, participation = as_staff(slug)
     text, is_public = request.form.get(f"answer-{notice_id}", ""), "public" in request.form
-    try:
-        clarifications.answer(
-            db(), user, participation.contest, notice_id, text, is_public=is_public
-        )
-    except UserError as refusal:
-        return clarifications_page(participation, refusal), refusal.status
+    on_error(lambda refusal: clarifications_page(participation, refusal))
+    clarifications.answer(db(), user, participation.contest, notice_id, text, is_public=is_public)
     return _done(slug, "Answered.", "contests.clarification_list")
 
 
@@ -168,7 +153,7 @@ def _form_page(
         participation=participation,
         refusal=refusal,
         guesses_zone=guesses_zone,
-        records=list_problems(db(), require_staff()),
+        records=policy(require_staff()).list_problems(),
         zones=zone_names(),
         slug_rule=editing.SLUG_RULE,
     )

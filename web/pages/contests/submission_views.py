@@ -4,17 +4,17 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from checkers.outcome import Verdict
+from web.accounts.audit import audit
 from web.contests import jury
 from web.contests.lists import participants_of
 from web.contests.participation import Participation, visible_problems
 from web.contests.scoreboard import rejudge_preview
 from web.core.errors import UserError
-from web.http.context import db, site
+from web.http.context import db, on_error, policy, services, site
 from web.jobs.queue import State
 from web.jobs.workers import language_names
 from web.pages.contests.permissions import as_staff, as_user
 from web.pages.helpers import PAGE_SIZE, Page, number_argument, same_page
-from web.stats.audit_log import audit
 from web.submissions import rejudge
 from web.submissions.history import Filters, count_unfinished, list_entries
 from web.submissions.results import shown_result
@@ -27,13 +27,13 @@ blueprint = Blueprint("contest_submissions", __name__, url_prefix="/contests/<sl
 
 @blueprint.get("/submissions")
 def history(slug: str) -> str:
-    user, participation = as_user(slug)
+    _, participation = as_user(slug)
     chosen = {name: request.args.get(name, "") for name in ("problem", "verdict", "user")}
     before_id = number_argument("before")
     among = Submission.contest_id == participation.contest.id
-    found = list_entries(db(), user, Filters(**chosen), PAGE_SIZE + 1, before_id, among)
+    found = list_entries(policy(), Filters(**chosen), PAGE_SIZE + 1, before_id, among)
     entries = found[:PAGE_SIZE]
-    rows = [(entry, shown_result(user, entry.submission, entry.judging)) for entry in entries]
+    rows = [(entry, shown_result(policy(), entry.submission, entry.judging)) for entry in entries]
     page = Page(
         rows,
         previous_url=same_page(**chosen) if before_id else None,
@@ -73,20 +73,18 @@ def rejudges(slug: str) -> str:
 def start_rejudge(slug: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
     chosen = {name: request.form.get(name, "") for name in ("problem", "person", "verdict")}
-    try:
-        rejudging = jury.preview_rejudge(db(), site(), user, participation, **chosen)
-    except UserError as refusal:
-        return _rejudges_page(participation, refusal), refusal.status
+    on_error(lambda refusal: _rejudges_page(participation, refusal))
+    rejudging = jury.preview_rejudge(policy(user), site(), participation, **chosen)
     return redirect(url_for(".preview", slug=slug, rejudging_id=rejudging.id), 303)
 
 
 @blueprint.get("/staff/rejudges/<int:rejudging_id>")
 def preview(slug: str, rejudging_id: int) -> str:
-    user, participation = as_staff(slug)
+    _, participation = as_staff(slug)
     rejudging = jury.find_rejudging(db(), participation.contest, rejudging_id)
     compared = rejudge.comparisons(db(), rejudging) if rejudging.decision is Decision.OPEN else []
     changed = [each for each in compared if each.differs]
-    with site().contests.open(slug) as live:
+    with services().contests.open(slug) as live:
         moves = rejudge_preview.moves(db(), live, changed)
     return render_template(
         "contests/staff/rejudge.html",
@@ -96,7 +94,13 @@ def preview(slug: str, rejudging_id: int) -> str:
         done=sum(each.proposed.state is State.DONE for each in compared),
         changed_count=len(changed),
         changed=[
-            (each, *(shown_result(user, each.submission, j) for j in (each.current, each.proposed)))
+            (
+                each,
+                *(
+                    shown_result(policy(), each.submission, j)
+                    for j in (each.current, each.proposed)
+                ),
+            )
             for each in changed[:MAX_SHOWN_CHANGES]
         ],
         moves=moves[:MAX_SHOWN_CHANGES],
@@ -108,10 +112,9 @@ def decide(slug: str, rejudging_id: int, decision: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
     rejudging = jury.find_rejudging(db(), participation.contest, rejudging_id)
     applies = decision == "apply"
-    (rejudge.apply_rejudging if applies else rejudge.cancel_rejudging)(db(), rejudging)
+    (rejudge.apply_rejudging if applies else rejudge.cancel_rejudging)(policy(), rejudging)
     deed = f"{'Applied' if applies else 'Cancelled'} the rejudge: {rejudging.description}."
     audit(db(), user, deed, participation.contest.id)
-    db().commit()
     flash(deed)
     return redirect(url_for(".rejudges", slug=slug), 303)
 

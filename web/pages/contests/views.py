@@ -13,7 +13,7 @@ from web.core.columns import utc_now
 from web.core.errors import UserError
 from web.core.standings.contest_data import View
 from web.core.standings.model import Row
-from web.http.context import db, site, viewer
+from web.http.context import db, on_error, services, site, viewer
 from web.pages.catalog.problem_page import ProblemPage
 from web.pages.contests.permissions import as_user, as_viewer
 from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset
@@ -65,11 +65,8 @@ def join(slug: str) -> ResponseReturnValue:
     given = {
         name: request.form.get(name, "") for name in ("code", "team_name", "team_code", "group")
     }
-    try:
-        participant = joining.join(db(), participation.contest, user, **given)
-    except UserError as refusal:
-        db().rollback()
-        return _overview(participation, refusal), refusal.status
+    on_error(lambda refusal: _overview(participation, refusal))
+    participant = joining.join(db(), participation.contest, user, **given)
     flash(f"You are in, as {participant.name}.")
     return redirect(url_for(".overview", slug=slug), 303)
 
@@ -77,11 +74,8 @@ def join(slug: str) -> ResponseReturnValue:
 @blueprint.post("/<slug>/virtual")
 def start_virtual(slug: str) -> ResponseReturnValue:
     user, participation = as_user(slug)
-    try:
-        joining.start_virtual(db(), participation.contest, user, request.form.get("code", ""))
-    except UserError as refusal:
-        db().rollback()
-        return _overview(participation, refusal), refusal.status
+    on_error(lambda refusal: _overview(participation, refusal))
+    joining.start_virtual(db(), participation.contest, user, request.form.get("code", ""))
     flash("Your clock is running.")
     return redirect(url_for(".overview", slug=slug), 303)
 
@@ -105,12 +99,8 @@ def clarification_list(slug: str) -> str:
 def ask(slug: str) -> ResponseReturnValue:
     user, participation = as_user(slug)
     form = request.form
-    try:
-        clarifications.ask(
-            db(), user, participation, form.get("question", ""), form.get("problem", "")
-        )
-    except UserError as refusal:
-        return clarifications_page(participation, refusal), refusal.status
+    on_error(lambda refusal: clarifications_page(participation, refusal))
+    clarifications.ask(db(), user, participation, form.get("question", ""), form.get("problem", ""))
     flash("Sent. The answer will appear on every page of the contest.")
     return redirect(url_for(".clarification_list", slug=slug), 303)
 
@@ -132,7 +122,7 @@ def _problem_page(participation: Participation, problem_slug: str) -> ProblemPag
     )
     return ProblemPage(
         labelled.record,
-        participation.venue,
+        participation.admission,
         Submission.contest_id == participation.contest.id,
         "contests/problem.html",
         {
@@ -176,6 +166,6 @@ def _overview(participation: Participation, refusal: UserError | None = None) ->
 def _own_row(participation: Participation) -> Row | None:
     if participation.participant is None:
         return None
-    with site().contests.open(participation.contest.slug) as live:
+    with services().contests.open(participation.contest.slug) as live:
         entrant = live.field.entrants.get(participation.participant.public_id)
         return live.field.row(entrant, View()) if entrant else None

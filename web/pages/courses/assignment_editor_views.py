@@ -11,7 +11,7 @@ from web.courses.assignments import editing, form
 from web.courses.assignments.available_problems import list_available
 from web.courses.assignments.details import AssignmentDetail, find_assignment, list_assignments
 from web.courses.membership import CourseMember
-from web.http.context import db, site
+from web.http.context import db, on_error, policy, site
 from web.pages.courses.permissions import as_lecturer, refused, see, typed
 
 blueprint = Blueprint("planning", __name__, url_prefix="/courses/<slug>/assignments")
@@ -58,21 +58,21 @@ def _take_form(member: CourseMember, detail: AssignmentDetail | None) -> Respons
     # A problem that is chosen but not yet added has settings that the lecturer has not seen.
     if typed("added") or "add" in request.form or "remove" in request.form:
         return _page(member, detail, request.form, slugs)
-    rows = form.rows_for(slugs, list_available(db(), member, detail), site().manifest)
-    try:
-        config = form.read_config(request.form, rows, member.course.zone, detail)
-        saved = editing.save_assignment(db(), member, config, detail)
-    except NotFoundError:
-        raise
-    except UserError as refusal:
-        shown = refused(refusal)
-        if isinstance(refusal, form.FormFaultsError):
-            shown["faults"] = refusal.faults
-        elif detail:  # A problem that could not be removed comes back, with its settings.
-            slugs += [assigned.record.slug for assigned in detail.problems]
-            fields = form.fields_of(detail, member.course.zone) | request.form.to_dict()
-            return _page(member, detail, fields, slugs, **shown), refusal.status
-        return _page(member, detail, request.form, slugs, **shown), refusal.status
+    rows = form.rows_for(slugs, list_available(policy(), member, detail), site().manifest)
+
+    def again(refusal: UserError) -> str:
+        if isinstance(refusal, NotFoundError):
+            raise refusal
+        if refusal.by_field or not detail:
+            return _page(member, detail, request.form, slugs, **refused(refusal))
+        # A problem that could not be removed comes back, with its settings.
+        fields = form.fields_of(detail, member.course.zone) | request.form.to_dict()
+        all_slugs = [*slugs, *(assigned.record.slug for assigned in detail.problems)]
+        return _page(member, detail, fields, all_slugs, **refused(refusal))
+
+    on_error(again)
+    config = form.read_config(request.form, rows, member.course.zone, detail)
+    saved = editing.save_assignment(db(), member, config, detail)
     flash("Saved.")
     return see("assignments.assignment", member, assignment_id=saved.id)
 
@@ -84,7 +84,7 @@ def _page(
     slugs: Sequence[str],
     **shown: Any,
 ) -> str:
-    offered = list_available(db(), member, detail)
+    offered = list_available(policy(), member, detail)
     return render_template(
         "courses/assignments/editor.html",
         member=member,

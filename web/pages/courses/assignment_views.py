@@ -7,10 +7,9 @@ from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import and_
 
-from web.core.errors import UserError
 from web.core.local_times import written_time
 from web.courses.assignments.details import AssignmentDetail, find_assignment
-from web.courses.assignments.submitting import limits_of, venue_for
+from web.courses.assignments.submitting import admission_to, limits_of
 from web.courses.grading import overrides, regrading, statistics
 from web.courses.grading.gradebook import load_gradebook, load_student
 from web.courses.grading.marking import total
@@ -18,16 +17,9 @@ from web.courses.grading.student_grade import StudentGrade
 from web.courses.membership import CourseMember
 from web.courses.roster.people import Person, find_person
 from web.courses.tables import Assignment, Extension
-from web.http.context import db, site
+from web.http.context import db, on_error, policy, site
 from web.pages.catalog.problem_page import ProblemPage
-from web.pages.courses.permissions import (
-    as_lecturer,
-    as_member,
-    as_teacher,
-    refused,
-    see,
-    typed,
-)
+from web.pages.courses.permissions import as_lecturer, as_member, as_teacher, refused, see, typed
 from web.submissions import history
 from web.submissions.results import shown_result
 from web.submissions.tables import Submission
@@ -56,7 +48,7 @@ def assignment(slug: str, assignment_id: int) -> ResponseReturnValue:
         distribution=statistics.distribution_of(
             total([line.marks[detail.id]]) for line in book.lines
         ),
-        failed=statistics.most_failed(db(), member.user, book, detail, site().manifest),
+        failed=statistics.most_failed(policy(), book, detail, site().manifest),
         stale=regrading.count_stale(db(), detail),
         regrade=regrading.open_regrade(db(), detail),
         unweighed=regrading.unweighed_groups(detail, site().manifest),
@@ -76,7 +68,7 @@ def problem(slug: str, assignment_id: int, problem: str) -> ResponseReturnValue:
         extras["limits"] = limits_of(db(), member.course, detail.assignment, member.student)
     page = ProblemPage(
         assigned.record,
-        venue=lambda: venue_for(db(), member, assigned.task),
+        admission=lambda: admission_to(db(), member, assigned.task),
         among=Submission.task_id == assigned.task.id,
         template="courses/assignments/problem.html",
         extras=extras,
@@ -124,10 +116,8 @@ def _ruling(
 ) -> ResponseReturnValue:
     detail = find_assignment(db(), member, assignment_id)
     person = find_person(db(), member.course, enrolment_id)
-    try:
-        rule(member, detail.assignment, person)
-    except UserError as refusal:
-        return _work_page(member, detail, person, **refused(refusal)), refusal.status
+    on_error(lambda refusal: _work_page(member, detail, person, **refused(refusal)))
+    rule(member, detail.assignment, person)
     flash("Saved.")
     return see(".work", member, assignment_id=assignment_id, enrolment_id=enrolment_id)
 
@@ -135,7 +125,9 @@ def _ruling(
 def _work_page(member: CourseMember, detail: AssignmentDetail, person: Person, **shown: Any) -> str:
     (line,) = load_student(db(), member.course, person).lines
     theirs = and_(Submission.task_id.in_(detail.task_ids), Submission.user_id == person.user.id)
-    entries = history.readable_entries(db(), member.user, theirs, MAX_SHOWN_SUBMISSIONS)
+    entries = history.list_entries(
+        policy(), history.Filters(), MAX_SHOWN_SUBMISSIONS, among=theirs, taught=True
+    )
     extension = db().get(Extension, (person.enrolment.id, detail.id))
     extended_to = extension.extended_to if extension else None
     return render_template(
@@ -146,7 +138,7 @@ def _work_page(member: CourseMember, detail: AssignmentDetail, person: Person, *
         grade=StudentGrade(detail, line.marks[detail.id], member.teaches),
         grace_days_left=line.transcript.grace_days_left,
         limits=limits_of(db(), member.course, detail.assignment, person.enrolment),
-        entries=[(e, shown_result(member.user, e.submission, e.judging)) for e in entries],
+        entries=[(e, shown_result(policy(), e.submission, e.judging)) for e in entries],
         comment_counts=overrides.count_comments(db(), [each.submission.id for each in entries]),
         adjustments=overrides.list_adjustments(db(), detail.assignment, person),
         extension=extension,

@@ -15,7 +15,7 @@ from web.courses.grading.gradebook import Gradebook, load_gradebook
 from web.courses.grading.statistics import distribution_of
 from web.courses.membership import CourseMember
 from web.courses.roster.people import list_people
-from web.http.context import db
+from web.http.context import db, on_error
 from web.pages.courses.downloads import download
 from web.pages.courses.permissions import as_lecturer, as_teacher, refused
 from web.pages.courses.uploads import sent_table
@@ -64,21 +64,17 @@ def marks(slug: str) -> ResponseReturnValue:
 def fill(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
     book = load_gradebook(db(), member.course)
-    try:
-        sent = sent_table()
-        own = UploadedGradebook(sent.content, sent.name, book, list_people(db(), member.course))
-    except UserError as refusal:
-        return _export_page(member, book, refusal=refusal), refusal.status
+    on_error(lambda refusal: _export_page(member, book, refusal=refusal))
+    sent = sent_table()
+    own = UploadedGradebook(sent.content, sent.name, book, list_people(db(), member.course))
     shown = {"member": member, "sent": sent, "own": own, "details": book.opened, "faults": {}}
     shown["unsettled"] = count_unsettled(book, book.opened)
     if "fill" not in request.form:
         return render_template("courses/export/filling.html", **shown)
-    try:
-        filled = own.filled(own.targets(book.opened, request.form))
-    except UserError as refusal:
-        return render_template(
-            "courses/export/filling.html", **shown | refused(refusal)
-        ), refusal.status
+    on_error(
+        lambda refusal: render_template("courses/export/filling.html", **shown | refused(refusal))
+    )
+    filled = own.filled(own.targets(book.opened, request.form))
     ending = "xlsx" if is_workbook(filled) else "csv"
     return download(filled, f"{PurePath(sent.name).stem}-marked.{ending}")
 

@@ -8,7 +8,7 @@ from web.courses.assignments.details import find_assignment
 from web.courses.grading import overrides, regrading
 from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.similarity import similarity_report
-from web.http.context import db, site
+from web.http.context import db, policy, site
 from web.pages.courses.permissions import as_lecturer, as_teacher, see, typed
 from web.pages.helpers import PAGE_SIZE, number_argument, numbered_page, page_offset
 from web.submissions.sources import source_text
@@ -45,7 +45,7 @@ def discard(slug: str, submission_id: int) -> ResponseReturnValue:
 def start_regrade(slug: str, assignment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
     detail = find_assignment(db(), member, assignment_id)
-    made = regrading.start_regrade(db(), site(), member, detail, typed("problem"))
+    made = regrading.start_regrade(policy(), site(), member, detail, typed("problem"))
     return see(".regrade", member, assignment_id=assignment_id, rejudging_id=made.id)
 
 
@@ -58,7 +58,7 @@ def regrade(slug: str, assignment_id: int, rejudging_id: int) -> ResponseReturnV
     found = regrading.find_regrade(db(), detail, rejudging_id)
     if request.method == "POST":
         applies = "apply" in request.form
-        regrading.decide(db(), member, detail, found, applies=applies)
+        regrading.decide(policy(), member, detail, found, applies=applies)
         flash("The new marks stand." if applies else "Cancelled. No mark has changed.")
     if request.method == "POST" or found.decision is not Decision.OPEN:
         return see("assignments.assignment", member, assignment_id=assignment_id)

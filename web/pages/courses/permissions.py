@@ -37,7 +37,5 @@ def see(endpoint: str, member: CourseMember, **arguments: Any) -> Response:
 
 
 def refused(refusal: UserError) -> dict[str, Any]:
-    """Undoes what was begun, and gives what a form needs to be shown again."""
-    db().rollback()
-    faults = {refusal.field: str(refusal)} if refusal.field else {}
-    return {"refusal": refusal, "faults": faults}
+    """What a form needs to be shown again."""
+    return {"refusal": refusal, "faults": refusal.by_field}

@@ -10,9 +10,14 @@ from problems.package import read_package
 from web.authoring.tables import Outcome
 from web.authoring.versions import find_verification
 from web.core.errors import NotFoundError, UserError
-from web.courses.assignments import available_problems
+from web.courses.assignments.available_problems import (
+    UPLOADS,
+    latest_uploads,
+    list_available,
+    upload,
+)
 from web.courses.membership import CourseMember
-from web.http.context import db, site
+from web.http.context import db, on_error, policy, site
 from web.pages.courses.permissions import as_lecturer, refused, see, typed
 from web.pages.uploads import uploads
 
@@ -24,31 +29,28 @@ def problems(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
     if request.method != "POST":
         return _page(member)
+    on_error(lambda refusal: _page(member, **refused(refusal)))
+    if not (sent := uploads("package")):
+        raise UserError("Choose a zip file.", field="package")
+    UPLOADS.spend_now(db(), member.user.id)
     try:
-        if not (sent := uploads("package")):
-            raise UserError("Choose a zip file.", field="package")
-        available_problems.UPLOADS.spend(db(), member.user.id)
-        db().commit()
         package = read_package(sent[0].path, site().store, name=sent[0].name)
-        made = available_problems.upload(
-            db(), site(), member, package, sent[0].name, typed("replaces")
-        )
     except PackageError as error:
         return _page(member, errors=error.errors, warnings=error.warnings), 400
-    except UserError as refusal:
-        return _page(member, **refused(refusal)), refusal.status
+    made = upload(policy(), site(), member, package, sent[0].name, typed("replaces"))
     return see(".problem", member, problem=made.slug)
 
 
 @blueprint.get("/<problem>")
 def problem(slug: str, problem: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    uploaded = {
-        change.slug: change for change in available_problems.latest_uploads(db(), member.course)
-    }
+    uploaded = {change.slug: change for change in latest_uploads(db(), member.course)}
     if problem not in uploaded:
         raise NotFoundError("The course has no such problem of its own.")
-    change, offer = uploaded[problem], available_problems.list_available(db(), member).get(problem)
+    change, offer = (
+        uploaded[problem],
+        list_available(policy(), member).get(problem),
+    )
     is_in = offer and offer.is_own and change.outcome in (Outcome.APPLIED, Outcome.UNCHANGED)
     bench = find_verification(db(), offer.record.version) if offer and is_in else None
     return render_template(
@@ -60,11 +62,7 @@ def _page(member: CourseMember, **shown: Any) -> str:
     return render_template(
         "courses/assignments/problems.html",
         member=member,
-        uploads=available_problems.latest_uploads(db(), member.course),
-        own=[
-            offer.record
-            for offer in available_problems.list_available(db(), member).values()
-            if offer.is_own
-        ],
+        uploads=latest_uploads(db(), member.course),
+        own=[offer.record for offer in list_available(policy(), member).values() if offer.is_own],
         **{"faults": {}} | shown,
     )

@@ -1,5 +1,6 @@
 """A course's people: the roster, the code, and links that set passwords."""
 
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
@@ -8,7 +9,7 @@ from sqlalchemy import select
 
 from web.access import password_links
 from web.accounts.tables import NO_PASSWORD, User
-from web.core.errors import ConflictError, UserError
+from web.core.errors import ConflictError
 from web.core.spreadsheets.reading import read_sheet
 from web.core.spreadsheets.writing import csv_bytes
 from web.courses import editing
@@ -19,7 +20,7 @@ from web.courses.roster import importing
 from web.courses.roster import people as roll
 from web.courses.roster.identity import LABELS
 from web.courses.roster.reading import read_roster
-from web.http.context import db
+from web.http.context import db, on_error, policy
 from web.pages.courses.downloads import download
 from web.pages.courses.permissions import as_lecturer, as_teacher, refused, see, typed
 from web.pages.courses.uploads import sent_table
@@ -35,10 +36,8 @@ def people(slug: str) -> ResponseReturnValue:
 @blueprint.post("")
 def add(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    try:
-        added = roll.add_person(db(), member, typed("username"), typed("part"))
-    except UserError as refusal:
-        return _people_page(member, **refused(refusal)), refusal.status
+    on_error(lambda refusal: _people_page(member, **refused(refusal)))
+    added = roll.add_person(db(), member, typed("username"), typed("part"))
     flash(f"{added.name} is in the course, as {added.part}.")
     return see(".people", member)
 
@@ -55,35 +54,29 @@ def roster(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
     if request.method != "POST":
         return render_template("courses/roster/roster.html", member=member)
-    conflict = None
-    try:
-        sent = sent_table()
-        listed = read_roster(read_sheet(sent.content, sent.name))
-        if seen := typed("seen"):
-            choices = {name: name in request.form for name in ("uses_accounts", "drops_absent")}
-            try:
-                done = importing.import_roster(db(), member, listed, seen=seen, **choices)
-            except ConflictError as refusal:
-                db().rollback()
-                conflict = refusal
-            else:
-                flash(f"Imported: {len(done.newcomers):,} new and {len(done.updates):,} updated.")
-                return see(".people", member)
-        preview = importing.preview_roster(db(), member.course, listed)
-    except UserError as refusal:
-        shown = refused(refusal)
-        return render_template("courses/roster/roster.html", member=member, **shown), refusal.status
-    shown = {"sent": sent, "preview": preview, "labels": LABELS, "refusal": conflict}
-    return render_template(
-        "courses/roster/preview.html", member=member, **shown
-    ), 409 if conflict else 200
+    page = partial(render_template, member=member, labels=LABELS)
+    on_error(lambda refusal: page("courses/roster/roster.html", **refused(refusal)))
+    sent, conflict = sent_table(), None
+    listed = read_roster(read_sheet(sent.content, sent.name))
+    if seen := typed("seen"):
+        choices = {name: name in request.form for name in ("uses_accounts", "drops_absent")}
+        try:
+            done = importing.import_roster(db(), member, listed, seen=seen, **choices)
+            flash(f"Imported: {len(done.newcomers):,} new and {len(done.updates):,} updated.")
+            return see(".people", member)
+        except ConflictError as refusal:
+            db().rollback()
+            conflict = refusal
+    preview = importing.preview_roster(db(), member.course, listed)
+    shown = page("courses/roster/preview.html", sent=sent, preview=preview, refusal=conflict)
+    return shown, 409 if conflict else 200
 
 
 @blueprint.post("/links")
 def first_links(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
     unclaimed = select(User.id).where(User.password_hash == NO_PASSWORD)
-    allowed = set(db().scalars(unclaimed.where(password_links.resettable_by(member.user))))
+    allowed = set(db().scalars(unclaimed.where(policy().resettable_accounts())))
     waiting = [
         each
         for each in roll.list_people(db(), member.course)
@@ -110,10 +103,8 @@ def person(slug: str, enrolment_id: int) -> ResponseReturnValue:
 def change(slug: str, enrolment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
     found = roll.find_person(db(), member.course, enrolment_id)
-    try:
-        roll.change_person(db(), member, found, request.form)
-    except UserError as refusal:
-        return _person_page(member, enrolment_id, **refused(refusal)), refusal.status
+    on_error(lambda refusal: _person_page(member, enrolment_id, **refused(refusal)))
+    roll.change_person(db(), member, found, request.form)
     flash("Saved.")
     if found.user.id == member.user.id:  # They may have given up their own rights.
         return redirect(url_for("courses.courses"), 303)
@@ -124,7 +115,7 @@ def change(slug: str, enrolment_id: int) -> ResponseReturnValue:
 def link(slug: str, enrolment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
     found = roll.find_person(db(), member.course, enrolment_id)
-    made = _link(password_links.issue_link(db(), member.user, found.user))
+    made = _link(password_links.issue_link(policy(), found.user))
     return _person_page(member, enrolment_id, link=made)
 
 
@@ -162,6 +153,6 @@ def _person_page(member: CourseMember, enrolment_id: int, **shown: Any) -> str:
         person=found,
         grades=[StudentGrade(detail, line.marks[detail.id], True) for detail in book.details],
         grace_days_left=line.transcript.grace_days_left,
-        may_reset=password_links.may_reset(db(), member.user, found.user.id),
+        may_reset=password_links.may_reset(policy(), found.user.id),
         **{"faults": {}} | shown,
     )

@@ -1,10 +1,11 @@
 """The list of courses, joining one, and a course's front page and settings."""
 
+from functools import partial
+
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from web.core.columns import utc_now
-from web.core.errors import UserError
 from web.core.local_times import zone_names
 from web.courses import editing
 from web.courses.assignments.submitting import exact_time
@@ -15,7 +16,7 @@ from web.courses.membership import list_memberships
 from web.courses.roster import joining
 from web.courses.roster.identity import Identity
 from web.courses.roster.people import Person
-from web.http.context import db, require_staff, require_user
+from web.http.context import db, on_error, policy, require_staff, require_user
 from web.pages.courses.permissions import as_lecturer, as_member, refused, see, typed
 
 blueprint = Blueprint("courses", __name__, template_folder="templates")
@@ -26,24 +27,22 @@ blueprint.add_app_template_filter(lambda instant: instant - utc_now(), "from_now
 @blueprint.route("/courses", methods=["GET", "POST"])
 def courses() -> ResponseReturnValue:
     user = require_user()
+    page = partial(
+        render_template, "courses/courses.html", memberships=list_memberships(db(), user)
+    )
     if request.method != "POST":
-        return render_template(
-            "courses/courses.html", memberships=list_memberships(db(), user), faults={}
-        )
+        return page(faults={})
     identity = Identity(typed("name"), typed("number"), typed("email"))
     is_unlisted = joining.NOT_ON_ROSTER in request.form
-    try:
-        course = joining.join_by_code(db(), user, typed("code"), identity, is_unlisted)
-    except UserError as refusal:
-        shown = refused(refusal) | {"memberships": list_memberships(db(), user)}
-        return render_template("courses/courses.html", **shown), refusal.status
+    on_error(lambda refusal: page(**refused(refusal)))
+    course = joining.join_by_code(db(), user, typed("code"), identity, is_unlisted)
     flash(f"You are in {course.name}.")
     return redirect(url_for(".course", slug=course.slug), 303)
 
 
 @blueprint.post("/password/<code>/join")
 def join_by_link(code: str) -> ResponseReturnValue:
-    course = joining.join_by_link(db(), require_user(), code)
+    course = joining.join_by_link(policy(require_user()), code)
     flash(f"You are in {course.name}.")
     return redirect(url_for(".course", slug=course.slug), 303)
 
@@ -54,10 +53,8 @@ def new() -> ResponseReturnValue:
     shown = {"zones": zone_names(), "slug_rule": editing.SLUG_RULE, "typed": request.form}
     if request.method != "POST":
         return render_template("courses/new.html", faults={}, **shown)
-    try:
-        made, lecturer = editing.create_course(db(), user, request.form)
-    except UserError as refusal:
-        return render_template("courses/new.html", **refused(refusal), **shown), refusal.status
+    on_error(lambda refusal: render_template("courses/new.html", **refused(refusal), **shown))
+    made, lecturer = editing.create_course(db(), user, request.form)
     if lecturer.id == user.id or user.is_admin:
         return redirect(url_for(".course", slug=made.slug), 303)
     flash(f"{made.name} is made. {lecturer.username} finds it under Courses.")
@@ -99,16 +96,13 @@ def leave(slug: str) -> ResponseReturnValue:
 @blueprint.route("/courses/<slug>/settings", methods=["GET", "POST"])
 def settings(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    shown = {"member": member, "zones": zone_names()}
+    page = partial(render_template, "courses/settings.html", member=member, zones=zone_names())
     if request.method != "POST":
         own = member.course
         fields = {"name": own.name, "zone": own.zone_name, "grace_days": own.grace_days}
         fields["confined"] = own.is_confined
-        return render_template("courses/settings.html", typed=fields, faults={}, **shown)
-    try:
-        editing.change_settings(db(), member, request.form)
-    except UserError as refusal:
-        shown |= refused(refusal)
-        return render_template("courses/settings.html", typed=request.form, **shown), refusal.status
+        return page(typed=fields, faults={})
+    on_error(lambda refusal: page(typed=request.form, **refused(refusal)))
+    editing.change_settings(db(), member, request.form)
     flash("Saved.")
     return see(".course", member)

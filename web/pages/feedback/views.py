@@ -5,19 +5,17 @@ from flask.typing import ResponseReturnValue
 
 from judge.protocol import TrialKind, TrialTask
 from judge.source_lines import split_at_lines
-from web.access.policy import level_for
+from web.accounts.audit import audit
 from web.catalog.feedback import FeedbackLevel, read_level
-from web.catalog.problems import find_problem, find_readable_problem
 from web.catalog.tables import ProblemRecord
 from web.core.errors import ForbiddenError, UserError
-from web.http.context import db, require_staff, require_user, site
+from web.http.context import db, policy, require_staff, require_user, site
 from web.jobs.queue import State
 from web.pages.authoring.version_views import heading
 from web.pages.catalog.file_views import serve_file
 from web.pages.feedback.panels import search_panel, shown_run
 from web.runs import custom_runs
 from web.runs.tables import CustomRun
-from web.stats.audit_log import audit
 from web.submissions.history import Entry, find_entry
 from web.submissions.results import Result, shown_result
 
@@ -32,7 +30,7 @@ blueprint.record_once(
 
 @blueprint.app_template_global()
 def feedback_level(record: ProblemRecord) -> FeedbackLevel:
-    return level_for(db(), require_user(), record.id)
+    return policy().feedback_level(record.id)
 
 
 @blueprint.post("/problems/<slug>/tries")
@@ -40,15 +38,14 @@ def start_run(slug: str) -> ResponseReturnValue:
     def typed(name: str) -> bytes:
         return request.form.get(name, "").replace("\r\n", "\n").encode()
 
-    user = require_user()
-    record = find_readable_problem(db(), user, slug)
+    record = policy(require_user()).find_problem(slug, anywhere=True)
     if request.form.get("kind") not in _RUN_KINDS:
         raise UserError("Say what to try: samples, input or output.")
     kind, upload = TrialKind(request.form["kind"]), request.files.get("file")
     source = upload.read() if upload else typed("source")
     task = TrialTask(source=source, given=typed("input"), output=typed("output"))
     language, file_name = request.form.get("language", ""), upload.filename if upload else ""
-    trial = custom_runs.start_run(db(), site(), user, record, kind, task, language, file_name or "")
+    trial = custom_runs.start_run(policy(), site(), record, kind, task, language, file_name or "")
     return render_template("feedback/run.html", **_run_panel(trial))
 
 
@@ -87,7 +84,7 @@ def test_file(submission_id: int, part: str) -> Response:
 @blueprint.route("/problems/<slug>/feedback", methods=["GET", "POST"])
 def level(slug: str) -> ResponseReturnValue:
     user = require_staff()
-    record = find_problem(db(), user, slug)
+    record = policy().find_problem(slug)
     if request.method != "POST":
         has_generator = site().manifest(record.version).search is not None
         return render_template(
@@ -95,16 +92,14 @@ def level(slug: str) -> ResponseReturnValue:
         )
     record.feedback = read_level(request.form.get("feedback", ""))
     audit(db(), user, f"Set the feedback on {slug} to “{record.feedback.label}”.")
-    db().commit()
     flash("Saved.")
     return redirect(url_for(".level", slug=slug), 303)
 
 
 def _find_result(submission_id: int) -> tuple[Entry, Result]:
-    user = require_user()
-    entry = find_entry(db(), user, submission_id)
+    entry = find_entry(policy(require_user()), submission_id)
     problem = site().manifest(entry.judging.problem_version)
-    return entry, shown_result(user, entry.submission, entry.judging, problem)
+    return entry, shown_result(policy(), entry.submission, entry.judging, problem)
 
 
 def _run_panel(trial: CustomRun) -> dict[str, Any]:
@@ -112,6 +107,6 @@ def _run_panel(trial: CustomRun) -> dict[str, Any]:
     source = TrialTask.model_validate_json(trial.task_json).source if is_done else b""
     user = require_user()
     return {
-        "trial": shown_run(user, trial, level_for(db(), user, trial.problem_id)),
+        "trial": shown_run(user, trial, policy().feedback_level(trial.problem_id)),
         "source": source,
     }

@@ -1,7 +1,6 @@
 from flask import Blueprint, render_template
 
-from web.catalog.problems import find_problem, list_problems
-from web.http.context import db, viewer
+from web.http.context import db, policy, viewer, visitor_policy
 from web.jobs.workers import language_names
 from web.pages.helpers import numbered_page, page_offset
 from web.stats.leaderboard import solver_counts, standings
@@ -14,8 +13,8 @@ blueprint = Blueprint("leaderboard", __name__, template_folder="templates")
 
 @blueprint.get("/leaderboard")
 def leaderboard() -> str:
-    rows, user = standings(db()), viewer()
-    records, solvers = list_problems(db(), None), solver_counts(db())
+    rows, user = standings(visitor_policy()), viewer()
+    records, solvers = visitor_policy().list_problems(), solver_counts(visitor_policy())
     by_solvers = sorted(records, key=lambda record: -solvers.get(record.id, 0))
     return render_template(
         "leaderboard/leaderboard.html",
@@ -29,7 +28,7 @@ def leaderboard() -> str:
 
 @blueprint.get("/users/<username>")
 def profile(username: str) -> str:
-    found, rows = profile_of(db(), username), standings(db())
+    found, rows = profile_of(visitor_policy(), username), standings(visitor_policy())
     return render_template(
         "leaderboard/profile.html",
         profile=found,
@@ -41,10 +40,10 @@ def profile(username: str) -> str:
 
 @blueprint.get("/problems/<slug>/statistics")
 def statistics(slug: str) -> str:
-    record = find_problem(db(), viewer(), slug)
+    record = policy().find_problem(slug)
     return render_template(
         "leaderboard/statistics.html",
         record=record,
-        statistics=statistics_of(db(), record),
+        statistics=statistics_of(visitor_policy(), record),
         language_names=language_names(db()),
     )

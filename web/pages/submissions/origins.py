@@ -31,8 +31,8 @@ def origin_of(entry: Entry) -> Origin:
             "contests/submission_banner.html",
             participation_in(db(), contest, viewer()),
         )
-    if (task := entry.submission.task) and (review := review_of(db(), require_user(), entry)):
-        where = {"slug": review.member.course.slug, "assignment_id": task.assignment_id}
+    if review := review_of(db(), require_user(), entry):
+        where = {"slug": review.member.course.slug, "assignment_id": review.assignment.id}
         return Origin(
             url_for("assignments.problem", problem=slug, **where),  # type: ignore[arg-type]
             "courses/head.html",

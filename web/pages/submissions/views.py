@@ -5,16 +5,15 @@ from flask import Blueprint, flash, redirect, render_template, request, send_fil
 from flask.typing import ResponseReturnValue
 
 from checkers.outcome import Verdict
+from web.accounts.audit import audit
 from web.accounts.tables import User
-from web.catalog.problems import find_problem, list_problems
 from web.core.errors import ForbiddenError
-from web.http.context import db, require_staff, require_user, site
+from web.http.context import db, policy, require_staff, require_user, site
 from web.jobs.queue import State
 from web.jobs.workers import language_names, live_workers, offered_languages
 from web.pages.feedback.panels import search_panel
 from web.pages.helpers import PAGE_SIZE, Page, number_argument, same_page
 from web.pages.submissions.origins import origin_of
-from web.stats.audit_log import audit
 from web.submissions import history, rejudge
 from web.submissions.results import shown_result
 from web.submissions.sources import excerpt, source_text
@@ -24,13 +23,13 @@ blueprint = Blueprint("submissions", __name__, template_folder="templates")
 
 @blueprint.get("/submissions")
 def submissions() -> ResponseReturnValue:
-    user = require_user()
+    require_user()
     chosen = {each.name: request.args.get(each.name, "") for each in fields(history.Filters)}
     filters = history.Filters(**chosen)
     before_id = number_argument("before")
-    entries = history.list_entries(db(), user, filters, PAGE_SIZE + 1, before_id)
+    entries = history.list_entries(policy(), filters, PAGE_SIZE + 1, before_id)
     rows = [
-        (entry, shown_result(user, entry.submission, entry.judging))
+        (entry, shown_result(policy(), entry.submission, entry.judging))
         for entry in entries[:PAGE_SIZE]
     ]
     has_older = len(entries) > PAGE_SIZE
@@ -45,7 +44,7 @@ def submissions() -> ResponseReturnValue:
         filters=filters,
         is_filtered=any(asdict(filters).values()),
         is_live=any(result.state is not State.DONE for _, result in rows),
-        records=list_problems(db(), user),
+        records=policy().list_problems(),
         language_names=language_names(db()),
         offered=offered_languages(db()),
         verdicts=Verdict,
@@ -55,15 +54,15 @@ def submissions() -> ResponseReturnValue:
 @blueprint.get("/submissions/<int:submission_id>")
 def submission(submission_id: int) -> ResponseReturnValue:
     user = require_user()
-    entry = history.find_entry(db(), user, submission_id)
+    entry = history.find_entry(policy(), submission_id)
     earlier = [
-        (judging, shown_result(user, entry.submission, judging))
+        (judging, shown_result(policy(), entry.submission, judging))
         for judging in history.earlier_judgings(db(), entry.submission)
     ]
     return render_template(
         "submissions/submission.html",
         shown_source=excerpt(source_text(site().store, entry.submission)),
-        may_rejudge=rejudge.may_rejudge(user, entry.submission, entry.judging),
+        may_rejudge=rejudge.may_rejudge(policy(), entry.submission, entry.judging),
         earlier=earlier,
         origin=origin_of(entry),
         **_result_panel(user, entry),
@@ -73,7 +72,7 @@ def submission(submission_id: int) -> ResponseReturnValue:
 @blueprint.get("/submissions/<int:submission_id>/result")
 def result(submission_id: int) -> ResponseReturnValue:
     user = require_user()
-    panel = _result_panel(user, history.find_entry(db(), user, submission_id))
+    panel = _result_panel(user, history.find_entry(policy(), submission_id))
     if request.args.get("seen") == panel["stage"]:
         return "", 204
     return render_template("submissions/result.html", **panel)
@@ -81,7 +80,7 @@ def result(submission_id: int) -> ResponseReturnValue:
 
 @blueprint.get("/submissions/<int:submission_id>/source")
 def source(submission_id: int) -> ResponseReturnValue:
-    found = history.find_entry(db(), require_user(), submission_id).submission
+    found = history.find_entry(policy(require_user()), submission_id).submission
     offer = offered_languages(db()).get(found.language)
     ending = offer.extensions[0] if offer and offer.extensions else ".txt"
     response = send_file(
@@ -99,22 +98,22 @@ def source(submission_id: int) -> ResponseReturnValue:
 @blueprint.post("/submissions/<int:submission_id>/rejudge")
 def rejudge_submission(submission_id: int) -> ResponseReturnValue:
     user = require_staff()
-    entry = history.find_entry(db(), user, submission_id)
-    if not rejudge.may_rejudge(user, entry.submission, entry.judging):
+    entry = history.find_entry(policy(), submission_id)
+    if not rejudge.may_rejudge(policy(), entry.submission, entry.judging):
         raise ForbiddenError("This is coursework, and its mark is for the course’s lecturers.")
     audit(db(), user, f"Rejudged submission #{submission_id}.", entry.submission.contest_id)
-    rejudge.rejudge_submission(db(), site(), entry.submission)
+    rejudge.rejudge_submission(policy(), site(), entry.submission)
     return redirect(url_for(".submission", submission_id=submission_id), 303)
 
 
 @blueprint.route("/problems/<slug>/rejudge", methods=["GET", "POST"])
 def rejudge_problem(slug: str) -> ResponseReturnValue:
-    record = find_problem(db(), require_staff(), slug)
+    record = policy(require_staff()).find_problem(slug)
     if request.method != "POST":
-        count = history.count_submissions(db(), record)
+        count = rejudge.count_rejudgeable(policy(), record)
         return render_template("submissions/rejudge.html", record=record, count=count)
     audit(db(), require_staff(), f"Rejudged every submission to {slug}.")
-    count = rejudge.rejudge_problem(db(), site(), record)
+    count = rejudge.rejudge_problem(policy(), site(), record)
     flash(f"Queued to be judged again: {count:,}.")
     return redirect(url_for(".submissions", problem=slug), 303)
 
@@ -122,7 +121,7 @@ def rejudge_problem(slug: str) -> ResponseReturnValue:
 def _result_panel(user: User, entry: history.Entry) -> dict[str, Any]:
     judging = entry.judging
     problem = site().manifest(judging.problem_version)
-    shown = shown_result(user, entry.submission, judging, problem)
+    shown = shown_result(policy(), entry.submission, judging, problem)
     ahead, lacks_worker = 0, False
     if judging.state is State.QUEUED:
         ahead = history.queued_ahead(db(), judging)

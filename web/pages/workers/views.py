@@ -3,9 +3,9 @@ from flask.typing import ResponseReturnValue
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from checkers.outcome import Verdict
-from web.http.context import db, require_staff, site
+from web.accounts.audit import audit
+from web.http.context import db, policy, require_staff, site
 from web.jobs.workers import known_workers, language_names, offered_languages
-from web.stats.audit_log import audit
 from web.stats.backlog import backlogs, judge_error_causes
 from web.stats.metrics import metrics_text
 from web.submissions.history import Filters, count_unfinished, list_entries
@@ -26,7 +26,7 @@ def languages() -> str:
 @blueprint.get("/staff/workers")
 def workers() -> str:
     user = require_staff()
-    failed = list_entries(db(), user, Filters(verdict=Verdict.JE), SHOWN_ERRORS, among=_COUNTS)
+    failed = list_entries(policy(user), Filters(verdict=Verdict.JE), SHOWN_ERRORS, among=_COUNTS)
     return render_template(
         "workers/workers.html",
         workers=sorted(known_workers(db()), key=lambda worker: not worker.is_live),
@@ -41,7 +41,7 @@ def workers() -> str:
 @blueprint.post("/staff/workers/retry")
 def retry() -> ResponseReturnValue:
     audit(db(), require_staff(), "Retried every judge error.")
-    flash(f"Queued to be judged again: {rejudge_errors(db(), site()):,}.")
+    flash(f"Queued to be judged again: {rejudge_errors(policy(), site()):,}.")
     return redirect(url_for(".workers"), 303)
 
 

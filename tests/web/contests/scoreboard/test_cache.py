@@ -94,8 +94,8 @@ class Play:
     def do(self, deed):
         with self.web.db() as self.db:
             self.contest = find_contest(self.db, "cup")
+            self.policy = self.web.policy(self.db, self.staff)
             deed()
-            self.db.commit()
 
     def join(self):
         self.people.append(self.web.person(f"user{len(self.people)}"))
@@ -120,23 +120,24 @@ class Play:
 
     def rejudge(self):
         submission = self.db.get(Submission, self.chance.choice(self.numbers))
-        rejudge.rejudge_submission(self.db, self.web.site, submission)
+        rejudge.rejudge_submission(self.policy, self.web.site, submission)
 
     def preview(self):
         participation = participation_in(self.db, self.contest, self.staff.user)
         chosen = {"problem": self.chance.choice(["sum", "parts"]), "person": "", "verdict": ""}
-        jury.preview_rejudge(self.db, self.web.site, self.staff.user, participation, **chosen)
+        jury.preview_rejudge(self.policy, self.web.site, participation, **chosen)
 
     def apply(self):
         rejudging = self._open_rejudging()
+        self.db.commit()
         self.claim()
         while self.jobs:
             self.report()
             self.claim()
-        rejudge.apply_rejudging(self.db, rejudging)
+        rejudge.apply_rejudging(self.policy, rejudging)
 
     def cancel(self):
-        rejudge.cancel_rejudging(self.db, self._open_rejudging())
+        rejudge.cancel_rejudging(self.policy, self._open_rejudging())
 
     def ignore(self):
         number, is_ignored = self.chance.choice(self.numbers[:4]), self.chance.random() < 0.6
@@ -186,7 +187,7 @@ def test_through_the_site_and_its_event_feed(web, staff, host, scoring, database
         play.do(deed)
         if chance.random() < 0.4:  # Some changes reach the cache together.
             continue
-        with web.db() as db, web.site.contests.open("cup") as cached:
+        with web.db() as db, web.services.contests.open("cup") as cached:
             afresh = LiveContest(db, find_contest(db, "cup"), web.site.manifest)
             afresh.let_time_pass()
             for view in VIEWS:

@@ -114,7 +114,7 @@ def test_a_copy_kept_by_polling_equals_a_rebuild_wherever_the_slider_goes(
         answer = staff.get(f"{BOARD}/rows?at={minute}&unfrozen={sees_all:d}&since={tag}").json
         copy = ({} if answer["is_whole"] else copy) | {row["id"]: row for row in answer["rows"]}
         tag = answer["tag"]
-        with web.site.contests.open("cup") as held:
+        with web.services.contests.open("cup") as held:
             anew = ScoreboardCache(held.field, held.view(sees_all=sees_all, minute=minute))
             expected = web.app.json.loads(anew.document(held.contest))
         assert (tag, answer["problems"]) == (expected["tag"], expected["problems"])

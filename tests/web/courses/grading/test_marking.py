@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from web.catalog.groups import GroupScore
 from web.courses.assignments.deadlines import Deadline, deadline_of, moved
 from web.courses.grading.marking import Status, total, transcript
-from web.courses.grading.rules import Attempt, Counting, Credit, GroupScore, Rules, TaskRules, Work
+from web.courses.grading.rules import Attempt, Counting, Credit, Rules, TaskRules, Work
 
 NEW_YORK = ZoneInfo("America/New_York")
 DAY, HOUR, INSTANT = timedelta(days=1), timedelta(hours=1), timedelta(microseconds=1)

@@ -1,0 +1,127 @@
+"""An activity is what a submission is made for. Each kind answers the same questions."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum, auto
+from typing import Any, ClassVar, NamedTuple
+
+from sqlalchemy import ColumnElement, Integer, bindparam, false
+from sqlalchemy.orm import Session
+
+from problems.model import Problem
+from web.accounts.tables import User
+from web.catalog.feedback import FeedbackLevel
+from web.catalog.tables import ProblemRecord
+from web.jobs.queue import Priority
+
+Condition = ColumnElement[bool]
+VIEWER_ID = bindparam("viewer_id", type_=Integer)  # For conditions that are built once.
+Submitted = (
+    Any  # A row of `submissions`, which is a higher layer. Each activity reads its own keys.
+)
+
+
+class Purpose(Enum):
+    OFFICIAL = auto()  # It counts, on a scoreboard or towards a mark.
+    VIRTUAL = auto()
+    TESTING = auto()  # A teacher tries a problem that they have set.
+    PRACTICE = auto()
+
+
+class Admission(NamedTuple):
+    """The terms on which an activity takes a submission."""
+
+    purpose: Purpose = Purpose.PRACTICE
+    foreign_keys: Mapping[str, int | None] = {}  # The columns that tie the submission to it.
+    priority: Priority = Priority.ORDINARY
+    runs_all_tests: bool = False
+    # Given the time of receipt, inside the transaction that adds the submission. It may refuse.
+    check: Callable[[datetime], None] = lambda _received_at: None
+
+
+class Restriction(NamedTuple):
+    """What an activity asks of the whole site while it is using a problem."""
+
+    problem_id: int
+    feedback: FeedbackLevel = FeedbackLevel.FULL  # The most that anyone gets.
+    shares_secrets: bool = False  # Whoever set that level may read the secret tests.
+    refuses: Collection[Purpose] = ()
+    cause: str = ""  # Of such a refusal.
+    hides_tests: bool = False  # Results from any other kind of activity are verdicts only.
+
+
+class ShownNames(NamedTuple):
+    tests: Collection[str]
+    groups: Collection[str]
+
+
+class ResultVisibility(NamedTuple):
+    is_teacher: bool = False
+    reads_secrets: bool = False  # Messages that quote secret tests, and those tests' names.
+    names_groups: bool = False  # Test groups carry points here, even in a pass-fail problem.
+    shown: Callable[[Problem], ShownNames] | None = None  # None: no result is hidden.
+    hidden_until: str = ""
+    feedback: FeedbackLevel = FeedbackLevel.FULL  # The policy fills this in.
+
+
+@dataclass
+class Activity:
+    """Made for one user and one request. Each default answer is "nothing of mine"."""
+
+    db: Session
+    user: User | None
+
+    # Conditions on a `Submission`.
+    own_submissions: ClassVar[Condition] = false()  # In the history of `VIEWER_ID`.
+    taught_submissions: ClassVar[Condition] = false()  # Others' that `VIEWER_ID` may read.
+    locked_submissions: ClassVar[Condition] = false()  # Never rejudged.
+    # They run all tests, keep a score for each group, and stay out of a problem's rejudge.
+    graded_submissions: ClassVar[Condition] = false()
+
+    def private_submissions(self) -> Condition:
+        """Those that public statistics must leave out."""
+        return false()
+
+    def concealed_submissions(self) -> Condition:
+        """Those whose verdict the user may not learn."""
+        return false()
+
+    def hidden_problems(self) -> Condition:
+        """Of a `ProblemRecord`: it is kept out of the public list, and out of practice."""
+        return false()
+
+    def readable_problems(self) -> Condition:
+        """Of a `ProblemRecord`: the user may read its statement here, even if it is hidden."""
+        return false()
+
+    def managed_accounts(self) -> Condition:
+        """Of a `User`: this user, though not staff, may set their password."""
+        return false()
+
+    def protected_accounts(self) -> Condition:
+        """Of a `User`: their password would open something here that this user may not."""
+        return false()
+
+    def restrictions(self) -> Iterable[Restriction]:
+        return ()
+
+    def result_visibility(self, submission: Submitted) -> ResultVisibility | None:
+        """None unless the submission was made here, and has rules of its own."""
+        return None
+
+    def may_rejudge(self, submission: Submitted) -> bool:
+        """Asked only about staff."""
+        return True
+
+    def count_uses(self, problem: ProblemRecord) -> int:
+        return 0
+
+    def on_results_changed(self, submissions: Sequence[Submitted]) -> None:
+        """Called last in the transaction that changed them, as it may take locks."""
+
+    def on_problem_changed(self, problem_id: int) -> None:
+        """Likewise, when a problem has a new current version."""
+
+
+Activities = tuple[type[Activity], ...]

@@ -1,0 +1,1 @@
+"""Solving published problems, outside any contest or course."""
