@@ -46,13 +46,13 @@ class BigContest:
         records = [web.add_problem(f"problem-{n + 1}") for n in range(PROBLEMS)]
         start = utc_now() - RUN_MINUTES * _MINUTE
         plan = ContestConfig(
-            SLUG,
-            "A large contest",
-            Scoring.ICPC,
-            start,
-            start + LENGTH_MINUTES * _MINUTE,
-            [each.slug for each in records],
-            start + FREEZE_MINUTE * _MINUTE,
+            slug=SLUG,
+            name="A large contest",
+            scoring=Scoring.ICPC,
+            starts_at=start,
+            ends_at=start + LENGTH_MINUTES * _MINUTE,
+            problems=[each.slug for each in records],
+            freezes_at=start + FREEZE_MINUTE * _MINUTE,
             practice=Practice.ALWAYS,
         )
         with web.db() as db:

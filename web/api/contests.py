@@ -7,6 +7,7 @@ from web.contests.problems import MAX_PROBLEMS
 from web.contests.registration.joining import join
 from web.contests.scoreboard.live import find_contest
 from web.contests.tables import Practice
+from web.core.fields import validated
 from web.core.standings.model import Scoring
 from web.http.bodies import answer, read_body
 from web.http.context import API_PREFIX, db, require_staff, require_user, site
@@ -46,17 +47,8 @@ def make_contest() -> Response:
     """
     user = require_staff()
     body = read_body(NewContest)
-    plan = ContestConfig(
-        body.slug,
-        body.name,
-        body.rules,
-        body.start,
-        body.end,
-        body.problems,
-        body.freeze,
-        practice=Practice.AFTER_START,
-    )
-    return answer(CreatedContest(slug=create_contest(db(), site(), user, plan).slug))
+    config = validated(ContestConfig, body.model_dump() | {"practice": Practice.AFTER_START})
+    return answer(CreatedContest(slug=create_contest(db(), site(), user, config).slug))
 
 
 @blueprint.post("/contests/<slug>/participants")

@@ -69,10 +69,7 @@ def count_ghosts(db: Session, contest: Contest) -> GhostCount:
 def match_problems(problems: list[LabelledProblem], tasks: tuple[BoardProblem, ...]) -> list[Match]:
     """By id where it is a problem's slug. Each of the rest takes its own place, if that is free."""
     by_id = {task.id.casefold(): task for task in tasks}
-    named = [
-        by_id.get(labelled.record.slug.casefold(), by_id.get(labelled.public_id))
-        for labelled in problems
-    ]
+    named = [by_id.get(each.record.slug.casefold(), by_id.get(each.public_id)) for each in problems]
     spare = {position: task for position, task in enumerate(tasks) if task not in named}
     return [
         Match(labelled, task or spare.get(position), is_by_id=task is not None)

@@ -73,7 +73,7 @@ class Publication:
             return
         query = select(Clarification, Participant).outerjoin(Participant).order_by(Clarification.id)
         query = query.where(Clarification.contest_id == contest.id)
-        problem_ids = {labelled.record.id: labelled.public_id for labelled in shown}
+        problem_ids = {each.record.id: each.public_id for each in shown}
         for notice, asker in db.execute(
             query if self._sees_all else query.where(Clarification.is_public)
         ):

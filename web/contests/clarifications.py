@@ -88,7 +88,7 @@ def answer(
 
 def list_clarifications(db: Session, participation: Participation) -> list[ShownClarification]:
     """Open questions first, then the latest answered."""
-    problems = {labelled.record.id: labelled for labelled in problems_of(db, participation.contest)}
+    problems = {each.record.id: each for each in problems_of(db, participation.contest)}
     rows = db.execute(
         select(Clarification, Participant.name)
         .outerjoin(Participant)

@@ -1,11 +1,11 @@
 """Making, changing and deleting contests."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
+from typing import Annotated
 
+from pydantic import BaseModel, Field
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
@@ -15,78 +15,80 @@ from web.accounts.passwords import made_up_code
 from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
-from web.contests import tables
 from web.contests.changes import note_everything
 from web.contests.clock import MAX_DURATION, lock_unfinalised, set_closing_time
 from web.contests.problems import MAX_PROBLEMS, problems_of
 from web.contests.tables import (
+    BoardChange,
+    Clarification,
     Contest,
     ContestProblem,
+    GhostAttempt,
     Participant,
     Practice,
     Registration,
     TeamMember,
 )
 from web.core.errors import ConflictError, UserError
-from web.core.names import checked_name, plain_words
+from web.core.fields import Checkbox, name_of, whole_number
+from web.core.names import plain_words
 from web.core.site import Site
 from web.core.standings.model import ParticipantKind, Scoring
 from web.submissions.tables import Submission
 
 SLUG_RULE = "Up to 36 letters, digits, - and _, starting with a letter or digit."
-MAX_TEAM_SIZE = 10
-MAX_PENALTY_MINUTES = 1440
-MAX_SCORE_PLACES = 6
 EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
 
 _SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,35}")
-_NOT_COLUMNS = ("problems", "score_places")
 
 
-@dataclass(frozen=True)
-class ContestConfig:
-    """What a coach decides. Refusals name these fields as the form and the API do."""
+class ContestConfig(BaseModel, frozen=True, populate_by_name=True):
+    """What a contest's host decides. The aliases are the form's names, and the API's."""
 
     slug: str
-    name: str
-    scoring: Scoring
-    starts_at: datetime
-    ends_at: datetime
-    problems: Sequence[str]  # Slugs, in order.
-    freezes_at: datetime | None = None
+    name: Annotated[str, name_of(what="the contest’s name")]
+    scoring: Scoring = Field(alias="rules")
+    starts_at: datetime = Field(alias="start")
+    ends_at: datetime = Field(alias="end")
+    problems: list[str]  # Slugs, in order.
+    freezes_at: datetime | None = Field(default=None, alias="freeze")
     zone: str = "UTC"
-    penalty_minutes: int = 20
-    penalises_ce: bool = False
-    score_places: int = 2
+    penalty_minutes: Annotated[int, whole_number(least=0, most=1440)] = 20
+    penalises_ce: Checkbox = False
+    score_places: Annotated[int, whole_number(least=0, most=6)] = 2
     admission: Registration = Registration.OPEN
-    team_size: int = 1
+    team_size: Annotated[int, whole_number(least=1, most=10)] = 1
     practice: Practice = Practice.AFTER_END
     feedback: FeedbackLevel = FeedbackLevel.VERDICT
+
+
+_COLUMNS = [name for name in ContestConfig.model_fields if name not in ("problems", "score_places")]
 
 
 def config_of(db: Session, contest: Contest) -> ContestConfig:
     problems = problems_of(db, contest)
     return ContestConfig(
-        problems=[labelled.record.slug for labelled in problems],
+        problems=[each.record.slug for each in problems],
         score_places=problems[0].score_places,
-        **{name: getattr(contest, name) for name in _column_names()},
+        **{name: getattr(contest, name) for name in _COLUMNS},
     )
 
 
 def create_contest(db: Session, site: Site, user: User, config: ContestConfig) -> Contest:
     """With no slug, it gets one from its name."""
-    config, records = _checked(
-        db, site, replace(config, slug=config.slug or _free_slug(db, config.name))
-    )
+    config = config.model_copy(update={"slug": config.slug or _free_slug(db, config.name)})
+    if not _SLUG.fullmatch(config.slug):
+        raise UserError(f"That address cannot be used. {SLUG_RULE}", field="slug")
+    _check_times(config)
+    records = _checked_problems(db, site, config)
     contest = Contest(closes_at=config.ends_at, invitation_code=made_up_code(2))
     _apply(contest, config)
     db.add(contest)
     try:
         db.flush()
     except IntegrityError:
-        raise ConflictError(
-            f"Another contest has the address {config.slug}.", field="slug"
-        ) from None
+        cause = f"Another contest has the address {config.slug}."
+        raise ConflictError(cause, field="slug") from None
     _line_up(db, contest, config, records)
     audit(db, user, f"Created the contest “{contest.name}”.", contest.id)
     return contest
@@ -95,7 +97,9 @@ def create_contest(db: Session, site: Site, user: User, config: ContestConfig) -
 def change_contest(
     db: Session, site: Site, user: User, contest: Contest, config: ContestConfig
 ) -> None:
-    config, records = _checked(db, site, replace(config, slug=contest.slug))
+    config = config.model_copy(update={"slug": contest.slug})
+    _check_times(config)
+    records = _checked_problems(db, site, config)
     lock_unfinalised(db, contest)
     old = config_of(db, contest)
     if config.starts_at != old.starts_at and _has_entries(db, contest):
@@ -120,14 +124,8 @@ def delete_contest(db: Session, user: User, contest: Contest) -> None:
         raise ConflictError("This contest has submissions, so it cannot be deleted.")
     note_everything(db, contest)
     own = select(Participant.id).where(Participant.contest_id == contest.id)
-    db.execute(delete(tables.GhostAttempt).where(tables.GhostAttempt.participant_id.in_(own)))
-    for table in (
-        tables.Clarification,
-        tables.BoardChange,
-        TeamMember,
-        Participant,
-        ContestProblem,
-    ):
+    db.execute(delete(GhostAttempt).where(GhostAttempt.participant_id.in_(own)))
+    for table in (Clarification, BoardChange, TeamMember, Participant, ContestProblem):
         db.execute(delete(table).where(table.contest_id == contest.id))
     db.execute(
         update(AuditEvent).where(AuditEvent.contest_id == contest.id).values(contest_id=None)
@@ -143,12 +141,8 @@ def _free_slug(db: Session, name: str) -> str:
     return next(slug for slug in slugs if slug not in taken)
 
 
-def _column_names() -> list[str]:
-    return [each.name for each in fields(ContestConfig) if each.name not in _NOT_COLUMNS]
-
-
 def _apply(contest: Contest, config: ContestConfig) -> None:
-    for name in _column_names():
+    for name in _COLUMNS:
         setattr(contest, name, getattr(config, name))
 
 
@@ -178,20 +172,10 @@ def _differences(old: ContestConfig, new: ContestConfig) -> str:
         return ", ".join(value) if isinstance(value, list) else str(value)
 
     return "; ".join(
-        f"{each.name.replace('_', ' ')} from “{said(before)}” to “{said(after)}”"
-        for each in fields(ContestConfig)
-        if (before := getattr(old, each.name)) != (after := getattr(new, each.name))
+        f"{name.replace('_', ' ')} from “{said(before)}” to “{said(after)}”"
+        for name, before in old
+        if before != (after := getattr(new, name))
     )
-
-
-def _checked(
-    db: Session, site: Site, config: ContestConfig
-) -> tuple[ContestConfig, list[ProblemRecord]]:
-    name = checked_name(config.name, "the contest’s name", "name")
-    if not _SLUG.fullmatch(config.slug):
-        raise UserError(f"That address cannot be used. {SLUG_RULE}", field="slug")
-    _check_times(config)
-    return replace(config, name=name, problems=list(config.problems)), _records(db, site, config)
 
 
 def _check_times(config: ContestConfig) -> None:
@@ -208,7 +192,7 @@ def _check_times(config: ContestConfig) -> None:
         raise UserError("The freeze must be between the start and the end.", field="freeze")
 
 
-def _records(db: Session, site: Site, config: ContestConfig) -> list[ProblemRecord]:
+def _checked_problems(db: Session, site: Site, config: ContestConfig) -> list[ProblemRecord]:
     if not 1 <= len(config.problems) <= MAX_PROBLEMS:
         raise UserError(f"Choose from 1 to {MAX_PROBLEMS} problems.", field="problems")
     chosen = db.scalars(select(ProblemRecord).where(ProblemRecord.slug.in_(config.problems)))

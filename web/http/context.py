@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from flask import Response, current_app, g, make_response, request, session
@@ -65,7 +65,8 @@ def transactional(view: RouteCallable) -> RouteCallable:
             db().rollback()
             if "error_page" not in g:
                 raise
-            return make_response(g.error_page(refusal), refusal.status)
+            show(refusal=refusal, faults=refusal.by_field)
+            return make_response(g.error_page(), refusal.status)
         if "db" in g and response.status_code < 400:
             db().commit()
             services().waker.wake_for(db())
@@ -74,9 +75,16 @@ def transactional(view: RouteCallable) -> RouteCallable:
     return run
 
 
-def on_error(page: Callable[[UserError], ResponseReturnValue]) -> None:
-    """From here on, the view answers a `UserError` with this page: its form, with the cause."""
-    g.error_page = page
+def on_error(page: Callable[..., ResponseReturnValue], *arguments: Any, **named: Any) -> None:
+    """From here on, a `UserError` is answered with this page. It gets `refusal` and `faults`."""
+    g.error_page = partial(page, *arguments, **named)
+
+
+def show(**values: Any) -> dict[str, Any]:
+    """Gives these to every template that the request renders. Returns all that they get so."""
+    shown: dict[str, Any] = g.setdefault("shown", {"refusal": None, "faults": {}})
+    shown.update(values)
+    return shown
 
 
 def close_db(_error: BaseException | None) -> None:

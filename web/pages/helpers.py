@@ -12,7 +12,8 @@ from flask import Flask, request, url_for
 from markupsafe import Markup
 from whitenoise import WhiteNoise
 
-from web.http.context import db, viewer
+from web.core.fields import Model, validated
+from web.http.context import db, show, viewer
 from web.submissions.history import count_judge_errors
 
 PAGE_SIZE = 50
@@ -35,6 +36,7 @@ def equip_for_pages(app: Flask) -> None:
     app.wsgi_app = WhiteNoise(  # type: ignore[method-assign]
         app.wsgi_app, _STATIC, prefix, immutable_file_test=lambda _path, _url: True
     )
+    app.context_processor(show)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(
         static=lambda name: f"{request.script_root}{prefix}{name}",
@@ -112,3 +114,13 @@ def _memory(kib: int) -> str:
 
 def _counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def typed(field: str) -> str:
+    return request.form.get(field, "")
+
+
+def read_form(model: type[Model], **read_already: object) -> Model:
+    """A field that was not sent is blank, as an unticked box is."""
+    names = (each.alias or name for name, each in model.model_fields.items())
+    return validated(model, {name: typed(name).strip() for name in names} | read_already)

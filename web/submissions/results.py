@@ -209,9 +209,7 @@ def _failing_test(exhibit: Exhibit | None) -> FailingTest | None:
 
 
 def _conceal(
-    verdict: Verdict | None,
-    findings: _Findings,
-    names: ShownNames | None,
+    verdict: Verdict | None, findings: _Findings, names: ShownNames | None
 ) -> tuple[Verdict | None, _Findings]:
     """Builds the result anew from what is shown, so that a new field stays hidden by default."""
     if verdict in (Verdict.CE, Verdict.JE):

@@ -28,10 +28,7 @@ def build_problem(
 ) -> Problem:
     """Adds every fault to `faults`. If there is one, the result is of no use."""
     if draft.base:
-        problem, opened = (
-            store.read_problem(draft.base),
-            draft_of(draft.base, store, extensions),
-        )
+        problem, opened = (store.read_problem(draft.base), draft_of(draft.base, store, extensions))
     else:
         problem, opened = _NEW, ProblemDraft()
     changes: dict[str, object] = {}

@@ -127,10 +127,7 @@ def _team_with_room(db: Session, contest: Contest, user: User, team_code: str) -
     if contest.team_size == 1:
         raise UserError("This contest is for individuals, not teams.", field="team_code")
     WRONG_CODES.check(db, user.id)
-    has_code = (
-        Participant.contest_id == contest.id,
-        Participant.team_code == as_issued(team_code),
-    )
+    has_code = (Participant.contest_id == contest.id, Participant.team_code == as_issued(team_code))
     team = db.scalar(select(Participant).where(*has_code))
     if team is None:
         raise _wrong_code(db, user, "No team in this contest has that code.", "team_code")

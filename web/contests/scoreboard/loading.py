@@ -72,13 +72,13 @@ def rules_of(
 ) -> Rules:
     tasks = tuple(
         BoardProblem(
-            labelled.public_id,
-            labelled.label,
-            labelled.record.title,
-            best_score(manifest(labelled.record.version)),
-            labelled.score_places,
+            each.public_id,
+            each.label,
+            each.record.title,
+            best_score(manifest(each.record.version)),
+            each.score_places,
         )
-        for labelled in problems
+        for each in problems
     )
     freeze = contest.freezes_at - contest.starts_at if contest.freezes_at else None
     return Rules(
@@ -103,7 +103,7 @@ class Reader:
 
     def __init__(self, contest: Contest, problems: list[LabelledProblem]) -> None:
         self._contest, self._problems = contest, problems
-        self._task_ids = {labelled.record.id: labelled.public_id for labelled in problems}
+        self._task_ids = {each.record.id: each.public_id for each in problems}
         self._participants: dict[int, Participant] = {}
 
     def read(

@@ -44,7 +44,7 @@ def list_available(
     is_shared = ProblemRecord.id.in_(set_here.where(AssignmentProblem.shares_secrets))
     is_lent = or_(policy.visible_problems(), ProblemRecord.id.in_(set_here))
     if member.is_confined:
-        kept = [assigned.record.id for assigned in detail.problems] if detail else []
+        kept = [each.record.id for each in detail.problems] if detail else []
         is_lent = or_(
             ProblemRecord.id.in_(kept), ~ProblemRecord.published & ProblemRecord.id.in_(set_here)
         )

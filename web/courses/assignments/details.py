@@ -43,25 +43,23 @@ class AssignmentDetail(NamedTuple):
 
     @property
     def task_ids(self) -> list[int]:
-        return [assigned.task.id for assigned in self.problems]
+        return [each.task.id for each in self.problems]
 
     @property
     def rules(self) -> Rules:
         assignment = self.assignment
         return Rules(
             assignment.id,
-            tuple(assigned.rules for assigned in self.problems),
+            tuple(each.rules for each in self.problems),
             assignment.due_at,
             assignment.closes_at,
             assignment.penalty_percent,
             assignment.max_grace_days,
             assignment.counting,
-            has_secret_tests=any(
-                assigned.task.reveal is Reveal.NEVER for assigned in self.problems
-            ),
+            has_secret_tests=any(each.task.reveal is Reveal.NEVER for each in self.problems),
         )
 
-    def assigned(self, problem_slug: str) -> AssignedProblem:
+    def find(self, problem_slug: str) -> AssignedProblem:
         for assigned in self.problems:
             if assigned.record.slug == problem_slug:
                 return assigned

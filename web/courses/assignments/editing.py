@@ -34,7 +34,7 @@ def save_assignment(
     old = details.pop(old.id) if old else None
     if len(details) >= MAX_ASSIGNMENTS:
         raise ConflictError(f"A course has {MAX_ASSIGNMENTS} assignments at most.")
-    problems = {assigned.record.id: assigned for assigned in old.problems} if old else {}
+    problems = {each.record.id: each for each in old.problems} if old else {}
     if faults := _faults(member, config, problems, list(details.values())):
         raise FormFaultsError(faults)
 
@@ -115,9 +115,7 @@ def _sharing(
     opens_at, closes_at = config.period
     for other in others:
         theirs = other.assignment
-        reveals = [
-            assigned.task.reveal for assigned in other.problems if assigned.record.id == problem_id
-        ]
+        reveals = [each.task.reveal for each in other.problems if each.record.id == problem_id]
         overlaps = theirs.opens_at < closes_at and opens_at < theirs.closes_at
         if reveals and overlaps and strictest(reveal, *reveals) is not Reveal.ALWAYS:
             return other
@@ -132,7 +130,7 @@ def _set(row: Assignment | AssignmentProblem, values: dict[str, object]) -> None
 def _remove(
     db: Session, member: CourseMember, problems: Sequence[AssignedProblem], advice: str
 ) -> None:
-    titles = {assigned.task.id: assigned.record.title for assigned in problems}
+    titles = {each.task.id: each.record.title for each in problems}
     teachers = select(Enrolment.user_id).where(
         Enrolment.course_id == member.course.id, Enrolment.part != CourseRole.STUDENT
     )

@@ -101,7 +101,7 @@ def find_assigned(
     course = db.scalar(select(Course).join(Assignment).where(Assignment.id == assignment_id))
     if not (member := course and member_of(db, course, user)):
         raise NotFoundError("There is no such assignment, or it has not opened yet.")
-    return member, find_assignment(db, member, assignment_id).assigned(problem)
+    return member, find_assignment(db, member, assignment_id).find(problem)
 
 
 def assignment_in_progress(db: Session, user: User, problem: str) -> tuple[str, int] | None:

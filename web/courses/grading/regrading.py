@@ -84,7 +84,7 @@ def start_regrade(
     if open_regrade(policy.db, detail):
         raise ConflictError("Apply or cancel the regrade that is under way first.")
     if scope:
-        assigned = detail.assigned(scope)
+        assigned = detail.find(scope)
         chosen = Submission.task_id == assigned.task.id
         description = f"Every submission to {assigned.record.title}"
     else:

@@ -58,13 +58,10 @@ def counted_ids(book: Gradebook, detail: AssignmentDetail) -> list[int]:
 
 
 def most_failed(
-    policy: Policy,
-    book: Gradebook,
-    detail: AssignmentDetail,
-    manifest: Callable[[str], Problem],
+    policy: Policy, book: Gradebook, detail: AssignmentDetail, manifest: Callable[[str], Problem]
 ) -> list[FailedTest]:
     """Among the attempts that count, so that each student is counted once."""
-    problems = {assigned.task.id: assigned for assigned in detail.problems}
+    problems = {each.task.id: each for each in detail.problems}
     students = Counter[int]()
     failures: dict[tuple[int, str], Counter[Verdict]] = {}
     examples: dict[tuple[int, str, Verdict], int] = {}

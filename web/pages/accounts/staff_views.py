@@ -5,7 +5,7 @@ from web.access import password_links
 from web.accounts import users
 from web.accounts.tables import Role
 from web.http.context import db, policy, require_admin, require_staff
-from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset
+from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset, typed
 
 blueprint = Blueprint("users", __name__, url_prefix="/staff/users")
 
@@ -29,7 +29,7 @@ def manage(user_id: int) -> ResponseReturnValue:
 def change_role(user_id: int) -> ResponseReturnValue:
     admin = require_admin()
     user = users.find_user(db(), user_id)
-    users.change_role(db(), admin, user, request.form.get("role", ""))
+    users.change_role(db(), admin, user, typed("role"))
     flash(f"The role of {user.username} is now {user.role}.")
     return redirect(url_for(".everyone"), 303)
 

@@ -9,6 +9,7 @@ from web.accounts.passwords import MIN_PASSWORD_LENGTH
 from web.accounts.tables import User
 from web.courses.membership import list_memberships
 from web.http.context import LOGIN_KEY, db, on_error, policy, require_user, viewer
+from web.pages.helpers import typed
 
 blueprint = Blueprint("accounts", __name__, template_folder="templates")
 blueprint.context_processor(
@@ -23,8 +24,8 @@ _LOCAL_PATH = re.compile(r"/(?![/\\])[^\x00-\x1f\x7f]*")
 def login() -> ResponseReturnValue:
     if request.method != "POST":
         return _go_on() if viewer() else render_template("accounts/login.html")
-    on_error(lambda refusal: render_template("accounts/login.html", refusal=refusal))
-    user = users.authenticate(db(), _typed("username"), _typed("password"))
+    on_error(render_template, "accounts/login.html")
+    user = users.authenticate(db(), typed("username"), typed("password"))
     _log_in(user, stay="stay" in request.form)
     return _go_on()
 
@@ -33,9 +34,9 @@ def login() -> ResponseReturnValue:
 def register() -> ResponseReturnValue:
     if request.method != "POST":
         return _go_on() if viewer() else render_template("accounts/register.html")
-    on_error(lambda refusal: render_template("accounts/register.html", refusal=refusal))
+    on_error(render_template, "accounts/register.html")
     address = request.remote_addr or ""
-    user = users.register(db(), _typed("username"), _typed("password"), address)
+    user = users.register(db(), typed("username"), typed("password"), address)
     _log_in(user, stay=False)
     flash(f"Welcome, {user.username}. Your account is ready.")
     return _go_on()
@@ -46,8 +47,8 @@ def password_link(code: str) -> ResponseReturnValue:
     shown = {"user": password_links.account_of(policy(), code), "code": code}
     if request.method != "POST":
         return render_template("accounts/link.html", **shown)
-    on_error(lambda refusal: render_template("accounts/link.html", refusal=refusal, **shown))
-    user = password_links.set_password_by_link(policy(), code, _typed("password"))
+    on_error(render_template, "accounts/link.html", **shown)
+    user = password_links.set_password_by_link(policy(), code, typed("password"))
     _log_in(user, stay=False)
     flash(f"Your password is set. Your username is {user.username}.")
     is_student = list_memberships(db(), user)
@@ -68,8 +69,8 @@ def account() -> ResponseReturnValue:
 @blueprint.post("/account/password")
 def change_password() -> ResponseReturnValue:
     user = require_user()
-    on_error(lambda refusal: _account_page(user, refusal=refusal))
-    users.change_password(db(), user, _typed("current_password"), _typed("password"))
+    on_error(_account_page, user)
+    users.change_password(db(), user, typed("current_password"), typed("password"))
     _log_in(user, stay=session.permanent)
     flash("Your password is changed. Your other logins and your API tokens have ended.")
     return redirect(url_for(".account"), 303)
@@ -78,8 +79,8 @@ def change_password() -> ResponseReturnValue:
 @blueprint.post("/account/tokens")
 def make_token() -> ResponseReturnValue:
     user = require_user()
-    on_error(lambda refusal: _account_page(user, refusal=refusal))
-    secret = tokens.make_api_token(db(), user, _typed("name"))
+    on_error(_account_page, user)
+    secret = tokens.make_api_token(db(), user, typed("name"))
     return _account_page(user, new_token=secret)
 
 
@@ -92,10 +93,6 @@ def revoke_token(token_id: int) -> ResponseReturnValue:
 
 def _account_page(user: User, **extras: object) -> str:
     return render_template("accounts/account.html", tokens=tokens.api_tokens(db(), user), **extras)
-
-
-def _typed(field: str) -> str:
-    return request.form.get(field, "")
 
 
 def _log_in(user: User, *, stay: bool) -> None:

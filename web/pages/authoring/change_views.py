@@ -13,7 +13,7 @@ from web.core.errors import UserError
 from web.http.context import db, policy, require_staff, site
 from web.pages.authoring.editor_views import reopen
 from web.pages.authoring.version_views import describe_wait
-from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset
+from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset, typed
 from web.pages.uploads import uploads
 
 blueprint = Blueprint("changes", __name__, url_prefix="/staff", template_folder="templates")
@@ -24,7 +24,7 @@ def upload() -> ResponseReturnValue:
     author = require_staff()
     if request.method != "POST":
         return _upload_page()
-    slug, sent = request.form.get("slug", "").strip().lower(), uploads("package")
+    slug, sent = typed("slug").strip().lower(), uploads("package")
     if slug and not is_slug(slug):
         return _upload_page(refusal=UserError(SLUG_RULE, field="slug")), 400
     if not sent:

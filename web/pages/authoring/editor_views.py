@@ -28,6 +28,7 @@ from web.jobs.workers import offered_languages
 from web.pages.authoring.form import is_stored, read_draft
 from web.pages.authoring.version_views import heading
 from web.pages.catalog.file_views import picture_type, serve_file
+from web.pages.helpers import typed
 from web.pages.uploads import uploads as sent
 
 FILES_PATH = "/staff/files"
@@ -111,7 +112,7 @@ def _save(record: ProblemRecord | None) -> ResponseReturnValue:
 
 
 def _take_uploads(draft: ProblemDraft, faults: Faults) -> None:
-    store, group = site().store, request.form.get("upload_group", "")
+    store, group = site().store, typed("upload_group")
     takers: dict[str, Callable[[list[uploads.Upload]], None]] = {
         "picture_files": lambda files: uploads.take_pictures(draft, store, files),
         "test_files": lambda files: uploads.take_tests(draft, store, files, group),

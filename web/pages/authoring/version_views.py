@@ -16,7 +16,7 @@ from web.catalog.tables import ProblemRecord
 from web.http.context import db, policy, require_staff, site
 from web.jobs.queue import UNFINISHED, State
 from web.jobs.workers import live_workers
-from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset
+from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset, typed
 from web.submissions.rejudge import count_rejudgeable
 
 blueprint = Blueprint(
@@ -56,9 +56,7 @@ def history(slug: str) -> ResponseReturnValue:
 
 @blueprint.post("/versions/<int:number>/restore")
 def restore(slug: str, number: int) -> ResponseReturnValue:
-    versions.restore(
-        policy(), site().store, _record(slug), number, request.form.get("replaces", "")
-    )
+    versions.restore(policy(), site().store, _record(slug), number, typed("replaces"))
     audit(db(), require_staff(), f"Restored version {number} of {slug}.")
     flash(f"Version {number} is the current one again.")
     return redirect(url_for(".history", slug=slug), 303)

@@ -1,8 +1,7 @@
 """A problem's page with its editor, wherever it is offered: in practice, a contest or a course."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from flask import Response, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -13,7 +12,7 @@ from web.access.activity import Admission
 from web.catalog.presentation import language_limits, present
 from web.catalog.tables import ProblemRecord
 from web.core.errors import UserError
-from web.http.context import db, on_error, policy, require_user, site, viewer
+from web.http.context import db, on_error, policy, require_user, show, site, viewer
 from web.http.security_headers import page_policy_allowing
 from web.jobs.workers import language_names, offered_languages
 from web.pages.helpers import number_argument
@@ -34,7 +33,6 @@ class ProblemPage:
     admission: Callable[[], Admission] = Admission
     among: ColumnElement[bool] | None = None  # The submissions that belong here.
     template: str = "catalog/problem.html"
-    extras: Mapping[str, Any] = field(default_factory=dict)
     starter: str = ""  # What the editor begins with.
 
     def show(self) -> Response:
@@ -51,7 +49,7 @@ class ProblemPage:
         upload = request.files.get("file")
         source, file_name = (upload.read(), upload.filename) if upload else (typed.encode(), "")
         own = policy(require_user())
-        on_error(lambda refusal: self._page(language, typed, refusal))
+        on_error(self._page, language, typed)
         submission_id = intake.submit(
             own,
             site(),
@@ -70,7 +68,7 @@ class ProblemPage:
         except UserError:  # The activity's own page says why.
             return ""
 
-    def _page(self, language: str, source: str, refusal: UserError | None = None) -> Response:
+    def _page(self, language: str, source: str) -> Response:
         user, record = viewer(), self.record
         manifest = site().manifest(record.version)
         files_url = f"{url_for('catalog.problem', slug=record.slug)}/files"
@@ -94,10 +92,8 @@ class ProblemPage:
                 language=language,
                 source=source,
                 is_starter=bool(source) and source == self.starter,
-                refusal=refusal,
-                closure=self._closure() if user and not refusal else "",
+                closure=self._closure() if user and not show()["refusal"] else "",
                 max_source_bytes=MAX_SOURCE_BYTES,
-                **self.extras,
             )
         )
         response.headers["Content-Security-Policy"] = page_policy_allowing(shown.style_attributes)

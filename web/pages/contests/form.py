@@ -1,108 +1,61 @@
 """A contest's settings as the text of a form, and back."""
 
-from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
-from enum import StrEnum
-from typing import NamedTuple, TypeVar
+from typing import Any
 from zoneinfo import ZoneInfo
 
-from web.catalog.feedback import FeedbackLevel
-from web.contests.editing import MAX_PENALTY_MINUTES, MAX_SCORE_PLACES, MAX_TEAM_SIZE, ContestConfig
-from web.contests.tables import Practice, Registration
+from flask import request
+
+from web.contests.editing import ContestConfig
 from web.core.columns import utc_now
-from web.core.errors import UserError
 from web.core.local_times import read_time, read_zone, written_time
-from web.core.names import checked_number
 from web.core.standings.model import Scoring
+from web.pages.helpers import read_form, typed
 
-Choice = TypeVar("Choice", bound=StrEnum)
-
-
-class Form(NamedTuple):
-    fields: Mapping[str, str]
-    problems: Sequence[str]
+Fields = dict[str, Any]
 
 
-def first_config() -> ContestConfig:
+def fields_of(config: ContestConfig, later_by: timedelta = timedelta()) -> Fields:
+    fields, zone = config.model_dump(by_alias=True), ZoneInfo(config.zone)
+    times = {name: fields[name] for name in ("start", "end", "freeze")}
+    return fields | {name: written_time(at and at + later_by, zone) for name, at in times.items()}
+
+
+def first_fields() -> Fields:
     start = _next_quarter_hour()
-    return ContestConfig("", "", Scoring.ICPC, start, start + timedelta(hours=2), [])
-
-
-def form_of(config: ContestConfig) -> Form:
-    zone = ZoneInfo(config.zone)
-    fields = {
-        "name": config.name,
-        "slug": config.slug,
-        "rules": config.scoring,
-        "zone": config.zone,
-        "start": written_time(config.starts_at, zone),
-        "end": written_time(config.ends_at, zone),
-        "freeze": written_time(config.freezes_at, zone),
-        "penalty_minutes": str(config.penalty_minutes),
-        "penalises_ce": "on" if config.penalises_ce else "",
-        "score_places": str(config.score_places),
-        "admission": config.admission,
-        "team_size": str(config.team_size),
-        "practice": config.practice,
-        "feedback": config.feedback,
-    }
-    return Form(fields, config.problems)
-
-
-def cloned_form(config: ContestConfig) -> Form:
-    """The same contest, starting soon."""
-    shift, zone = _next_quarter_hour() - config.starts_at, ZoneInfo(config.zone)
-    times = {"start": config.starts_at, "end": config.ends_at, "freeze": config.freezes_at}
-    moved = {name: written_time(time and time + shift, zone) for name, time in times.items()}
-    fields = {**form_of(config).fields, **moved, "name": f"{config.name} again", "slug": ""}
-    return Form(fields, config.problems)
-
-
-def config_from(form: Form, old: ContestConfig | None = None) -> ContestConfig:
-    def text(name: str) -> str:
-        return form.fields.get(name, "").strip()
-
-    def is_untouched(name: str, old_time: datetime | None) -> bool:
-        # The form shows no seconds, and staff may have moved the clock since it was opened.
-        shown = form.fields.get(f"shown_{name}", written_time(old_time, zone))
-        return old is not None and old.zone == zone.key and text(name) == shown
-
-    def time(name: str, old_time: datetime | None) -> datetime:
-        if old_time and is_untouched(name, old_time):
-            return old_time
-        return read_time(text(name), zone, name)
-
-    def freeze(old_time: datetime | None) -> datetime | None:
-        if is_untouched("freeze", old_time):
-            return old_time
-        return read_time(text("freeze"), zone, "freeze") if text("freeze") else None
-
-    def choice(name: str, kind: type[Choice]) -> Choice:
-        if text(name) not in list(kind):
-            raise UserError("Choose one of these.", field=name)
-        return kind(text(name))
-
-    def number(name: str, least: int, most: int) -> int:
-        return checked_number(text(name), least, most, name)
-
-    zone = read_zone(text("zone"))
-    return ContestConfig(
-        slug=text("slug"),
-        name=text("name"),
-        scoring=choice("rules", Scoring),
-        zone=zone.key,
-        starts_at=time("start", old.starts_at if old else None),
-        ends_at=time("end", old.ends_at if old else None),
-        freezes_at=freeze(old.freezes_at if old else None),
-        problems=[slug for slug in form.problems if slug],
-        penalty_minutes=number("penalty_minutes", 0, MAX_PENALTY_MINUTES),
-        penalises_ce=bool(text("penalises_ce")),
-        score_places=number("score_places", 0, MAX_SCORE_PLACES),
-        admission=choice("admission", Registration),
-        team_size=number("team_size", 1, MAX_TEAM_SIZE),
-        practice=choice("practice", Practice),
-        feedback=choice("feedback", FeedbackLevel) if text("feedback") else FeedbackLevel.VERDICT,
+    times = {"start": start, "end": start + timedelta(hours=2)}
+    config = ContestConfig.model_validate(
+        {"slug": "", "name": "New", "rules": Scoring.ICPC, "problems": [], **times}
     )
+    return fields_of(config) | {"name": ""}
+
+
+def cloned_fields(config: ContestConfig) -> Fields:
+    """The same contest, starting soon."""
+    fields = fields_of(config, _next_quarter_hour() - config.starts_at)
+    return fields | {"name": f"{config.name} again", "slug": ""}
+
+
+def sent_fields() -> Fields:
+    return request.form.to_dict() | {
+        "problems": list(filter(None, request.form.getlist("problems")))
+    }
+
+
+def sent_config(old: ContestConfig | None = None) -> ContestConfig:
+    zone, before = read_zone(typed("zone")), old.model_dump(by_alias=True) if old else {}
+
+    def time(name: str) -> datetime | None:
+        text, old_time = typed(name).strip(), before.get(name)
+        # The form shows no seconds, and staff may have moved the clock since it was opened.
+        shown = request.form.get(f"shown_{name}", written_time(old_time, zone))
+        if before.get("zone") == zone.key and text == shown:
+            return old_time
+        return read_time(text, zone, name) if text or name != "freeze" else None
+
+    times = {name: time(name) for name in ("start", "end", "freeze")}
+    others = {"problems": sent_fields()["problems"], "feedback": typed("feedback") or "verdict"}
+    return read_form(ContestConfig, zone=zone.key, **times, **others)
 
 
 def _next_quarter_hour() -> datetime:

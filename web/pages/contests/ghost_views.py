@@ -25,7 +25,7 @@ def page(slug: str) -> str:
 @blueprint.post("")
 def load(slug: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
-    on_error(lambda refusal: _page(participation, refusal=refusal))
+    on_error(_page, participation)
     sent = uploads("feed")
     if not sent:
         raise UserError("Choose an event feed first.", field="feed")
@@ -43,14 +43,10 @@ def remove(slug: str) -> ResponseReturnValue:
     return redirect(url_for(".page", slug=slug), 303)
 
 
-def _page(
-    participation: Participation, loaded: Loaded | None = None, refusal: UserError | None = None
-) -> str:
+def _page(participation: Participation, loaded: Loaded | None = None) -> str:
     return render_template(
         "contests/staff/ghosts.html",
-        participation=participation,
         census=count_ghosts(db(), participation.contest),
         loaded=loaded,
-        refusal=refusal,
         max_gib=MAX_TOTAL_BYTES >> 30,
     )

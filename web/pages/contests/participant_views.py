@@ -14,7 +14,7 @@ from web.core.names import checked_number
 from web.core.spreadsheets.reading import read_sheet
 from web.http.context import db, on_error, policy
 from web.pages.contests.permissions import as_staff
-from web.pages.helpers import PAGE_SIZE, number_argument, numbered_page, page_offset
+from web.pages.helpers import PAGE_SIZE, number_argument, numbered_page, page_offset, typed
 
 blueprint = Blueprint("people", __name__, url_prefix="/contests/<slug>/staff/people")
 
@@ -27,10 +27,10 @@ def everyone(slug: str) -> str:
 @blueprint.post("")
 def enrol(slug: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
-    on_error(lambda refusal: _people_page(participation, refusal))
+    on_error(_people_page, participation)
     listed = read_list(_sent_rows(), participation.contest.team_size)
     slips = importing.enrol(db(), user, participation.contest, listed)
-    return render_template("contests/staff/slips.html", participation=participation, slips=slips)
+    return render_template("contests/staff/slips.html", slips=slips)
 
 
 @blueprint.post("/slips")
@@ -39,28 +39,24 @@ def reissue(slug: str) -> str:
     number = number_argument("of")
     who = None if number is None else jury.find_participant(db(), participation.contest, number)
     slips = importing.reissue(policy(user), participation.contest, who)
-    return render_template("contests/staff/slips.html", participation=participation, slips=slips)
+    return render_template("contests/staff/slips.html", slips=slips)
 
 
 @blueprint.get("/<int:participant_id>")
 def one(slug: str, participant_id: int) -> str:
-    _, participation = as_staff(slug)
-    return _person_page(
-        participation, jury.find_participant(db(), participation.contest, participant_id)
-    )
+    return _person_page(jury.find_participant(db(), as_staff(slug)[1].contest, participant_id))
 
 
 @blueprint.post("/<int:participant_id>/<any(name,time,disqualify,reinstate,remove):action>")
 def change(slug: str, participant_id: int, action: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
-    contest, form = participation.contest, request.form
+    contest = participation.contest
     who = jury.find_participant(db(), contest, participant_id)
-    on_error(lambda refusal: _person_page(participation, who, refusal))
+    on_error(_person_page, who)
     if action == "name":
-        jury.rename(db(), user, contest, who, form.get("name", ""), form.get("group", ""))
+        jury.rename(db(), user, contest, who, typed("name"), typed("group"))
     elif action == "time":
-        typed = form.get("minutes", "")
-        minutes = checked_number(typed, 0, clock.MAX_EXTRA_MINUTES, "minutes")
+        minutes = checked_number(typed("minutes"), 0, clock.MAX_EXTRA_MINUTES, "minutes")
         clock.set_extra_time(db(), user, contest, who, minutes)
     elif action == "remove":
         jury.remove(db(), user, contest, who)
@@ -71,7 +67,7 @@ def change(slug: str, participant_id: int, action: str) -> ResponseReturnValue:
 
 
 def _sent_rows() -> list[list[str]]:
-    upload, pasted = request.files.get("file"), request.form.get("list", "")
+    upload, pasted = request.files.get("file"), typed("list")
     if upload and pasted.strip():
         raise UserError("Paste a list or choose a file, but not both.")
     if upload:
@@ -79,23 +75,13 @@ def _sent_rows() -> list[list[str]]:
     return read_sheet(pasted.encode(), "The list")
 
 
-def _people_page(participation: Participation, refusal: UserError | None = None) -> str:
+def _people_page(participation: Participation) -> str:
     search = request.args.get("search", "")
     found = list_participants(db(), participation.contest, search, page_offset(), PAGE_SIZE + 1)
     page = numbered_page(found, search=search)
-    return render_template(
-        "contests/staff/people.html",
-        participation=participation,
-        page=page,
-        search=search,
-        refusal=refusal,
-    )
+    return render_template("contests/staff/people.html", page=page, search=search)
 
 
-def _person_page(
-    participation: Participation, who: Participant, refusal: UserError | None = None
-) -> str:
+def _person_page(who: Participant) -> str:
     listed = with_members(db(), [who])[0]
-    return render_template(
-        "contests/staff/person.html", participation=participation, listed=listed, refusal=refusal
-    )
+    return render_template("contests/staff/person.html", listed=listed)

@@ -3,11 +3,13 @@
 from web.accounts.tables import User
 from web.contests.participation import Participation, participation_in
 from web.contests.scoreboard.live import find_contest
-from web.http.context import db, require_staff, require_user, viewer
+from web.http.context import db, require_staff, require_user, show, viewer
 
 
 def as_viewer(slug: str) -> Participation:
-    return participation_in(db(), find_contest(db(), slug), viewer())
+    participation = participation_in(db(), find_contest(db(), slug), viewer())
+    show(participation=participation)
+    return participation
 
 
 def as_user(slug: str) -> tuple[User, Participation]:

@@ -6,14 +6,10 @@ from flask import Blueprint, Response, render_template, request
 
 from web.contests.participation import Participation
 from web.contests.scoreboard.cache import to_json
-from web.contests.scoreboard.chart import (
-    board_csv,
-    chart_json,
-    own_standing,
-    reveal_json,
-    virtual_minute,
-)
+from web.contests.scoreboard.chart import chart_json, own_standing, virtual_minute
+from web.contests.scoreboard.export import board_csv
 from web.contests.scoreboard.live import LiveContest
+from web.contests.scoreboard.resolver import resolver_json
 from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
 from web.core.standings.contest_data import View
@@ -35,11 +31,7 @@ def page(slug: str) -> str:
         view = live.view(sees_all=False, frozen=minute is not None, minute=minute)
         leaders = live.scoreboard(view).ranking(live.contest)[:ROWS_WITHOUT_SCRIPT]
     return render_template(
-        "contests/scoreboard/scoreboard.html",
-        participation=participation,
-        leaders=leaders,
-        virtual_minute=minute,
-        now=utc_now(),
+        "contests/scoreboard/scoreboard.html", leaders=leaders, virtual_minute=minute, now=utc_now()
     )
 
 
@@ -90,7 +82,7 @@ def reveal(slug: str) -> str:
 def reveal_steps(slug: str) -> Response:
     _at_resolver(slug)
     with services().contests.open(slug) as live:
-        text = reveal_json(live)
+        text = resolver_json(live)
     return _json(text)
 
 

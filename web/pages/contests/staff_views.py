@@ -7,14 +7,13 @@ from web.contests import clarifications, clock, editing
 from web.contests.lists import count_participants
 from web.contests.participation import Participation
 from web.contests.scoreboard.live import find_contest
-from web.core.errors import UserError
 from web.core.local_times import zone_names
 from web.core.names import checked_number
 from web.http.context import db, on_error, policy, require_staff, site
-from web.pages.contests.form import Form, cloned_form, config_from, first_config, form_of
+from web.pages.contests import form
 from web.pages.contests.permissions import as_staff
 from web.pages.contests.views import clarifications_page
-from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset
+from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset, typed
 from web.stats.audit_log import read_log
 
 _TURNS = {
@@ -32,15 +31,15 @@ blueprint = Blueprint("contest_staff", __name__)
 def new() -> str:
     require_staff()
     if slug := request.args.get("clone"):
-        return _form_page(cloned_form(editing.config_of(db(), find_contest(db(), slug))))
-    return _form_page(form_of(first_config()), guesses_zone=True)
+        return _form_page(form.cloned_fields(editing.config_of(db(), find_contest(db(), slug))))
+    return _form_page(form.first_fields(), guesses_zone=True)
 
 
 @blueprint.post("/staff/contests/new")
 def create() -> ResponseReturnValue:
-    user, form = require_staff(), _sent_form()
-    on_error(lambda refusal: _form_page(form, refusal=refusal))
-    contest = editing.create_contest(db(), site(), user, config_from(form))
+    user = require_staff()
+    on_error(_form_page, form.sent_fields())
+    contest = editing.create_contest(db(), site(), user, form.sent_config())
     flash("The contest is created.")
     return redirect(url_for(".control", slug=contest.slug), 303)
 
@@ -53,15 +52,15 @@ def control(slug: str) -> str:
 @blueprint.get("/contests/<slug>/staff/settings")
 def settings(slug: str) -> str:
     _, participation = as_staff(slug)
-    return _form_page(form_of(editing.config_of(db(), participation.contest)), participation)
+    return _form_page(form.fields_of(editing.config_of(db(), participation.contest)))
 
 
 @blueprint.post("/contests/<slug>/staff/settings")
 def change(slug: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
-    form = _sent_form()
-    on_error(lambda refusal: _form_page(form, participation, refusal))
-    config = config_from(form, editing.config_of(db(), participation.contest))
+
+    on_error(_form_page, form.sent_fields())
+    config = form.sent_config(editing.config_of(db(), participation.contest))
     editing.change_contest(db(), site(), user, participation.contest, config)
     return _done(slug, "Saved.")
 
@@ -85,9 +84,8 @@ def turn(slug: str, turn: str) -> ResponseReturnValue:
 @blueprint.post("/contests/<slug>/staff/extend")
 def extend(slug: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
-    on_error(lambda refusal: _control_page(participation, refusal))
-    typed = request.form.get("minutes", "")
-    minutes = checked_number(typed, 1, clock.MAX_EXTRA_MINUTES, "minutes")
+    on_error(_control_page, participation)
+    minutes = checked_number(typed("minutes"), 1, clock.MAX_EXTRA_MINUTES, "minutes")
     clock.extend(db(), user, participation.contest, minutes)
     return _done(slug, f"Everyone has {minutes:,} min more, and has been told.")
 
@@ -103,19 +101,16 @@ def thaw(slug: str) -> ResponseReturnValue:
 @blueprint.post("/contests/<slug>/staff/announcements")
 def announce(slug: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
-    form = request.form
-    on_error(lambda refusal: clarifications_page(participation, refusal))
-    clarifications.announce(
-        db(), user, participation, form.get("announcement", ""), form.get("problem", "")
-    )
+    on_error(clarifications_page, participation)
+    clarifications.announce(db(), user, participation, typed("announcement"), typed("problem"))
     return _done(slug, "Announced.", "contests.clarification_list")
 
 
 @blueprint.post("/contests/<slug>/staff/answers/<int:notice_id>")
 def answer(slug: str, notice_id: int) -> ResponseReturnValue:
     user, participation = as_staff(slug)
-    text, is_public = request.form.get(f"answer-{notice_id}", ""), "public" in request.form
-    on_error(lambda refusal: clarifications_page(participation, refusal))
+    text, is_public = typed(f"answer-{notice_id}"), "public" in request.form
+    on_error(clarifications_page, participation)
     clarifications.answer(db(), user, participation.contest, notice_id, text, is_public=is_public)
     return _done(slug, "Answered.", "contests.clarification_list")
 
@@ -124,12 +119,7 @@ def answer(slug: str, notice_id: int) -> ResponseReturnValue:
 def log(slug: str) -> str:
     _, participation = as_staff(slug)
     page = numbered_page(read_log(db(), page_offset(), PAGE_SIZE + 1, participation.contest.id))
-    return render_template(
-        "contests/staff/log.html",
-        participation=participation,
-        contest=participation.contest,
-        page=page,
-    )
+    return render_template("contests/staff/log.html", contest=participation.contest, page=page)
 
 
 def _done(slug: str, message: str, endpoint: str = ".control") -> ResponseReturnValue:
@@ -137,21 +127,10 @@ def _done(slug: str, message: str, endpoint: str = ".control") -> ResponseReturn
     return redirect(url_for(endpoint, slug=slug), 303)
 
 
-def _sent_form() -> Form:
-    return Form(request.form.to_dict(), request.form.getlist("problems"))
-
-
-def _form_page(
-    form: Form,
-    participation: Participation | None = None,
-    refusal: UserError | None = None,
-    guesses_zone: bool = False,
-) -> str:
+def _form_page(fields: form.Fields, guesses_zone: bool = False) -> str:
     return render_template(
-        "contests/staff/settings.html" if participation else "contests/staff/new.html",
-        form=form,
-        participation=participation,
-        refusal=refusal,
+        "contests/staff/settings.html" if request.view_args else "contests/staff/new.html",
+        typed=fields,
         guesses_zone=guesses_zone,
         records=policy(require_staff()).list_problems(),
         zones=zone_names(),
@@ -159,11 +138,9 @@ def _form_page(
     )
 
 
-def _control_page(participation: Participation, refusal: UserError | None = None) -> str:
+def _control_page(participation: Participation) -> str:
     return render_template(
         "contests/staff/control.html",
-        participation=participation,
-        refusal=refusal,
         counts=count_participants(db(), participation.contest),
         undecided=clock.count_undecided(db(), participation.contest),
     )

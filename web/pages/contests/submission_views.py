@@ -1,5 +1,7 @@
 """A contest's submissions: a team's own, the staff's live queue, and rejudging them."""
 
+from functools import partial
+
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -9,14 +11,14 @@ from web.contests import jury
 from web.contests.lists import participants_of
 from web.contests.participation import Participation, visible_problems
 from web.contests.scoreboard import rejudge_preview
-from web.core.errors import UserError
 from web.http.context import db, on_error, policy, services, site
 from web.jobs.queue import State
 from web.jobs.workers import language_names
 from web.pages.contests.permissions import as_staff, as_user
-from web.pages.helpers import PAGE_SIZE, Page, number_argument, same_page
+from web.pages.helpers import PAGE_SIZE, typed
+from web.pages.submissions.paging import results_page
 from web.submissions import rejudge
-from web.submissions.history import Filters, count_unfinished, list_entries
+from web.submissions.history import count_unfinished
 from web.submissions.results import shown_result
 from web.submissions.tables import Decision, Submission
 
@@ -29,26 +31,15 @@ blueprint = Blueprint("contest_submissions", __name__, url_prefix="/contests/<sl
 def history(slug: str) -> str:
     _, participation = as_user(slug)
     chosen = {name: request.args.get(name, "") for name in ("problem", "verdict", "user")}
-    before_id = number_argument("before")
-    among = Submission.contest_id == participation.contest.id
-    found = list_entries(policy(), Filters(**chosen), PAGE_SIZE + 1, before_id, among)
-    entries = found[:PAGE_SIZE]
-    rows = [(entry, shown_result(policy(), entry.submission, entry.judging)) for entry in entries]
-    page = Page(
-        rows,
-        previous_url=same_page(**chosen) if before_id else None,
-        next_url=same_page(before=rows[-1][1].id, **chosen) if len(found) > PAGE_SIZE else None,
-    )
+    page = results_page(chosen, Submission.contest_id == participation.contest.id)
     return render_template(
         "contests/submissions.html",
-        participation=participation,
         page=page,
         chosen=chosen,
-        problems={
-            labelled.record.id: labelled for labelled in visible_problems(db(), participation)
-        },
-        participants=participants_of(db(), [entry.submission for entry in entries]),
-        is_live=participation.is_staff or any(result.state is not State.DONE for _, result in rows),
+        problems={each.record.id: each for each in visible_problems(db(), participation)},
+        participants=participants_of(db(), [entry.submission for entry, _ in page.items]),
+        is_live=participation.is_staff
+        or any(each.state is not State.DONE for _, each in page.items),
         unfinished=count_unfinished(db()) if participation.is_staff else {},
         language_names=language_names(db()),
         verdicts=Verdict,
@@ -72,8 +63,8 @@ def rejudges(slug: str) -> str:
 @blueprint.post("/staff/rejudges")
 def start_rejudge(slug: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
-    chosen = {name: request.form.get(name, "") for name in ("problem", "person", "verdict")}
-    on_error(lambda refusal: _rejudges_page(participation, refusal))
+    chosen = {name: typed(name) for name in ("problem", "person", "verdict")}
+    on_error(_rejudges_page, participation)
     rejudging = jury.preview_rejudge(policy(user), site(), participation, **chosen)
     return redirect(url_for(".preview", slug=slug, rejudging_id=rejudging.id), 303)
 
@@ -83,25 +74,18 @@ def preview(slug: str, rejudging_id: int) -> str:
     _, participation = as_staff(slug)
     rejudging = jury.find_rejudging(db(), participation.contest, rejudging_id)
     compared = rejudge.comparisons(db(), rejudging) if rejudging.decision is Decision.OPEN else []
-    changed = [each for each in compared if each.differs]
+    changed, result = [each for each in compared if each.differs], partial(shown_result, policy())
     with services().contests.open(slug) as live:
         moves = rejudge_preview.moves(db(), live, changed)
     return render_template(
         "contests/staff/rejudge.html",
-        participation=participation,
         rejudging=rejudging,
         total=len(compared),
         done=sum(each.proposed.state is State.DONE for each in compared),
         changed_count=len(changed),
         changed=[
-            (
-                each,
-                *(
-                    shown_result(policy(), each.submission, j)
-                    for j in (each.current, each.proposed)
-                ),
-            )
-            for each in changed[:MAX_SHOWN_CHANGES]
+            (c, result(c.submission, c.current), result(c.submission, c.proposed))
+            for c in changed[:MAX_SHOWN_CHANGES]
         ],
         moves=moves[:MAX_SHOWN_CHANGES],
     )
@@ -119,12 +103,10 @@ def decide(slug: str, rejudging_id: int, decision: str) -> ResponseReturnValue:
     return redirect(url_for(".rejudges", slug=slug), 303)
 
 
-def _rejudges_page(participation: Participation, refusal: UserError | None = None) -> str:
+def _rejudges_page(participation: Participation) -> str:
     return render_template(
         "contests/staff/rejudges.html",
-        participation=participation,
         problems=visible_problems(db(), participation),
         rejudgings=jury.list_rejudgings(db(), participation.contest, PAGE_SIZE),
         verdicts=Verdict,
-        refusal=refusal,
     )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from web.contests import clarifications
@@ -10,13 +10,12 @@ from web.contests.lists import count_participants, list_contests, with_members
 from web.contests.participation import Participation, find_labelled, visible_problems
 from web.contests.registration import joining
 from web.core.columns import utc_now
-from web.core.errors import UserError
 from web.core.standings.contest_data import View
 from web.core.standings.model import Row
-from web.http.context import db, on_error, services, site, viewer
+from web.http.context import db, on_error, services, show, site, viewer
 from web.pages.catalog.problem_page import ProblemPage
 from web.pages.contests.permissions import as_user, as_viewer
-from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset
+from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset, typed
 from web.submissions.tables import Submission
 
 NOTICES_ON_OVERVIEW = 3
@@ -27,8 +26,8 @@ blueprint = Blueprint("contests", __name__, url_prefix="/contests", template_fol
 @blueprint.app_template_global()
 def contest_news(participation: Participation) -> dict[str, Any]:
     """What a contest's pages keep up with: the viewer's clock and the latest word from staff."""
-    notice = None
-    if not participation.is_staff and (latest := clarifications.latest_answer(db(), participation)):
+    notice, is_staff, contest = None, participation.is_staff, participation.contest
+    if not is_staff and (latest := clarifications.latest_answer(db(), participation)):
         said, count = latest
         text = {"question": said.question, "text": said.answer}
         notice = {"at": str(said.answered_at), "count": count, **text}
@@ -36,9 +35,7 @@ def contest_news(participation: Participation) -> dict[str, Any]:
         "now": utc_now().isoformat(),
         "start": participation.starts_at.isoformat(),
         "end": participation.ends_at.isoformat(),
-        "open_questions": clarifications.count_open_questions(db(), participation.contest)
-        if participation.is_staff
-        else 0,
+        "open_questions": clarifications.count_open_questions(db(), contest) if is_staff else 0,
         "notice": notice,
     }
 
@@ -62,10 +59,8 @@ def news(slug: str) -> dict[str, Any]:
 @blueprint.post("/<slug>/join")
 def join(slug: str) -> ResponseReturnValue:
     user, participation = as_user(slug)
-    given = {
-        name: request.form.get(name, "") for name in ("code", "team_name", "team_code", "group")
-    }
-    on_error(lambda refusal: _overview(participation, refusal))
+    given = {name: typed(name) for name in ("code", "team_name", "team_code", "group")}
+    on_error(_overview, participation)
     participant = joining.join(db(), participation.contest, user, **given)
     flash(f"You are in, as {participant.name}.")
     return redirect(url_for(".overview", slug=slug), 303)
@@ -74,8 +69,8 @@ def join(slug: str) -> ResponseReturnValue:
 @blueprint.post("/<slug>/virtual")
 def start_virtual(slug: str) -> ResponseReturnValue:
     user, participation = as_user(slug)
-    on_error(lambda refusal: _overview(participation, refusal))
-    joining.start_virtual(db(), participation.contest, user, request.form.get("code", ""))
+    on_error(_overview, participation)
+    joining.start_virtual(db(), participation.contest, user, typed("code"))
     flash("Your clock is running.")
     return redirect(url_for(".overview", slug=slug), 303)
 
@@ -98,68 +93,44 @@ def clarification_list(slug: str) -> str:
 @blueprint.post("/<slug>/clarifications")
 def ask(slug: str) -> ResponseReturnValue:
     user, participation = as_user(slug)
-    form = request.form
-    on_error(lambda refusal: clarifications_page(participation, refusal))
-    clarifications.ask(db(), user, participation, form.get("question", ""), form.get("problem", ""))
+    on_error(clarifications_page, participation)
+    clarifications.ask(db(), user, participation, typed("question"), typed("problem"))
     flash("Sent. The answer will appear on every page of the contest.")
     return redirect(url_for(".clarification_list", slug=slug), 303)
 
 
-def clarifications_page(participation: Participation, refusal: UserError | None = None) -> str:
+def clarifications_page(participation: Participation) -> str:
     return render_template(
         "contests/clarifications.html",
-        participation=participation,
         problems=visible_problems(db(), participation),
         notices=clarifications.list_clarifications(db(), participation),
-        refusal=refusal,
     )
 
 
 def _problem_page(participation: Participation, problem_slug: str) -> ProblemPage:
-    labelled = find_labelled(db(), participation, problem_slug)
-    history_url = url_for(
-        "contest_submissions.history", slug=participation.contest.slug, problem=problem_slug
-    )
-    return ProblemPage(
-        labelled.record,
-        participation.admission,
-        Submission.contest_id == participation.contest.id,
-        "contests/problem.html",
-        {
-            "participation": participation,
-            "labelled": labelled,
-            "problems": visible_problems(db(), participation),
-            "history_url": history_url,
-        },
-    )
+    labelled, contest = find_labelled(db(), participation, problem_slug), participation.contest
+    history_url = url_for("contest_submissions.history", slug=contest.slug, problem=problem_slug)
+    show(labelled=labelled, problems=visible_problems(db(), participation), history_url=history_url)
+    among = Submission.contest_id == contest.id
+    return ProblemPage(labelled.record, participation.admission, among, "contests/problem.html")
 
 
-def _overview(participation: Participation, refusal: UserError | None = None) -> str:
+def _overview(participation: Participation) -> str:
     problems = visible_problems(db(), participation)
     own_row = _own_row(participation)
-    cells = (
-        dict(zip([labelled.label for labelled in problems], own_row.cells, strict=False))
-        if own_row
-        else {}
+    cells = dict(
+        zip([each.label for each in problems], own_row.cells if own_row else (), strict=False)
     )
-    answered = [
-        each
-        for each in clarifications.list_clarifications(db(), participation)
-        if each.notice.answer
-    ]
+    notices = clarifications.list_clarifications(db(), participation)
     return render_template(
         "contests/overview.html",
-        participation=participation,
         problems=problems,
-        limits={
-            labelled.label: site().manifest(labelled.record.version).limits for labelled in problems
-        },
+        limits={each.label: site().manifest(each.record.version).limits for each in problems},
         own_row=own_row,
         cells=cells,
         team=with_members(db(), [participation.official])[0] if participation.official else None,
         counts=count_participants(db(), participation.contest),
-        notices=answered[:NOTICES_ON_OVERVIEW],
-        refusal=refusal,
+        notices=[each for each in notices if each.notice.answer][:NOTICES_ON_OVERVIEW],
     )
 
 

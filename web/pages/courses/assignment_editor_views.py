@@ -1,18 +1,18 @@
 """Writing, changing and deleting assignments."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
-from web.core.errors import NotFoundError, UserError
+from web.core.errors import NotFoundError
 from web.courses.assignments import editing, form
 from web.courses.assignments.available_problems import list_available
 from web.courses.assignments.details import AssignmentDetail, find_assignment, list_assignments
 from web.courses.membership import CourseMember
-from web.http.context import db, on_error, policy, site
-from web.pages.courses.permissions import as_lecturer, refused, see, typed
+from web.http.context import db, on_error, policy, show, site
+from web.pages.courses.permissions import as_lecturer, see
+from web.pages.helpers import typed
 
 blueprint = Blueprint("planning", __name__, url_prefix="/courses/<slug>/assignments")
 
@@ -32,7 +32,7 @@ def settings(slug: str, assignment_id: int) -> ResponseReturnValue:
     detail = find_assignment(db(), member, assignment_id)
     if request.method == "POST":
         return _take_form(member, detail)
-    slugs = [assigned.record.slug for assigned in detail.problems]
+    slugs = [each.record.slug for each in detail.problems]
     return _page(member, detail, form.fields_of(detail, member.course.zone), slugs)
 
 
@@ -60,15 +60,16 @@ def _take_form(member: CourseMember, detail: AssignmentDetail | None) -> Respons
         return _page(member, detail, request.form, slugs)
     rows = form.rows_for(slugs, list_available(policy(), member, detail), site().manifest)
 
-    def again(refusal: UserError) -> str:
+    def again() -> str:
+        refusal = show()["refusal"]
         if isinstance(refusal, NotFoundError):
             raise refusal
         if refusal.by_field or not detail:
-            return _page(member, detail, request.form, slugs, **refused(refusal))
+            return _page(member, detail, request.form, slugs)
         # A problem that could not be removed comes back, with its settings.
         fields = form.fields_of(detail, member.course.zone) | request.form.to_dict()
-        all_slugs = [*slugs, *(assigned.record.slug for assigned in detail.problems)]
-        return _page(member, detail, fields, all_slugs, **refused(refusal))
+        all_slugs = [*slugs, *(each.record.slug for each in detail.problems)]
+        return _page(member, detail, fields, all_slugs)
 
     on_error(again)
     config = form.read_config(request.form, rows, member.course.zone, detail)
@@ -82,15 +83,12 @@ def _page(
     detail: AssignmentDetail | None,
     fields: Mapping[str, str],
     slugs: Sequence[str],
-    **shown: Any,
 ) -> str:
     offered = list_available(policy(), member, detail)
     return render_template(
         "courses/assignments/editor.html",
-        member=member,
         detail=detail,
         typed=fields,
         rows=form.rows_for(slugs, offered, site().manifest),
         others=[offer for slug, offer in offered.items() if slug not in slugs],
-        **{"faults": {}} | shown,
     )

@@ -1,7 +1,6 @@
 """The gradebook, and the ways out of it."""
 
 from pathlib import PurePath
-from typing import Any
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
@@ -13,11 +12,10 @@ from web.courses.export.filling import UploadedGradebook
 from web.courses.export.formats import TABLES, count_unsettled
 from web.courses.grading.gradebook import Gradebook, load_gradebook
 from web.courses.grading.statistics import distribution_of
-from web.courses.membership import CourseMember
 from web.courses.roster.people import list_people
 from web.http.context import db, on_error
 from web.pages.courses.downloads import download
-from web.pages.courses.permissions import as_lecturer, as_teacher, refused
+from web.pages.courses.permissions import as_lecturer, as_teacher
 from web.pages.courses.uploads import sent_table
 from web.pages.helpers import number_argument
 
@@ -32,7 +30,6 @@ def gradebook(slug: str) -> ResponseReturnValue:
     rows = [(line, line.total(details)) for line in book.lines if line.person.answers_to(search)]
     return render_template(
         "courses/grading/gradebook.html",
-        member=member,
         details=details,
         rows=rows,
         search=search,
@@ -43,8 +40,7 @@ def gradebook(slug: str) -> ResponseReturnValue:
 
 @blueprint.get("/export")
 def export(slug: str) -> ResponseReturnValue:
-    member = as_lecturer(slug)
-    return _export_page(member, load_gradebook(db(), member.course))
+    return _export_page(load_gradebook(db(), as_lecturer(slug).course))
 
 
 @blueprint.get("/marks.csv")
@@ -64,29 +60,25 @@ def marks(slug: str) -> ResponseReturnValue:
 def fill(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
     book = load_gradebook(db(), member.course)
-    on_error(lambda refusal: _export_page(member, book, refusal=refusal))
+    on_error(_export_page, book)
     sent = sent_table()
     own = UploadedGradebook(sent.content, sent.name, book, list_people(db(), member.course))
-    shown = {"member": member, "sent": sent, "own": own, "details": book.opened, "faults": {}}
+    shown = {"sent": sent, "own": own, "details": book.opened}
     shown["unsettled"] = count_unsettled(book, book.opened)
     if "fill" not in request.form:
         return render_template("courses/export/filling.html", **shown)
-    on_error(
-        lambda refusal: render_template("courses/export/filling.html", **shown | refused(refusal))
-    )
+    on_error(render_template, "courses/export/filling.html", **shown)
     filled = own.filled(own.targets(book.opened, request.form))
     ending = "xlsx" if is_workbook(filled) else "csv"
     return download(filled, f"{PurePath(sent.name).stem}-marked.{ending}")
 
 
-def _export_page(member: CourseMember, book: Gradebook, **shown: Any) -> str:
+def _export_page(book: Gradebook) -> str:
     people = [line.person.enrolment for line in book.lines]
     return render_template(
         "courses/export/export.html",
-        member=member,
         details=book.opened,
         unsettled=count_unsettled(book, book.opened),
         without_email=[each for each in people if not each.email],
         without_id=[each for each in people if not (each.canvas_id or each.number or each.login)],
-        **shown,
     )

@@ -9,8 +9,8 @@ from web.courses.grading import overrides, regrading
 from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.similarity import similarity_report
 from web.http.context import db, policy, site
-from web.pages.courses.permissions import as_lecturer, as_teacher, see, typed
-from web.pages.helpers import PAGE_SIZE, number_argument, numbered_page, page_offset
+from web.pages.courses.permissions import as_lecturer, as_teacher, see
+from web.pages.helpers import PAGE_SIZE, number_argument, numbered_page, page_offset, typed
 from web.submissions.sources import source_text
 from web.submissions.tables import Decision
 
@@ -65,7 +65,7 @@ def regrade(slug: str, assignment_id: int, rejudging_id: int) -> ResponseReturnV
     progress = regrading.progress_of(db(), found)
     changes = () if progress.unfinished else regrading.mark_changes(db(), member, found)
     shown = {"regrade": found, "progress": progress, "changes": changes}
-    return render_template("courses/grading/regrade.html", member=member, detail=detail, **shown)
+    return render_template("courses/grading/regrade.html", detail=detail, **shown)
 
 
 @blueprint.get("/assignments/<int:assignment_id>/similarity")
@@ -73,9 +73,9 @@ def similarity(slug: str, assignment_id: int) -> ResponseReturnValue:
     member = as_teacher(slug)
     detail = find_assignment(db(), member, assignment_id)
     problem = request.args.get("problem", "")
-    assigned = detail.assigned(problem) if problem else detail.problems[0]
+    assigned = detail.find(problem) if problem else detail.problems[0]
     found = similarity_report(db(), site(), load_gradebook(db(), member.course), detail, assigned)
-    shown = {"member": member, "detail": detail, "assigned": assigned, "similarity": found}
+    shown = {"detail": detail, "assigned": assigned, "similarity": found}
     keys = number_argument("left"), number_argument("right")
     if not any(keys):
         page = numbered_page(found.pairs[page_offset() :][: PAGE_SIZE + 1], problem=problem)

@@ -2,16 +2,18 @@
 
 from typing import Any
 
-from flask import redirect, request, url_for
+from flask import redirect, url_for
 from werkzeug import Response
 
-from web.core.errors import ForbiddenError, UserError
+from web.core.errors import ForbiddenError
 from web.courses.membership import CourseMember, find_member
-from web.http.context import db, require_user
+from web.http.context import db, require_user, show
 
 
 def as_member(slug: str) -> CourseMember:
-    return find_member(db(), require_user(), slug)
+    member = find_member(db(), require_user(), slug)
+    show(member=member)
+    return member
 
 
 def as_teacher(slug: str) -> CourseMember:
@@ -28,14 +30,5 @@ def as_lecturer(slug: str) -> CourseMember:
     return member
 
 
-def typed(field: str) -> str:
-    return request.form.get(field, "")
-
-
 def see(endpoint: str, member: CourseMember, **arguments: Any) -> Response:
     return redirect(url_for(endpoint, slug=member.course.slug, **arguments), 303)
-
-
-def refused(refusal: UserError) -> dict[str, Any]:
-    """What a form needs to be shown again."""
-    return {"refusal": refusal, "faults": refusal.by_field}

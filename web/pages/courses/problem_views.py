@@ -1,7 +1,5 @@
 """A course's own problems, for lecturers who are not the site's staff."""
 
-from typing import Any
-
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -17,8 +15,9 @@ from web.courses.assignments.available_problems import (
     upload,
 )
 from web.courses.membership import CourseMember
-from web.http.context import db, on_error, policy, site
-from web.pages.courses.permissions import as_lecturer, refused, see, typed
+from web.http.context import db, on_error, policy, show, site
+from web.pages.courses.permissions import as_lecturer, see
+from web.pages.helpers import typed
 from web.pages.uploads import uploads
 
 blueprint = Blueprint("course_problems", __name__, url_prefix="/courses/<slug>/problems")
@@ -29,14 +28,15 @@ def problems(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
     if request.method != "POST":
         return _page(member)
-    on_error(lambda refusal: _page(member, **refused(refusal)))
+    on_error(_page, member)
     if not (sent := uploads("package")):
         raise UserError("Choose a zip file.", field="package")
     UPLOADS.spend_now(db(), member.user.id)
     try:
         package = read_package(sent[0].path, site().store, name=sent[0].name)
     except PackageError as error:
-        return _page(member, errors=error.errors, warnings=error.warnings), 400
+        show(errors=error.errors, warnings=error.warnings)
+        return _page(member), 400
     made = upload(policy(), site(), member, package, sent[0].name, typed("replaces"))
     return see(".problem", member, problem=made.slug)
 
@@ -47,22 +47,15 @@ def problem(slug: str, problem: str) -> ResponseReturnValue:
     uploaded = {change.slug: change for change in latest_uploads(db(), member.course)}
     if problem not in uploaded:
         raise NotFoundError("The course has no such problem of its own.")
-    change, offer = (
-        uploaded[problem],
-        list_available(policy(), member).get(problem),
-    )
+    change, offer = (uploaded[problem], list_available(policy(), member).get(problem))
     is_in = offer and offer.is_own and change.outcome in (Outcome.APPLIED, Outcome.UNCHANGED)
     bench = find_verification(db(), offer.record.version) if offer and is_in else None
-    return render_template(
-        "courses/assignments/upload.html", member=member, change=change, bench=bench
-    )
+    return render_template("courses/assignments/upload.html", change=change, bench=bench)
 
 
-def _page(member: CourseMember, **shown: Any) -> str:
+def _page(member: CourseMember) -> str:
     return render_template(
         "courses/assignments/problems.html",
-        member=member,
         uploads=latest_uploads(db(), member.course),
         own=[offer.record for offer in list_available(policy(), member).values() if offer.is_own],
-        **{"faults": {}} | shown,
     )

@@ -1,8 +1,5 @@
 """A course's people: the roster, the code, and links that set passwords."""
 
-from functools import partial
-from typing import Any
-
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
@@ -20,10 +17,11 @@ from web.courses.roster import importing
 from web.courses.roster import people as roll
 from web.courses.roster.identity import LABELS
 from web.courses.roster.reading import read_roster
-from web.http.context import db, on_error, policy
+from web.http.context import db, on_error, policy, show
 from web.pages.courses.downloads import download
-from web.pages.courses.permissions import as_lecturer, as_teacher, refused, see, typed
+from web.pages.courses.permissions import as_lecturer, as_teacher, see
 from web.pages.courses.uploads import sent_table
+from web.pages.helpers import typed
 
 blueprint = Blueprint("course_people", __name__, url_prefix="/courses/<slug>/people")
 
@@ -36,7 +34,7 @@ def people(slug: str) -> ResponseReturnValue:
 @blueprint.post("")
 def add(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    on_error(lambda refusal: _people_page(member, **refused(refusal)))
+    on_error(_people_page, member)
     added = roll.add_person(db(), member, typed("username"), typed("part"))
     flash(f"{added.name} is in the course, as {added.part}.")
     return see(".people", member)
@@ -53,9 +51,9 @@ def code(slug: str) -> ResponseReturnValue:
 def roster(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
     if request.method != "POST":
-        return render_template("courses/roster/roster.html", member=member)
-    page = partial(render_template, member=member, labels=LABELS)
-    on_error(lambda refusal: page("courses/roster/roster.html", **refused(refusal)))
+        return render_template("courses/roster/roster.html")
+    show(labels=LABELS)
+    on_error(render_template, "courses/roster/roster.html")
     sent, conflict = sent_table(), None
     listed = read_roster(read_sheet(sent.content, sent.name))
     if seen := typed("seen"):
@@ -68,7 +66,9 @@ def roster(slug: str) -> ResponseReturnValue:
             db().rollback()
             conflict = refusal
     preview = importing.preview_roster(db(), member.course, listed)
-    shown = page("courses/roster/preview.html", sent=sent, preview=preview, refusal=conflict)
+    shown = render_template(
+        "courses/roster/preview.html", sent=sent, preview=preview, refusal=conflict
+    )
     return shown, 409 if conflict else 200
 
 
@@ -88,7 +88,7 @@ def first_links(slug: str) -> ResponseReturnValue:
     codes = password_links.issue_links(db(), member.user, [each.user for each in waiting])
     slips = list(zip(waiting, map(_link, codes), strict=True))
     if typed("format") != "csv":
-        return render_template("courses/roster/slips.html", member=member, slips=slips)
+        return render_template("courses/roster/slips.html", slips=slips)
     header = ("Name", "Student ID", "Email", "Section", "Username", "Link")
     rows = [(e.name, e.number, e.email, e.section, u.username, link) for (e, u), link in slips]
     return download(csv_bytes([header, *rows]), f"{slug}-links.csv")
@@ -103,7 +103,7 @@ def person(slug: str, enrolment_id: int) -> ResponseReturnValue:
 def change(slug: str, enrolment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
     found = roll.find_person(db(), member.course, enrolment_id)
-    on_error(lambda refusal: _person_page(member, enrolment_id, **refused(refusal)))
+    on_error(_person_page, member, enrolment_id)
     roll.change_person(db(), member, found, request.form)
     flash("Saved.")
     if found.user.id == member.user.id:  # They may have given up their own rights.
@@ -115,8 +115,8 @@ def change(slug: str, enrolment_id: int) -> ResponseReturnValue:
 def link(slug: str, enrolment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
     found = roll.find_person(db(), member.course, enrolment_id)
-    made = _link(password_links.issue_link(policy(), found.user))
-    return _person_page(member, enrolment_id, link=made)
+    show(link=_link(password_links.issue_link(policy(), found.user)))
+    return _person_page(member, enrolment_id)
 
 
 @blueprint.post("/<int:enrolment_id>/detach")
@@ -131,28 +131,24 @@ def _link(code: str) -> str:
     return url_for("accounts.password_link", code=code, _external=True)
 
 
-def _people_page(member: CourseMember, **shown: Any) -> str:
+def _people_page(member: CourseMember) -> str:
     everyone, search = roll.list_people(db(), member.course), request.args.get("search", "")
     return render_template(
         "courses/roster/people.html",
-        member=member,
         people=[each for each in everyone if each.answers_to(search)],
         search=search,
         waiting_count=sum(u.is_unclaimed and not e.is_dropped for e, u in everyone),
-        **{"faults": {}} | shown,
     )
 
 
-def _person_page(member: CourseMember, enrolment_id: int, **shown: Any) -> str:
+def _person_page(member: CourseMember, enrolment_id: int) -> str:
     found = roll.find_person(db(), member.course, enrolment_id)
     book = load_student(db(), member.course, found)
     (line,) = book.lines
     return render_template(
         "courses/roster/person.html",
-        member=member,
         person=found,
         grades=[StudentGrade(detail, line.marks[detail.id], True) for detail in book.details],
         grace_days_left=line.transcript.grace_days_left,
         may_reset=password_links.may_reset(policy(), found.user.id),
-        **{"faults": {}} | shown,
     )

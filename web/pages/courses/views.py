@@ -16,8 +16,9 @@ from web.courses.membership import list_memberships
 from web.courses.roster import joining
 from web.courses.roster.identity import Identity
 from web.courses.roster.people import Person
-from web.http.context import db, on_error, policy, require_staff, require_user
-from web.pages.courses.permissions import as_lecturer, as_member, refused, see, typed
+from web.http.context import db, on_error, policy, require_staff, require_user, show
+from web.pages.courses.permissions import as_lecturer, as_member, see
+from web.pages.helpers import typed
 
 blueprint = Blueprint("courses", __name__, template_folder="templates")
 blueprint.add_app_template_filter(exact_time)
@@ -27,14 +28,12 @@ blueprint.add_app_template_filter(lambda instant: instant - utc_now(), "from_now
 @blueprint.route("/courses", methods=["GET", "POST"])
 def courses() -> ResponseReturnValue:
     user = require_user()
-    page = partial(
-        render_template, "courses/courses.html", memberships=list_memberships(db(), user)
-    )
+    show(memberships=list_memberships(db(), user))
     if request.method != "POST":
-        return page(faults={})
+        return render_template("courses/courses.html")
     identity = Identity(typed("name"), typed("number"), typed("email"))
     is_unlisted = joining.NOT_ON_ROSTER in request.form
-    on_error(lambda refusal: page(**refused(refusal)))
+    on_error(render_template, "courses/courses.html")
     course = joining.join_by_code(db(), user, typed("code"), identity, is_unlisted)
     flash(f"You are in {course.name}.")
     return redirect(url_for(".course", slug=course.slug), 303)
@@ -52,8 +51,8 @@ def new() -> ResponseReturnValue:
     user = require_staff()
     shown = {"zones": zone_names(), "slug_rule": editing.SLUG_RULE, "typed": request.form}
     if request.method != "POST":
-        return render_template("courses/new.html", faults={}, **shown)
-    on_error(lambda refusal: render_template("courses/new.html", **refused(refusal), **shown))
+        return render_template("courses/new.html", **shown)
+    on_error(render_template, "courses/new.html", **shown)
     made, lecturer = editing.create_course(db(), user, request.form)
     if lecturer.id == user.id or user.is_admin:
         return redirect(url_for(".course", slug=made.slug), 303)
@@ -70,14 +69,13 @@ def course(slug: str) -> ResponseReturnValue:
             (detail, [StudentGrade(detail, line.marks[detail.id]) for line in book.lines])
             for detail in book.details
         ]
-        return render_template("courses/teacher_home.html", member=member, book=book, rows=rows)
+        return render_template("courses/teacher_home.html", book=book, rows=rows)
     book = load_student(db(), member.course, Person(student, member.user))
     (line,) = book.lines
     grades = [StudentGrade(detail, line.marks[detail.id]) for detail in book.details]
     grades.sort(key=lambda each: each.mark.deadline.due_at)
     return render_template(
         "courses/student_home.html",
-        member=member,
         grades=grades,
         may_leave=joining.may_leave(db(), member),
         grace_days_left=line.transcript.grace_days_left,
@@ -96,13 +94,13 @@ def leave(slug: str) -> ResponseReturnValue:
 @blueprint.route("/courses/<slug>/settings", methods=["GET", "POST"])
 def settings(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    page = partial(render_template, "courses/settings.html", member=member, zones=zone_names())
+    page = partial(render_template, "courses/settings.html", zones=zone_names())
     if request.method != "POST":
         own = member.course
         fields = {"name": own.name, "zone": own.zone_name, "grace_days": own.grace_days}
         fields["confined"] = own.is_confined
-        return page(typed=fields, faults={})
-    on_error(lambda refusal: page(typed=request.form, **refused(refusal)))
+        return page(typed=fields)
+    on_error(page, typed=request.form)
     editing.change_settings(db(), member, request.form)
     flash("Saved.")
     return see(".course", member)

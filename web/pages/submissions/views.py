@@ -1,4 +1,4 @@
-from dataclasses import asdict, fields
+from dataclasses import fields
 from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, request, send_file, url_for
@@ -12,8 +12,8 @@ from web.http.context import db, policy, require_staff, require_user, site
 from web.jobs.queue import State
 from web.jobs.workers import language_names, live_workers, offered_languages
 from web.pages.feedback.panels import search_panel
-from web.pages.helpers import PAGE_SIZE, Page, number_argument, same_page
 from web.pages.submissions.origins import origin_of
+from web.pages.submissions.paging import results_page
 from web.submissions import history, rejudge
 from web.submissions.results import shown_result
 from web.submissions.sources import excerpt, source_text
@@ -25,25 +25,13 @@ blueprint = Blueprint("submissions", __name__, template_folder="templates")
 def submissions() -> ResponseReturnValue:
     require_user()
     chosen = {each.name: request.args.get(each.name, "") for each in fields(history.Filters)}
-    filters = history.Filters(**chosen)
-    before_id = number_argument("before")
-    entries = history.list_entries(policy(), filters, PAGE_SIZE + 1, before_id)
-    rows = [
-        (entry, shown_result(policy(), entry.submission, entry.judging))
-        for entry in entries[:PAGE_SIZE]
-    ]
-    has_older = len(entries) > PAGE_SIZE
-    page = Page(
-        rows,
-        previous_url=same_page(**chosen) if before_id else None,
-        next_url=same_page(before=rows[-1][1].id, **chosen) if has_older else None,
-    )
+    page = results_page(chosen)
     return render_template(
         "submissions/submissions.html",
         page=page,
-        filters=filters,
-        is_filtered=any(asdict(filters).values()),
-        is_live=any(result.state is not State.DONE for _, result in rows),
+        filters=history.Filters(**chosen),
+        is_filtered=any(chosen.values()),
+        is_live=any(result.state is not State.DONE for _, result in page.items),
         records=policy().list_problems(),
         language_names=language_names(db()),
         offered=offered_languages(db()),

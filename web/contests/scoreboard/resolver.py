@@ -1,0 +1,38 @@
+"""The steps that the resolver page plays, from the frozen scoreboard to the true one."""
+
+from typing import Any
+
+from web.contests.scoreboard.cache import cell_data, to_json
+from web.contests.scoreboard.live import LiveContest
+from web.core.standings.contest_data import View
+from web.core.standings.history import Step, resolve
+
+
+def resolver_json(live: LiveContest) -> str:
+    contest, frozen, true = (
+        live.contest,
+        live.scoreboard(View(is_frozen=True)),
+        live.scoreboard(View()),
+    )
+
+    def tell() -> str:
+        entrants = (row.entrant for row in frozen.board.rows.values())
+        # The page must order ties exactly as the steps assume, and cannot fold case as we do.
+        by_name = sorted(entrants, key=lambda each: (each.name.casefold(), each.id))
+        story = {
+            "tie_order": [each.id for each in by_name],
+            "first_solvers": [column.first_solvers() for column in true.board.columns],
+            "steps": [_step_data(step) for step in resolve(live.field)],
+        }
+        return f'{to_json(story)[:-1]},"board":{frozen.document(contest)}}}'
+
+    return true.kept(contest, ("reveal", frozen.tag(contest)), tell)
+
+
+def _step_data(step: Step) -> dict[str, Any]:
+    row, place = step
+    if place is None:
+        return {"id": row.entrant.id}
+    totals = {"solved": row.solved, "penalty": row.penalty_minutes, "score": row.score}
+    cell = cell_data(row.cells[place])
+    return {"id": row.entrant.id, "place": place, "cell": cell, "key": row.key, **totals}

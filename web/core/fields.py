@@ -1,0 +1,45 @@
+"""Field types for the pydantic models that logic takes, from a form or from JSON alike."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ValidationError
+
+from web.core.errors import UserError
+from web.core.names import checked_name, checked_number
+
+Model = TypeVar("Model", bound=BaseModel)
+Checkbox = Annotated[bool, BeforeValidator(bool)]
+
+
+def checked_by(check: Callable[..., object], **options: Any) -> BeforeValidator:
+    """`check` reads a field's text, or raises a `UserError`."""
+
+    def validate(value: object) -> object:
+        try:
+            return check(str(value), field="", **options)
+        except UserError as error:
+            raise ValueError(str(error)) from None
+
+    return BeforeValidator(validate)
+
+
+whole_number, name_of = partial(checked_by, checked_number), partial(checked_by, checked_name)
+
+
+def validated(model: type[Model], values: Mapping[str, object]) -> Model:
+    """Raises a `UserError` that names every field at fault."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        causes = {
+            str(each["loc"][0]): "Choose one of these."
+            if each["type"] == "enum"
+            else each["msg"].removeprefix("Value error, ")
+            for each in error.errors()
+        }
+    field, cause = next(iter(causes.items()))
+    refusal = UserError(cause, field=field)
+    refusal.by_field = causes
+    raise refusal

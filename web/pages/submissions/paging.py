@@ -1,0 +1,16 @@
+from web.access.activity import Condition
+from web.http.context import policy
+from web.pages.helpers import PAGE_SIZE, Page, number_argument, same_page
+from web.submissions.history import Entry, Filters, list_entries
+from web.submissions.results import Result, shown_result
+
+
+def results_page(
+    chosen: dict[str, str], among: Condition | None = None
+) -> Page[tuple[Entry, Result]]:
+    """`chosen` has the fields of `Filters` that the page offers."""
+    before_id = number_argument("before")
+    found = list_entries(policy(), Filters(**chosen), PAGE_SIZE + 1, before_id, among)
+    rows = [(e, shown_result(policy(), e.submission, e.judging)) for e in found[:PAGE_SIZE]]
+    older = same_page(before=rows[-1][1].id, **chosen) if len(found) > PAGE_SIZE else None
+    return Page(rows, same_page(**chosen) if before_id else None, older)
