@@ -1,5 +1,6 @@
 """What the PROBLEM and SOURCE arguments mean."""
 
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -7,13 +8,13 @@ import click
 
 from adjudge.errors import CommandError
 from adjudge.output import print_warnings, steps
-from judge.languages.definition import Language
 from judge.machine import Machine
 from judge.preparing import Progress, prepare_problem
 from judge.program import Source, submitted_source
 from judge.settings import JudgeSettings
 from judge.source import MAX_SOURCE_BYTES, check_source, language_of
 from problems.bundled import BUNDLED_NAMES, bundled_path, load_bundled
+from problems.languages import language_refusal
 from problems.model import Problem
 from problems.package import read_package
 from problems.store import FileStore
@@ -34,23 +35,28 @@ def load_attempt(
     """All that judging a source file takes."""
     content, settings = read_source(source), JudgeSettings()
     machine = Machine(settings, hidden=[package_path(problem_name)])
-    chosen = _choose_language(machine, language, source)
     store = cached_files(settings)
+    extensions = {each.id: each.extensions for each in machine.languages.values()}
+    chosen = _choose_language(extensions, language, source)
     problem = load_problem(problem_name, machine, store)
-    if problem.languages and chosen.id not in problem.languages:
-        raise CommandError(f"This problem takes only {', '.join(problem.languages)}.")
-    return machine, problem, store, submitted_source(chosen, content)
+    if not language:  # Two languages may share an ending.
+        taken = {id_: e for id_, e in extensions.items() if not language_refusal(problem, id_)}
+        chosen = language_of(source.name, taken) or chosen
+    if refusal := language_refusal(problem, chosen):
+        raise CommandError(refusal)
+    return machine, problem, store, submitted_source(machine.toolchain(chosen).language, content)
 
 
-def _choose_language(machine: Machine, wanted: str | None, source: Path) -> Language:
-    extensions = {language.id: language.extensions for language in machine.languages.values()}
+def _choose_language(
+    extensions: Mapping[str, Iterable[str]], wanted: str | None, source: Path
+) -> str:
     chosen = wanted or language_of(source.name, extensions)
     if not chosen or chosen not in extensions:
         cause = (
             f"Unknown language {wanted!r}" if wanted else f"{source.name} is in no known language"
         )
         raise CommandError(f"{cause}. Give --language with one of {', '.join(extensions)}.")
-    return machine.toolchain(chosen).language
+    return chosen
 
 
 def package_path(problem: str) -> Path:

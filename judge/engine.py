@@ -17,6 +17,7 @@ from judge.program import Source
 from judge.report import Report, TestResult
 from judge.sandbox.command import SandboxError
 from judge.scoring import Grade, Grading
+from problems.languages import language_refusal
 from problems.model import Problem, Test
 from problems.store import FileStore
 
@@ -31,6 +32,9 @@ def judge_source(
     exhibits: bool = False,
 ) -> Report:
     try:
+        # Such as a submission that is judged again after its problem gained a grader.
+        if refusal := language_refusal(problem, source.language):
+            raise CompileError(refusal)
         with one_core(), Jury(machine, problem, store) as jury:
             executable = machine.build(source.with_included_files(problem, store))
             with Examiner(jury, executable) as examiner:

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import ColumnElement
 
 from judge.source import MAX_SOURCE_BYTES
+from web.catalog.languages import languages_for
 from web.catalog.presentation import allowances, present
 from web.catalog.tables import Listing
 from web.context import db, require_user, site, viewer
@@ -19,7 +20,7 @@ from web.safety_headers import page_policy_allowing
 from web.submissions import history, intake
 from web.submissions.results import shown_result
 from web.submissions.sources import source_text
-from web.workers.roster import language_names, offered_languages
+from web.workers.roster import language_names
 
 RECENT_SUBMISSIONS = 3
 FIRST_LANGUAGE = "cpp"
@@ -90,7 +91,7 @@ class Desk:
                 listing=listing,
                 problem=manifest,
                 shown=shown,
-                allowances=allowances(manifest, offered_languages(db(), manifest).values()),
+                allowances=allowances(manifest, languages_for(db(), manifest).values()),
                 language_names=language_names(db()),
                 recent=recent,
                 language=language,

@@ -12,6 +12,7 @@ from judge.protocol import LanguageOffer
 from judge.source import BadSourceError, check_source, language_of
 from problems.model import Problem
 from web.accounts.tables import User
+from web.catalog.languages import languages_for
 from web.catalog.tables import Listing
 from web.columns import utc_now
 from web.contests.changes import note_submissions
@@ -23,7 +24,6 @@ from web.site import Site
 from web.submissions.retries import RequestKey, claim_key
 from web.submissions.tables import Judging, Submission, Urgency
 from web.submissions.turns import next_turn
-from web.workers.roster import offered_languages
 
 SUBMISSIONS = RateLimit("submissions", 60, minutes=1)
 MAX_FILE_NAME_LENGTH = 255
@@ -126,7 +126,7 @@ def checked_language(
         check_source(source, file_name)
     except BadSourceError as error:
         raise RefusalError(str(error), field="source") from None
-    return _choose_language(language, file_name, offered_languages(db, problem))
+    return _choose_language(language, file_name, languages_for(db, problem))
 
 
 def _base_name(path: str) -> str:
@@ -142,7 +142,7 @@ def _choose_language(asked: str, file_name: str, offers: Mapping[str, LanguageOf
     if asked:
         cause = f"The language {asked[:40]} is unknown here, or not allowed for this problem."
     elif file_name:
-        cause = f"The name {file_name} does not tell the language."
+        cause = f"The name {file_name} does not tell the language, or not one for this problem."
     else:
         cause = "No language is given."
     choice = f"Choose one of: {', '.join(offers)}." if offers else "No worker has one that is."
