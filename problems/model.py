@@ -1,14 +1,22 @@
 """One problem, whatever format it came from.
 
 A `Problem` is its own manifest: it names every file by digest, and its JSON is what a site stores.
-Fields may be added with defaults; none may be renamed, removed or given a new meaning.
+A field may be added if the JSON leaves it out while it has its default, so that stored versions
+keep their hashes. None may be renamed, removed or given a new meaning.
 """
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    SerializerFunctionWrapHandler,
+    StringConstraints,
+    model_serializer,
+)
 
 from checkers.outcome import Verdict
 
@@ -172,6 +180,19 @@ class Sample(Record):
     input: Digest | None = None
     output: Digest | None = None
     interaction: Digest | None = None  # Lines from the judge start with "<", the solver's with ">".
+    # Where the download is not what is shown, such as the whole of an abridged input.
+    input_download: Digest | None = None
+    output_download: Digest | None = None
+
+    def download(self, part: str) -> str | None:
+        """`part` is "input", "output" or "interaction"."""
+        digest: str | None = getattr(self, f"{part}_download", None) or getattr(self, part)
+        return digest
+
+    @model_serializer(mode="wrap")
+    def _without_unset_downloads(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A manifest from before these fields must keep its hash."""
+        return {key: each for key, each in dump(self).items() if each or "download" not in key}
 
 
 class Problem(Record):
@@ -184,7 +205,7 @@ class Problem(Record):
     samples: tuple[Sample, ...] = ()
     attachments: Files = {}
     limits: Limits = Limits()
-    languages: tuple[str, ...] = ()  # Empty: all.
+    languages: tuple[str, ...] = ()  # As the package states them; see `allowed_languages`.
     included_files: dict[str, Files] = {}  # Laid over a submission, by language id or "default".
     may_fork: bool = False  # Solutions may start processes, which share the limits.
     input_file: FileName | None = None

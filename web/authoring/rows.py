@@ -105,7 +105,7 @@ def _samples(
         return problem.samples
     shown: list[Sample | None] = list(problem.samples)
     tests = [test for test in problem.tests if test.is_sample]
-    by_input = {sample.input: index for index, sample in enumerate(problem.samples)}
+    by_input = {sample.download("input"): index for index, sample in enumerate(problem.samples)}
     places = {
         test.name: index if len(tests) == len(shown) else by_input.get(test.input)
         for index, test in enumerate(tests)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.source import MAX_SOURCE_BYTES, BadSourceError, check_source, language_of
-from problems.faults import Fault, Faults, PackageError
+from problems.faults import Faults, PackageError
 from problems.formats.plain.pairing import name_cases, pair_tests
 from problems.reading.listing import File, list_package
 from problems.reading.reader import MAX_SOURCE_BYTES as MAX_CHECKER_BYTES
@@ -21,7 +21,6 @@ from web.authoring.worksheet import Extensions, Row, Worksheet, as_typed, cell_o
 from web.refusals import RefusalError
 
 MAX_PICTURE_BYTES = 16 << 20
-MAX_FAULTS_SHOWN = 20
 HEADER_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".inc")
 
 
@@ -91,7 +90,7 @@ def take_tests(sheet: Worksheet, store: FileStore, uploads: Sequence[Upload], gr
             ]
             reader.finish(store)
     except PackageError as error:
-        raise RefusalError(_listed(error.errors)) from None
+        raise RefusalError(str(error)) from None
     names = name_cases(cases)
     has_samples = not all(case.is_sample for case in cases) or len(cases) == 1
     sheet.rows = [row for row in sheet.rows if not row.is_blank]
@@ -152,8 +151,3 @@ def _unpack(uploads: Iterable[Upload], faults: Faults, closing: ExitStack) -> di
             faults.error(name, "was sent twice; add one at a time")
         files |= found
     return files
-
-
-def _listed(faults: Sequence[Fault]) -> str:
-    more = len(faults) - MAX_FAULTS_SHOWN
-    return "\n".join(map(str, faults[:MAX_FAULTS_SHOWN])) + f"\nand {more} more" * (more > 0)

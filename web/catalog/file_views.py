@@ -45,7 +45,7 @@ def attachment(slug: str, name: str) -> Response:
 @blueprint.get(f"/samples/<int:number>/<any({','.join(SAMPLE_PARTS)}):part>")
 def sample(slug: str, number: int, part: str) -> Response:
     samples = _problem(slug).samples
-    digest = getattr(samples[number - 1], part) if 1 <= number <= len(samples) else None
+    digest = samples[number - 1].download(part) if 1 <= number <= len(samples) else None
     return serve_file(digest, f"{slug}-{number}-{part}.txt")
 
 

@@ -119,7 +119,7 @@ class DataReader:
         stems = {
             f"data/sample/{name.removesuffix(ending)}"
             for name in self._tree.walk("data/sample")
-            for ending in (".in", ".in.statement", ".interaction")
+            for ending in (".in", ".in.statement", ".in.download", ".interaction")
             if name.endswith(ending) and ".files/" not in name
         }
         generated = {f"data/{name}" for name in self._recipes if name.startswith("sample/")}
@@ -127,17 +127,27 @@ class DataReader:
         for stem in sorted(stems if self._metadata.is_interactive else stems | generated):
             if stem not in stems:
                 samples.append(Sample())
-            elif interaction := self._keep_first(stem, ".interaction"):
-                samples.append(Sample(interaction=interaction))
-            elif not self._metadata.is_interactive:
-                shown_input = self._keep_first(stem, ".in.statement", ".in")
-                shown_output = self._keep_first(stem, ".ans.statement", ".out", ".ans")
-                samples.append(Sample(input=shown_input, output=shown_output))
-            elif shown_input := self._keep_first(stem, ".in.statement"):
-                # An interactive test's own files are the judge's secret.
-                shown_output = self._keep_first(stem, ".ans.statement")
-                samples.append(Sample(input=shown_input, output=shown_output))
+            elif (sample := self._sample(stem)) != Sample():
+                samples.append(sample)
         return tuple(samples)
+
+    def _sample(self, stem: str) -> Sample:
+        # An interactive test's own files are the judge's secret.
+        is_secret = self._metadata.is_interactive
+        inputs, outputs = ((), (".out",)) if is_secret else ((".in",), (".out", ".ans"))
+        shown_input = shown_output = None
+        if not (interaction := self._keep_first(stem, ".interaction")):
+            shown_input = self._keep_first(stem, ".in.statement", *inputs)
+            shown_output = self._keep_first(stem, ".ans.statement", *outputs)
+        whole_input = self._keep_first(stem, ".in.download", *inputs)
+        whole_output = self._keep_first(stem, ".ans.download", *outputs)
+        return Sample(
+            input=shown_input,
+            output=shown_output,
+            interaction=interaction,
+            input_download=None if whole_input == shown_input else whole_input,
+            output_download=None if whole_output == shown_output else whole_output,
+        )
 
     def _keep_first(self, stem: str, *endings: str) -> str | None:
         path = self._tree.first(*(stem + ending for ending in endings))

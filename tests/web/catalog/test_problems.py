@@ -102,3 +102,16 @@ def test_a_bundled_problem_follows_upgrades_but_not_over_staffs_changes(web):
     listing = web.add_problem("bundled", title="Ours")
     assert bundle("Third") == ("Ours", True)
     assert sum(row.problem_id == listing.id for row in web.rows(ProblemVersion)) == 3
+
+
+def test_a_sample_may_be_downloaded_otherwise_than_shown(web):
+    add = web.site.store.add
+    abridged = Sample(input=add(b"1 2 ..."), output=add(b"6"), input_download=add(b"1 2 3"))
+    web.add_problem(samples=(abridged,))
+    page = words(web.visitor.get("/problems/sum"))
+    assert "1 2 ..." in page
+    assert "download the input file" in page
+    assert "download the output file" not in page
+    for part, content in (("input", b"1 2 3"), ("output", b"6")):
+        assert web.visitor.get(f"/problems/sum/samples/1/{part}", buffered=True).data == content
+    assert "output_download" not in abridged.model_dump_json()
