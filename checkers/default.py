@@ -1,21 +1,33 @@
-"""Compares an output with the jury's answer token by token, as Kattis's default validator does."""
+"""Compares an output with the jury's answer token by token, as Kattis's default validator does.
 
+Flags of our own give the comparisons of other judges, to which lines matter.
+"""
+
+import io
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, zip_longest
+from typing import NamedTuple
 
 from checkers.explanation import Explanation
 from checkers.outcome import Outcome, Verdict
 from checkers.passages import show_difference
 from checkers.tokens import BLOCK_BYTES, QUOTED_BYTES, block_spans, quote, token_offset
+from checkers.unordered import FILLED_LINE, check_unordered
 
 _ACCEPTED = Outcome(Verdict.AC)
 _NUMBER = re.compile(rb"[+-]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][+-]?+\d++)?+")
 _TOKEN_OR_SPACE = re.compile(rb"\S+|\s")
-_SWITCHES = ("case_sensitive", "space_change_sensitive")
+# Each is stricter than the one before.
+LAYOUT_FLAGS = ("line_break_sensitive", "inner_space_sensitive", "line_change_sensitive")
+SPACING_FLAGS = (*LAYOUT_FLAGS, "space_change_sensitive")
+# Each forgives more than the one before.
+IGNORING_FLAGS = ("ignore_line_order", "ignore_token_order", "ignore_output")
+OWN_FLAGS = LAYOUT_FLAGS + IGNORING_FLAGS
+_SWITCHES = ("case_sensitive", "space_change_sensitive", *OWN_FLAGS)
 _TOLERANCES = ("float_tolerance", "float_absolute_tolerance", "float_relative_tolerance")
 
 
@@ -25,6 +37,8 @@ class Rules:
     space_change_sensitive: bool
     absolute_tolerance: float | None
     relative_tolerance: float | None
+    layout: str | None = None  # One of LAYOUT_FLAGS.
+    ignoring: str | None = None  # One of IGNORING_FLAGS.
 
     def split(self, block: bytes) -> list[bytes]:
         """Where whitespace matters, each byte of it is compared like a token."""
@@ -40,6 +54,15 @@ class Rules:
         if self.case_sensitive or len(found) != len(expected):
             return found == expected
         return found.lower() == expected.lower()
+
+
+class _Mismatch(NamedTuple):
+    """b"" stands for the end of a text."""
+
+    found: bytes
+    expected: bytes
+    output_at: int
+    answer_at: int
 
 
 @lru_cache(maxsize=256)
@@ -61,7 +84,15 @@ def parse_flags(args: tuple[str, ...]) -> Rules:
         elif flag not in _SWITCHES:
             known = ", ".join(_SWITCHES + _TOLERANCES)
             raise ValueError(f"the default checker has no flag {flag!r}; it takes {known}")
-    return Rules("case_sensitive" in args, "space_change_sensitive" in args, absolute, relative)
+    layout, ignoring = (
+        next((flag for flag in reversed(flags) if flag in args), None)
+        for flags in (LAYOUT_FLAGS, IGNORING_FLAGS)
+    )
+    if ignoring and ignoring != "ignore_output":
+        for flag in sorted({*args} & {*SPACING_FLAGS, *_TOLERANCES}):
+            raise ValueError(f"{ignoring} cannot be used with {flag}")
+    is_exact = "space_change_sensitive" in args
+    return Rules("case_sensitive" in args, is_exact, absolute, relative, layout, ignoring)
 
 
 def check(test_input: bytes, output: bytes, answer: bytes | None, args: Sequence[str]) -> Outcome:
@@ -69,17 +100,20 @@ def check(test_input: bytes, output: bytes, answer: bytes | None, args: Sequence
         rules = parse_flags(tuple(args))
     except ValueError as error:
         return Outcome(Verdict.JE, str(error), str(error))
-    if output == answer:
+    if output == answer or rules.ignoring == "ignore_output":
         return _ACCEPTED
     if answer is None:
         message = "the default checker needs the jury's answer"
         return Outcome(Verdict.JE, message, message)
-    difference = _first_difference(output, answer, rules)
-    if difference is None:
+    if rules.ignoring:
+        if not rules.case_sensitive:
+            output, answer = output.lower(), answer.lower()
+        return check_unordered(output, answer, by_lines=rules.ignoring == "ignore_line_order")
+    mismatch = _find_mismatch(output, answer, rules)
+    if mismatch is None:
         return _ACCEPTED
-    index, found, expected = difference
-    position = _position(output, index, rules)
-    message = f"{position}: {_describe(found, expected)}"
+    position = _position(output, mismatch.output_at)
+    message = f"{position}: {_describe(mismatch.found, mismatch.expected)}"
     return Outcome(Verdict.WA, message, f"the first difference is at {position}")
 
 
@@ -87,10 +121,53 @@ def explain(
     test_input: bytes, output: bytes, answer: bytes | None, args: Sequence[str]
 ) -> Explanation:
     rules = parse_flags(tuple(args))
-    if answer is None or not (difference := _first_difference(output, answer, rules)):
+    if answer is None or rules.ignoring or not (at := _find_mismatch(output, answer, rules)):
         return Explanation()
-    output_at, answer_at = (_offset(text, difference[0], rules) for text in (output, answer))
-    return Explanation(difference=show_difference(output, output_at, answer, answer_at))
+    return Explanation(difference=show_difference(output, at.output_at, answer, at.answer_at))
+
+
+def _find_mismatch(output: bytes, answer: bytes, rules: Rules) -> _Mismatch | None:
+    """A wrong token is reported before a wrong layout, which may only follow from it."""
+    mismatch = _token_mismatch(output, answer, rules)
+    if mismatch or not rules.layout:
+        return mismatch
+    within = replace(rules, space_change_sensitive=rules.layout != "line_break_sensitive")
+    pairs = zip_longest(_lines(output, rules.layout), _lines(answer, rules.layout))
+    for found, expected in pairs:
+        output_at, line = found or (len(output), b"")
+        answer_at, target = expected or (len(answer), b"")
+        if line != target and (inside := _token_mismatch(line, target, within)):
+            return _Mismatch(
+                inside.found or (b"\n" if found else b""),
+                inside.expected or (b"\n" if expected else b""),
+                output_at + inside.output_at,
+                answer_at + inside.answer_at,
+            )
+        if rules.layout == "line_change_sensitive" and not (found and expected):
+            return _Mismatch(b"\n" * bool(found), b"\n" * bool(expected), output_at, answer_at)
+    return None
+
+
+def _lines(text: bytes, layout: str) -> Iterator[tuple[int, bytes]]:
+    """Where each line that counts starts, and the part of it that counts."""
+    if layout == "line_break_sensitive":
+        yield from ((line.start(), line[0].rstrip()) for line in FILLED_LINE.finditer(text))
+        return
+    ending = b"\r\n"
+    if layout == "inner_space_sensitive":
+        ending = b" \t\r\n"
+        text = text.rstrip(ending)
+    start = 0
+    for line in io.BytesIO(text):
+        yield start, line.rstrip(ending)
+        start += len(line)
+
+
+def _token_mismatch(output: bytes, answer: bytes, rules: Rules) -> _Mismatch | None:
+    if not (difference := _first_difference(output, answer, rules)):
+        return None
+    index, found, expected = difference
+    return _Mismatch(found, expected, _offset(output, index, rules), _offset(answer, index, rules))
 
 
 def _as_number(token: bytes) -> float | None:
@@ -133,8 +210,7 @@ def _first_difference(
         compared += count
 
 
-def _position(output: bytes, index: int, rules: Rules) -> str:
-    offset = _offset(output, index, rules)
+def _position(output: bytes, offset: int) -> str:
     line = output.count(b"\n", 0, offset) + 1
     column = offset - output.rfind(b"\n", 0, offset)
     return f"line {line}, column {column}"
