@@ -69,6 +69,11 @@ def _by_words(path: str) -> tuple[str, str]:
     return role, " ".join(re.findall(r"[^\W_]+", key))
 
 
+def role_of(path: str) -> str:
+    """One of "input", "answer" and "", for a name that does not say."""
+    return _by_words(path.lower())[0]
+
+
 def pair_tests(reader: Reader, paths: Iterable[str]) -> tuple[list[Case], list[str]]:
     """The cases in numerical order, and the files that belong to none."""
     left = list(paths)
@@ -76,7 +81,7 @@ def pair_tests(reader: Reader, paths: Iterable[str]) -> tuple[list[Case], list[s
     for naming in (_by_ending, _by_words):
         paired, left = _pair(reader, left, naming)
         cases += paired
-    unanswered = {path for path in left if _by_words(path.lower())[0] == "input"}
+    unanswered = {path for path in left if role_of(path) == "input"}
     cases += [Case(path, None) for path in unanswered]
     cases.sort(key=lambda case: natural_key(case.input))
     return cases, [path for path in left if path not in unanswered]

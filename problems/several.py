@@ -1,0 +1,92 @@
+"""Tells a folder of several problems from one problem whose tests lie in several folders."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from problems.faults import Faults
+from problems.formats.plain.names import (
+    DOCUMENT_ENDINGS,
+    SOURCE_ENDINGS,
+    is_config,
+    is_part_of_tests,
+    statement_language,
+)
+from problems.formats.plain.pairing import role_of
+from problems.reading.names import natural_key
+from problems.reading.tree import Tree
+
+_MAX_NAMED = 30
+
+
+def refuse_several_problems(
+    tree: Tree, name: str, faults: Faults, is_marked: Callable[[str], bool]
+) -> None:
+    """`is_marked` tells a folder that declares itself a package, as by a problem.yaml."""
+    folders = sorted(_Finder(tree, is_marked).problems(""), key=natural_key)
+    if len(folders) > 1:
+        some = ", ".join(folders[:_MAX_NAMED]) + (", …" if len(folders) > _MAX_NAMED else "")
+        faults.refuse(name, f"holds {len(folders)} problems ({some}); bring one at a time")
+
+
+class _Finder:
+    """A folder with no marker is a problem if it has tests, and more than a subtask would have."""
+
+    def __init__(self, tree: Tree, is_marked: Callable[[str], bool]) -> None:
+        self._tree, self._is_marked = tree, is_marked
+        self._inputs: Counter[str] = Counter()
+        self._answers: Counter[str] = Counter()
+        self._with_config: set[str] = set()
+        self._with_statement: set[str] = set()
+        self._with_notes_or_source: set[str] = set()
+        self._document_stems: set[str] = set()
+        for path in tree.files:
+            self._take(path)
+
+    def problems(self, folder: str) -> list[str]:
+        if self._is_marked(folder):
+            return [folder]
+        children = self._tree.children(folder)
+        found = [
+            each for path in children if self._tree.is_folder(path) for each in self.problems(path)
+        ]
+        # A problem's statement, above folders that hold only notes or generators with their tests.
+        has_statement = any(statement_language(path) is not None for path in children)
+        if has_statement or any(map(self._is_marked, found)):
+            found = [each for each in found if self._is_marked(each) or self._is_declared(each)]
+        if len(found) > 1 or any(map(self._is_marked, found)):
+            return found
+        return [folder] if self._is_plain_problem(folder) else found
+
+    def _take(self, path: str) -> None:
+        stem, ending = posixpath.splitext(posixpath.basename(path).lower())
+        folders = [path[: slash.start()] for slash in re.finditer("/", path)]
+        if is_config(path):
+            self._with_config.update(folders)
+        elif statement_language(path) is not None:
+            self._with_statement.update(folders)
+        elif ending in DOCUMENT_ENDINGS + SOURCE_ENDINGS:
+            self._with_notes_or_source.update(folders)
+            if ending in DOCUMENT_ENDINGS:
+                self._document_stems.add(stem)
+        elif role := role_of(path):
+            (self._inputs if role == "input" else self._answers).update(folders)
+
+    def _is_declared(self, folder: str) -> bool:
+        return folder in self._with_config or folder in self._with_statement
+
+    def _is_plain_problem(self, folder: str) -> bool:
+        test_count = max(self._inputs[folder], self._answers[folder])
+        name = posixpath.basename(folder).lower()
+        if folder in self._with_config:
+            return bool(test_count) or any(
+                path.lower().endswith(".zip") for path in self._tree.walk(folder)
+            )
+        if not test_count or is_part_of_tests(name):
+            return False
+        if folder in self._with_statement:
+            return True
+        # A single test in a numbered folder may well have a note or a generator of its own.
+        is_described = folder in self._with_notes_or_source or name in self._document_stems
+        return is_described and (test_count > 1 or not name.isdigit())
