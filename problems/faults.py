@@ -1,7 +1,7 @@
 """What is wrong with a package, file by file."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NoReturn
 
 
@@ -9,9 +9,11 @@ from typing import NoReturn
 class Fault:
     path: str
     message: str
+    other_paths: tuple[str, ...] = ()  # Of which the same is true.
 
     def __str__(self) -> str:
-        return f"{self.path}: {self.message}"
+        others = f"\n  Likewise: {', '.join(self.other_paths)}" if self.other_paths else ""
+        return f"{self.path}: {self.message}{others}"
 
 
 class PackageError(Exception):
@@ -26,31 +28,38 @@ class PackageError(Exception):
         return "\n".join(map(str, self.errors))
 
 
-@dataclass
 class Faults:
     """Collects faults, so that one pass reports them all, and each once."""
 
-    errors: dict[Fault, None] = field(default_factory=dict)
-    warnings: dict[Fault, None] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.errors: dict[Fault, None] = {}
+        self._warned: dict[str, dict[str, None]] = {}  # The paths, by message.
+
+    @property
+    def warnings(self) -> list[Fault]:
+        """One for each message, naming every file of which it was said."""
+        in_order = {message: sorted(paths) for message, paths in self._warned.items()}
+        return [Fault(paths[0], message, tuple(paths[1:])) for message, paths in in_order.items()]
+
+    @property
+    def warned_paths(self) -> set[str]:
+        return {path for paths in self._warned.values() for path in paths}
 
     def error(self, path: str, message: str) -> None:
         self.errors[Fault(path, message)] = None
 
     def warn(self, path: str, message: str) -> None:
-        self.warnings[Fault(path, message)] = None
+        self._warned.setdefault(message, {})[path] = None
 
-    def warn_of_all(self, paths: Sequence[str], message: str) -> None:
-        """One warning for what is true of many files."""
-        if len(paths) > 1:
-            message += f" (here and in {len(paths) - 1} more)"
-        if paths:
-            self.warn(paths[0], message)
+    def warn_of_all(self, paths: Iterable[str], message: str) -> None:
+        for path in paths:
+            self.warn(path, message)
 
     def refuse(self, path: str, message: str) -> NoReturn:
         """For a fault that leaves nothing more to read."""
         self.error(path, message)
-        raise PackageError(list(self.errors), list(self.warnings))
+        raise PackageError(list(self.errors), self.warnings)
 
     def raise_errors(self) -> None:
         if self.errors:
-            raise PackageError(list(self.errors), list(self.warnings))
+            raise PackageError(list(self.errors), self.warnings)

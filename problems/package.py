@@ -5,9 +5,11 @@ import re
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 from checkers.registry import CHECKER_NAMES, check_arguments
+from problems.contradictions import report_contradictions
 from problems.faults import Fault, Faults
 from problems.formats.kattis import read_kattis
 from problems.formats.plain import read_plain
@@ -15,13 +17,16 @@ from problems.formats.polygon import read_polygon
 from problems.model import BuiltinChecker, Problem
 from problems.reading.listing import list_package
 from problems.reading.options import Options, add_generated_tests, apply_options, read_options
-from problems.reading.reader import Reader
+from problems.reading.reader import Reader, is_note
+from problems.reading.spelling import find_names, respell
 from problems.reading.tree import Tree, build_tree
+from problems.several import refuse_several_problems
 from problems.store import FileStore
 
 DEFAULT_TIME_MS = 2000
 _KATTIS_MARKERS = ("problem.yaml", "domjudge-problem.ini", "data/secret")
 _MARKERS = (*_KATTIS_MARKERS, "problem.xml")
+_FIXED_NAMES = (r"(?:problem|adjudge)\.yaml|problem\.xml",)
 
 
 @dataclass(frozen=True)
@@ -41,40 +46,42 @@ def read_package(path: Path, store: FileStore, *, name: str | None = None) -> Pa
     with ExitStack() as closing:
         tree = build_tree(list_package(path, name, faults, closing))
         root = _find_root(tree, name, faults)
-        reader = Reader(tree.beneath(root) if root else tree, faults, closing)
+        outside = (each for each in tree.files if root and not each.startswith(f"{root}/"))
+        faults.warn_of_all(filterfalse(is_note, outside), f"is outside {root}, so was left out")
+        reader = Reader(respell(tree.beneath(root), _FIXED_NAMES, faults), faults, closing)
         options = read_options(reader)
         stem = re.sub(r"(?i)( \(\d+\))?\.(zip|kpp)$", "", name)
         problem = _read_format(reader, options, stem or "problem", posixpath.basename(root))
         problem = _complete(apply_options(reader, problem, options), name, faults)
         _warn_of_unended_answers(reader, problem)
+        report_contradictions(problem, reader.read_kept, faults)
         reader.finish(store)
-    return Package(problem, list(faults.warnings))
+    return Package(problem, faults.warnings)
 
 
 def _read_format(reader: Reader, options: Options, name: str, wrapper: str) -> Problem:
     tree = reader.tree
-    is_hydro_export = tree.is_folder("testdata") and "data" not in tree
-    is_kattis = tree.first(*_KATTIS_MARKERS) and not is_hydro_export
-    if is_kattis and ("data" in tree or "problem.xml" not in tree):
+    has_data = _holds(tree, "", "data")
+    is_hydro_export = _holds(tree, "", "testdata") and not has_data
+    is_kattis = _holds(tree, "", *_KATTIS_MARKERS) and not is_hydro_export
+    if is_kattis and (has_data or "problem.xml" not in tree):
         return read_kattis(reader, options, wrapper or name)
     read = read_polygon if "problem.xml" in tree else read_plain
     return add_generated_tests(reader, read(reader, options, name), options)
+
+
+def _holds(tree: Tree, folder: str, *paths: str) -> bool:
+    return any(find_names(tree, folder, path) for path in paths)
 
 
 def _find_root(tree: Tree, name: str, faults: Faults) -> str:
     """The package may be wrapped in folders, with a stray file or two beside them."""
     if not tree.files:
         faults.refuse(name, "is empty")
+    refuse_several_problems(tree, name, faults, lambda folder: _holds(tree, folder, *_MARKERS))
     level = [""]
     while level:
-        roots = [
-            folder
-            for folder in level
-            if tree.first(*(posixpath.join(folder, marker) for marker in _MARKERS))
-        ]
-        if len(roots) > 1:
-            some = ", ".join(roots[:5]) + (", …" if len(roots) > 5 else "")
-            faults.refuse(name, f"holds {len(roots)} problems ({some}); bring one at a time")
+        roots = [folder for folder in level if _holds(tree, folder, *_MARKERS)]
         if roots:
             return roots[0]
         level = [path for folder in level for path in tree.children(folder) if tree.is_folder(path)]
@@ -108,7 +115,7 @@ def _complete(problem: Problem, name: str, faults: Faults) -> Problem:
                 faults.error(test.name, f"the checker's flags `{' '.join(args)}`: {error}")
     unanswered = [test.name for test in tests if test.needs_answer]
     if unanswered and not any(solution.is_model for solution in problem.solutions):
-        which = ", ".join(unanswered[:3]) + (", …" if len(unanswered) > 3 else "")
+        which = ", ".join(unanswered)
         faults.error(name, f"has no model solution to write the answers that it lacks ({which})")
     if problem.statement is None:
         faults.warn(name, "has no statement")

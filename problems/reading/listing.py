@@ -1,7 +1,12 @@
-"""Lists a folder or a zip within the stated limits. Nothing is unpacked and no link is followed."""
+"""Lists a folder or a zip within the stated limits. Nothing is unpacked.
 
+A zip's links never reach the disk. A folder's are followed only within its git repository.
+"""
+
+import errno
 import io
 import os
+import posixpath
 import re
 import stat
 import unicodedata
@@ -15,6 +20,7 @@ from pathlib import Path
 from typing import IO
 
 from problems.faults import Faults
+from problems.reading import links
 
 MAX_FILES = 50_000
 MAX_TOTAL_BYTES = 4 << 30
@@ -24,8 +30,16 @@ MAX_ZIP_INDEX_BYTES = 16 << 20
 TOO_MANY_FILES = f"holds more than {MAX_FILES:,} files, which is the limit"
 READ_ERRORS = (OSError, EOFError, ValueError, NotImplementedError, zipfile.BadZipFile, zlib.error)
 
-_CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
-_HIDDEN_BUT_USED = {".timelimit", ".html", ".pdf"}  # The last two are folders of Polygon's.
+# What systems, editors and version control leave about.
+_CLUTTER = re.compile(
+    r"(?i)__macosx|__pycache__|thumbs\.db|desktop\.ini|\.[_#].*|\..*(\.sw.|_cache|ignore)"
+    r"|\.(git.*|hg.*|svn|ds_store|keep|empty|idea|vs|vscode|venv|editorconfig|clang-.*|directory)"
+)
+_HIDDEN_BUT_USED = re.compile(r"(?i)\.timelimit(\.txt)?|\.html|\.pdf")  # Two are Polygon's folders.
+# To lose a test, a group of them, a setting or a program that judges would change verdicts.
+_DECIDES_VERDICTS = re.compile(
+    r"(?i).*\.(in|ans|ya?ml)|(.*/)?(data(/[^.]*)?|(include|graders|output_validators?)(/.*)?)"
+)
 _ZIP_ENCRYPTED, _ZIP_UTF8_NAME = 0x1, 0x800
 
 
@@ -41,6 +55,7 @@ class Listing:
         self.faults = faults
         self.files: dict[str, File] = {}
         self.links: dict[str, str] = {}
+        self._counted: set[File] = set()
         self._total_bytes = 0
 
     def add(self, path: str, entry: File | str) -> None:
@@ -56,19 +71,41 @@ class Listing:
             self.links[path] = entry
         else:
             self.files[path] = entry
-            self._total_bytes += entry.size_bytes
+            self._total_bytes += 0 if entry in self._counted else entry.size_bytes
+            self._counted.add(entry)
         if len(self.files) + len(self.links) > MAX_FILES:
             self.faults.refuse(self.name, TOO_MANY_FILES)
         if self._total_bytes > MAX_TOTAL_BYTES:
             limit = f"{MAX_TOTAL_BYTES >> 30} GiB"
             self.faults.refuse(self.name, f"unpacks to more than {limit}, which is the limit")
 
+    def skips(self, path: str) -> bool:
+        """Whether it is hidden, or in a hidden folder. Only clutter is skipped in silence."""
+        parts = path.split("/")
+        for index, name in enumerate(parts):
+            if _CLUTTER.fullmatch(name):
+                return True
+            if name.startswith(".") and not _HIDDEN_BUT_USED.fullmatch(name):
+                self.faults.warn("/".join(parts[: index + 1]), "is hidden, so was left out")
+                return True
+        return False
+
+    def report_broken_link(self, path: str, target: str) -> None:
+        report = self.faults.error if _DECIDES_VERDICTS.fullmatch(path) else self.faults.warn
+        report(path, f"links to {target}, which is not in the package")
+
+    def report_link_to_holder(self, path: str) -> None:
+        self.faults.warn(path, "links to a folder that holds it, and was left out")
+
+    def report_leaving_link(self, path: str, target: str, bound: str = "the package") -> None:
+        self.faults.error(path, f"links to {target}, outside {bound}; put a copy in its place")
+
 
 def list_package(path: Path, name: str, faults: Faults, closing: ExitStack) -> Listing:
     listing = Listing(name, faults)
     try:
         if path.is_dir():
-            _list_folder(path.resolve(), listing)
+            _FolderLister(path.resolve(), listing).add_all()
         elif path.is_file():
             _list_zip(closing.enter_context(_IndexLimitedFile(io.FileIO(path))), listing)
         else:
@@ -83,10 +120,6 @@ def list_package(path: Path, name: str, faults: Faults, closing: ExitStack) -> L
     return listing
 
 
-def _is_clutter(name: str) -> bool:
-    return (name.startswith(".") and name not in _HIDDEN_BUT_USED) or name.lower() in _CLUTTER
-
-
 def _clean(path: str) -> str:
     """One spelling for a name, whichever system wrote it."""
     return unicodedata.normalize("NFC", os.fsencode(path).decode(errors="backslashreplace"))
@@ -96,29 +129,83 @@ def _open(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def _list_folder(root: Path, listing: Listing) -> None:
-    waiting = [root]
-    entry_count = 0
-    while waiting:
-        for path in waiting.pop().iterdir():
-            entry_count += 1
-            if entry_count > 2 * MAX_FILES:
-                listing.faults.refuse(listing.name, TOO_MANY_FILES)
-            if _is_clutter(path.name):
+class _FolderLister:
+    """Lists what a link leads to as if it lay in the link's place."""
+
+    def __init__(self, root: Path, listing: Listing) -> None:
+        self._root, self._listing, self._faults = root, listing, listing.faults
+        # In a worktree or a submodule, .git is a file.
+        repositories = (each for each in (root, *root.parents) if os.path.lexists(each / ".git"))
+        self._bound = next(repositories, root)
+        self._files: dict[Path, File] = {}
+        self._entry_count = 0
+
+    def add_all(self) -> None:
+        self._add_folder("", (self._root,))
+
+    def _add_folder(self, folder: str, way: tuple[Path, ...]) -> None:
+        """`way` is the real folders that lead here."""
+        if len(way) > MAX_DEPTH:
+            self._faults.refuse(folder[:80], "this path is too long or too deep")
+        for path in way[-1].iterdir():
+            self._entry_count += 1
+            if self._entry_count > 2 * MAX_FILES:
+                self._faults.refuse(self._listing.name, TOO_MANY_FILES)
+            name = posixpath.join(folder, _clean(path.name))
+            if self._listing.skips(name) or not (real := self._follow(name, path)):
                 continue
-            name = _clean(str(path.relative_to(root)))
-            status = path.lstat()
-            if stat.S_ISLNK(status.st_mode):
-                target = path.readlink()
-                if target.is_relative_to(root):
-                    target = Path(os.path.relpath(target, path.parent))
-                listing.add(name, _clean(str(target)))
-            elif stat.S_ISDIR(status.st_mode):
-                waiting.append(path)
-            elif stat.S_ISREG(status.st_mode):
-                listing.add(name, File(status.st_size, partial(_open, path)))
+            status = real.stat()
+            if stat.S_ISREG(status.st_mode):
+                file = File(status.st_size, partial(_open, real))
+                self._listing.add(name, self._files.setdefault(real, file))
+            elif not stat.S_ISDIR(status.st_mode):
+                self._faults.warn(name, "is not an ordinary file, and was left out")
+            elif real != path and any(each.is_relative_to(real) for each in way):
+                self._listing.report_link_to_holder(name)
             else:
-                listing.faults.warn(name, "is not an ordinary file, and was left out")
+                self._add_folder(name, (*way, real))
+
+    def _follow(self, name: str, path: Path) -> Path | None:
+        """The real path, or None with the cause reported."""
+        for _ in range(links.MAX_LINK_HOPS):
+            if (target := self._target(name, path)) is None:
+                return path
+            path = Path(os.path.realpath(path.parent / target))
+            if not self._is_within_bound(path):
+                bound = "the package" if self._bound == self._root else "its git repository"
+                self._listing.report_leaving_link(name, _clean(target), bound)
+                return None
+            try:
+                path.stat()
+            except OSError as error:
+                if error.errno == errno.ELOOP:
+                    break
+                self._listing.report_broken_link(name, _clean(target))
+                return None
+        self._faults.error(name, links.IN_A_CIRCLE)
+        return None
+
+    def _is_within_bound(self, path: Path) -> bool:
+        return path.is_relative_to(self._bound) and not any(
+            part.lower() == ".git" for part in path.relative_to(self._bound).parts
+        )
+
+    def _target(self, name: str, path: Path) -> str | None:
+        status = path.lstat()
+        if stat.S_ISLNK(status.st_mode):
+            return str(path.readlink())
+        is_small = stat.S_ISREG(status.st_mode) and status.st_size <= links.MAX_FLATTENED_BYTES
+        if not is_small or not os.access(path, os.R_OK):
+            return None
+        target = links.flattened_target(
+            path.name,
+            path.read_bytes(),
+            lambda each: os.path.isfile(path.parent / each),  # noqa: PTH113
+            lambda each: os.path.isdir(path.parent / each),  # noqa: PTH112
+        )
+        if target:
+            self._faults.warn(name, links.WAS_FLATTENED)
+        return target
 
 
 class _IndexTooLargeError(Exception):
@@ -147,10 +234,9 @@ def _list_zip(file: IO[bytes], listing: Listing) -> None:
         parts = [part for part in name.split("/") if part not in ("", ".")]
         if ".." in parts or re.match(r"/.|[A-Za-z]:/", name):
             faults.refuse(name, "this path leaves the package")
-        mode = member.external_attr >> 16
-        if not parts or name.endswith("/") or stat.S_ISDIR(mode) or any(map(_is_clutter, parts)):
+        mode, path = member.external_attr >> 16, "/".join(parts)
+        if not parts or name.endswith("/") or stat.S_ISDIR(mode) or listing.skips(path):
             continue
-        path = "/".join(parts)
         if member.flag_bits & _ZIP_ENCRYPTED:
             faults.refuse(listing.name, "is protected by a password; zip it again without one")
         # With the other methods, zipfile puts no bound on what one read may unpack.
@@ -163,3 +249,22 @@ def _list_zip(file: IO[bytes], listing: Listing) -> None:
             listing.add(path, _clean(target))
         else:
             listing.add(path, File(member.file_size, partial(archive.open, member)))
+    _restore_flattened_links(listing)
+
+
+def _restore_flattened_links(listing: Listing) -> None:
+    files = {*listing.files, *listing.links}
+    folders = {path[: slash.start()] for path in files for slash in re.finditer("/", path)}
+
+    def is_among(paths: set[str], link: str, target: str) -> bool:
+        return posixpath.normpath(posixpath.join(posixpath.dirname(link), target)) in paths
+
+    for path, file in list(listing.files.items()):
+        if file.size_bytes <= links.MAX_FLATTENED_BYTES:
+            with file.open() as content:
+                text = content.read(file.size_bytes)
+            tests = (partial(is_among, files, path), partial(is_among, folders, path))
+            if target := links.flattened_target(path, text, *tests):
+                listing.faults.warn(path, links.WAS_FLATTENED)
+                del listing.files[path]
+                listing.links[path] = _clean(target)

@@ -40,8 +40,6 @@ class Options(Settings):
 
 
 def read_options(reader: Reader) -> Options:
-    if "adjudge.yml" in reader.tree:
-        reader.faults.error("adjudge.yml", f"should be named {OPTIONS_FILE}")
     options = read_settings(reader, OPTIONS_FILE, Options)
     if options.checker not in (None, *CHECKER_NAMES):
         known = ", ".join(CHECKER_NAMES)
@@ -116,7 +114,7 @@ def apply_options(reader: Reader, problem: Problem, options: Options) -> Problem
         cases = (c.model_copy(update={"test": add_args(c.test)}) for c in problem.checker_cases)
         root = map_tests(problem.root, add_args)
         problem = problem.model_copy(update={"root": root, "checker_cases": tuple(cases)})
-    factors = dict(sorted(options.time_factors.items()))
+    factors = dict(sorted((problem.limits.time_factors | options.time_factors).items()))
     return problem.model_copy(
         update={
             "checker": checker,

@@ -35,7 +35,8 @@ class Settings(BaseModel):
     """Every field needs a default, which stands in for a faulty value so that reading goes on."""
 
     model_config = ConfigDict(extra="allow", frozen=True, coerce_numbers_to_str=True)
-    unused_keys: ClassVar[str] = ""  # The format has them, but no verdict depends on them.
+    unused_keys: ClassVar[str] = ""  # The format has them and we do not, which a warning says.
+    label_keys: ClassVar[str] = ""  # They only name or describe, so need no warning.
     refuses_unknown_keys: ClassVar[bool] = False
 
 
@@ -175,7 +176,10 @@ def _report_unknown_keys(value: object, path: str, faults: Faults) -> None:
     if not isinstance(value, Settings):
         return
     known = [field.alias or name for name, field in type(value).model_fields.items()]
-    unused = value.unused_keys.split()
+    unused, labels = value.unused_keys.split(), value.label_keys.split()
+    if ignored := [f"`{key}`" for key in value.model_extra or {} if key in unused]:
+        faults.warn(path, f"Adjudge does not use {', '.join(ignored)}")
+    unused += labels
     for key in value.model_extra or {}:
         if key in unused:
             continue

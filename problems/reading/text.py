@@ -10,9 +10,9 @@ def normalise(chunks: Iterable[bytes], changes: set[str]) -> Iterator[bytes]:
     """Adds to `changes` a sentence for each kind of change. Binary files pass as they are."""
     chunks = iter(chunks)
     first = next(chunks, b"")
-    if _is_utf16(first):
-        changes.add("UTF-16 was converted to UTF-8")
-        decoded = codecs.iterdecode(chain([first], chunks), "utf-16", errors="replace")
+    if encoding := _wide_encoding(first):
+        changes.add(f"{encoding} was converted to UTF-8")
+        decoded = codecs.iterdecode(chain([first], chunks), encoding, errors="replace")
         chunks = (text.encode() for text in decoded)
         first = next(chunks, b"")
     elif first.startswith(codecs.BOM_UTF8):
@@ -47,7 +47,7 @@ def with_last_newline(chunks: Iterable[bytes], changes: set[str]) -> Iterator[by
     for last in filter(None, chunks):
         yield last
     if lacks_last_newline(last):
-        changes.add("the last newline was added, since spacing must be exact")
+        changes.add("the last newline was added")
         yield b"\n"
 
 
@@ -55,10 +55,15 @@ def lacks_last_newline(ending: bytes) -> bool:
     return bool(ending) and not ending.endswith(b"\n") and b"\0" not in ending
 
 
-def _is_utf16(start: bytes) -> bool:
+def _wide_encoding(start: bytes) -> str | None:
     """Windows PowerShell writes UTF-16 when output is redirected to a file."""
-    if not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return False
-    # A binary test may start with the same two bytes.
-    text = start[:4096].decode("utf-16", errors="replace")[:1000]
-    return not re.search("[\0-\x08\ufffd]", text) and (not text or b"\0" in start)
+    for encoding, marks in (
+        ("UTF-32", (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)),
+        ("UTF-16", (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)),
+    ):
+        if start.startswith(marks):
+            # A binary test may start with the same bytes.
+            text = start[:4096].decode(encoding, errors="replace")[:1000]
+            if not re.search("[\0-\x08\ufffd]", text) and (not text or b"\0" in start):
+                return encoding
+    return None

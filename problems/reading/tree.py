@@ -3,10 +3,10 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
+from problems.reading.links import IN_A_CIRCLE, MAX_LINK_HOPS
 from problems.reading.listing import MAX_DEPTH, MAX_FILES, TOO_MANY_FILES, File, Listing
-
-_MAX_LINK_HOPS = 16
 
 
 class Tree:
@@ -40,6 +40,14 @@ class Tree:
     def first(self, *paths: str) -> str | None:
         return next((path for path in paths if path in self), None)
 
+    def find(self, path: str) -> str:
+        """A path that a settings file gives, as it is spelt here. Windows ignores letter case."""
+        return path if path in self else self._by_lower_case.get(path.lower(), path)
+
+    @cached_property
+    def _by_lower_case(self) -> dict[str, str]:
+        return {path.lower(): path for path in self.files}
+
     def beneath(self, folder: str) -> "Tree":
         return Tree({path: self.files[posixpath.join(folder, path)] for path in self.walk(folder)})
 
@@ -70,20 +78,17 @@ def build_tree(listing: Listing) -> Tree:
         if visit_count > 2 * MAX_FILES or len(files) > MAX_FILES:
             faults.refuse(listing.name, TOO_MANY_FILES)
         if path.count("/") >= MAX_DEPTH:
-            faults.refuse(path[:80], "these links go round in a circle")
+            faults.refuse(path[:80], IN_A_CIRCLE)
         if target in listing.files:
             files[path] = listing.files[target]
         elif not target or path.startswith(f"{target}/"):
-            faults.warn(path, "links to a folder that holds it, and was left out")
+            listing.report_link_to_holder(path)
         elif target in folders:
             for name in sorted(folders[target]):
                 child = f"{target}/{name}"
                 waiting.append((f"{path}/{name}", targets.get(child, child)))
         else:
-            # To lose a test, or a group of them, would change verdicts.
-            is_test = path.endswith((".in", ".ans")) or "/data/" in f"/{path}"
-            report = faults.error if is_test else faults.warn
-            report(path, f"links to {target}, which is not in the package")
+            listing.report_broken_link(path, target)
     return Tree(files)
 
 
@@ -104,11 +109,10 @@ def _resolve(link: str, listing: Listing) -> str:
         if target is None:
             continue
         hops += 1
-        if hops > _MAX_LINK_HOPS:
-            listing.faults.refuse(link, "these links go round in a circle")
+        if hops > MAX_LINK_HOPS:
+            listing.faults.refuse(link, IN_A_CIRCLE)
         if target.startswith("/"):
-            problem = f"links to {listing.links[link]}, outside the package"
-            listing.faults.error(link, f"{problem}; put a copy in its place")
+            listing.report_leaving_link(link, listing.links[link])
             break
         done.pop()
         waiting.extend(target.split("/")[::-1])

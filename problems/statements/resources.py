@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from urllib.parse import unquote
 
 PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".svg", ".gif", ".webp")
-_MAX_NOTES = 20
+_MAX_NOTES = 1000
 
 
 class Resources:

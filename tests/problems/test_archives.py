@@ -66,7 +66,7 @@ def test_links_that_stay_inside_work(packages, pack, legacy):
 
 
 def test_a_link_that_windows_made_a_file_still_works(packages, legacy):
-    files = legacy | {"data/secret/a.in": "../sample/1.in"}
+    files = legacy | {"data/secret/a.in": "../sample/1.in", "data/secret/a.ans": "2\n"}
     assert packages.pairs(packages.problem(files))[1][0] == "1\n"
     assert "read as a link" in packages.warnings(files)
 

@@ -75,7 +75,7 @@ def test_all_faults_come_in_one_pass(packages, legacy):
         ({"problem.yaml": "timelimit: 3"}, "`timelimit` belongs under `limits`"),
         ({"problem.yaml": "validator: custom"}, "did you mean `validation`"),
         ({"problem.yaml": "just words"}, "`key: value`"),
-        ({"problem.yaml": None, "problem.yml": "name: x"}, "should be named problem.yaml"),
+        ({"problem.yaml": None, "problem.yml": "", "Problem.yaml": ""}, "two spellings of"),
         ({"static_validator/check.py": "x"}, "static validation"),
         ({"output_validators/check.py": "x"}, "say that, or `validation: default`"),
         ({"domjudge-problem.ini": "special_compare = float"}, "needs `float`"),
@@ -93,7 +93,7 @@ def test_all_faults_come_in_one_pass(packages, legacy):
         ),
         ({"problem.yaml": "validator_flags: a\noutput_validator_flags: b"}, "disagree"),
         ({".timelimit": "2500 ms"}, "should be a valid decimal"),
-        ({"data/secret/b.IN": "1"}, "should end in .in"),
+        ({"data/secret/b.IN": "1"}, "has no answer file b.ans"),
     ],
 )
 def test_refusals_name_their_cause(packages, legacy, change, words):
@@ -109,7 +109,7 @@ def test_refusals_name_their_cause(packages, legacy, change, words):
         ({"SpecialJudge.cpp": "x"}, "is not used as the checker"),
         ({"data/spare/1.in": "1"}, "is not judged"),
         ({"submissions/maybe/x.py": "x"}, "nothing says what verdict"),
-        ({"submissions/a.py": "x", "submissions/b.py": "x"}, "left out (here and in 1 more)"),
+        ({"submissions/a.py": "x", "submissions/b.py": "x"}, "Likewise: submissions/b.py"),
         ({"submissions/accepted/double.py": None}, "so it is 2 s"),
         ({"problem_statement/problem.tex": None}, "has no statement"),
         ({"data/secret/a.in": None, "data/secret/a.ans": None}, "only the samples"),

@@ -12,23 +12,36 @@ from problems.formats.kattis.metadata import (
     read_domjudge_settings,
     read_metadata,
 )
-from problems.formats.kattis.submissions import read_solutions
+from problems.formats.kattis.submissions import VERDICT_FOLDERS, read_solutions
 from problems.formats.kattis.validators import read_checker, read_grader, read_input_validators
 from problems.model import BuiltinChecker, Problem
 from problems.reading.names import make_slug
 from problems.reading.options import Options, read_recipes
 from problems.reading.programs import keep_source
 from problems.reading.reader import Reader
+from problems.reading.spelling import respell
 from problems.reading.statement import FORMATS, read_statement
 from problems.reading.tree import Tree
 from problems.statements.latex import latex_title
 
+_FIXED_NAMES = (
+    r"domjudge-problem\.ini|\.timelimit|data|attachments|include|graders|generators|submissions",
+    r"(?:problem_)?statement|(?:input|input_format|output|static)_validators?",
+    r"(?:(?:problem_)?statement/)?problem(?:[._-][a-z]{2,3}(?:-[a-z]+)?)?\.(?:md|tex|html?|pdf|txt)",
+    r"data/(?:sample|secret|bad|(?:in)?valid_(?:input|output)s?)",
+    r"data/(?:.*/)?(?:testdata|test_group)\.yaml",
+    r"data/(?!.*\.files/)(?:.*/)?([^/]+)\.(?:in|ans)\.(?:statement|download)",
+    r"data/(?!.*\.files/)(?:.*/)?([^/]+)\.(?:in|ans|out|interaction|yaml|files)",
+    r"include/(?!readme)[^/.]+|submissions/submissions\.yaml",
+    rf"submissions/(?:{'|'.join(VERDICT_FOLDERS)})",
+)
 _VALID_PATH = re.compile(r"\.timelimit|(?:(?:^|/)[a-zA-Z0-9_][a-zA-Z0-9_.+-]*)+")
 _FORKS = re.compile(rb"^[^#/*\n]*\bv?fork\(\)", re.MULTILINE)
 _STATEMENT_NAME = re.compile(r"problem(?:[._-]([a-zA-Z]{2,3}(?:-[a-zA-Z]+)?))?(\.[a-z]+)")
 
 
 def read_kattis(reader: Reader, options: Options, name: str) -> Problem:
+    reader.tree = respell(reader.tree, _FIXED_NAMES, reader.faults)
     metadata = read_metadata(reader)
     if not metadata.is_legacy:
         _drop_invalid_names(reader)

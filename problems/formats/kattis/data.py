@@ -79,8 +79,10 @@ class DataReader:
             path = f"data/{name}"
             if name in ("sample", "secret", *_UNJUDGED):
                 continue
-            if name.endswith(".in") or any(p.endswith(".in") for p in self._tree.walk(path)):
-                self._faults.warn(path, "is outside data/sample and data/secret, so is not judged")
+            files = [f"{path}/{inner}" for inner in self._tree.walk(path)] or [path]
+            if any(file.endswith(".in") for file in files):
+                cause = "is outside data/sample and data/secret, so is not judged"
+                self._faults.warn_of_all(files, cause)
         folders = [self._folder(name, self._root.settings) for name in ("sample", "secret")]
         self._root.members = [folder for folder in folders if folder.members]
         self._faults.warn_of_all(self._orphans, "has no .in file, so is not a test")
@@ -180,9 +182,6 @@ class DataReader:
                     subfolders.add(leaf)
             elif ending == ".in":
                 tests.add(leaf.removesuffix(ending))
-            elif ending.lower() == ".in" or leaf in ("testdata.yml", "test_group.yml"):
-                wanted = ".yaml" if ending == ".yml" else ".in"
-                self._faults.error(path, f"should end in {wanted}")
             elif (
                 ending == ".ans"
                 and not self._tree.first(f"{stem}.in", f"{stem}.in.statement")

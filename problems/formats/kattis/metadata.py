@@ -49,7 +49,8 @@ class _Limits(Settings):
 
 
 class _Grading(Settings):
-    unused_keys = "show_test_data_groups custom_scoring"
+    unused_keys = "custom_scoring"
+    label_keys = "show_test_data_groups"
 
     objective: Literal["min", "max"] = "max"
     # Older packages give these here, for all groups.
@@ -60,9 +61,10 @@ class _Grading(Settings):
 
 
 class Metadata(Settings):
-    unused_keys = (
-        "uuid version source_url rights_owner keywords embargo_until allow_file_writing "
-        "author credits source license"
+    unused_keys = "embargo_until"
+    label_keys = (
+        "uuid version source_url rights_owner keywords author credits source license "
+        "allow_file_writing"  # Every solution may.
     )
 
     problem_format_version: str = "legacy"
@@ -126,7 +128,8 @@ class Metadata(Settings):
 
 
 class DomjudgeSettings(Settings):
-    unused_keys = "points color short-name allow_submit allow_judge probid"
+    unused_keys = "points color allow_submit allow_judge"
+    label_keys = "short-name probid"
 
     name: str = ""
     externalid: str = ""
@@ -154,8 +157,6 @@ def language_ids(code: str) -> list[str]:
 def read_metadata(reader: Reader) -> Metadata:
     faults = reader.faults
     if not reader.tree.first(METADATA_FILE, DOMJUDGE_FILE):
-        if found := reader.tree.first("problem.yml", "problem.yaml.txt", "Problem.yaml"):
-            faults.error(found, f"should be named {METADATA_FILE}")
         faults.warn(METADATA_FILE, "is missing, so every setting has its default")
     metadata = read_settings(reader, METADATA_FILE, Metadata)
     if metadata.problem_format_version not in _VERSIONS:

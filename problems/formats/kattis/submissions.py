@@ -37,6 +37,7 @@ _LEGACY_FOLDERS = _FOLDERS | {
     "compiler_error": ("", "CE"),
     "compile_error": ("", "CE"),
 }
+VERDICT_FOLDERS = tuple(_LEGACY_FOLDERS)
 _DOMJUDGE_RESULTS = {
     "CORRECT": "AC",
     "ACCEPTED": "AC",
@@ -53,7 +54,7 @@ _WELL_SUPPORTED = (".cpp", ".cc", ".c", ".cxx", ".java", ".py")  # Best first, f
 
 
 class _Rule(Settings):
-    unused_keys = "authors"
+    label_keys = "authors"
 
     language: str | None = None
     entrypoint: str | None = None
