@@ -70,11 +70,16 @@ def _print_report(found: Verification) -> None:
         _heading("Input validators")
         for validator in found.validators:
             mark = _mark(validator.ok, validator.skipped)
-            out.print(Text.assemble(mark, f"{validator.inputs:>4} checked by {validator.path}"))
+            inputs = _count(validator.inputs, "distinct input")
+            out.print(Text.assemble(mark, f"{inputs} checked by {validator.path}"))
     for title, cases in (("inputs", found.invalid_inputs), ("outputs", found.checker_cases)):
         if cases:
             held = sum(case.ok for case in cases)
-            _heading(f"The package's own {title} to tell apart: {held} of {len(cases)} hold")
+            skipped = sum(case.skipped for case in cases)
+            tally = f"{held} of {len(cases) - skipped} hold" + f", {skipped} skipped" * bool(
+                skipped
+            )
+            _heading(f"The package's own {title} to tell apart: {tally}")
     if found.mutants_tried:
         _print_mutants(found)
     out.print()
@@ -84,9 +89,16 @@ def _print_report(found: Verification) -> None:
     ):
         for message in messages:
             out.print(Text.assemble((label, style), message.replace("\n", "\n    ")))
-    verdict = ("Sound", "bold green") if found.ok else ("Not sound", "bold red")
     tally = f"{_count(len(found.errors), 'error')}, {_count(len(found.warnings), 'warning')}"
-    out.print(Text.assemble(verdict, f": {tally}"))
+    out.print(Text.assemble(_conclusion(found), f": {tally}"))
+
+
+def _conclusion(found: Verification) -> tuple[str, str]:
+    if not found.ok:
+        return "Not sound", "bold red"
+    if not found.unchecked:
+        return "Sound", "bold green"
+    return f"No fault found, but {found.unchecked} were not checked", "bold yellow"
 
 
 def _solution_line(solution: SolutionResult) -> Text:
@@ -96,19 +108,21 @@ def _solution_line(solution: SolutionResult) -> Text:
         filled = ("#" * columns).ljust(2 * LIMIT_COLUMNS)[: 2 * LIMIT_COLUMNS]
         bar = f"{filled[:LIMIT_COLUMNS]}|{filled[LIMIT_COLUMNS:]}"
         time = f"{solution.slowest_ms / 1000:.2f} s"
+        time = {"computing": f">{time}", "waiting": "waits"}.get(solution.stopped_while or "", time)
     score = "" if solution.score is None else f"{solution.score:f}"
     return Text.assemble(
         _mark(solution.ok, solution.skipped),
         f"{solution.verdict or '':<4}{score:>4} {time:>8} ",
         (bar, "cyan"),
         f" {solution.path.removeprefix('submissions/')}",
+        (" (not run on the remaining tests)" if solution.was_cut_short else "", "dim"),
     )
 
 
 def _print_mutants(found: Verification) -> None:
     accepted = sorted(found.accepted_mutants, key=lambda m: (not m.is_fault, m.change))
-    _heading(f"Changed outputs: {found.mutants_tried} tried, {len(accepted)} accepted")
-    changes = [list(same) for _, same in groupby(accepted, lambda mutant: mutant.change)]
+    _heading(f"Changed outputs: {found.mutant_counts}")
+    changes = [list(same) for _, same in groupby(accepted, lambda m: (m.is_fault, m.change))]
     for first, *others in changes[:SHOWN_MUTANTS]:
         mark = _mark(False, False) if first.is_fault else Text("  ?    ", "yellow")
         where = first.test + (f" and {len(others)} more" if others else "")

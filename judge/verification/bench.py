@@ -49,7 +49,6 @@ def verify_problem(
     found.time_limit_ms, found.max_score = problem.limits.time_ms, best_score(problem)
     if not problem.input_validators:
         found.warnings.append("The inputs were not checked: there is no input validator.")
-    pairs = zip(problem.solutions, found.solutions, strict=True)
-    if not any((s.is_model or s.sets_time_limit) and not r.skipped for s, r in pairs):
+    if not found.ran_accepted_solution:
         found.warnings.append("No accepted solution was run, so nothing shows the answers right.")
     return found

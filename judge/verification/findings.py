@@ -6,16 +6,17 @@ _SHOWN_NAMES = 3
 
 
 def blank() -> Verification:
-    return Verification(ok=True)
+    return Verification(ok=True, mutants_accepted=0)
 
 
 def merge(parts: list[Verification]) -> Verification:
     whole = blank()
     for part in parts:
-        whole.mutants_tried += part.mutants_tried
         for field, value in part:
             if isinstance(value, list):
                 getattr(whole, field).extend(value)
+            elif field.startswith("mutants_"):
+                setattr(whole, field, getattr(whole, field) + value)
     whole.errors, whole.warnings = (list(dict.fromkeys(m)) for m in (whole.errors, whole.warnings))
     whole.ok = not whole.errors
     return whole

@@ -94,6 +94,7 @@ def verify_invalid_inputs(jury: Jury, progress: Progress) -> Verification:
         if not case.ok and all_can_run:
             found.errors.append(f"{test.name}: is an invalid input, but no validator rejects it")
         elif not case.ok:
+            case.skipped = True
             found.warnings.append(f"{test.name}: no validator that can run here rejects it")
     return found
 

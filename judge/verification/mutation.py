@@ -27,18 +27,17 @@ _CRASHES = "fails instead of giving a verdict on"
 _ACCEPTS_JUNK = "accepts, in place of a real answer,"
 _IGNORES_PADDING = "does not check that the output ends, and accepts"
 _MINDS_SPACES = "turns a right output wrong for"
-_SPACES_HINT = "If whitespace is part of the answer, give the checker `space_change_sensitive`."
+_REJECTS_ALL = "accepts no output that is known to be right, not even"
+_HINTS = {
+    _MINDS_SPACES: "If spacing is part of the answer, give the checker `space_change_sensitive`.",
+    _REJECTS_ALL: "If the answer files are only notes for the checker, add an accepted solution.",
+}
 
 
 class _Outcome(NamedTuple):
     mutant: Mutant
     finding: Finding
-
-    @property
-    def is_accepted(self) -> bool:
-        """Some checkers accept anything, and give no points for it."""
-        finding = self.finding
-        return finding.verdict is Verdict.AC and 0 not in (finding.points, finding.fraction)
+    is_accepted: bool = False
 
     @property
     def is_blank(self) -> bool:
@@ -46,6 +45,14 @@ class _Outcome(NamedTuple):
 
     def of_kind(self, kind: Kind) -> "_Outcome":
         return self._replace(mutant=self.mutant._replace(kind=kind))
+
+
+def _rejects_blank(outcomes: dict[str, list[_Outcome]]) -> bool:
+    return any(o.is_blank and not o.is_accepted for o in chain(*outcomes.values()))
+
+
+def _excusing_blank(outcomes: list[_Outcome]) -> list[_Outcome]:
+    return [o.of_kind(Kind.NEAR) if o.is_blank else o for o in outcomes]
 
 
 def impatient(problem: Problem) -> Problem:
@@ -75,25 +82,39 @@ class Mutation:
         for (is_error, what), changes in self._complaints.items():
             [(first, details), *others] = changes.items()
             also = f"\nLikewise: {some_of([change for change, _ in others])}." if others else ""
-            hint = f"\n{_SPACES_HINT}" if is_error and what == _MINDS_SPACES else ""
+            hint = f"\n{_HINTS[what]}" if is_error and what in _HINTS else ""
             messages = self._found.errors if is_error else self._found.warnings
             messages.append(f"{self._path}: {what} {first} {details}{also}{hint}")
         return self._found
 
     def _try_interactor(self) -> None:
         """What a solution should say depends on what it hears, so only junk can be tried."""
+        self._judge_accepted(self._try_junk())
+
+    def _try_junk(self) -> dict[str, list[_Outcome]]:
         tests = small_tests(self._jury, _JUNK_TESTS)
-        self._judge_accepted({test.name: self._try(test, list(junk())) for test in tests})
+        return {test.name: self._try(test, list(junk())) for test in tests}
 
     def _try_checker(self) -> None:
         self._progress("Finding right outputs to change")
-        specimens = find_specimens(self._jury)
-        if not specimens:
-            cause = "was tried only for crashes, as no right output is known"
-            self._found.warnings.append(f"{self._path}: {cause}")
-            for test in small_tests(self._jury, _JUNK_TESTS):
-                answers = [self._jury.store.read(test.answer)] if test.answer else []
-                self._try(test, [*(Mutant(Kind.NEAR, "the answer", a) for a in answers), *junk()])
+        specimens, refused = find_specimens(self._jury)
+        for test, output, finding in refused:
+            outcome = _Outcome(Mutant(Kind.NEAR, "the answer", output), finding)
+            if finding.verdict is Verdict.JE:
+                self._complain(True, _CRASHES, test.name, outcome)
+            elif output.strip() and not specimens:
+                self._complain(True, _REJECTS_ALL, test.name, outcome)
+        if specimens:
+            self._try_specimens(specimens)
+            return
+        cause = "was tried only on junk, as no right output is known"
+        self._found.warnings.append(f"{self._path}: {cause}")
+        outcomes = self._try_junk()
+        if _rejects_blank(outcomes):  # Then where it takes one, a blank output may be right.
+            outcomes = {name: _excusing_blank(own) for name, own in outcomes.items()}
+        self._judge_accepted(outcomes)
+
+    def _try_specimens(self, specimens: list[Specimen]) -> None:
         outcomes = {}
         for specimen in specimens:
             mutants = list(mutate(specimen.output))
@@ -107,11 +128,11 @@ class Mutation:
             tried = self._try(specimen.test, mutants)
             outcomes[specimen.test.name] = [o for o in tried if o.mutant.kind not in WHITESPACE]
             self._judge_whitespace(specimen, [o for o in tried if o.mutant.kind in WHITESPACE])
-        rejects_blank = any(o.is_blank and not o.is_accepted for o in chain(*outcomes.values()))
+        rejects_blank = _rejects_blank(outcomes)
         for specimen in specimens:
             own = outcomes[specimen.test.name]
             if self._may_be_blank(specimen.test, own, rejects_blank):
-                own[:] = [o.of_kind(Kind.NEAR) if o.is_blank else o for o in own]
+                own[:] = _excusing_blank(own)
         self._judge_accepted(outcomes)
 
     def _may_be_blank(self, test: Test, own: list[_Outcome], rejects_blank: bool) -> bool:
@@ -130,18 +151,34 @@ class Mutation:
         for mutant in mutants:
             if self._crashes >= MAX_CRASHES:
                 break
-            self._found.mutants_tried += 1
-            outcome = _Outcome(mutant, ask(self._jury, test, mutant.output))
+            outcome = self._ask(test, mutant)
+            self._count(outcome)
             if outcome.finding.verdict is Verdict.JE:
                 self._crashes += 1
                 self._complain(True, _CRASHES, test.name, outcome)
                 continue
             if mutant.control and outcome.is_accepted:
-                control = _Outcome(mutant, ask(self._jury, test, mutant.control))
+                control = self._ask(test, mutant._replace(output=mutant.control))
                 if not control.is_accepted:
                     outcome = outcome.of_kind(Kind.JUNK)
             outcomes.append(outcome)
         return outcomes
+
+    def _ask(self, test: Test, mutant: Mutant) -> _Outcome:
+        """Some checkers accept anything, and give no points for it."""
+        problem, finding = self._jury.problem, ask(self._jury, test, mutant.output)
+        zero_is_worst = problem.scored and not problem.lower_is_better
+        is_worthless = zero_is_worst and 0 in (finding.points, finding.fraction)
+        return _Outcome(mutant, finding, finding.verdict is Verdict.AC and not is_worthless)
+
+    def _count(self, outcome: _Outcome) -> None:
+        found = self._found
+        found.mutants_tried += 1
+        if outcome.is_accepted:
+            found.mutants_accepted = (found.mutants_accepted or 0) + 1
+            found.mutants_respaced += outcome.mutant.kind in WHITESPACE
+        else:
+            found.mutants_unscored += outcome.finding.verdict is Verdict.AC
 
     def _judge_whitespace(self, specimen: Specimen, outcomes: list[_Outcome]) -> None:
         right, reads_lines = specimen.finding, self._reads_lines()
@@ -155,17 +192,17 @@ class Mutation:
 
     def _judge_accepted(self, outcomes: dict[str, list[_Outcome]]) -> None:
         # A test on which any output will do is a choice, if the checker is strict on others.
-        open_tests = [name for name, own in outcomes.items() if all(o.is_accepted for o in own)]
+        # Samples do not show that: their answers are public, and are often worth nothing.
+        samples = {test.name for test in self._jury.problem.tests if test.is_sample}
         is_strict_somewhere = any(
             own and not any(o.is_accepted for o in own if o.mutant.kind is Kind.JUNK)
-            for own in outcomes.values()
+            for name, own in outcomes.items()
+            if name not in samples
         )
         for name, own in outcomes.items():
-            if own and name in open_tests and is_strict_somewhere:
+            if is_strict_somewhere and own and all(o.is_accepted for o in own):
                 self._found.warnings.append(f"{self._path}: accepts any output on {name}")
-                mutant = AcceptedMutant(test=name, change="every change", excerpt="")
-                self._found.accepted_mutants.append(mutant)
-                continue
+                own[:] = [outcome.of_kind(Kind.NEAR) for outcome in own]
             for outcome in (outcome for outcome in own if outcome.is_accepted):
                 self._show(name, outcome)
 

@@ -4,10 +4,13 @@ A site stores this as JSON: fields may be added with defaults, but not renamed o
 """
 
 from decimal import Decimal
+from typing import Literal
 
 from pydantic import BaseModel
 
 from checkers.outcome import Verdict
+
+ACCEPTED_WORDS = ("accepted", "main")  # What packages call a solution that is meant to be right.
 
 
 class SolutionResult(BaseModel):
@@ -22,6 +25,13 @@ class SolutionResult(BaseModel):
     slowest_ms: int | None = None  # None if it ran no test.
     slowest_test: str = ""
     limit_ms: int | None = None  # With its language's factor.
+    # A run timed out before it ended, so `slowest_ms` is only the least that it needs.
+    stopped_while: Literal["computing", "waiting"] | None = None
+
+    @property
+    def was_cut_short(self) -> bool:
+        """Then the verdict is that of its timeouts, and not of all its tests."""
+        return self.verdict is not None and self.score is None
 
 
 class ValidatorResult(BaseModel):
@@ -39,6 +49,7 @@ class CaseResult(BaseModel):
     name: str
     valid: bool
     ok: bool
+    skipped: bool = False  # A validator that might have rejected it could not run.
     message: str = ""
 
 
@@ -60,4 +71,39 @@ class Verification(BaseModel):
     invalid_inputs: list[CaseResult] = []
     checker_cases: list[CaseResult] = []
     mutants_tried: int = 0
+    mutants_accepted: int | None = None  # None in a report that was stored without this count.
+    mutants_respaced: int = 0  # Those of the accepted that only changed whitespace.
+    mutants_unscored: int = 0  # Got AC but no points, and so are not among the accepted.
     accepted_mutants: list[AcceptedMutant] = []  # Not those that only changed whitespace.
+
+    @property
+    def mutant_counts(self) -> str:
+        counts = f"{self.mutants_tried} tried"
+        if self.mutants_accepted is not None:
+            counts += f", {self.mutants_accepted} accepted"
+        if self.mutants_respaced:
+            counts += f" ({self.mutants_respaced} of them differ only in spacing)"
+        if self.mutants_unscored:
+            counts += f", {self.mutants_unscored} let through with no points"
+        return counts
+
+    @property
+    def ran_accepted_solution(self) -> bool:
+        def has_all_points(solution: SolutionResult) -> bool:
+            is_full = self.max_score is not None and solution.score == self.max_score
+            return solution.verdict is Verdict.AC and is_full
+
+        return any(
+            each.expected in ACCEPTED_WORDS or has_all_points(each)
+            for each in self.solutions
+            if each.slowest_ms is not None
+        )
+
+    @property
+    def unchecked(self) -> str:
+        """What nothing was there to try, so that a lack of errors says nothing of it."""
+        parts = {
+            "the inputs": any(validator.inputs for validator in self.validators),
+            "the answers": self.ran_accepted_solution,
+        }
+        return " and ".join(part for part, was_checked in parts.items() if not was_checked)

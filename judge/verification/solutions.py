@@ -8,7 +8,7 @@ from judge.preparing import Progress
 from judge.program import Executable
 from judge.verification.expectations import forbidden_result, missing_result, wrong_score
 from judge.verification.findings import blank
-from judge.verification.report import SolutionResult, Verification
+from judge.verification.report import ACCEPTED_WORDS, SolutionResult, Verification
 from judge.verification.trial import Trial
 from problems.model import Expectation, Solution
 
@@ -103,6 +103,6 @@ def _doubts(jury: Jury, trial: Trial, solution: Solution, result: SolutionResult
     if solution.sets_time_limit and slowest_ms > 0.75 * trial.limit_ms:
         doubts.append(f"{share}, so a slower machine may fail it")
     is_partial = report.verdict is Verdict.AC and not report.is_solved
-    if is_partial and solution.expected in ("accepted", "main"):
+    if is_partial and solution.expected in ACCEPTED_WORDS:
         doubts.append(f"scores only {report.score} of {report.max_score}")
     return doubts

@@ -44,26 +44,36 @@ def small_tests(jury: Jury, count: int) -> list[Test]:
     return [tests[index * (len(tests) - 1) // (count - 1)] for index in range(count)]
 
 
-def find_specimens(jury: Jury) -> list[Specimen]:
-    """One of each shape of output comes first: a rare "NO" is where checkers go wrong."""
+def find_specimens(jury: Jury) -> tuple[list[Specimen], list[Specimen]]:
+    """Also gives the package's own answers that the checker did not accept.
+
+    One of each shape of output comes first: a rare "NO" is where checkers go wrong.
+    """
     tests = small_tests(jury, _MAX_CANDIDATES)
     found: dict[str, Specimen] = {}
-    for test, output in _right_outputs(jury, tests, found):
+    refused = []
+    for test, output in _solutions_outputs(jury, tests, found):
         if (finding := ask(jury, test, output)).verdict is Verdict.AC:
             found[test.name] = Specimen(test, output, finding)
+    for test, output in _stored_outputs(jury, tests, found):
+        specimen = Specimen(test, output, ask(jury, test, output))
+        if specimen.finding.verdict is Verdict.AC:
+            found[test.name] = specimen
+        else:
+            refused.append(specimen)
     by_shape: dict[object, Specimen] = {}
     for specimen in found.values():
         words = specimen.output.split(maxsplit=3)
         first_letters = b"".join(words[:1]).strip(b"0123456789")[:3]
         by_shape.setdefault((len(words), first_letters), specimen)
     ranked = {s.test.name: s for s in (*by_shape.values(), *list(found.values())[::-1])}
-    return list(ranked.values())[:MAX_TESTS]
+    return list(ranked.values())[:MAX_TESTS], refused
 
 
-def _right_outputs(
+def _solutions_outputs(
     jury: Jury, tests: list[Test], found: dict[str, Specimen]
 ) -> Iterator[tuple[Test, bytes]]:
-    """A solution's come first, since an answer file may be only a hint for the checker."""
+    """These come first, since an answer file may be only a hint for the checker."""
     solutions = sorted(jury.problem.solutions, key=lambda solution: not solution.is_model)
     for solution in solutions:
         if len(found) * 2 > len(tests) or not (solution.is_model or solution.sets_time_limit):
@@ -78,6 +88,14 @@ def _right_outputs(
                 if failure:
                     break
                 yield test, run.stdout
+
+
+def _stored_outputs(
+    jury: Jury, tests: list[Test], found: dict[str, Specimen]
+) -> Iterator[tuple[Test, bytes]]:
     for test in tests:
         if test.name not in found and test.answer:
             yield test, jury.store.read(test.answer)
+    for case in jury.problem.checker_cases:
+        if case.valid and not found:
+            yield case.test, jury.store.read(case.output)

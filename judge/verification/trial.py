@@ -10,7 +10,7 @@ from judge.examiner import Examiner
 from judge.jury import Jury
 from judge.program import Executable
 from judge.report import Report, TestResult
-from judge.verification.expectations import is_waiting, needs_score
+from judge.verification.expectations import forbidden_result, is_waiting, needs_score
 from problems.globs import matches
 from problems.model import Expectation, Test
 
@@ -88,10 +88,16 @@ class Trial:
             return True
         if self.must_time_out and not self.is_clearly_slow and self._timeouts < ENOUGH_TIMEOUTS:
             return True
-        # Looking for a verdict that is not permitted is worth it only while runs are short.
-        return not self._timeouts and any(
-            e.permitted and matches(e.tests, test.name) for e in self._expectations
+        return any(
+            self._is_worth_checking(e) and matches(e.tests, test.name) for e in self._expectations
         )
+
+    def _is_worth_checking(self, expectation: Expectation) -> bool:
+        """After a timeout, only where the next one would be a fault and end the search."""
+        if not expectation.permitted or not self._timeouts:
+            return bool(expectation.permitted)
+        is_held = not forbidden_result(expectation, self._results.values())
+        return is_held and Verdict.TLE not in expectation.permitted
 
     def _examine(self, test: Test) -> TestResult:
         key = same_test_key(test)

@@ -32,6 +32,14 @@ def test_faults_and_the_chart_for_people(adjudge, folder):
     assert "Error: submissions/accepted/small.c: gets WA on secret/2" in done.stdout
 
 
+def test_a_package_is_not_called_sound_when_nothing_could_be_run(adjudge, folder):
+    files = {"submissions/accepted/double.c": None, "submissions/accepted/a.hs": "main = pure ()"}
+    done = adjudge("verify", folder(kattis(files=files)))
+    assert done.returncode == 0
+    assert "No fault found, but the inputs and the answers were not checked" in done.stdout
+    assert "Sound" not in done.stdout
+
+
 @pytest.mark.parametrize(
     ("package", "places"),
     [

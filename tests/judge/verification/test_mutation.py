@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from judge.verification.bench import verify_problem
 from judge.verification.mutants import WHITESPACE, mutate
 from problems.bundled import BUNDLED_NAMES, bundled_path
+from problems.groups import map_tests
 from problems.model import Group
 from problems.package import read_package
 from tests.jury_packages import (
@@ -23,6 +24,7 @@ VERDICT = "return x == 2 * n ? 42 : 43;"
 ONE_NUMBER = 'int x; char more; if (scanf("%9d %c", &x, &more) != 1) return 43;'
 EXACT = r"""char found[99] = "", wanted[99]; fread(found, 1, 98, stdin);
     sprintf(wanted, "%d\n", 2 * n); return strcmp(found, wanted) ? 43 : 42;"""
+NO_SOLUTION = {"submissions/accepted/double.c": None}
 FAULTY = {
     "accepts anything": ("return 42;", "in place of a real answer, an empty output"),
     "accepts an empty output": (
@@ -92,6 +94,7 @@ def test_a_sound_checker_passes(workshop, package):
     found = workshop.verify(package)
     assert found.errors == found.accepted_mutants == []
     assert found.mutants_tried > 30
+    assert found.mutants_accepted == found.mutants_respaced
 
 
 def test_a_test_on_which_anything_goes_is_only_a_warning(workshop):
@@ -99,6 +102,7 @@ def test_a_test_on_which_anything_goes_is_only_a_warning(workshop):
     found = workshop.verify(with_checker(kattis_checker(body)))
     assert found.ok
     assert "output_validators/check.c: accepts any output on secret/1" in found.warnings
+    assert found.mutants_accepted - found.mutants_respaced == len(found.accepted_mutants) > 20
 
 
 def test_a_list_that_may_be_empty_on_one_test_is_no_fault(workshop):
@@ -113,7 +117,9 @@ def test_a_list_that_may_be_empty_on_one_test_is_no_fault(workshop):
 
 def test_junk_for_no_points_is_not_accepted(workshop):
     body = 'int x = 0; scanf("%9d", &x); say("score.txt", "%d", x == 2 * n); return 42;'
-    assert workshop.verify(with_checker(kattis_checker(body), metadata="type: scoring")).ok
+    found = workshop.verify(with_checker(kattis_checker(body), metadata="type: scoring"))
+    assert found.ok
+    assert found.mutants_accepted + found.mutants_unscored == found.mutants_tried
 
 
 def test_a_testlib_checker_that_reads_lines_may_mind_their_spaces(workshop):
@@ -155,10 +161,57 @@ def test_the_packages_own_outputs_must_hold(workshop):
     assert (len(found.checker_cases), len(found.errors)) == (4, 2)
 
 
-def test_with_no_right_output_the_checker_is_tried_only_for_crashes(workshop):
-    found = workshop.verify(with_checker(c("return 43;"), {"submissions/accepted/double.c": None}))
-    warning = "output_validators/check.c: was tried only for crashes, as no right output is known"
+def test_a_checker_that_accepts_anything_is_caught_with_no_answer_and_no_solution(workshop):
+    problem = workshop.load(with_checker(c("return 42;"), NO_SOLUTION))
+    root = map_tests(problem.root, lambda test: test.model_copy(update={"answer": None}))
+    unanswered = problem.model_copy(update={"root": root})
+    found = verify_problem(workshop.machine, unanswered, workshop.store)
+    [error] = found.errors
+    assert "check.c: accepts, in place of a real answer, an empty output" in error
+    assert found.mutant_counts == "39 tried, 39 accepted"
+    assert len(found.accepted_mutants) == 39
+
+
+def test_a_checker_that_rejects_everything_is_caught_with_no_solution(workshop):
+    found = workshop.verify(with_checker(c("return 43;"), NO_SOLUTION))
+    [error] = found.errors
+    assert "accepts no output that is known to be right, not even the answer" in error
+    assert found.mutant_counts == "39 tried, 0 accepted"
+
+
+def test_a_checker_that_crashes_on_one_answer_is_caught_with_no_solution(workshop):
+    checker = kattis_checker("if (n == 20) abort();" + ONE_NUMBER + VERDICT)
+    [error] = workshop.verify(with_checker(checker, NO_SOLUTION)).errors
+    assert "fails instead of giving a verdict on the answer (test secret/2)" in error
+
+
+def test_with_no_right_output_a_strict_checker_has_no_error_and_no_proof(workshop):
+    blank_answers = {f"data/{name}.ans": "" for name in ("sample/1", "secret/1", "secret/2")}
+    checker = kattis_checker(ONE_NUMBER + VERDICT)
+    found = workshop.verify(with_checker(checker, NO_SOLUTION | blank_answers))
+    warning = "output_validators/check.c: was tried only on junk, as no right output is known"
     assert warning in found.warnings
+    assert (found.ok, found.unchecked) == (True, "the inputs and the answers")
+
+
+@pytest.mark.parametrize(
+    ("metadata", "body"),
+    [
+        ("", "if (n > 1) return 42;" + ONE_NUMBER + VERDICT),
+        ("", 'say("score.txt", "0"); return 42;'),
+        ("type: scoring\ngrading: {objective: min}", 'say("score.txt", "0"); return 42;'),
+    ],
+    ids=["strict only on the sample", "points mean nothing", "no points are best"],
+)
+def test_junk_that_would_win_is_an_error(workshop, metadata, body):
+    found = workshop.verify(with_checker(kattis_checker(body), metadata=metadata))
+    assert "in place of a real answer" in "".join(found.errors)
+
+
+def test_an_interactor_that_accepts_anything_is_caught_with_no_solution(workshop):
+    files = {"output_validators/talk.c": c("return 42;")} | NO_SOLUTION
+    found = workshop.verify(kattis("validation: custom interactive", files))
+    assert (found.ok, found.mutant_counts) == (False, "39 tried, 39 accepted")
 
 
 @pytest.mark.parametrize("name", BUNDLED_NAMES)

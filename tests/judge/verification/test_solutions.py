@@ -103,6 +103,21 @@ def test_the_rules_of_submissions_yaml(workshop, rule, reason):
     assert (result.ok, result.reason[: len(reason)]) == (not reason, reason)
 
 
+def test_a_rule_is_checked_on_tests_that_come_after_a_timeout(workshop):
+    files = {
+        "submissions/rejected/odd.c": solution('for (volatile int i = 0; n == 1;) i++; puts("0");'),
+        "submissions/submissions.yaml": "rejected/odd.c: {secret: {permitted: [AC]}}",
+    }
+    found = workshop.verify(kattis("problem_format_version: 2025-09", files))
+    assert by_name(found)["odd.c"].reason.startswith("gets WA on secret/1")
+
+
+def test_a_wrong_solution_does_not_show_the_answers_right(workshop):
+    files = {"submissions/accepted/double.c": None, "submissions/wrong_answer/a.c": DOUBLE_IF_SMALL}
+    found = workshop.verify(kattis("problem_format_version: 2025-09", files))
+    assert "No accepted solution was run, so nothing shows the answers right." in found.warnings
+
+
 def test_partially_accepted_means_some_of_the_points(workshop):
     files = {
         "data/testdata.yaml": "on_reject: continue\ngrader_flags: always_accept",
