@@ -5,6 +5,7 @@ from collections import defaultdict
 from itertools import chain
 from typing import NamedTuple
 
+from checkers.default import SPACING_FLAGS
 from checkers.outcome import Verdict
 from judge.finding import Finding
 from judge.jury import Jury
@@ -123,7 +124,7 @@ class Mutation:
                 for other in specimens
                 if other.output.strip() and other.output.split() != specimen.output.split()
             ][:2]
-            if "space_change_sensitive" in specimen.test.checker_args:
+            if {*SPACING_FLAGS} & {*specimen.test.checker_args}:
                 mutants = [mutant for mutant in mutants if mutant.kind not in WHITESPACE]
             tried = self._try(specimen.test, mutants)
             outcomes[specimen.test.name] = [o for o in tried if o.mutant.kind not in WHITESPACE]

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from checkers.default import LAYOUT_FLAGS
 from judge.verification.bench import verify_problem
 from judge.verification.mutants import WHITESPACE, mutate
 from problems.bundled import BUNDLED_NAMES, bundled_path
@@ -87,6 +88,7 @@ def test_a_checker_that_hangs_is_caught(workshop):
         with_checker(kattis_checker(ONE_NUMBER + VERDICT)),
         with_checker(kattis_checker(EXACT), metadata="validator_flags: space_change_sensitive"),
         kattis("validator_flags: space_change_sensitive"),
+        kattis(f"validator_flags: {LAYOUT_FLAGS[0]}"),
         kattis(files={"submissions/accepted/double.c": None, "data/secret/1.ans": ""}),
     ],
 )
