@@ -11,6 +11,7 @@ from web.clics import records
 from web.refusals import RefusalError
 
 MAX_LINE_LENGTH = 64 << 20  # One line may hold a whole collection.
+_ANOTHER_CONTEST = "another contest starts here. A feed must hold only one."
 
 Kept = TypeVar("Kept", bound=records.Member)
 
@@ -38,6 +39,7 @@ class Feed:
     def __init__(self) -> None:
         self.contest: records.Contest | None = None
         self.state = records.State()
+        self._contest_id: object = None  # Version 2021-11 names it in every event.
         self.judgement_types = Collection(records.JudgementType)
         self.problems = Collection(records.Problem)
         self.groups = Collection(records.Group)
@@ -55,6 +57,9 @@ class Feed:
 
     def apply(self, event: dict[str, Any], line: int) -> None:
         kind, data = event["type"], event["data"]
+        self._contest_id = self._contest_id or event.get("contest_id")
+        if event.get("contest_id") not in (None, self._contest_id):
+            raise FeedError(_ANOTHER_CONTEST, line)
         if kind in ("contest", "contests"):
             if data is not None and event.get("op") != "delete":
                 self._set_contest(records.Contest.model_validate(data), line)
@@ -65,7 +70,7 @@ class Feed:
 
     def _set_contest(self, contest: records.Contest, line: int) -> None:
         if self.contest and self.contest.id != contest.id and self.submissions.members:
-            raise FeedError("another contest starts here. A feed must hold only one.", line)
+            raise FeedError(_ANOTHER_CONTEST, line)
         self.contest = contest
 
 
@@ -123,11 +128,13 @@ def _event(line: str, number: int) -> dict[str, Any]:
         if number > 1 and not line.endswith("\n"):
             hint = "If the download was cut short, remove this last line or fetch the feed again."
         raise FeedError(f"the JSON is broken{place}. {hint}", number) from None
+    if isinstance(event, dict) and "contest_id" in event and event.keys() & {"endpoint", "data"}:
+        event.setdefault("type", event.pop("endpoint", None) or "contest")  # Version 2021-11.
     if not (isinstance(event, dict) and isinstance(event.get("type"), str)):
         raise FeedError("this is not an event, which is an object with “type” and “data”.", number)
     if "data" not in event:
         # A server may leave a null out, and then this is a deletion.
-        if event.keys() - {"type", "id", "token", "time"}:
+        if event.keys() - {"type", "id", "token", "time", "contest_id"}:
             raise FeedError("the event has no “data”.", number)
         event["data"] = None
     return event

@@ -1,4 +1,4 @@
-"""The parts of a feed's objects that standings depend on, from version 2019 to 2026-01."""
+"""The parts of a feed's objects that standings depend on, from 2019 to the draft after 2026-01."""
 
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -49,12 +49,25 @@ class Contest(Record):
     duration: Milliseconds = Field(gt=0)
     scoreboard_freeze_duration: Milliseconds = 0
     scoreboard_type: Literal["pass-fail", "score"] = "pass-fail"
+    main_scoreboard_group_id: Id | None = None
     penalty_time: int = Field(20, ge=0, le=10**6)
 
     @field_validator("penalty_time", mode="before")
     @classmethod
     def _in_minutes(cls, value: object) -> object:
-        return read_relative(value) / MINUTE_MS if ":" in str(value) else value
+        if ":" not in str(value):
+            return value
+        minutes, rest_ms = divmod(read_relative(value), MINUTE_MS)
+        if rest_ms:
+            raise ValueError("Adjudge can count only whole minutes of penalty")
+        return minutes
+
+
+class RemovedInterval(Record):
+    """A time for which the contest's clock stood still."""
+
+    start: Instant
+    end: Instant | None = None
 
 
 class State(Record):
@@ -64,6 +77,7 @@ class State(Record):
     thawed: Instant | None = None
     finalized: Instant | None = None
     end_of_updates: Instant | None = None
+    removed_intervals: list[RemovedInterval] = Field([], exclude=True, max_length=1000)
 
 
 class Member(Record):
@@ -88,12 +102,14 @@ class Problem(Member):
 class Group(Member):
     name: str = ""
     hidden: bool = False
+    sortorder: int = 0  # DOMjudge has a board for each.
 
 
 class Team(Member):
     name: str = ""
     display_name: str = ""
     group_ids: list[Id] = []
+    group_id: Id | None = None  # The older form.
     hidden: bool = False
 
 
@@ -101,6 +117,7 @@ class Submission(Member):
     team_id: Id | None = None
     problem_id: Id
     contest_time: Milliseconds
+    time: Instant | None = None
 
 
 class Subtask(Record):
@@ -111,6 +128,8 @@ class Subtask(Record):
 class Judgement(Member):
     submission_id: Id
     judgement_type_id: Id | None = None
+    simplified_judgement_type_id: Id | None = None
+    start_time: Instant | None = None
     start_contest_time: Milliseconds | None = None
     score: Score | None = None
     subtasks: tuple[Subtask, ...] = ()  # Our own addition.

@@ -1,7 +1,7 @@
 """Another contest's event feed, in the terms of `web.standings`."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from typing import IO, NamedTuple
 
@@ -9,7 +9,7 @@ from web.clics import records
 from web.clics.events import Feed, FeedError, read_events
 from web.names import MAX_NAME_LENGTH, one_line
 from web.standings.field import Field, View
-from web.standings.model import ZERO, Attempt, Entrant, Outcome, Rules, Scoring, Subtasks, Task
+from web.standings.model import ZERO, Attempt, Entrant, Outcome, Row, Rules, Scoring, Subtasks, Task
 from web.standings.scoring import is_full
 
 MAX_CELLS = 5_000_000  # Teams times problems.
@@ -21,7 +21,12 @@ _USUAL_OUTCOMES = {
     **dict.fromkeys(("AC", "APE"), Outcome.SOLVED),
     **dict.fromkeys(("CE", "CTL", "SE", "CS"), Outcome.FREE),
     **dict.fromkeys(
-        ("RE", "WA", "TLE", "RTE", "OLE", "MLE", "PE", "NO", "WTL", "ILE", "SV"), Outcome.PENALISED
+        (
+            *("RE", "WA", "OLE", "PE", "EO", "IO", "NO"),
+            *("TLE", "WTL", "ILE", "TCO", "TWA", "TPE", "TEO", "TIO", "TNO"),
+            *("RTE", "MLE", "SV", "IF", "RCO", "RWA", "RPE", "REO", "RIO", "RNO"),
+        ),
+        Outcome.PENALISED,
     ),
 }
 
@@ -30,7 +35,7 @@ class Replay(NamedTuple):
     name: str
     starts_at: datetime
     state: records.State
-    field: Field  # Without the hidden teams.
+    field: Field  # Only the teams of the main scoreboard.
     warnings: list[str]
 
 
@@ -43,17 +48,40 @@ def read_feed(file: IO[bytes]) -> Replay:
     if len(feed.teams.members) * len(feed.problems.members) > MAX_CELLS:
         raise FeedError(f"The feed is too large: teams times problems is over {MAX_CELLS:,}.")
     field = Field(_rules(feed, contest))
-    for team in feed.teams.members.values():
-        groups = [group for each in team.group_ids if (group := feed.groups.members.get(each))]
-        shown = [group for group in groups if not group.hidden]
-        if not team.hidden and (shown or not groups):
-            name = _name(team.display_name, team.name, team.id)
-            field.enter(Entrant(team.id, name, _name(shown[0].name, shown[0].id) if shown else ""))
-    for attempt in _attempts(feed, field):
+    for entrant in _entrants(feed, contest.main_scoreboard_group_id):
+        field.enter(entrant)
+    starts_at = contest.start_time or feed.state.started
+    for attempt in _attempts(feed, field, starts_at):
         field.record(attempt)
-    starts_at = contest.start_time or feed.state.started or NO_START
-    warnings = [*_strays(feed), *_unjudged(field)]
-    return Replay(_name(contest.name, contest.id), starts_at, feed.state, field, warnings)
+    rows = list(field.rows(View()))
+    warnings = [*_strays(feed), *_unjudged(rows), *_other_rules(feed, field, rows)]
+    name = _name(contest.name, contest.id)
+    return Replay(name, starts_at or NO_START, feed.state, field, warnings)
+
+
+def _entrants(feed: Feed, main_group_id: str | None) -> Iterator[Entrant]:
+    teams = list(feed.teams.members.values())
+    if main_group_id and teams:
+        teams = [team for team in teams if main_group_id in _group_ids(team)]
+        if not teams:
+            raise FeedError(
+                f"No team is in the group “{_name(main_group_id)}”, which the contest names as "
+                "its “main_scoreboard_group_id”."
+            )
+    for team in teams:
+        groups = _groups(feed, team)
+        shown = [group for group in groups if not group.hidden]
+        if not team.hidden and (main_group_id or shown or not groups):
+            names = (_name(each.name, each.id) for each in shown if each.id != main_group_id)
+            yield Entrant(team.id, _name(team.display_name, team.name, team.id), next(names, ""))
+
+
+def _group_ids(team: records.Team) -> list[str]:
+    return team.group_ids or ([team.group_id] if team.group_id else [])
+
+
+def _groups(feed: Feed, team: records.Team) -> list[records.Group]:
+    return [group for each in _group_ids(team) if (group := feed.groups.members.get(each))]
 
 
 def _name(*choices: str) -> str:
@@ -82,7 +110,7 @@ def _rules(feed: Feed, contest: records.Contest) -> Rules:
     )
 
 
-def _attempts(feed: Feed, field: Field) -> Iterator[Attempt]:
+def _attempts(feed: Feed, field: Field, starts_at: datetime | None) -> Iterator[Attempt]:
     tasks = {task.id: task for task in field.rules.tasks}
     judgements = _last_judgements(feed)
     for number, submission in enumerate(sorted(feed.submissions.members.values(), key=_serial)):
@@ -97,7 +125,22 @@ def _attempts(feed: Feed, field: Field) -> Iterator[Attempt]:
             is_partial = not is_full(sum((score for _, score in subtasks), ZERO), task.max_score)
             if outcome is Outcome.SOLVED and task.max_score and is_partial:
                 outcome = Outcome.PENALISED
-        yield Attempt(submission.contest_time, number, team_id, task.id, outcome, subtasks)
+        at_ms = _contest_time_ms(submission, starts_at, feed.state.removed_intervals)
+        yield Attempt(at_ms, number, team_id, task.id, outcome, subtasks)
+
+
+def _contest_time_ms(
+    submission: records.Submission,
+    starts_at: datetime | None,
+    removed: list[records.RemovedInterval],
+) -> int:
+    """An interval may be removed after a submission was sent, which outdates its own figure."""
+    time = submission.time
+    if not (removed and time and starts_at):
+        return submission.contest_time
+    pauses = (min(each.end or time, time) - max(each.start, starts_at) for each in removed)
+    paused = sum((pause for pause in pauses if pause > timedelta()), timedelta())
+    return (time - starts_at - paused) // timedelta(milliseconds=1)
 
 
 def _serial(submission: records.Submission) -> tuple[int, str]:
@@ -109,16 +152,22 @@ def _last_judgements(feed: Feed) -> dict[str, records.Judgement]:
     """By submission. A rejudgement counts once it has finished."""
     last: dict[str, records.Judgement] = {}
     for judgement in feed.judgements.members.values():
-        if judgement.judgement_type_id and judgement.current and judgement.valid:
-            held = last.get(judgement.submission_id, judgement)
-            start, held_start = judgement.start_contest_time, held.start_contest_time
-            if start is None or held_start is None or start >= held_start:
-                last[judgement.submission_id] = judgement
+        is_finished = judgement.judgement_type_id or judgement.simplified_judgement_type_id
+        held = last.get(judgement.submission_id, judgement)
+        if is_finished and judgement.current and judgement.valid and not _is_older(judgement, held):
+            last[judgement.submission_id] = judgement
     return last
 
 
+def _is_older(one: records.Judgement, other: records.Judgement) -> bool:
+    if one.start_time and other.start_time:
+        return one.start_time < other.start_time
+    start_ms, other_ms = one.start_contest_time, other.start_contest_time
+    return start_ms is not None and other_ms is not None and start_ms < other_ms
+
+
 def _outcome(feed: Feed, judgement: records.Judgement) -> Outcome:
-    verdict = judgement.judgement_type_id or ""
+    verdict = judgement.judgement_type_id or judgement.simplified_judgement_type_id or ""
     stated, usual = feed.judgement_types.members.get(verdict), _USUAL_OUTCOMES.get(verdict)
     if verdict == "JE":
         return Outcome.PENDING
@@ -144,6 +193,9 @@ def _subtasks(task: Task, judgement: records.Judgement, outcome: Outcome) -> Sub
 def _strays(feed: Feed) -> Iterator[str]:
     """What refers to something that the feed never had. Something deleted is no surprise."""
     submissions, judgements = feed.submissions, feed.judgements
+    for kind, collection in (("teams", feed.teams), ("problems", feed.problems)):
+        if not collection.lines:
+            yield f"The feed has no “{kind}” events."
     for what, lines in {
         "Submissions by a team": [
             submissions.lines[each.id]
@@ -168,9 +220,26 @@ def _strays(feed: Feed) -> Iterator[str]:
             )
 
 
-def _unjudged(field: Field) -> Iterator[str]:
-    if count := sum(cell.pending for row in field.rows(View()) for cell in row.cells):
+def _unjudged(rows: list[Row]) -> Iterator[str]:
+    if count := sum(cell.pending for row in rows for cell in row.cells):
         yield (
             f"Submissions with no verdict count as pending: {count:,}. "
             "A public feed has no verdicts from the freeze until the board is unfrozen."
+        )
+
+
+def _other_rules(feed: Feed, field: Field, rows: list[Row]) -> Iterator[str]:
+    """Where the contest's own board may differ from ours."""
+    teams = (feed.teams.members[each] for each in field.entrants)
+    orders = {group.sortorder for team in teams for group in _groups(feed, team)[:1]}
+    if len(orders) > 1:
+        yield (
+            f"The groups' “sortorder” puts these teams on {len(orders):,} separate boards. "
+            "Here they are ranked together."
+        )
+    scores = [row.score for row in rows if row.score]
+    if len(set(scores)) < len(scores):
+        yield (
+            "Teams with equal scores share a rank here. "
+            "The contest itself may have put first the one that got there first."
         )

@@ -41,6 +41,23 @@ def in_older_form(listed):
     ]
 
 
+def in_form_of_2021(listed):
+    return [
+        {"contest_id": "old", "data": each["data"]}
+        | ({} if each["type"] == "contest" else {"endpoint": each["type"], "id": each["id"]})
+        for each in listed
+    ]
+
+
+def simplified(listed):
+    text = text_of(listed).replace('"judgement_type_id"', '"simplified_judgement_type_id"')
+    return text.replace('"WA"', '"RE"')
+
+
+def at(minute):
+    return f"2025-03-01T10:{minute:02}:00+01"
+
+
 def as_collections(listed):
     kinds = {each["type"] for each in listed} - {"contest"}
     return [listed[0]] + [
@@ -60,6 +77,8 @@ def as_collections(listed):
         text_of(PLAIN[::-1]),
         text_of(PLAIN, PLAIN),
         text_of(in_older_form(PLAIN)),
+        text_of(in_form_of_2021(PLAIN)),
+        simplified(PLAIN),
         text_of(as_collections(PLAIN)),
         text_of(PLAIN, {"type": "runs", "data": 7}, event("novelties", "1")),
         text_of([each for each in PLAIN if each["type"] != "judgement-types"]),
@@ -104,6 +123,17 @@ def test_every_form_of_one_feed_gives_the_same_standings(feed):
             ],
             (1, 10),
         ),
+        (
+            [
+                judgement("third", "x-10", "AC", start_time=at(50)),
+                judgement("second", "x-10", "WA", start_time=at(40)),
+            ],
+            (1, 10),
+        ),
+        (judgement("x-11", "x-11", "CE", simplified_judgement_type_id="RE"), (1, 50)),
+        (judgement("x-11", "x-11", "TWA"), (1, 70)),
+        ([judgement("x-30", "x-30", "AC", current=False), judgement("j", "x-30", None)], (0, 0)),
+        ({"contest_id": "old", "endpoint": "submissions", "id": "x-10"}, (1, 30)),
         (tried("x", "b", "-0:00:00.001", "AC"), (1, 50)),
         (tried("x", "b", "0:00:00", "AC"), (2, 50)),
         (tried("x", "b", "4:59:59.999", "AC"), (2, 349)),
@@ -122,6 +152,7 @@ def test_a_later_event_changes_the_result(change, of_x):
         (event("teams", "x", name="x", group_ids=["jury"]), ["Zoë"]),
         (event("teams", "x", name="x", group_ids=["jury", "north"]), ["Zoë", "x"]),
         (event("teams", "x", name="x", display_name="The\n\x1bX", hidden=None), ["Zoë", "The X"]),
+        (event("teams", "x", name="x", group_id="jury"), ["Zoë"]),
         (event("teams", 7), ["Zoë", "x", "7"]),
         (deletion("teams", "x"), ["Zoë"]),
     ],
@@ -174,6 +205,8 @@ def test_what_is_missing_from_a_feed_is_said():
         (text_of(judgement("j", "x-10", "AC", score=float("nan"))), "finite"),
         (text_of(contest(penalty_time=-1)), "“penalty_time” is -1"),
         (text_of(contest(start_time="2025-03-01T10:00:00")), "timezone"),
+        (text_of(contest(penalty_time="0:00:30")), "only whole minutes"),
+        (text_of(contest(scoreboard_type="golf")), "'pass-fail' or 'score'"),
         (text_of(contest(id="another")), "another contest"),
     ],
     ids=lambda value: value if len(value) < 30 and isinstance(value, str) else "",
@@ -218,3 +251,42 @@ def test_relative_times_are_read_as_they_are_written():
     chance = random.Random(1)
     for ms in (chance.randint(-(10**9), 10**9) for _ in range(200)):
         assert read_relative(relative(ms)) == ms
+
+
+def test_the_main_scoreboards_group_decides_who_is_ranked():
+    feed = text_of(
+        PLAIN,
+        contest(main_scoreboard_group_id="all", penalty_time="0:20:00"),
+        [event("groups", each, name=each.title()) for each in ("all", "north", "jury")],
+        event("teams", "x", name="x", group_ids=["all", "north"]),
+        event("teams", "Zoë", name="Zoë", group_ids=["jury"]),
+        event("teams", "of no group"),
+    )
+    assert standings_of(feed) == [(1, "x", 1, 50)]
+    assert replay_of(feed).field.entrants["x"].group == "North"
+    assert replay_of(feed).warnings == []
+    with pytest.raises(FeedError, match="No team is in the group “all”"):
+        replay_of(text_of(PLAIN, contest(main_scoreboard_group_id="all")))
+
+
+@pytest.mark.parametrize(("start", "end", "penalty"), [(15, 25, 40), (20, 35, 40), (25, None, 45)])
+@pytest.mark.parametrize("is_sent_again", [False, True])
+def test_a_removed_interval_stops_the_clock(start, end, penalty, is_sent_again):
+    interval = {"start": at(start), "end": end and at(end)}
+    minute = penalty - 20 if is_sent_again else 30
+    solve = {"team_id": "x", "problem_id": "a", "time": at(30), "contest_time": f"0:{minute}:00"}
+    state = {"type": "state", "data": {"removed_intervals": [interval]}}
+    feed = text_of(PLAIN, state, event("submissions", "x-30", **solve))
+    assert [row[3] for row in standings_of(feed) if row[1] == "x"] == [penalty]
+    assert "removed_intervals" not in replay_of(feed).state.model_dump()
+
+
+def test_rules_that_we_do_not_follow_are_named():
+    groups = [event("groups", "x", sortorder=0), event("groups", "Zoë", sortorder=1)]
+    teams = [event("teams", each, group_ids=[each]) for each in ("x", "Zoë")]
+    [warning] = replay_of(text_of(PLAIN, groups, teams)).warnings
+    assert "2 separate boards" in warning
+    [warning] = replay_of(text_of(PLAIN, contest(scoreboard_type="score"))).warnings
+    assert "equal scores share a rank" in warning
+    [warning] = replay_of(text_of(setting(teams=""), event("team", "x"))).warnings
+    assert "no “teams” events" in warning
