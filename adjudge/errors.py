@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from pydantic import ValidationError
 
 from judge.finding import JuryError
 from judge.languages.definition import LanguageError
 from judge.sandbox.command import SandboxError
+from judge.settings import FOLDERS_ADVICE, default_cache_dir, default_data_dir
 from judge.source import BadSourceError
 from problems.faults import PackageError
 from web.refusals import RefusalError
@@ -32,6 +33,8 @@ def explain_errors() -> Iterator[None]:
         raise  # Click ends quietly when the reader of our output has gone.
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        if isinstance(error.filename, str) and _holds_default_folder(error.filename):
+            cause += f". {FOLDERS_ADVICE}"
     except ValidationError as error:
         cause = "; ".join(f"{e['loc'][0]}: {e['msg']}" for e in error.errors())
     except PackageError as error:
@@ -40,3 +43,9 @@ def explain_errors() -> Iterator[None]:
         cause = str(error)
     print(f"Error: {cause}", file=sys.stderr)
     sys.exit(UNUSABLE)
+
+
+def _holds_default_folder(path: str) -> bool:
+    with suppress(OSError):
+        return default_data_dir().is_relative_to(path) or default_cache_dir().is_relative_to(path)
+    return False

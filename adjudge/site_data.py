@@ -1,11 +1,13 @@
 """Opens a site's database for a command, bringing it up to date first."""
 
+import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import Engine
-from sqlalchemy.exc import ArgumentError, DatabaseError
+from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 import migrations
 from adjudge.errors import CommandError
@@ -13,6 +15,13 @@ from web.contests import demo
 from web.database import SQLITE_FILE, connect, open_session
 from web.settings import Settings
 from web.setup import set_up
+
+OLDEST_POSTGRESQL = 10
+_KEEP_ANY_TEXT = ("UTF8", "SQL_ASCII")  # The second stores our UTF-8 as it comes.
+_NO_RIGHTS = ("42501", "3F000")  # PostgreSQL's codes for a lack of rights, or of a schema to use.
+_TO_CREATE = "createdb --owner USER --encoding UTF8 --locale C --template template0 NAME"
+
+log = logging.getLogger(__name__)
 
 
 def existing_site(data: Path | None) -> Settings:
@@ -31,18 +40,60 @@ def connected(settings: Settings) -> Iterator[Engine]:
     """Leaves the database as it is. What goes wrong with it becomes a plain message."""
     try:
         engine = connect(settings)
-    except (ArgumentError, ImportError, ValueError) as error:
+    except (ArgumentError, ImportError, ValueError):  # Their texts may quote the password.
         raise CommandError(
-            f"ADJUDGE_DATABASE_URL should look like postgresql://USER:PASSWORD@HOST/NAME ({error})."
-        ) from error
+            "ADJUDGE_DATABASE_URL should look like postgresql://USER:PASSWORD@HOST/NAME."
+        ) from None
     try:
+        if engine.dialect.name == "postgresql":
+            _check_server(engine)
         yield engine
-    except DatabaseError as error:
-        raise CommandError(f"The database cannot be used: {error.orig}") from error
+    except DBAPIError as error:
+        raise CommandError(_explain(error)) from error
     except migrations.NewerDataError as error:
         raise CommandError(str(error)) from error
     finally:
         engine.dispose()
+
+
+def _check_server(engine: Engine) -> None:
+    """A site that is there already must still open, if only to be moved."""
+    with engine.connect() as connection:
+        if cause := _shortcoming(connection):
+            if migrations.revision_of(connection) is None:
+                raise CommandError(cause)
+            log.warning("%s\nMove the site with `adjudge backup` and `adjudge restore`.", cause)
+
+
+def _shortcoming(connection: Connection) -> str:
+    version = connection.dialect.server_version_info
+    if version and version < (OLDEST_POSTGRESQL,):
+        return (
+            f"This is PostgreSQL {'.'.join(map(str, version))}. "
+            f"Adjudge needs {OLDEST_POSTGRESQL} or later."
+        )
+    encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+    if encoding not in _KEEP_ANY_TEXT:
+        return (
+            f"The database's encoding is {encoding}, which cannot hold every name or text. "
+            f"Make another with: {_TO_CREATE}"
+        )
+    return ""
+
+
+def _explain(error: DBAPIError) -> str:
+    # Later lines quote the statement, or a row.
+    said = re.split(r"\n(?:LINE \d+|DETAIL|CONTEXT):", str(error.orig))[0].strip()
+    if getattr(error.orig, "sqlstate", None) in _NO_RIGHTS:
+        said += (
+            "\nThe user in ADJUDGE_DATABASE_URL must own the site's tables, and be allowed to "
+            "create them. In that database, run: GRANT ALL ON SCHEMA public TO USER_NAME"
+        )
+    elif "password authentication failed" in said:
+        said += "\nCheck the password in ADJUDGE_DATABASE_URL, where a % is written as %25."
+    elif re.search('database ".*" does not exist', said):
+        said += f"\nMake it with: {_TO_CREATE}"
+    return f"The database cannot be used: {said}"
 
 
 @contextmanager

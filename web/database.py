@@ -7,6 +7,7 @@ write, with the write lock, and so never has a read lock to upgrade.
 
 import fcntl
 import os
+import re
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
@@ -30,7 +31,7 @@ _engines: WeakSet[Engine] = WeakSet()
 
 def connect(settings: Settings) -> Engine:
     if settings.database_url:
-        url = make_url(settings.database_url)
+        url = _parse_url(settings.database_url)
     else:
         path = private_data_dir(settings) / SQLITE_FILE
         # Only a new file is opened: closing one that is in use would drop this process's locks.
@@ -52,11 +53,22 @@ def upsert(db: Session, table: type[Base]) -> postgresql.Insert | sqlite.Insert:
     return sqlite.insert(table) if is_sqlite else postgresql.insert(table)
 
 
+def _parse_url(text: str) -> URL:
+    """SQLAlchemy would take a password's tail after an @ for the host, and errors would show it."""
+    address, *options = re.split(r"(?=\?\w+=)", text.strip(), maxsplit=1)
+    if not address.startswith("sqlite"):
+        address = re.sub("@(?=.*@)", "%40", address)
+    return make_url("".join([address, *options]))
+
+
 def _server_engine(url: URL) -> Engine:
-    if url.drivername in ("postgres", "postgresql"):
-        url = url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() not in ("postgres", "postgresql"):
+        raise ValueError("neither PostgreSQL nor SQLite")
+    # Left to a server's defaults, a SQL_ASCII database would hand us bytes.
+    options = {"connect_timeout": str(CONNECT_TIMEOUT_S), **url.query, "client_encoding": "utf8"}
     return create_engine(
-        url.update_query_dict({"connect_timeout": str(CONNECT_TIMEOUT_S), **url.query}),
+        url.set(drivername="postgresql+psycopg", query=options),
+        isolation_level="READ COMMITTED",
         pool_size=POOL_SIZE,
         pool_pre_ping=True,
     )

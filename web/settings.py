@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
-import platformdirs
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from judge.settings import default_data_dir, from_home
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ADJUDGE_", env_ignore_empty=True)
 
-    data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("adjudge"))
+    data_dir: Path = Field(default_factory=default_data_dir)
     database_url: str | None = Field(default=None, repr=False)
     broker_url: str | None = Field(default=None, repr=False)
     worker_token: str | None = Field(default=None, repr=False)
@@ -27,4 +28,4 @@ class Settings(BaseSettings):
     @field_validator("data_dir")
     @classmethod
     def _absolute(cls, value: Path) -> Path:
-        return value.expanduser().absolute()
+        return from_home(value).absolute()
