@@ -4,6 +4,7 @@ A message only says that submissions wait in a language, or that chores or trial
 who gets what, so a message that is lost, late or doubled costs nothing but time.
 """
 
+import ssl
 from pathlib import Path
 
 from celery import Celery
@@ -33,6 +34,10 @@ def create_celery(broker_url: str | None, data_dir: Path) -> Celery:
     )
     if broker_url:
         app.conf.broker_url = broker_url
+        if broker_url.startswith("rediss://"):
+            # Given no options, kombu checks nothing. Those in the URL replace these, and then
+            # redis-py checks whatever they do not turn off.
+            app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
         app.conf.broker_transport_options = {
             "socket_connect_timeout": BROKER_TIMEOUT_S,
             "socket_timeout": BROKER_TIMEOUT_S,

@@ -143,6 +143,15 @@ def postgres_server(user="adjudge", password="secret"):
             yield server
 
 
+def make_certificate(folder):
+    """Its own authority, for `localhost` alone. Returns its file and its key's."""
+    certificate, key = folder / "certificate.pem", folder / "key.pem"
+    command = ["openssl", "req", "-x509", "-nodes", "-subj", "/CN=Test", "-newkey", "rsa:2048"]
+    command += ["-addext", "subjectAltName=DNS:localhost", "-out", certificate, "-keyout", key]
+    subprocess.run(command, capture_output=True, check=True)
+    return certificate, key
+
+
 @contextmanager
 def redis_server(command=("redis-server", "--save", "")):
     port = free_port()

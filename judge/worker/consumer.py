@@ -13,12 +13,12 @@ log = logging.getLogger(__name__)
 
 class PromptConsumer(Consumer):  # type: ignore[misc]
     def ensure_connected(self, conn: Connection) -> Connection:
-        causes: list[Exception] = []
+        causes: set[str] = set()
 
         def note(cause: Exception, _wait_s: float) -> None:
-            if not causes:
+            if str(cause) not in causes:
                 log.warning("The broker is out of reach, and will be tried again: %s", cause)
-            causes[:] = [cause]
+            causes.add(str(cause))
 
         pace = {"interval_start": RETRY_S, "interval_step": 0, "interval_max": RETRY_S}
         connected: Connection = conn.ensure_connection(note, callback=maybe_shutdown, **pace)

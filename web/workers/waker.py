@@ -20,7 +20,7 @@ class Waker:
         self._pending: Counter[str] = Counter()
         self._changed = threading.Condition()
         self._thread: threading.Thread | None = None
-        self._is_failing = False
+        self._last_failure = ""
 
     def wake(self, topic: str, count: int = 1) -> None:
         with self._changed:
@@ -44,8 +44,8 @@ class Waker:
             for topic in batch.elements():
                 wake_worker(self._celery, topic)
         except Exception as error:  # Each broker's client has errors of its own.
-            if not self._is_failing:
+            if str(error) != self._last_failure:
                 log.warning("The broker is out of reach, so submissions will wait: %s", error)
-            self._is_failing = True
+            self._last_failure = str(error)
         else:
-            self._is_failing = False
+            self._last_failure = ""
