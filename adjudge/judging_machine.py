@@ -1,6 +1,7 @@
-"""A judging machine's processes: a Celery worker for each slot, and one that warms the caches."""
+"""A judging machine's processes: a Celery worker for each slot, and two that tend its languages."""
 
 import logging
+import math
 import os
 import socket
 import time
@@ -14,11 +15,12 @@ from judge.languages.definition import LanguageError
 from judge.machine import Machine
 from judge.protocol import STATUS_INTERVAL_S, Claim, LanguageOffer, WorkerStatus
 from judge.settings import JudgeSettings
-from judge.worker import fitness
-from judge.worker.client import ServerClient, ServerDownError, ServerRefusedError
+from judge.worker.client import NotListeningError, ServerClient, ServerDownError, ServerRefusedError
+from judge.worker.fitness import Fitness
 from judge.worker.slot import Slot
 
 QUICK_RETRY_S = 0.1
+SLOW_RETRY_S = 2  # For an answer that is not the site's, which may be a proxy's rate limit.
 QUIET_PERIOD_S = 30  # A server that starts beside us takes a while; that is no news.
 
 log = logging.getLogger(__name__)
@@ -31,6 +33,7 @@ def run_judging_machine(settings: JudgeSettings, machine: Machine, token: str, s
         raise CommandError("No language works on this machine. Run `adjudge doctor` to see why.")
     name = f"{socket.gethostname()}-{os.getpid()}"
     status = WorkerStatus(name=name, slots=slots, layers=machine.sandbox.layers, languages=offers)
+    fitness = Fitness(machine, status)
     claim = Claim(worker=name, languages=[offer.id for offer in offers])
     log.info(
         "Judging %d at a time in %s. Sandbox layers: %s.",
@@ -38,7 +41,16 @@ def run_judging_machine(settings: JudgeSettings, machine: Machine, token: str, s
     )
 
     def connect() -> ServerClient:
-        return ServerClient(settings.server_url, token)  # One for each process.
+        return ServerClient(settings.current_server_url, token)  # One for each process.
+
+    def report_fault(language: str) -> None:
+        """The site must know before it hands the work out again."""
+        fitness.find_broken(language)
+        with suppress(ServerDownError, ServerRefusedError):
+            connect().post("workers", fitness.status())
+
+    def judge() -> None:
+        Slot(machine, connect(), claim, report_fault).serve(settings)
 
     def warm_caches() -> None:
         os.nice(19)
@@ -49,9 +61,10 @@ def run_judging_machine(settings: JudgeSettings, machine: Machine, token: str, s
     try:
         with Children() as children:
             for _ in range(slots):
-                children.start("worker", lambda: Slot(machine, connect(), claim).serve(settings))
+                children.start("worker", judge)
             children.start("cache warmer", warm_caches, restarts=False)
-            _keep_reporting(connect(), status, children, machine)
+            children.start("language check", fitness.watch_for_repairs)
+            _keep_reporting(connect(), fitness, children, machine)
     finally:
         with suppress(ServerDownError, ServerRefusedError):
             connect().post("workers", status.model_copy(update={"slots": 0}))
@@ -71,13 +84,15 @@ def prove_languages(machine: Machine) -> dict[str, LanguageOffer | str]:
 
 
 def _keep_reporting(
-    client: ServerClient, status: WorkerStatus, children: Children, machine: Machine
+    client: ServerClient, fitness: Fitness, children: Children, machine: Machine
 ) -> None:
-    quiet_until = time.monotonic() + QUIET_PERIOD_S
+    trouble = ""
+    warned_at: dict[type, float] = {NotListeningError: time.monotonic()}
     while True:
-        if (trouble := fitness.trouble(machine.cache_dir)) != status.trouble:
+        status = fitness.status()
+        if status.trouble != trouble:
+            trouble = status.trouble
             log.warning("%s", trouble or "Taking submissions again.")
-            status.trouble = trouble
         try:
             client.post("workers", status)
         except ServerRefusedError as error:
@@ -85,10 +100,10 @@ def _keep_reporting(
                 f"{error}\nCheck ADJUDGE_SERVER_URL and ADJUDGE_WORKER_TOKEN."
             ) from error
         except ServerDownError as error:
-            if time.monotonic() > quiet_until:
+            if time.monotonic() - warned_at.get(type(error), -math.inf) > QUIET_PERIOD_S:
                 log.warning("%s", error)
-                quiet_until = time.monotonic() + QUIET_PERIOD_S
-            children.tend(QUICK_RETRY_S)
+                warned_at[type(error)] = time.monotonic()
+            children.tend(QUICK_RETRY_S if isinstance(error, NotListeningError) else SLOW_RETRY_S)
         else:
             with suppress(OSError):  # A container's health check reads its age.
                 (machine.cache_dir / f"reported-{socket.gethostname()}").touch()

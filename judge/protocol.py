@@ -19,6 +19,9 @@ A run that counts for nothing is a trial. It has them under trials/ID.
 
     POST trials/claims          TrialClaim        200 TrialJob, or 204
     POST trials/ID/report       FinalTrialReport  204 (when repeated too), or 409
+
+A proxy may answer in the site's place, with any status. So a worker believes a refusal only if its
+`error` is one of the texts below, and these texts never change.
 """
 
 from decimal import Decimal
@@ -36,6 +39,10 @@ STATUS_INTERVAL_S = 10
 HEARTBEAT_INTERVAL_S = 3
 LEASE_S = 15
 
+WRONG_TOKEN = "The worker token is wrong."
+NO_SUCH_FILE = "There is no such file."
+NOT_CURRENT = "is no longer current."  # After the name of the attempt.
+
 
 class LanguageOffer(BaseModel):
     """A language that proved itself on a worker."""
@@ -50,11 +57,22 @@ class LanguageOffer(BaseModel):
     extra_memory_mib: int
 
 
+class BrokenLanguage(BaseModel):
+    """It proved itself when the worker started, and does so no longer.
+
+    The worker still claims it, and gets it only if no other has it. That ends in a judge error.
+    """
+
+    offer: LanguageOffer
+    cause: str
+
+
 class WorkerStatus(BaseModel):
     name: str
     slots: int  # How many submissions it judges at once; 0 says that it is stopping.
     layers: list[str]  # Of "seccomp", "landlock" and "namespaces", those that are on.
     languages: list[LanguageOffer]
+    broken: list[BrokenLanguage] = []
     trouble: str = ""  # Why it takes no submissions for now.
 
 

@@ -1,4 +1,6 @@
+import os
 import socket
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -9,11 +11,12 @@ from adjudge.errors import CommandError
 from adjudge.processes import Children
 from judge.cores import core_count
 from judge.machine import Machine
-from judge.settings import JudgeSettings
-from web.secrets import worker_token
+from judge.settings import SERVER_URL_FILE, JudgeSettings
+from web.secrets import private_data_dir, worker_token
 from web.settings import Settings
 
 POLL_S = 0.02
+ADDRESS_INTERVAL_S = 5
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -31,12 +34,12 @@ _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 def command(data: Path | None, host: str, port: int, workers: int | None, demo: bool) -> None:
     """Run the site and its workers until Ctrl-C."""
     slots = core_count() if workers is None else workers
-    settings = Settings(awaits_worker=slots > 0)
-    if data:
-        settings.data_dir = data.expanduser().absolute()
+    settings = Settings(data_dir=data) if data else Settings()
+    settings.awaits_worker = slots > 0
     check_broker_url(settings.broker_url)
     with _bind(host, port) as listener, Children(stop_in_turn=True) as children:
         url = _url_of(listener)
+        _publish_address(settings, url)
         if slots:
             _start_workers(children, settings, url, slots)
         # Imported only now, while the workers prove their languages on another core.
@@ -54,7 +57,18 @@ def command(data: Path | None, host: str, port: int, workers: int | None, demo: 
         elif demo:
             click.echo("This site is in use, so no demo was added. Try a new --data DIR.", err=True)
         while True:
-            children.tend(None)
+            children.tend(ADDRESS_INTERVAL_S)
+            _publish_address(settings, url)  # A second server may have come and gone.
+
+
+def _publish_address(settings: Settings, url: str) -> None:
+    """For `adjudge worker --data`."""
+    path = private_data_dir(settings) / SERVER_URL_FILE
+    with suppress(OSError):  # A full disk must not end the site.
+        if not path.exists() or path.read_text() != url:
+            draft = path.with_suffix(f".{os.getpid()}")
+            draft.write_text(url)
+            draft.replace(path)
 
 
 def _start_workers(children: Children, settings: Settings, url: str, slots: int) -> None:

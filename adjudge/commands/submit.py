@@ -13,12 +13,15 @@ from rich.text import Text
 from adjudge.arguments import FILE, read_source
 from adjudge.errors import CommandError
 from adjudge.output import finish, json_option, print_test, progress
+from judge.tls import refused_certificate
 
 FIRST_POLL_S, LAST_POLL_S = 0.05, 1.0
 # A minute or so, to outlast a restart of the site.
 _PATIENT = urllib3.Retry(
     total=8, backoff_factor=0.25, status_forcelist=(502, 503, 504), allowed_methods=None
 )
+# A wrong address or certificate should be told at once, and the key makes sending again safe.
+_HASTY = _PATIENT.new(connect=1, other=1, respect_retry_after_header=False)
 
 
 @click.command("submit")
@@ -106,12 +109,12 @@ def _call(server: str, path: str, token: str, body: Mapping[str, object] | None 
             json=body,
             headers=headers,
             timeout=30,
-            # A wrong address should be told at once, and the key makes sending again safe.
-            retries=_PATIENT.new(connect=1, respect_retry_after_header=False) if body else _PATIENT,
+            retries=_HASTY if body else _PATIENT,
         )
         answer = response.json()
     except urllib3.exceptions.HTTPError as error:
-        raise CommandError(f"{server} is out of reach. Is the site running? ({error})") from error
+        cause = f"{server} is out of reach. Is the site running? ({error})"
+        raise CommandError(refused_certificate(server, error) or cause) from error
     except ValueError as error:
         raise CommandError(
             f"{server} does not answer as an Adjudge site does ({error})."

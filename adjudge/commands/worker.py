@@ -22,7 +22,7 @@ def command(data: Path | None, workers: int | None) -> None:
     """Judge for a running site until Ctrl-C.
 
     Set ADJUDGE_SERVER_URL, ADJUDGE_WORKER_TOKEN and ADJUDGE_BROKER_URL as the site has them. For
-    a site on this machine, its data folder stands in for the last two.
+    a site on this machine, --data finds its address, and its own token and queue.
     """
     settings = JudgeSettings(data_dir=data) if data else JudgeSettings()
     kept_token = settings.data_dir / "worker-token"

@@ -13,6 +13,7 @@ from judge.protocol import ChoreJob, ChoreKind, ChoreReport, FinalChoreReport
 from judge.verification.bench import verify_problem
 from judge.worker.client import (
     FetchingStore,
+    NotListeningError,
     ServerClient,
     ServerDownError,
     ServerRefusedError,
@@ -74,7 +75,7 @@ class _Chore:
             return ChoreReport(verification=found)
         except JuryError as error:
             return ChoreReport(failure=str(error))
-        except (ServerDownError, SupersededError):
+        except (NotListeningError, SupersededError):
             raise
         except Exception as error:  # Whatever it is, the author must not be left waiting.
             log.exception("Chore %d failed.", self._job.chore_id)

@@ -1,87 +1,156 @@
 """The worker's side of `judge.protocol`."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+import json
+import logging
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
+from typing import TypeVar
 
 import urllib3
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
-from judge.protocol import PREFIX, ChoreClaim, ChoreJob, Claim, Job, TrialClaim, TrialJob
-from problems.store import CHUNK_BYTES, FileStore
+from judge.protocol import (
+    NO_SUCH_FILE,
+    NOT_CURRENT,
+    PREFIX,
+    WRONG_TOKEN,
+    ChoreClaim,
+    ChoreJob,
+    Claim,
+    Job,
+    TrialClaim,
+    TrialJob,
+)
+from judge.tls import refused_certificate
+from problems.store import CHUNK_BYTES, DamagedFileError, FileStore
 
+RETRY_S = 0.5
+FILE_PATIENCE_S = 30
+MAX_REFUSAL_BYTES = 1000
 _TIMEOUT = urllib3.Timeout(connect=5, read=30)
-# Once more at once, for a kept connection that the server has just closed.
-_RETRY = urllib3.Retry(total=1, allowed_methods=None, redirect=False)
+# Once more at once, for a kept connection that the server has just closed. Obeying a proxy's
+# Retry-After could outlast the lease.
+_RETRY = urllib3.Retry(total=1, allowed_methods=None, respect_retry_after_header=False)
+_CLAIMS = (Claim, ChoreClaim)
+
+Answer = TypeVar("Answer", bound=BaseModel)
+
+log = logging.getLogger(__name__)
 
 
 class ServerDownError(Exception):
     """Worth trying again later."""
 
 
+class NotListeningError(ServerDownError):
+    """No connection could be made, as when the site is starting."""
+
+
 class ServerRefusedError(Exception):
-    """Trying again would not help."""
+    """The site itself refused, so trying again would not help."""
 
 
 class SupersededError(Exception):
     """The work has been given to another attempt, or is no longer wanted."""
 
 
+def keep_trying(call: Callable[[], object], patience_s: float) -> None:
+    deadline, has_failed = time.monotonic() + patience_s, False
+    while True:
+        try:
+            call()
+            return
+        except (ServerDownError, DamagedFileError) as error:
+            if time.monotonic() > deadline:
+                raise
+            if not has_failed:
+                log.warning("Trying again: %s", error)
+            has_failed = True
+            time.sleep(RETRY_S)
+
+
 class ServerClient:
-    def __init__(self, server_url: str, worker_token: str) -> None:
-        self.server_url = server_url.rstrip("/")
-        self._worker_token = worker_token
+    def __init__(self, server_url: Callable[[], str], worker_token: str) -> None:
+        """The address is asked for at each request."""
+        self._server_url, self._worker_token = server_url, worker_token
         headers = {"Authorization": f"Bearer {worker_token}", "Content-Type": "application/json"}
         self._pool = urllib3.PoolManager(
             headers=headers, maxsize=2, timeout=_TIMEOUT, retries=_RETRY
         )
 
     def for_new_process(self) -> "ServerClient":
-        return ServerClient(self.server_url, self._worker_token)
+        return ServerClient(self._server_url, self._worker_token)
 
     def post(self, path: str, body: BaseModel) -> bytes:
-        with self._request("POST", path, body.model_dump_json().encode()) as response:
+        """Only a claim is answered with a body, and only when work waits."""
+        expected = [HTTPStatus.NO_CONTENT, *([HTTPStatus.OK] if isinstance(body, _CLAIMS) else [])]
+        with self._request("POST", path, expected, body.model_dump_json().encode()) as response:
             return response.read()
 
     def claim(self, claim: Claim) -> Job | None:
-        answer = self.post("claims", claim)
-        return Job.model_validate_json(answer) if answer else None
+        return self._claim("claims", claim, Job)
 
     def claim_chore(self, worker: str) -> ChoreJob | None:
-        answer = self.post("chores/claims", ChoreClaim(worker=worker))
-        return ChoreJob.model_validate_json(answer) if answer else None
+        return self._claim("chores/claims", ChoreClaim(worker=worker), ChoreJob)
 
     def claim_trial(self, claim: TrialClaim) -> TrialJob | None:
-        answer = self.post("trials/claims", claim)
-        return TrialJob.model_validate_json(answer) if answer else None
+        return self._claim("trials/claims", claim, TrialJob)
 
     def upload(self, digest: str, content: bytes) -> None:
-        with self._request("PUT", f"files/{digest}", content) as response:
-            response.read()
+        def send() -> None:
+            with self._request("PUT", f"files/{digest}", [HTTPStatus.NO_CONTENT], content) as sent:
+                sent.read()
+
+        keep_trying(send, FILE_PATIENCE_S)
 
     def download(self, digest: str) -> Iterator[bytes]:
-        with self._request("GET", f"files/{digest}") as response:
+        with self._request("GET", f"files/{digest}", [HTTPStatus.OK]) as response:
             yield from response.stream(CHUNK_BYTES)
+
+    def _claim(self, path: str, claim: BaseModel, job: type[Answer]) -> Answer | None:
+        answer = self.post(path, claim)
+        try:
+            return job.model_validate_json(answer) if answer else None
+        except ValidationError:
+            raise ServerDownError(f"{self._server_url()} answered a claim with no job.") from None
 
     @contextmanager
     def _request(
-        self, method: str, path: str, body: bytes | None = None
+        self, method: str, path: str, expected: list[HTTPStatus], body: bytes | None = None
     ) -> Iterator[urllib3.BaseHTTPResponse]:
-        url = f"{self.server_url}{PREFIX}/{path}"
+        server = self._server_url().rstrip("/")
+        url = f"{server}{PREFIX}/{path}"
         try:
-            response = self._pool.request(method, url, body=body, preload_content=False)
-            if response.status >= HTTPStatus.MULTIPLE_CHOICES:
-                said = response.read()[:300].decode(errors="replace").strip()
-                cause = f"{url} answered {response.status}: {said}"
-                if response.status == HTTPStatus.CONFLICT:
-                    raise SupersededError(cause)
-                is_passing = response.status >= HTTPStatus.INTERNAL_SERVER_ERROR
-                raise ServerDownError(cause) if is_passing else ServerRefusedError(cause)
+            response = self._pool.request(
+                method, url, body=body, redirect=False, preload_content=False
+            )
+            if response.status not in expected:
+                with response:
+                    raise _failure(url, response)
             yield response
         except urllib3.exceptions.HTTPError as error:
-            raise ServerDownError(f"{self.server_url} is out of reach: {error}") from error
+            cause = refused_certificate(server, error) or f"{server} is out of reach: {error}"
+            if isinstance(getattr(error, "reason", None), urllib3.exceptions.NewConnectionError):
+                raise NotListeningError(cause) from error
+            raise ServerDownError(cause) from error
+
+
+def _failure(url: str, response: urllib3.BaseHTTPResponse) -> Exception:
+    body, said = response.read(MAX_REFUSAL_BYTES), ""
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        said = str(json.loads(body)["error"])
+    if target := response.get_redirect_location():
+        return ServerDownError(f"{url} redirects to {target}. Check ADJUDGE_SERVER_URL.")
+    shown = said or " ".join(body.decode(errors="replace").split())[:200]
+    cause = f"{url} answered {response.status}: {shown}"
+    if said.endswith(NOT_CURRENT):
+        return SupersededError(cause)
+    is_refusal = said in (WRONG_TOKEN, NO_SUCH_FILE)
+    return ServerRefusedError(cause) if is_refusal else ServerDownError(cause)
 
 
 class FetchingStore(FileStore):
@@ -96,15 +165,14 @@ class FetchingStore(FileStore):
         return digest in self._cache
 
     def path(self, digest: str) -> Path:
-        if digest not in self:
-            self._fetch(digest)
+        self.read(digest)
         return self._cache.path(digest)
 
     def add_chunks(self, chunks: Iterable[bytes], expected_digest: str | None = None) -> str:
         return self._cache.add_chunks(chunks, expected_digest)
 
     def read(self, digest: str) -> bytes:
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             content = super().read(digest)
             if hashlib.sha256(content).hexdigest() == digest:
                 return content
@@ -112,4 +180,4 @@ class FetchingStore(FileStore):
         return super().read(digest)
 
     def _fetch(self, digest: str) -> None:
-        self.add_chunks(self._client.download(digest), expected_digest=digest)
+        keep_trying(lambda: self.add_chunks(self._client.download(digest), digest), FILE_PATIENCE_S)

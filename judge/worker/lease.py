@@ -9,10 +9,16 @@ from typing import Self
 
 from judge.protocol import HEARTBEAT_INTERVAL_S, Attempt, Heartbeat
 from judge.report import TestResult
-from judge.worker.client import ServerClient, ServerDownError, ServerRefusedError, SupersededError
+from judge.worker.client import (
+    RETRY_S,
+    ServerClient,
+    ServerDownError,
+    ServerRefusedError,
+    SupersededError,
+    keep_trying,
+)
 
 PROGRESS_INTERVAL_S = 0.2
-RETRY_S = 0.5
 REPORT_PATIENCE_S = 120
 
 log = logging.getLogger(__name__)
@@ -58,15 +64,8 @@ class Lease:
 
     def report(self, body: Attempt) -> None:
         """Outlasts a restart of the server, so that the work is not done twice."""
-        deadline = time.monotonic() + REPORT_PATIENCE_S
-        while not self._is_reported:
-            try:
-                self._client.post(f"{self._path}/report", body)
-                self._is_reported = True
-            except ServerDownError:
-                if time.monotonic() > deadline:
-                    raise
-                time.sleep(RETRY_S)
+        keep_trying(lambda: self._client.post(f"{self._path}/report", body), REPORT_PATIENCE_S)
+        self._is_reported = True
 
     def _require_held(self) -> None:
         if self._is_lost:
@@ -87,3 +86,4 @@ class Lease:
                 self._is_lost = True
             except (ServerDownError, ServerRefusedError) as error:
                 log.debug("A heartbeat was lost: %s", error)
+                self._ended.wait(RETRY_S)

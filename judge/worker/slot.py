@@ -3,6 +3,7 @@
 import logging
 import signal
 import time
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NoReturn
 
@@ -28,6 +29,7 @@ from judge.worker import fitness
 from judge.worker.chores import start_chore
 from judge.worker.client import (
     FetchingStore,
+    NotListeningError,
     ServerClient,
     ServerDownError,
     ServerRefusedError,
@@ -45,7 +47,15 @@ log = logging.getLogger(__name__)
 
 
 class Slot:
-    def __init__(self, machine: Machine, client: ServerClient, claim: Claim) -> None:
+    def __init__(
+        self,
+        machine: Machine,
+        client: ServerClient,
+        claim: Claim,
+        on_fault: Callable[[str], object] = lambda _: None,
+    ) -> None:
+        """`on_fault` is given the language in which the machine has failed."""
+        self._on_fault = on_fault
         self._machine, self._client, self._claim = machine, client, claim
         self._store = FetchingStore(machine.cache_dir / "files", client)
         self._read_problem = lru_cache(KEPT_PROBLEMS)(self._store.read_problem)
@@ -93,17 +103,19 @@ class Slot:
         claim = TrialClaim(kinds=kinds, **self._claim.model_dump())
         try:
             self.drain()
-            while job := self._client.claim_trial(claim):
+            while not self._trouble() and (job := self._client.claim_trial(claim)):
                 is_search = job.kind is TrialKind.SEARCH
                 give_way = partial(self.do_trials, _RUNS) if is_search else self.drain
-                TrialWork(self._machine, self._client, self._store, job, give_way).run()
+                TrialWork(
+                    self._machine, self._client, self._store, job, give_way, self._on_fault
+                ).run()
                 self.drain()
         except (ServerDownError, ServerRefusedError) as error:
             log.warning("%s", error)
 
     def _start_chores(self) -> None:
         try:
-            while job := self._client.claim_chore(self._claim.worker):
+            while not self._trouble() and (job := self._client.claim_chore(self._claim.worker)):
                 start_chore(self._machine, self._client, job)
         except (ServerDownError, ServerRefusedError) as error:
             log.warning("%s", error)
@@ -114,9 +126,12 @@ class Slot:
         with lease, lease.working(lambda: log.warning("%s: it went to another worker.", name)):
             report = self._judge(job, lease)
             is_ours = report.blames_machine
-            if is_ours and (trouble := self._trouble()):
+            # A full disk can pass for a compile error, a crash or a short output.
+            if not report.is_solved and (trouble := self._trouble()):
                 log.warning("%s: handed back. %s", name, trouble)
                 return
+            if is_ours:
+                self._on_fault(job.language)
             lease.report(FinalReport(attempt=job.attempt, report=report, blames_machine=is_ours))
             cause = f" {report.message}" if report.verdict == "JE" else ""
             seconds = time.monotonic() - started_at
@@ -135,7 +150,7 @@ class Slot:
             return judge_source(
                 self._machine, problem, self._store, source, lease.add_result, exhibits=True
             )
-        except (ServerDownError, SupersededError):
+        except (NotListeningError, SupersededError):
             raise
         except Exception as error:  # Whatever it is, it is not the solver's fault.
             log.exception("Submission %d: judging failed.", job.submission_id)

@@ -12,7 +12,7 @@ from judge.search.cases import Cases
 from judge.search.report import TrialReport
 from judge.search.searching import Budget, search_failing_input
 from judge.search.trying import try_input, try_output, try_samples
-from judge.worker.client import ServerClient, ServerDownError, SupersededError
+from judge.worker.client import NotListeningError, ServerClient, SupersededError
 from judge.worker.lease import Lease
 from problems.store import FileStore
 
@@ -27,8 +27,10 @@ class TrialWork:
         store: FileStore,
         job: TrialJob,
         give_way: Callable[[], object],
+        on_fault: Callable[[str], object],
     ) -> None:
         self._machine, self._store, self._job, self._give_way = machine, store, job, give_way
+        self._on_fault = on_fault
         self._lease = Lease(client, f"trials/{job.trial_id}", job.attempt)
 
     def run(self) -> None:
@@ -42,10 +44,11 @@ class TrialWork:
             return TrialReport(compile_error=str(error))
         except JuryError as error:
             return TrialReport(failure=str(error))
-        except (ServerDownError, SupersededError):
+        except (NotListeningError, SupersededError):
             raise
         except Exception as error:  # Whatever it is, the solver must not be left waiting.
             log.exception("Trial %d failed.", self._job.trial_id)
+            self._on_fault(self._job.language)
             return TrialReport(failure=f"The worker failed: {type(error).__name__}: {error}")
 
     def _work(self) -> TrialReport:

@@ -6,7 +6,9 @@ import re
 from flask import Blueprint, Response, request, send_file
 
 from judge.protocol import (
+    NO_SUCH_FILE,
     PREFIX,
+    WRONG_TOKEN,
     Attempt,
     ChoreClaim,
     Claim,
@@ -35,7 +37,7 @@ blueprint = Blueprint("internal", __name__, url_prefix=PREFIX)
 @blueprint.before_request
 def require_worker() -> None:
     if not hmac.compare_digest(bearer_token().encode(), site().worker_token.encode()):
-        raise NotLoggedInError("The worker token is wrong.")
+        raise NotLoggedInError(WRONG_TOKEN)
     request.max_content_length = MAX_REPORT_BYTES
 
 
@@ -54,7 +56,7 @@ def claim() -> Response:
 @blueprint.get("/files/<digest>")
 def file(digest: str) -> Response:
     if not re.fullmatch("[0-9a-f]{64}", digest) or digest not in site().store:
-        raise NotFoundError("There is no such file.")
+        raise NotFoundError(NO_SUCH_FILE)
     return send_file(site().store.path(digest), "application/octet-stream", conditional=False)
 
 

@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 from sqlalchemy import ColumnElement, Row, Select, Update, and_, bindparam, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from judge.protocol import LEASE_S
+from judge.protocol import LEASE_S, NOT_CURRENT
 from web.columns import Base, utc_now
 from web.refusals import ConflictError
 
@@ -168,7 +168,7 @@ class Leases(Generic[Work]):
         return db.connection().execute(self._update_held, held | values).rowcount > 0
 
     def _stale(self, work_id: int, attempt: int) -> ConflictError:
-        return ConflictError(f"Attempt {attempt} at {self._noun} {work_id} is no longer current.")
+        return ConflictError(f"Attempt {attempt} at {self._noun} {work_id} {NOT_CURRENT}")
 
 
 def _held(work_id: int, attempt: int) -> Values:

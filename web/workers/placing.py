@@ -1,4 +1,4 @@
-"""Keeps work from a worker that cannot run the jury's programs, if another worker can."""
+"""Keeps work from a worker that cannot run it or the jury's programs, if another worker can."""
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -11,7 +11,7 @@ from judge.source import language_of
 from problems.model import Problem, Program, ProgramChecker
 from web.columns import utc_now
 from web.site import Site
-from web.workers.roster import known_workers, live_workers
+from web.workers.roster import Worker, known_workers, live_workers
 
 Offers = Sequence[LanguageOffer]
 
@@ -23,13 +23,16 @@ def runs_for_others(
 ) -> list[tuple[str, str]]:
     """Of the `waiting` pairs of a problem's version and a language, those to leave alone."""
     since = utc_now() - AWAITED_FOR
-    recent = {w.status.name: w.status.languages for w in known_workers(db) if w.seen_at > since}
+    workers = known_workers(db)
+    recent = {w.status.name: w.status.languages for w in workers if w.seen_at > since}
+    handed_over = _broken_here_only(workers, claimant)
     own, others = _own_and_richer(recent, claimant)
     left = []
     for version, language in db.execute(waiting.distinct()) if others else ():
         programs = _judges(site.manifest(version))
         able = [each for each in others if not language or language in (o.id for o in each)]
-        if any(_count_run(programs, each) > _count_run(programs, own) for each in able):
+        is_outdone = any(_count_run(programs, each) > _count_run(programs, own) for each in able)
+        if is_outdone or language in handed_over:
             left.append((version, language))
     return left
 
@@ -43,6 +46,11 @@ def chores_suiting(db: Session, site: Site, claimant: str, waiting: Iterable[str
         return any(_fitness(problem, each) > _fitness(problem, own) for each in others)
 
     return [each for each in waiting if not (others and is_outdone(site.manifest(each)))]
+
+
+def _broken_here_only(workers: list[Worker], name: str) -> set[str]:
+    broken = {each.offer.id for w in workers if w.status.name == name for each in w.status.broken}
+    return broken & {offer.id for w in workers if w.is_live for offer in w.status.languages}
 
 
 def _own_and_richer(

@@ -30,7 +30,12 @@ class Worker:
     is_live: bool
 
     def has(self, language: str) -> bool:
-        return any(offer.id == language for offer in self.status.languages)
+        return any(offer.id == language for offer in self.offers)
+
+    @property
+    def offers(self) -> list[LanguageOffer]:
+        """With the broken ones, so that a fault of ours keeps nobody from submitting in time."""
+        return [*self.status.languages, *(each.offer for each in self.status.broken)]
 
 
 def record_status(db: Session, status: WorkerStatus) -> None:
@@ -72,7 +77,7 @@ def offered_languages(db: Session, problem: Problem | None = None) -> dict[str, 
 
 def language_names(db: Session) -> dict[str, str]:
     """Also names languages that are no longer offered."""
-    reported = [offer for worker in known_workers(db) for offer in worker.status.languages]
+    reported = [offer for worker in known_workers(db) for offer in worker.offers]
     return {offer.id: offer.name for offer in (*_builtin_offers(), *reported)}
 
 
@@ -83,4 +88,4 @@ def _offers(workers: list[Worker]) -> Iterable[LanguageOffer]:
     if not chosen:
         last_seen_at = max(worker.seen_at for worker in workers)
         chosen = [worker for worker in workers if last_seen_at - worker.seen_at < SILENCE_ALLOWED]
-    return (offer for worker in chosen for offer in worker.status.languages)
+    return (offer for worker in chosen for offer in worker.offers)

@@ -1,3 +1,8 @@
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
 from flask import Blueprint, Response, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
@@ -35,7 +40,19 @@ def workers() -> str:
         language_names=language_names(db()),
         failed=failed,
         causes=judge_error_causes(db(), failed),
+        worker_command=_worker_command(),
+        given_secrets=[
+            f"ADJUDGE_{name.upper()}"
+            for name in ("broker_url", "worker_token")
+            if getattr(site().settings, name)
+        ],
     )
+
+
+def _worker_command() -> str:
+    installed = str(Path(sys.executable).with_name("adjudge"))
+    program = "adjudge" if shutil.which("adjudge") or not shutil.which(installed) else installed
+    return shlex.join([program, "worker", "--data", str(site().settings.data_dir)])
 
 
 @blueprint.post("/staff/workers/retry")

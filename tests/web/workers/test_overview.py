@@ -18,6 +18,7 @@ def test_staff_see_the_queue_and_retry_judge_errors(web, ada, staff):
     page = words(staff.get("/staff/workers"))
     assert "Assignments and practice C No worker has it 1 3 min" in page
     assert "The checker <crashed>." in page
+    assert f"adjudge worker --data {web.site.settings.data_dir}" in page
 
     text = staff.get("/metrics", headers={"Authorization": f"Bearer {staff.token}"}).text
     samples = [each for family in text_string_to_metric_families(text) for each in family.samples]

@@ -2,9 +2,11 @@ from sqlalchemy import update
 
 from problems import model
 from tests.web.feedback.steps import start
-from tests.web.harness import Worker, on_both_databases
+from tests.web.harness import Worker, on_both_databases, words
 from web.columns import utc_now
+from web.database import open_session
 from web.workers.placing import AWAITED_FOR
+from web.workers.roster import known_workers
 from web.workers.tables import WorkerRow
 
 
@@ -39,3 +41,22 @@ def test_it_waits_out_a_restart_but_not_for_a_worker_that_has_gone(web, ada):
     gone = update(WorkerRow).where(WorkerRow.name == web.worker.name)
     web.change(gone.values(seen_at=utc_now() - AWAITED_FOR))
     assert narrow.claim()["submission_id"] == number
+
+
+def test_a_worker_gets_its_broken_language_only_if_no_other_has_it(web, ada, staff):
+    web.worker.announce()
+    with open_session(web.site.engine) as db:
+        status = known_workers(db)[0].status
+    broken = [
+        {"offer": each.model_dump(mode="json"), "cause": "No ld"} for each in status.languages
+    ]
+    failing = Worker(web.app, "failing")
+    report = {"name": "failing", "slots": 1, "layers": [], "languages": [], "broken": broken}
+    assert failing.post("workers", report).status_code == 204
+    first = ada.submit(language="c")
+    assert failing.claim() is None
+    assert "C is broken No ld" in words(staff.get("/staff/workers"))
+
+    web.worker.announce(slots=0)
+    second = ada.submit(language="c")
+    assert [failing.claim()["submission_id"] for _ in range(2)] == [first, second]
