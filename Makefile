@@ -1,42 +1,47 @@
 BIN := .venv/bin
-# Where Python may not write bytecode itself, every start would compile the project again.
-PRECOMPILE := $(BIN)/python -m compileall -q -x 'bundled/[a-z]+/|portable/' \
-	adjudge migrations web judge problems checkers
 # One more than the cores, since some tests wait for a lease to end.
 TEST_PROCESSES := $(shell n=$$(nproc); echo $$((n < 4 ? n + 1 : 4)))
-.PHONY: run test lint bench
+.PHONY: run test lint bench roots toolchains
 .NOTPARALLEL:
 
 # Pass options as in: make run ARGS="--host 0.0.0.0 --port 8080"
-run: .venv/installed
+run:
 	@scripts/install-packages run
-	@$(PRECOMPILE)
+	@scripts/install-python
 	@exec $(BIN)/adjudge serve $(ARGS)
 
-test: .venv/installed-dev .tools/problemtools
+test:
 	@scripts/install-packages test
-	@$(PRECOMPILE)
+	@scripts/install-python dev
+	@scripts/install-browser
+	@$(MAKE) --silent .tools/problemtools
 	$(BIN)/pytest -n $(TEST_PROCESSES) --dist loadfile --no-loadscope-reorder $(ARGS)
 
-lint: .venv/installed-dev
+lint:
+	@scripts/install-python dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed-dev
+bench:
 	@scripts/install-packages bench
-	@$(PRECOMPILE)
+	@scripts/install-python dev
 	$(BIN)/python -m bench $(ARGS)
+
+# Installs and judges on bare Debian systems, and in the image. See docs/installing.md.
+roots:
+	@python3 scripts/try_roots.py $(ARGS)
+
+# Judges under the newest compilers and runtimes.
+toolchains:
+	@scripts/install-packages run
+	@scripts/install-python dev
+	@scripts/try-toolchains $(ARGS)
 
 # Only its default validator is used, as a reference, so it needs none of its libraries.
 .tools/problemtools:
-	@.tools/bin/uv pip install -q --python .venv --no-deps --target $@ problemtools==1.20260907
-
-.venv/installed: pyproject.toml constraints.txt
-	@scripts/install-python .
-	@touch $@
-
-.venv/installed-dev: pyproject.toml constraints.txt
-	@scripts/install-python '.[dev]'
-	@touch $@ .venv/installed
+	@rm -rf $@.part
+	@.tools/bin/uv pip install -q --system-certs --python .venv --no-deps --target $@.part \
+		problemtools==1.20260907
+	@mv $@.part $@
