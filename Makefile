@@ -1,6 +1,8 @@
 BIN := .venv/bin
 # One more than the cores, since some tests wait for a lease to end.
 TEST_PROCESSES := $(shell n=$$(nproc); echo $$((n < 4 ? n + 1 : 4)))
+# The tests and the benchmarks run uv too; see scripts/install-python.
+export UV_SYSTEM_CERTS ?= 1
 .PHONY: run test lint bench roots toolchains
 .NOTPARALLEL:
 
@@ -42,6 +44,5 @@ toolchains:
 # Only its default validator is used, as a reference, so it needs none of its libraries.
 .tools/problemtools:
 	@rm -rf $@.part
-	@.tools/bin/uv pip install -q --system-certs --python .venv --no-deps --target $@.part \
-		problemtools==1.20260907
+	@.tools/bin/uv pip install -q --python .venv --no-deps --target $@.part problemtools==1.20260907
 	@mv $@.part $@

@@ -22,7 +22,7 @@ def test_the_wheel_serves_pages_and_judges_all_three_problems(tmp_path):
     uv("build", "--wheel", "--out-dir", "dist", CHECKOUT)
     uv("venv", "--python", sys.executable, "env")
     [wheel] = tmp_path.glob("dist/*.whl")
-    pinned = ("--constraint", CHECKOUT / "constraints.txt")
+    pinned = ("--constraint", (CHECKOUT / "constraints.txt").as_uri())  # uv splits it at spaces.
     uv("pip", "install", "--compile-bytecode", "--python", "env", *pinned, wheel)
 
     with RunningSite(tmp_path, from_nothing=True).serving(
