@@ -17,7 +17,8 @@ _ENDINGS = {
     "kotlin": (".kt",),
 }
 LANGUAGE_IDS = tuple(_ENDINGS)
-_GRADER_STEMS = ("main", "__main__", "grader")
+_GRADER_STEMS = ("main", "__main__", "grader", "driver", "runner", "stub")
+_HEADER_ENDINGS = (".h", ".hh", ".hpp", ".hxx")
 _LINKED = ("c", "cpp", "go")  # Every source file is part of the program, and any may hold `main`.
 
 
@@ -36,19 +37,26 @@ def language_refusal(problem: Problem, language: str | None) -> str:
 
 
 def languages_with_grader(problem: Problem) -> tuple[str, ...]:
+    """Empty if none has one. Beside graders, a language's own header or module counts as its."""
     included = problem.included_files
-    return tuple(
-        language
+    names = {
+        language: [name.lower() for name in included.get(language, included.get("default", {}))]
         for language in dict.fromkeys([*LANGUAGE_IDS, *included])
         if language != "default"
-        and any(
-            _is_grader(PurePosixPath(name.lower()), language)
-            for name in included.get(language, included.get("default", {}))
-        )
+    }
+    graded = {each for each in names if any(_is_grader(name, each) for name in names[each])}
+    return tuple(
+        each
+        for each in (names if graded else ())
+        if each in graded or (each in included and any(_is_code(n, each) for n in names[each]))
     )
 
 
-def _is_grader(file: PurePosixPath, language: str) -> bool:
+def _is_grader(name: str, language: str) -> bool:
     """Data, headers and modules are not: a solution is free to go without them."""
-    is_source = language not in _ENDINGS or file.suffix in _ENDINGS[language]
-    return is_source and (language in _LINKED or file.stem in _GRADER_STEMS)
+    starts = language in _LINKED or PurePosixPath(name).stem in _GRADER_STEMS
+    return starts and _is_code(name, language) and not name.endswith(_HEADER_ENDINGS)
+
+
+def _is_code(name: str, language: str) -> bool:
+    return language not in _ENDINGS or name.endswith(_ENDINGS[language] + _HEADER_ENDINGS)

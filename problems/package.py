@@ -14,6 +14,7 @@ from problems.faults import Fault, Faults
 from problems.formats.kattis import read_kattis
 from problems.formats.plain import read_plain
 from problems.formats.polygon import read_polygon
+from problems.languages import LANGUAGE_IDS, allowed_languages, languages_with_grader
 from problems.model import BuiltinChecker, Problem
 from problems.reading.listing import list_package
 from problems.reading.options import Options, add_generated_tests, apply_options, read_options
@@ -100,6 +101,20 @@ def _warn_of_unended_answers(reader: Reader, problem: Problem) -> None:
         reader.faults.warn_of_all(paths, cause)
 
 
+def _warn_of_languages(problem: Problem, name: str, faults: Faults) -> None:
+    if unknown := [language for language in problem.languages if language not in LANGUAGE_IDS]:
+        faults.warn(
+            name, f"`languages` names {', '.join(unknown)}, which Adjudge does not come with"
+        )
+    graded, allowed = languages_with_grader(problem), allowed_languages(problem)
+    if graded and allowed != problem.languages:
+        faults.warn(name, f"takes only {', '.join(allowed)}, as no other language has a grader")
+    elif graded and not set(graded) & set(allowed):
+        faults.error(
+            name, f"has a grader for {', '.join(graded)}, but takes only {', '.join(allowed)}"
+        )
+
+
 def _complete(problem: Problem, name: str, faults: Faults) -> Problem:
     """Checks what holds for every format, and fills in what the judge could not derive."""
     tests = problem.tests
@@ -117,6 +132,7 @@ def _complete(problem: Problem, name: str, faults: Faults) -> Problem:
     if unanswered and not any(solution.is_model for solution in problem.solutions):
         which = ", ".join(unanswered)
         faults.error(name, f"has no model solution to write the answers that it lacks ({which})")
+    _warn_of_languages(problem, name, faults)
     if problem.statement is None:
         faults.warn(name, "has no statement")
     if problem.limits.time_ms is None and not any(s.sets_time_limit for s in problem.solutions):

@@ -11,11 +11,12 @@ from problems.export.data import write_data
 from problems.export.programs import write_program, write_solutions
 from problems.export.statement import write_statement
 from problems.export.validators import write_input_validators, write_output_validator
+from problems.languages import LANGUAGE_IDS, language_refusal
 from problems.model import BuiltinChecker, Problem, Search
 from problems.store import FileStore
 
 _LICENSES = ("public domain", "cc0", "cc by", "cc by-sa", "educational", "permission")
-_LANGUAGES = ("c", "cpp", "python3", "java", "rust", "javascript", "pascal", "go", "kotlin")
+_LANGUAGES = [language for language in LANGUAGE_IDS if language != "pypy3"]
 
 
 def export_kattis(problem: Problem, store: FileStore, file: Path | BinaryIO) -> list[str]:
@@ -35,13 +36,17 @@ def export_kattis(problem: Problem, store: FileStore, file: Path | BinaryIO) -> 
     for name, digest in problem.attachments.items():
         archive.add_stored(f"attachments/{name}", digest)
     for language in _LANGUAGES:
+        if language_refusal(problem, language):
+            continue
         included = problem.included_files.get(language, problem.included_files.get("default", {}))
         for name, digest in included.items():
             archive.add_stored(f"include/{language}/{name}", digest)
     archive.add_yaml("problem.yaml", _metadata(problem, validation.words))
     _write_other_settings(archive, problem)
     if problem.languages:
-        archive.warn(f"The format cannot limit the languages to {', '.join(problem.languages)}.")
+        archive.warn(
+            f"Other judges will not limit the languages to {', '.join(problem.languages)}."
+        )
     if problem.checker_cases or problem.invalid_inputs:
         archive.warn("The cases that test the validators were left out.")
     archive.write(file)
@@ -91,6 +96,7 @@ def _write_other_settings(archive: Archive, problem: Problem) -> None:
     builtin = checker.name if isinstance(checker, BuiltinChecker) else None
     options = {
         "checker": None if builtin == "default" else builtin,
+        "languages": list(problem.languages),
         "input_file": problem.input_file,
         "output_file": problem.output_file,
         "search": problem.search and _write_search(archive, problem.search),

@@ -5,9 +5,11 @@ from collections import Counter
 from decimal import Decimal
 from typing import NamedTuple
 
+from checkers.default import OWN_FLAGS
 from problems.export.archive import Archive, valid_name
 from problems.export.groups import legacy_root
-from problems.model import Group, Problem, Test
+from problems.export.samples import write_samples
+from problems.model import BuiltinChecker, Group, Problem, Test
 
 Settings = dict[str, str | float]
 _DEFAULTS: Settings = {
@@ -32,13 +34,9 @@ class _TestSettings(NamedTuple):
 def write_data(archive: Archive, problem: Problem, *, tells_worth: bool) -> None:
     """With `tells_worth`, the checker's first flag is what the test is worth."""
     root = legacy_root(problem)
-    _DataWriter(archive, problem, tells_worth).write_group(root, "data", _DEFAULTS)
-    samples = [sample for sample in problem.samples if sample.interaction]
-    for number, sample in enumerate(samples, 1):
-        archive.add_stored(f"data/sample/{number}.interaction", sample.interaction or "")
-    shown = {sample.input for sample in problem.samples if not sample.interaction}
-    if shown - {test.input for test in problem.tests if test.is_sample}:
-        archive.warn("Examples that are not also tests were left out of the statement.")
+    writer = _DataWriter(archive, problem, tells_worth)
+    writer.write_group(root, "data", _DEFAULTS)
+    write_samples(archive, problem, writer.sample_stems)
     secret = root.members[-1]
     assert isinstance(secret, Group)
     forgives = secret.accept_if_any_accepted or secret.verdict_rule == "always_accept"
@@ -52,7 +50,10 @@ def write_data(archive: Archive, problem: Problem, *, tells_worth: bool) -> None
 class _DataWriter:
     def __init__(self, archive: Archive, problem: Problem, tells_worth: bool) -> None:
         self._archive, self._problem, self._tells_worth = archive, problem, tells_worth
-        self._shown_outputs = {sample.input: sample.output for sample in problem.samples}
+        self._shown_outputs = {
+            sample.download("input"): sample.download("output") for sample in problem.samples
+        }
+        self.sample_stems: dict[str, Test] = {}
 
     def write_group(self, group: Group, folder: str, inherited: Settings) -> None:
         counted = Counter(self._settings_of(m) for m in group.members if isinstance(m, Test))
@@ -80,7 +81,10 @@ class _DataWriter:
 
     def _write_test(self, test: Test, stem: str) -> None:
         self._archive.add_stored(f"{stem}.in", test.input or "")
-        if answer := test.answer or self._shown_outputs.get(test.input):
+        answer = test.answer or self._shown_outputs.get(test.input)
+        if stem.startswith("data/sample/"):
+            self.sample_stems[stem] = test.model_copy(update={"answer": answer})
+        if answer:
             self._archive.add_stored(f"{stem}.ans", answer)
         else:
             self._archive.add(f"{stem}.ans", "")
@@ -106,8 +110,17 @@ class _DataWriter:
         if any(len(flag.split()) != 1 for flag in (*test.checker_args, *shared)):
             self._archive.warn("A validator's flag that holds a space becomes several flags.")
         return _TestSettings(
-            " ".join(told + test.checker_args), " ".join(shared), worth, consolation
+            " ".join(told + self._checker_args(test)), " ".join(shared), worth, consolation
         )
+
+    def _checker_args(self, test: Test) -> tuple[str, ...]:
+        if self._problem.checker != BuiltinChecker():
+            return test.checker_args
+        for flag in test.checker_args:
+            if flag in OWN_FLAGS and not self._problem.interactor:
+                effect = "outputs are compared token by token, in order"
+                self._archive.warn(f"Kattis has no flag {flag}, so it was left out: {effect}.")
+        return tuple(flag for flag in test.checker_args if flag not in OWN_FLAGS)
 
     def _rules_of(self, group: Group, *, is_root: bool) -> Settings:
         uncounted = [m.name for m in group.members if isinstance(m, Group) and not m.counts]

@@ -32,7 +32,7 @@ READ_ERRORS = (OSError, EOFError, ValueError, NotImplementedError, zipfile.BadZi
 
 # What systems, editors and version control leave about.
 _CLUTTER = re.compile(
-    r"(?i)__macosx|__pycache__|thumbs\.db|desktop\.ini|\.[_#].*|\..*(\.sw.|_cache|ignore)"
+    r"(?i)__macosx|__pycache__|venv|node_modules|thumbs\.db|desktop\.ini|\.[_#].*|\..*(\.sw.|_cache|ignore)"
     r"|\.(git.*|hg.*|svn|ds_store|keep|empty|idea|vs|vscode|venv|editorconfig|clang-.*|directory)"
 )
 _HIDDEN_BUT_USED = re.compile(r"(?i)\.timelimit(\.txt)?|\.html|\.pdf")  # Two are Polygon's folders.

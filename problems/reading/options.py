@@ -27,6 +27,7 @@ class Options(Settings):
 
     checker: str | None = None
     checker_args: Words = ()
+    languages: Words = ()
     input_file: FileName | None = None
     output_file: FileName | None = None
     time_factors: dict[LanguageId, Factor] = Field(default_factory=dict)
@@ -119,6 +120,7 @@ def apply_options(reader: Reader, problem: Problem, options: Options) -> Problem
         update={
             "checker": checker,
             "search": options.search and read_search(reader, options.search, OPTIONS_FILE),
+            "languages": options.languages or problem.languages,
             "input_file": options.input_file or problem.input_file,
             "output_file": options.output_file or problem.output_file,
             "limits": problem.limits.model_copy(update={"time_factors": factors}),

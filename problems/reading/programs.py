@@ -6,31 +6,18 @@ from collections.abc import Callable, Sequence
 
 from problems.model import Program
 from problems.reading.reader import MAX_SOURCE_BYTES, Reader
+from problems.reading.strays import SCRIPTS, program_files
 from problems.reading.text import normalise
 
 Rewrite = Callable[[bytes], bytes]
 
 CHECKER_STEMS: tuple[str, ...] = ("checker", "check", "chk", "output_validator", "judger", "scorer")
 CHECKER_STEMS += ("spj", "specialjudge", "special_judge")
-_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc")
-_NOT_SOURCE = (*_HEADERS, ".md", ".txt", ".yaml", ".yml", ".pdf", ".exe", ".class", ".o", ".pyc")
-_LEFTOVERS = ("~", ".bak", ".orig", ".disabled", ".in", ".ans", ".out", ".log", ".desc", ".json")
-_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([\w.+-]+)[">]', re.MULTILINE)
+_INCLUDE = re.compile(
+    rb'^[ \t]*#[ \t]*include[ \t]*["<](?:\./)?((?:\w[\w.+-]*/)*\w[\w.+-]*)[">]', re.MULTILINE
+)
 _IMPORT = re.compile(rb"^[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILINE)
 _SHEBANG = re.compile(rb"#![^\n]*?\b(python2|pypy2|python3|pypy3)")
-
-
-def list_programs(reader: Reader, folder: str) -> list[str]:
-    """The files and folders directly inside that are programs, not notes or headers."""
-    return [
-        path
-        for path in reader.tree.children(folder)
-        if (reader.tree.is_folder(path) and not path.endswith(".disabled"))
-        or not (
-            path.lower().endswith(_NOT_SOURCE + _LEFTOVERS)
-            or posixpath.basename(path).lower() in ("readme", "makefile", "license")
-        )
-    ]
 
 
 def read_program(
@@ -44,13 +31,13 @@ def read_program(
 ) -> Program:
     """A single file takes what it includes or imports from `library_folders`, or its own."""
     if reader.tree.is_folder(path):
-        paths = {name: f"{path}/{name}" for name in reader.tree.walk(path)}
+        paths = {name: f"{path}/{name}" for name in program_files(reader.tree, path)}
     else:
         folders = [posixpath.dirname(path)] if library_folders is None else library_folders
-        paths = _with_libraries(reader, path, folders)
+        paths = with_libraries(reader, path, folders)
         if len(paths) > 1 and path.endswith(".py"):
             entry = entry or posixpath.basename(path)
-    if language is None and not paths.keys() & {"build", "run"}:
+    if language is None and not paths.keys() & SCRIPTS:
         language = _declared_python(reader, paths)
     files = {name: keep_source(reader, source, rewrite) for name, source in paths.items()}
     return Program(name=path, files=files, language=language, entry=entry)
@@ -61,14 +48,15 @@ def keep_source(reader: Reader, path: str, rewrite: Rewrite | None = None) -> st
     if file is None or file.size_bytes > MAX_SOURCE_BYTES:
         return reader.keep(path)
     original = content = reader.read(path)
-    if posixpath.basename(path) in ("build", "run") or path.endswith(".sh"):
+    if posixpath.basename(path) in SCRIPTS or path.endswith(".sh"):
         content = b"".join(normalise([content], set()))  # A shell takes CR as part of a word.
     if rewrite:
         content = rewrite(content)
     return reader.keep(path) if content == original else reader.keep_bytes(content)
 
 
-def _with_libraries(reader: Reader, path: str, folders: Sequence[str]) -> dict[str, str]:
+def with_libraries(reader: Reader, path: str, folders: Sequence[str]) -> dict[str, str]:
+    """The paths of a source file and of all that it names, by the names that it uses."""
     paths = {posixpath.basename(path): path}
     waiting = [path]
     while waiting:
@@ -79,9 +67,9 @@ def _with_libraries(reader: Reader, path: str, folders: Sequence[str]) -> dict[s
         else:
             names = [name.decode() for name in _INCLUDE.findall(content)]
         for name in names:
-            places = (posixpath.join(folder, name) for folder in folders)
+            places = (reader.tree.find(posixpath.join(folder, name)) for folder in folders)
             found = next((place for place in places if place in reader.tree.files), None)
-            if found and name not in paths:
+            if found and name not in paths and found != path:
                 paths[name] = found
                 waiting.append(found)
     return paths

@@ -17,7 +17,7 @@ from problems.reading.tree import Tree, build_tree
 from problems.store import CHUNK_BYTES, DamagedFileError, FileStore
 
 MAX_SOURCE_BYTES = 4 << 20  # Settings and source code, which are read whole.
-_NOTE = re.compile(r"(?i)(readme|licen[cs]e|copying|authors|todo)(\.(md|txt|rst))?")
+_NOTE = re.compile(r"(?i)(readme|licen[cs]e|copying)(\.(md|txt|rst))?")
 
 
 def is_note(path: str) -> bool:

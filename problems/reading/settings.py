@@ -79,7 +79,10 @@ def parse_yaml(text: str, path: str, faults: Faults) -> dict[str, Any]:
         values = _without_nulls(_TextLoader("").construct_document(node))
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        faults.error(path, f"is not valid YAML: {line}{error.problem}")
+        cause = (
+            "indent it with spaces, not a tab" if "'\\t'" in str(error.problem) else error.problem
+        )
+        faults.error(path, f"is not valid YAML: {line}{cause}")
     except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
         faults.error(path, f"is not valid YAML: {str(error).partition(chr(10))[0]}")
     except RecursionError:

@@ -71,7 +71,7 @@ def test_all_faults_come_in_one_pass(packages, legacy):
         ({"problem.yaml": "validator_flags: float_tolerance"}, "the checker's flags"),
         ({"problem.yaml": "a: &a [*a]"}, "nested too deeply"),
         ({"problem.yaml": 'name: "\\ud800"'}, "stands for no character"),
-        ({"problem.yaml": "limits:\n  memory: 1\n\toutput: 1"}, "line 3"),
+        ({"problem.yaml": "limits:\n  memory: 1\n\toutput: 1"}, "line 3: indent it with spaces"),
         ({"problem.yaml": "timelimit: 3"}, "`timelimit` belongs under `limits`"),
         ({"problem.yaml": "validator: custom"}, "did you mean `validation`"),
         ({"problem.yaml": "just words"}, "`key: value`"),
@@ -241,3 +241,53 @@ def test_an_unstated_output_limit_leaves_room_for_the_answers(packages, legacy):
     assert (
         packages.problem(legacy | {"data/secret/a.ans": b"1" * (9 << 20)}).limits.output_mib == 18
     )
+
+
+@pytest.mark.parametrize(
+    ("kind", "endings", "shown", "downloads"),
+    [
+        ("pass-fail", "in.statement in.download", "in.statement ans", "in.download ans"),
+        ("pass-fail", "in.statement ans.statement", "in.statement ans.statement", "in ans"),
+        ("pass-fail", "ans.download", "in ans", "in ans.download"),
+        ("pass-fail", "out", "in out", "in out"),
+        ("interactive", "interaction in.download ans.download", "", "in.download ans.download"),
+        ("interactive", "interaction", "", ""),
+        ("interactive", "in.statement ans.statement", "in.statement ans.statement", ""),
+    ],
+)
+def test_what_a_sample_shows_and_offers(packages, modern, kind, endings, shown, downloads):
+    files = {f"data/sample/1.{ending}": ending for ending in ["in", "ans", *endings.split()]}
+    files |= {"problem.yaml": f"{MODERN}type: {kind}", "output_validator/check.py": "x"}
+    [sample] = packages.problem(modern | files).samples
+
+    def texts(*digests):
+        return " ".join(map(packages.text, filter(None, digests)))
+
+    assert texts(sample.input, sample.output) == shown
+    assert texts(sample.download("input"), sample.download("output")) == (downloads or shown)
+
+
+def test_a_samples_files_are_offered_and_a_secret_tests_are_not(packages, modern):
+    files = {"data/sample/1.files/words.txt": "a", "data/secret/a.files/words.txt": "b"}
+    assert list(packages.problem(modern | files).attachments) == ["sample/1.files/words.txt"]
+
+
+def test_an_out_file_stands_in_for_a_missing_answer(packages, legacy):
+    files = legacy | {"data/secret/a.ans": None, "data/secret/a.out": "4\n"}
+    assert packages.pairs(packages.problem(files))[1] == ("2\n", "4\n")
+    assert "a.out: was read as the answer" in packages.warnings(files)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({".timelimit": "1", "domjudge-problem.ini": "timelimit = 2"}, ".timelimit: is overruled"),
+        ({".timelimit": "1", "problem.yaml": "limits: {time_limit: 2}"}, "overrules the 1 s"),
+        ({"data/secret/a.yaml": "accept_score: 5"}, "only a group can have `accept_score`"),
+        ({"data/secret/a.yaml": "input_validator_args: {x: [y]}"}, "holds no `x`"),
+        ({".timelimit": ""}, ".timelimit: is empty"),
+        ({"problem.yaml": "languages: cobol"}, "names cobol"),
+    ],
+)
+def test_a_setting_with_no_effect_is_named(packages, legacy, change, words):
+    assert words in packages.warnings(legacy | change)

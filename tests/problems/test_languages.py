@@ -17,10 +17,37 @@ PYTHON = ("python3", "pypy3")
         ("python3/main.py cpp/main.cpp", "cpp java", ("cpp",)),
         ("csharp/Main.cs", "", ("csharp",)),
         ("default/words.txt java/words.txt", "", ()),
-        ("cpp/tools.h python3/tools.py", "", ()),
+        ("cpp/tools.h python3/tools.py java/Kattio.java", "", ()),
+        ("cpp/grader.h python3/main.py default/tools.h", "", ("cpp", *PYTHON)),
     ],
 )
 def test_a_language_needs_a_grader_if_any_has_one(packages, modern, included, stated, allowed):
     files = {f"include/{name}": "x" for name in included.split()}
     modern["problem.yaml"] += f"languages: {stated}\n"
     assert allowed_languages(packages.problem(modern | files)) == allowed
+
+
+@pytest.mark.parametrize("stated", ["cpp, python3", "[C++, Python]", "[cppgmp, python3numpy]"])
+def test_languages_as_people_name_them(packages, modern, stated):
+    modern["problem.yaml"] += f"languages: {stated}\n"
+    assert packages.problem(modern).languages == ("cpp", *PYTHON)
+
+
+def test_a_languages_own_folder_comes_before_a_variants(packages, legacy):
+    codes = ("python3", "pypy3", "python3numpy", "C++", "default")
+    package = packages.read(legacy | {f"include/{code}/a.txt": code for code in codes})
+    included = package.problem.included_files
+    assert {key: packages.text(files["a.txt"]) for key, files in included.items()} == {
+        "python3": "python3",
+        "pypy3": "pypy3",
+        "cpp": "C++",
+        "default": "default",
+    }
+    assert package.warnings[-1].path == "include/python3numpy/a.txt"
+
+
+def test_an_import_says_which_languages_are_left(packages, modern):
+    files = modern | {"include/python3/main.py": "x"}
+    assert "takes only python3, pypy3, as no other" in packages.warnings(files)
+    files["problem.yaml"] += "languages: cpp\n"
+    assert "has a grader for python3, pypy3, but takes only cpp" in packages.errors(files)

@@ -140,3 +140,26 @@ def test_statements_from_sections_and_in_old_charsets(packages):
 )
 def test_refusals_name_their_cause(packages, files, words):
     assert words in packages.errors(files)
+
+
+def test_polygons_own_files_draw_no_warning_but_the_authors_do(packages):
+    usual = "doall.sh scripts/gen-answer.sh files/olymp.sty solutions/a.py.desc"
+    usual += " statements/.pdf/english/problem.pdf statement-sections/english/name.tex"
+    own = ["solutions/old.cpp", "statements/english/tutorial.tex", "tests/04"]
+    package = packages.read(polygon() | dict.fromkeys([*usual.split(), *own], "x"))
+    [unused] = [each for each in package.warnings if "is not used" in each.message]
+    assert {unused.path, *unused.other_paths} == {*own, "statements/russian/problem.tex"}
+
+
+def test_paths_may_be_in_another_letter_case(packages):
+    files = polygon()
+    shouted = {path.upper(): text for path, text in files.items() if path.startswith(("t", "p"))}
+    rest = {path: text for path, text in files.items() if path.upper() not in shouted}
+    assert packages.problem(shouted | rest) == packages.problem(files)
+
+
+def test_a_python_grader_is_what_starts(packages):
+    resource = """<file path="files/grader.py" for-types="python.*">
+<assets><asset name="solution"/></assets></file>"""
+    files = polygon(resources=resource) | {"files/grader.py": "from solution import add\n"}
+    assert list(packages.problem(files).included_files["python3"]) == ["main.py"]

@@ -5,19 +5,23 @@ import re
 
 from problems.formats.kattis.data import DataReader
 from problems.formats.kattis.groups import make_groups
+from problems.formats.kattis.included import (
+    includes_a_runner_that_forks,
+    read_included_files,
+    read_languages,
+)
 from problems.formats.kattis.metadata import (
     Metadata,
-    language_ids,
     make_limits,
     read_domjudge_settings,
     read_metadata,
+    warn_of_overruled,
 )
 from problems.formats.kattis.submissions import VERDICT_FOLDERS, read_solutions
 from problems.formats.kattis.validators import read_checker, read_grader, read_input_validators
 from problems.model import BuiltinChecker, Problem
 from problems.reading.names import make_slug
 from problems.reading.options import Options, read_recipes
-from problems.reading.programs import keep_source
 from problems.reading.reader import Reader
 from problems.reading.spelling import respell
 from problems.reading.statement import FORMATS, read_statement
@@ -36,7 +40,6 @@ _FIXED_NAMES = (
     rf"submissions/(?:{'|'.join(VERDICT_FOLDERS)})",
 )
 _VALID_PATH = re.compile(r"\.timelimit|(?:(?:^|/)[a-zA-Z0-9_][a-zA-Z0-9_.+-]*)+")
-_FORKS = re.compile(rb"^[^#/*\n]*\bv?fork\(\)", re.MULTILINE)
 _STATEMENT_NAME = re.compile(r"problem(?:[._-]([a-zA-Z]{2,3}(?:-[a-zA-Z]+)?))?(\.[a-z]+)")
 
 
@@ -48,6 +51,7 @@ def read_kattis(reader: Reader, options: Options, name: str) -> Problem:
     if "static_validator" in reader.tree:
         reader.faults.error("static_validator", "static validation is not supported")
     domjudge = read_domjudge_settings(reader)
+    warn_of_overruled(metadata, domjudge, reader.faults)
     if domjudge.special_compare_args and not metadata.validator_flags:
         metadata = metadata.model_copy(update={"validator_flags": domjudge.special_compare_args})
     # A built-in checker replaces the output validator, which the package may keep for other judges.
@@ -64,6 +68,9 @@ def read_kattis(reader: Reader, options: Options, name: str) -> Problem:
     root = make_groups(folder, metadata, reader.faults)
 
     attachments = reader.keep_folder("attachments")
+    for test in folder.tests():
+        if test.name.startswith("sample/"):  # Solvers need these to run the sample themselves.
+            attachments |= {f"{test.name}.files/{name}": file for name, file in test.files.items()}
     statement, language, title = None, "en", ""
     if found := _find_statement(reader):
         path, language = found
@@ -87,9 +94,9 @@ def read_kattis(reader: Reader, options: Options, name: str) -> Problem:
         samples=data.read_samples(),
         attachments=attachments,
         limits=make_limits(metadata, domjudge, reader.room_for_answers_mib(folder.tests(), 8)),
-        languages=_languages(metadata),
-        included_files=_included_files(reader, metadata),
-        may_fork=_includes_a_runner_that_forks(reader),
+        languages=read_languages(metadata),
+        included_files=read_included_files(reader, metadata),
+        may_fork=includes_a_runner_that_forks(reader),
         checker=checker,
         interactor=interactor,
         scored=metadata.is_scored,
@@ -136,29 +143,3 @@ def _title(metadata: Metadata, language: str) -> str:
     if isinstance(names, str):
         return names
     return names.get(language) or names.get("en") or next(iter(names.values()), "")
-
-
-def _languages(metadata: Metadata) -> tuple[str, ...]:
-    if "all" in metadata.languages:
-        return ()
-    return tuple(dict.fromkeys(ours for code in metadata.languages for ours in language_ids(code)))
-
-
-def _includes_a_runner_that_forks(reader: Reader) -> bool:
-    """That is how a package runs a solution several times on one test, without multi-pass."""
-    paths = [f"include/{name}" for name in reader.tree.walk("include")]
-    forking = [path for path in paths if _FORKS.search(reader.read_start(path))]
-    reader.faults.warn_of_all(forking, "calls fork(), so submissions may start processes")
-    return bool(forking)
-
-
-def _included_files(reader: Reader, metadata: Metadata) -> dict[str, dict[str, str]]:
-    included: dict[str, dict[str, str]] = {}
-    for code in reader.tree.names("include"):
-        files = {
-            name: keep_source(reader, f"include/{code}/{name}", metadata.fill_constants_in_source)
-            for name in reader.tree.walk(f"include/{code}")
-        }
-        for language in language_ids(code) if files else ():
-            included.setdefault(language, files)
-    return included

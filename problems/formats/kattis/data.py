@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from problems.formats.kattis.group_settings import GroupSettings, modernise
+from problems.formats.kattis.group_settings import GROUP_KEYS, GroupSettings, modernise
 from problems.formats.kattis.metadata import METADATA_FILE, Metadata
 from problems.model import CheckerCase, InputValidator, Recipe, Sample, Test
 from problems.reading.options import OPTIONS_FILE
 from problems.reading.reader import Reader
 from problems.reading.settings import parse_yaml, validate
+from problems.reading.strays import is_copy
 
 _INVALID_INPUTS = ("invalid_input", "invalid_inputs", "bad")
 _OUTPUTS = {
@@ -123,6 +124,7 @@ class DataReader:
             for name in self._tree.walk("data/sample")
             for ending in (".in", ".in.statement", ".in.download", ".interaction")
             if name.endswith(ending) and ".files/" not in name
+            if ending != ".in" or self._is_test(f"data/sample/{name}")
         }
         generated = {f"data/{name}" for name in self._recipes if name.startswith("sample/")}
         samples = []
@@ -181,7 +183,8 @@ class DataReader:
                 if not (ending == ".files" and f"{stem}.in" in self._tree):
                     subfolders.add(leaf)
             elif ending == ".in":
-                tests.add(leaf.removesuffix(ending))
+                if self._is_test(path):
+                    tests.add(leaf.removesuffix(ending))
             elif (
                 ending == ".ans"
                 and not self._tree.first(f"{stem}.in", f"{stem}.in.statement")
@@ -206,13 +209,24 @@ class DataReader:
                     self._faults.warn(f"data/{subfolder.name}", "holds no tests")
         return folder
 
+    def _is_test(self, path: str) -> bool:
+        """A stray copy of an input is none."""
+        return not is_copy(self._tree, path) or f"{path.removesuffix('.in')}.ans" in self._tree
+
     def _test(self, name: str, inherited: GroupSettings) -> Test:
         stem = f"data/{name}"
         has_own = posixpath.basename(name) not in ("testdata", "test_group")
         settings = self._settings(self._tree.first(f"{stem}.yaml") if has_own else None)
+        if misplaced := sorted(settings.model_fields_set & GROUP_KEYS):
+            keys = ", ".join(f"`{key}`" for key in misplaced)
+            self._faults.warn(f"{stem}.yaml", f"only a group can have {keys}; it was ignored here")
         settings = settings.beneath(inherited)
         recipe = self._recipes.get(name)
         answer = self._keep_first(stem, ".ans")
+        is_judged = name.startswith(("sample/", "secret/"))
+        if not answer and is_judged and self._answers == "needed" and f"{stem}.out" in self._tree:
+            self._faults.warn(f"{stem}.out", "was read as the answer, there being no .ans file")
+            answer = self._keep_first(stem, ".out")
         needs_answer = False
         # What is invalid about an input may be just what normalising would mend.
         is_invalid = name.partition("/")[0] in _INVALID_INPUTS
@@ -222,7 +236,7 @@ class DataReader:
                 answer = self._reader.keep_bytes(b"")
             elif self._answers == "needed" and recipe:
                 needs_answer = True
-            elif self._answers == "needed" and name.startswith(("sample/", "secret/")):
+            elif self._answers == "needed" and is_judged:
                 self._faults.error(
                     f"{stem}.in", f"has no answer file {posixpath.basename(stem)}.ans"
                 )
@@ -245,6 +259,9 @@ class DataReader:
         given = settings.input_validator_args
         if not isinstance(given, dict):
             return {"": given + settings.args} if given + settings.args else {}
+        names = {posixpath.basename(each.program.name) for each in self._validators}
+        for name in given.keys() - names - {posixpath.splitext(each)[0] for each in names} - {""}:
+            self._faults.warn("input_validators", f"holds no `{name}`, which is given arguments")
         by_program = {}
         for validator in self._validators:
             leaf = posixpath.basename(validator.program.name)

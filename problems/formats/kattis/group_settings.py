@@ -17,6 +17,7 @@ LEGACY_SCORING_KEYS = {
 }
 # A group's share of the score is its own. Everything else passes down to what it holds.
 _OWN_KEYS = {"max_score", "score_aggregation", "require_pass"}
+GROUP_KEYS = LEGACY_SCORING_KEYS | _OWN_KEYS
 
 
 def _in_order(bounds: tuple[Decimal, Decimal]) -> tuple[Decimal, Decimal]:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from problems.faults import Faults
 from problems.model import Limits
 from problems.reading.reader import Reader
 from problems.reading.settings import (
@@ -26,7 +27,16 @@ _DRAFT_VERSIONS = ("2023-07-draft", "2023-07", "draft")
 _VERSIONS = (*_LEGACY_VERSIONS, *_DRAFT_VERSIONS, "2025-09-draft", "2025-09")
 _UNSUPPORTED = {"multi-pass": "multi-pass", "submit-answer": "output-only (submit-answer)"}
 _DOMJUDGE_DEFAULTS = {("special_run", "run"), ("special_compare", "compare")}
+# The format's variants, and then what DOMjudge and people call the languages.
 _LANGUAGE_ALIASES = {"cgmp": "c", "cppgmp": "cpp", "python3numpy": "python3", "javaalgs4": "java"}
+_LANGUAGE_ALIASES |= dict.fromkeys(("python", "py", "py3"), "python3")
+_LANGUAGE_ALIASES |= {
+    "c++": "cpp",
+    "js": "javascript",
+    "kt": "kotlin",
+    "pas": "pascal",
+    "rs": "rust",
+}
 
 
 class _Multipliers(Settings):
@@ -150,7 +160,7 @@ def _names(value: Any) -> str:
 
 def language_ids(code: str) -> list[str]:
     """Ours for one of the format's language codes. Its Python 3 does not say which interpreter."""
-    code = _LANGUAGE_ALIASES.get(code, code)
+    code = _LANGUAGE_ALIASES.get(code.lower(), code.lower())
     return ["python3", "pypy3"] if code == "python3" else [code]
 
 
@@ -195,7 +205,9 @@ def read_domjudge_settings(reader: Reader) -> DomjudgeSettings:
             elif value and (key.lower(), value) not in _DOMJUDGE_DEFAULTS:
                 values[key.lower()] = value
     settings = validate(values, DomjudgeSettings, DOMJUDGE_FILE, reader.faults)
-    if settings.timelimit is None and ".timelimit" in reader.tree.files:
+    if ".timelimit" in reader.tree.files and not reader.read_text(".timelimit").strip():
+        reader.faults.warn(".timelimit", "is empty")
+    elif ".timelimit" in reader.tree.files:
         first, _, rest = reader.read_text(".timelimit").strip().partition("\n")
         if rest:
             reader.faults.warn(".timelimit", "only its first line was read")
@@ -204,9 +216,23 @@ def read_domjudge_settings(reader: Reader) -> DomjudgeSettings:
                 r"(?i)(?<=\d) *(s|secs?|seconds?)$", "", first.split("#")[0].strip()
             )
         }
-        seconds = validate(values, DomjudgeSettings, ".timelimit", reader.faults).timelimit
-        settings = settings.model_copy(update={"timelimit": seconds})
+        # A file that is overruled refuses nothing.
+        faults = Faults() if settings.timelimit else reader.faults
+        seconds = validate(values, DomjudgeSettings, ".timelimit", faults).timelimit
+        if settings.timelimit not in (None, seconds):
+            reader.faults.warn(".timelimit", f"is overruled by `timelimit` in {DOMJUDGE_FILE}")
+        settings = settings.model_copy(update={"timelimit": settings.timelimit or seconds})
     return settings
+
+
+def warn_of_overruled(metadata: Metadata, domjudge: DomjudgeSettings, faults: Faults) -> None:
+    stated, other = metadata.limits.time_limit, domjudge.timelimit
+    if stated and other and stated != other:
+        cause = f"`time_limit` of {stated} s overrules the {other} s in DOMjudge's files"
+        faults.warn(METADATA_FILE, cause)
+    flags = metadata.validator_flags
+    if flags and domjudge.special_compare_args not in ((), flags):
+        faults.warn(DOMJUDGE_FILE, "`special_compare_args` is overruled by `validator_flags`")
 
 
 def make_limits(metadata: Metadata, domjudge: DomjudgeSettings, output_mib: int) -> Limits:

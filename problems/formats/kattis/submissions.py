@@ -6,9 +6,10 @@ from typing import Any, Literal
 from problems.formats.kattis.metadata import Metadata, language_ids
 from problems.globs import matches
 from problems.model import Expectation, Group, Solution
-from problems.reading.programs import list_programs, read_program
+from problems.reading.programs import read_program
 from problems.reading.reader import Reader
 from problems.reading.settings import Score, Settings, parse_yaml, validate
+from problems.reading.strays import list_programs
 from problems.reading.verdicts import covering
 
 _RULES_FILE = "submissions/submissions.yaml"
@@ -89,8 +90,8 @@ _Rules = dict[str, dict[str, _Rule]]  # By the pattern for solutions, then the p
 
 def read_solutions(reader: Reader, metadata: Metadata, root: Group) -> tuple[Solution, ...]:
     paths = []
-    for child in list_programs(reader, "submissions"):
-        paths += list_programs(reader, child) if reader.tree.is_folder(child) else [child]
+    for child in list_programs(reader.tree, "submissions"):
+        paths += list_programs(reader.tree, child) if reader.tree.is_folder(child) else [child]
     rules = _read_rules(reader, metadata, root, paths)
     ranked, unexplained = [], []
     for path in paths:

@@ -1,5 +1,7 @@
 """The jury's programs that judge: output validators, input validators and the grader."""
 
+import posixpath
+
 from problems.formats.kattis.metadata import (
     DOMJUDGE_FILE,
     METADATA_FILE,
@@ -14,8 +16,9 @@ from problems.model import (
     Program,
     ProgramChecker,
 )
-from problems.reading.programs import CHECKER_STEMS, list_programs, read_program
+from problems.reading.programs import CHECKER_STEMS, read_program, with_libraries
 from problems.reading.reader import Reader
+from problems.reading.strays import SCRIPTS, list_programs
 
 
 def read_checker(
@@ -32,7 +35,11 @@ def read_checker(
         folder = "output_validators" if metadata.is_legacy else "output_validator"
         if declared and not special:
             faults.error(folder, f"holds no program, but {METADATA_FILE} calls for one")
-        for path in list_programs(reader, ""):
+        for path in reader.unused(folder) if not metadata.is_legacy else ():
+            # To fall back on the default checker would reject right answers.
+            if posixpath.splitext(path)[1].lower() in ("", ".exe", ".jar", ".class"):
+                faults.error(path, "is not source code, and there is no other checker")
+        for path in list_programs(reader.tree, ""):
             if path.lower().rpartition(".")[0] in CHECKER_STEMS:
                 faults.warn(path, f"is not used as the checker, being outside {folder}/")
         return BuiltinChecker(), None
@@ -76,18 +83,29 @@ def read_grader(reader: Reader, metadata: Metadata, root: Group) -> Program | No
 
 
 def _output_validators(reader: Reader) -> list[str]:
-    if not reader.tree.is_folder("output_validator"):
-        return _programs_in(reader, "output_validators")
-    inside = list_programs(reader, "output_validator")
+    inside = list_programs(reader.tree, "output_validator")
+    if any(f"output_validator/{script}" in reader.tree.files for script in SCRIPTS):
+        return ["output_validator"]
     if len(inside) == 1 and reader.tree.is_folder(inside[0]):
         return inside  # The drafts had one more level.
-    return ["output_validator"] if inside else []
+    return ["output_validator"] if inside else _programs_in(reader, "output_validators")
 
 
 def _programs_in(reader: Reader, folder: str) -> list[str]:
-    if reader.tree.files.keys() & {f"{folder}/build", f"{folder}/run"}:
+    if any(f"{folder}/{script}" in reader.tree.files for script in SCRIPTS):
         return [folder]
-    return list_programs(reader, folder)
+    paths = list_programs(reader.tree, folder)
+    libraries = {
+        library
+        for path in paths
+        if path in reader.tree.files
+        for library in with_libraries(reader, path, [folder]).values()
+        if library != path
+    } | {f"{folder}/__init__.py"}
+    programs = [path for path in paths if path not in libraries]
+    cause = "is a library of a program beside it, so is not run on its own"
+    reader.faults.warn_of_all(libraries.intersection(paths), cause)
+    return programs
 
 
 def _read(reader: Reader, metadata: Metadata, path: str) -> Program:

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from problems.formats.polygon import assets, statement, testset
-from problems.formats.polygon.descriptor import Descriptor, clean_path
+from problems.formats.polygon.descriptor import Descriptor
 from problems.groups import map_tests
 from problems.model import (
     BuiltinChecker,
@@ -23,6 +23,11 @@ from problems.reading.scores import pass_fail_root
 from problems.reading.testlib import gives_points
 
 _OUTPUT_MIB = 64  # Polygon states no limit.
+_BOILERPLATE = re.compile(
+    r"(doall|wipe|scripts/(gen|run)-[\w-]+)\.(sh|bat)|solutions/.*\.desc"
+    r"|files/(olymp\.sty|problem\.tex|tutorial\.tex|statements\.ftl|towin\.exe|testlib\.(h|pas))"
+    r"|statements/.*/(problem-properties\.json|problem-statement\.css)"
+)
 
 
 def read_polygon(reader: Reader, options: Options, name: str) -> Problem:
@@ -58,6 +63,7 @@ def read_polygon(reader: Reader, options: Options, name: str) -> Problem:
     names = dict.fromkeys(test.recipe.generator for test in tests if test.recipe)
     generators = {name: assets.read_generator(xml, name) for name in names}
     name = xml.root.get("short-name") or name
+    _pass_over_boilerplate(xml, language)
     return Problem(
         slug=make_slug(name),
         title=" ".join((statement.read_title(xml, language) or name).split()),
@@ -132,9 +138,24 @@ def _attachments(xml: Descriptor) -> dict[str, str]:
         *xml.root.iterfind("files/attachments/file"),
         *xml.root.iterfind("materials/material[@publish='with-statement']"),
     ]
-    paths = (clean_path(element.get("path", "")) for element in published)
-    return {
-        posixpath.basename(path): xml.reader.keep(path)
-        for path in paths
-        if path in xml.reader.tree.files
-    }
+    paths = (xml.path(element.get("path", "")) for element in published)
+    attachments: dict[str, str] = {}
+    for path in paths:
+        if path not in xml.reader.tree.files:
+            xml.reader.faults.warn(path, "is missing, but is named as an attachment")
+        elif posixpath.basename(path) not in attachments:
+            attachments[posixpath.basename(path)] = xml.reader.keep(path)
+    return attachments
+
+
+def _pass_over_boilerplate(xml: Descriptor, language: str) -> None:
+    """What Polygon adds to every package, and its other copies of what was read."""
+    made = (*xml.root.iter("binary"), *xml.root.iter("copy"))
+    xml.reader.mark_used(*(xml.path(element.get("path", "")) for element in made))
+    statement = re.compile(
+        rf"(statements(/\.html|/\.pdf)?|statement-sections)/{re.escape(language)}/"
+        r"((problem|name|legend|input|output|interaction|scoring|notes)\.\w+|example\.[0-9]+(\.a)?)"
+    )
+    for path in xml.reader.unused():
+        if _BOILERPLATE.fullmatch(path) or statement.fullmatch(path):
+            xml.reader.mark_used(path)

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from xml.etree.ElementTree import Element
 
 from checkers.outcome import Verdict
-from problems.formats.polygon.descriptor import Descriptor, clean_path
+from problems.formats.polygon.descriptor import Descriptor
 from problems.model import Expectation, InputValidator, Program, Solution
 from problems.reading.programs import read_program
 from problems.reading.testlib import require_header
@@ -34,7 +34,12 @@ _TYPICAL_TYPES = {
     "pypy3": "python.pypy3",
     "java": "java11",
     "pascal": "pas.fpc",
+    "kotlin": "kotlin",
+    "rust": "rust",
+    "go": "go",
+    "javascript": "js",
 }
+_IMPORTS_SOLUTION = re.compile(rb"^\s*(import|from) +solution\b", re.MULTILINE)
 _AC, _TLE, _MLE = (Verdict.AC,), (Verdict.TLE,), (Verdict.MLE,)
 _WRONG = Expectation(permitted=covering(["AC", "WA"]), required=covering(["WA"]))
 _TAGS = {
@@ -53,6 +58,10 @@ _TAGS = {
 }
 
 
+def _language_of(kind: str) -> str | None:
+    return next((ours for start, ours in _LANGUAGES.items() if re.match(start, kind)), None)
+
+
 def read_asset(xml: Descriptor, asset: Element | None, *, needed: bool = True) -> Program | None:
     source = None if asset is None else asset.find("source")
     if asset is None or source is None:
@@ -60,14 +69,13 @@ def read_asset(xml: Descriptor, asset: Element | None, *, needed: bool = True) -
             xml.error(f"the <{asset.tag}> has no <source>")
         return None
     reader = xml.reader
-    paths = [clean_path(each.get("path", "")) for each in (source, *asset.findall("copy"))]
+    paths = [xml.path(each.get("path", "")) for each in (source, *asset.findall("copy"))]
     path = next((path for path in paths if path in reader.tree.files), None)
     if path is None:
         report = reader.faults.error if needed else reader.faults.warn
         report(paths[0], f"is missing, but is named as a {asset.tag}")
         return None
-    kind = source.get("type", "")
-    language = next((ours for start, ours in _LANGUAGES.items() if re.match(start, kind)), None)
+    language = _language_of(source.get("type", ""))
     folders = ["files"] if asset.tag == "solution" else [posixpath.dirname(path), "files"]
     program = read_program(reader, path, language=language, library_folders=folders)
     if language == "pascal" and asset.tag != "solution" and "files/testlib.pas" in reader.tree:
@@ -79,7 +87,7 @@ def read_asset(xml: Descriptor, asset: Element | None, *, needed: bool = True) -
 def read_generator(xml: Descriptor, name: str) -> Program | None:
     for executable in xml.root.iterfind("files/executables/executable"):
         for source in executable.iterfind("source"):
-            leaf = posixpath.basename(clean_path(source.get("path", "")))
+            leaf = posixpath.basename(xml.path(source.get("path", "")))
             if name in (leaf, posixpath.splitext(leaf)[0]):
                 return read_asset(xml, executable)
     xml.error(f"tests are to be made by `{name}`, which is not among the executables")
@@ -102,6 +110,9 @@ def read_solutions(xml: Descriptor) -> tuple[Solution, ...]:
             continue
         # Tags for single groups override the solution's own.
         expectations = () if element.find("extra-tags/*") is not None else (_TAGS[tag],)
+        if not expectations:
+            cause = "has tags for single groups, so its verdicts are not checked"
+            xml.reader.faults.warn(program.name, cause)
         solutions.append(
             Solution(
                 program=program,
@@ -120,12 +131,17 @@ def read_included_files(xml: Descriptor) -> dict[str, dict[str, str]]:
     for resource in xml.root.iterfind("files/resources/file"):
         if resource.find("assets/asset[@name='solution']") is None:
             continue
-        path = clean_path(resource.get("path", ""))
+        path = xml.path(resource.get("path", ""))
         patterns = re.split(r"[;, ]+", resource.get("for-types") or "*")
         for language, kind in _TYPICAL_TYPES.items():
             is_for_language = any(
-                fnmatchcase(kind, pattern) or pattern == f"{language}.*" for pattern in patterns
+                fnmatchcase(kind, pattern) or _language_of(pattern) == language
+                for pattern in patterns
             )
             if is_for_language and (digest := xml.reader.keep(path)) and path in xml.reader.tree:
-                included.setdefault(language, {})[posixpath.basename(path)] = digest
+                name = posixpath.basename(path)
+                # Python runs one file, and an included one only under this name.
+                if name.endswith(".py") and _IMPORTS_SOLUTION.search(xml.reader.read_start(path)):
+                    name = "main.py"
+                included.setdefault(language, {})[name] = digest
     return included

@@ -56,8 +56,7 @@ class Descriptor:
         pattern = testset.findtext(f"{kind}-path-pattern")
         if pattern is None:
             pattern = "tests/%02d.a" if kind == "answer" else "tests/%02d"
-        return clean_path(re.sub(r"%0?\d?d", lambda field: field[0] % number, pattern.strip()))
+        return self.path(re.sub(r"%0?\d?d", lambda field: field[0] % number, pattern.strip()))
 
-
-def clean_path(path: str) -> str:
-    return posixpath.normpath(path.replace("\\", "/"))
+    def path(self, given: str) -> str:
+        return self.reader.tree.find(posixpath.normpath(given.replace("\\", "/")))

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from problems.formats.polygon.descriptor import Descriptor, clean_path
+from problems.formats.polygon.descriptor import Descriptor
 from problems.model import Sample, Statement, Test
 from problems.reading.names import natural_key
 from problems.reading.statement import FORMATS, read_statement
@@ -35,7 +35,7 @@ def read_polygon_statement(xml: Descriptor, language: str) -> Statement | None:
     reader = xml.reader
     listed = {}
     for element in xml.root.iterfind("statements/statement"):
-        path = clean_path(element.get("path", ""))
+        path = xml.path(element.get("path", ""))
         if element.get("language") == language and path in reader.tree.files:
             listed[FORMATS.get(posixpath.splitext(path)[1])] = path, element.get("charset", "UTF-8")
 

@@ -88,11 +88,21 @@ def make_scored_root(xml: Descriptor, tests: list[Test]) -> Group:
                 for other in required
                 if other in subtasks or other not in declared  # An empty group cannot fail.
             )
+        else:
+            xml.warn(f"group {name} has no tests, so was left out")
+    if hiding := [n for n, g in declared.items() if g.get("feedback-policy") in ("none", "points")]:
+        xml.warn(f"Adjudge does not use `feedback-policy`, given for group {', '.join(hiding)}")
     return scored_root(list(subtasks.values()), DESCRIPTOR_FILE, xml.reader.faults)
 
 
 def _group_name(name: str) -> str:
     return f"group{name}" if name[:1].isdigit() else name or "tests"
+
+
+def _are_present(xml: Descriptor, paths: list[str]) -> bool:
+    missing = [path for path in paths if path not in xml.reader.tree]
+    xml.reader.faults.warn_of_all(missing, "is missing, so this case was left out")
+    return not missing
 
 
 def read_checker_cases(xml: Descriptor) -> tuple[CheckerCase, ...]:
@@ -103,7 +113,7 @@ def read_checker_cases(xml: Descriptor) -> tuple[CheckerCase, ...]:
             paths = [xml.numbered_path(testset, k, number) for k in ("input", "output", "answer")]
             if verdict not in ("ok", "wrong-answer", "presentation-error"):
                 continue
-            if all(path in xml.reader.tree for path in paths):
+            if _are_present(xml, paths):
                 given, output, answer = map(xml.reader.keep_test, paths)
                 test = Test(name=paths[0], input=given, answer=answer)
                 cases.append(CheckerCase(test=test, output=output, valid=verdict == "ok"))
@@ -115,7 +125,7 @@ def read_invalid_inputs(xml: Descriptor) -> tuple[Test, ...]:
     for testset in xml.root.iterfind("assets//validator/testset"):
         for number, element in enumerate(testset.iterfind("tests/test"), 1):
             path = xml.numbered_path(testset, "input", number)
-            if element.get("verdict") == "invalid" and path in xml.reader.tree:
+            if element.get("verdict") == "invalid" and _are_present(xml, [path]):
                 args = {"": _place(element.get("testset") or "tests", element)}
                 tests.append(Test(name=path, input=xml.reader.keep_test(path), validator_args=args))
     return tuple(tests)

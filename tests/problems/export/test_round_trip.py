@@ -6,8 +6,10 @@ import zipfile
 import pytest
 import yaml
 
+from checkers.default import OWN_FLAGS
 from judge.verification.bench import verify_problem
 from problems.export import export_kattis
+from problems.languages import allowed_languages
 from tests.jury_packages import (
     CRASH,
     DOUBLE,
@@ -99,3 +101,38 @@ def test_the_same_problem_gives_the_same_bytes(workshop):
     for file in files:
         export_kattis(problem, workshop.store, file)
     assert files[0].getvalue() == files[1].getvalue()
+
+
+@pytest.mark.parametrize(
+    ("metadata", "endings"),
+    [
+        ("", "in.statement in.download"),
+        ("", "in.statement ans.statement"),
+        ("", "out ans.download"),
+        ("validation: custom interactive", "interaction in.download ans.download"),
+        ("validation: custom interactive", "in.statement ans.statement"),
+    ],
+)
+def test_samples_are_shown_and_offered_as_before(workshop, metadata, endings):
+    files = {f"data/sample/1.{ending}": f"{ending}\n" for ending in endings.split()}
+    package = kattis(
+        metadata, files | {"output_validators/a.c": KATTIS_INTERACTOR if metadata else None}
+    )
+    again, _ = exported(workshop, package)
+    assert workshop.load(again).samples == workshop.load(package).samples
+
+
+@pytest.mark.parametrize(
+    "package", [kattis("languages: c java"), kattis(files={"include/default/main.py": "x"})]
+)
+def test_the_languages_taken_are_the_same(workshop, package):
+    again, _ = exported(workshop, package)
+    assert (
+        allowed_languages(workshop.load(again)) == allowed_languages(workshop.load(package)) != ()
+    )
+
+
+def test_flags_that_kattis_lacks_are_left_out_with_a_warning(workshop):
+    files, warnings = exported(workshop, kattis(f"validator_flags: {OWN_FLAGS[0]}"))
+    assert OWN_FLAGS[0] not in "".join(files.values())
+    assert f"Kattis has no flag {OWN_FLAGS[0]}" in "".join(warnings)

@@ -24,3 +24,8 @@ def test_the_others_are_refused_with_the_names_of_those_taken(ada):
         assert answer.status_code == 400
         assert "Choose one of: python3." in words(answer)
     ada.submit()
+
+
+def test_a_custom_run_is_refused_too(ada):
+    answer = ada.post("/problems/sum/tries", kind="input", language="cpp", source="int main() {}")
+    assert "Choose one of: python3." in words(answer)
