@@ -10,14 +10,14 @@ from problems.formats.plain.names import (
     DOCUMENT_ENDINGS,
     SOURCE_ENDINGS,
     is_config,
+    is_dmoj_config,
     is_part_of_tests,
+    leaf_of,
     statement_language,
 )
 from problems.formats.plain.pairing import role_of
 from problems.reading.names import natural_key
 from problems.reading.tree import Tree
-
-_MAX_NAMED = 30
 
 
 def refuse_several_problems(
@@ -26,8 +26,8 @@ def refuse_several_problems(
     """`is_marked` tells a folder that declares itself a package, as by a problem.yaml."""
     folders = sorted(_Finder(tree, is_marked).problems(""), key=natural_key)
     if len(folders) > 1:
-        some = ", ".join(folders[:_MAX_NAMED]) + (", …" if len(folders) > _MAX_NAMED else "")
-        faults.refuse(name, f"holds {len(folders)} problems ({some}); bring one at a time")
+        which = ", ".join(folders)
+        faults.refuse(name, f"holds {len(folders)} problems ({which}); bring one at a time")
 
 
 class _Finder:
@@ -45,17 +45,18 @@ class _Finder:
             self._take(path)
 
     def problems(self, folder: str) -> list[str]:
-        if self._is_marked(folder):
-            return [folder]
         children = self._tree.children(folder)
+        if self._is_marked(folder) or any(map(is_dmoj_config, children)):
+            return [folder]
         found = [
             each for path in children if self._tree.is_folder(path) for each in self.problems(path)
         ]
-        # A problem's statement, above folders that hold only notes or generators with their tests.
-        has_statement = any(statement_language(path) is not None for path in children)
-        if has_statement or any(map(self._is_marked, found)):
+        # Beneath a problem's own statement or settings, notes and sources make no further problem.
+        is_declared = any(is_config(p) or statement_language(p) is not None for p in children)
+        if is_declared or any(map(self._is_marked, found)):
             found = [each for each in found if self._is_marked(each) or self._is_declared(each)]
-        if len(found) > 1 or any(map(self._is_marked, found)):
+        is_wrapper = len(children) == len(found) == 1 and not is_part_of_tests(leaf_of(found[0]))
+        if len(found) > 1 or is_wrapper or any(map(self._is_marked, found)):
             return found
         return [folder] if self._is_plain_problem(folder) else found
 
@@ -80,9 +81,7 @@ class _Finder:
         test_count = max(self._inputs[folder], self._answers[folder])
         name = posixpath.basename(folder).lower()
         if folder in self._with_config:
-            return bool(test_count) or any(
-                path.lower().endswith(".zip") for path in self._tree.walk(folder)
-            )
+            return bool(test_count)
         if not test_count or is_part_of_tests(name):
             return False
         if folder in self._with_statement:

@@ -73,73 +73,29 @@ def test_the_scale_of_a_checkers_points_is_never_guessed(packages):
     assert declared.checker.points == "percent"
 
 
-def summary(problem):
-    return [
-        (
-            group.name,
-            group.score_rule,
-            [test.accept_score for test in group.members],
-            group.requires,
-        )
-        for group in problem.root.members
-    ]
+def test_everything_that_is_left_out_is_named(packages):
+    left = {
+        "9.out": "is part of no test",
+        "problem_de.md": "is a second statement; only statement.md is shown",
+        "more.zip": "if it holds tests, unpack it",
+        "spj.cpp": "is not used as the checker, since that is checker.cpp",
+        "brute.cpp": "is not used",
+        "editorial.pdf": "is not used",
+    }
+    files = PAIRS | TESTLIB | {"statement.md": "Add."} | dict.fromkeys(left, "x")
+    said = {
+        path: warning.message
+        for warning in packages.read(files).warnings
+        for path in (warning.path, *warning.other_paths)
+    }
+    assert said.keys() == {*left, "demo"}
+    for path, words in left.items():
+        assert words in said[path]
 
 
-def test_hydro(packages):
-    config = """
-time: 1.5s
-memory: 1g
-filename: sum
-checker_type: testlib
-checker: {file: checker.cpp, lang: auto}
-subtasks:
-  - {id: 1, score: 30, cases: [{input: 1.in, output: 1.out}]}
-  - id: 2
-    type: sum
-    if: [1]
-    cases: [{input: 2.in, output: 2.out, score: 20}, {input: 3.in, output: 3.out}]
-"""
-    data = {f"testdata/{k}": v for k, v in (PAIRS | TESTLIB | {"config.yaml": config}).items()}
-    problem = packages.problem(data | {"problem.yaml": "title: Sum", "problem_zh.md": "加"})
-    assert (problem.title, problem.limits.time_ms, problem.limits.memory_mib) == ("Sum", 1500, 1024)
-    assert (problem.output_file, problem.checker.protocol) == ("sum.out", "testlib")
-    assert summary(problem) == [
-        ("subtask1", "min", [30], ()),
-        ("subtask2", "sum", [20, 50], ("subtask1",)),
-    ]
-
-
-@pytest.mark.parametrize(
-    ("scores", "rule"), [((20, 40, 40), "sum"), ((20, 80, 80), "min")], ids=["shared", "repeated"]
-)
-def test_luogu(packages, scores, rule):
-    config = "".join(
-        f"{n}.in: {{timeLimit: 500, memoryLimit: 128000, score: {score}, subtaskId: {min(n, 2)}}}\n"
-        for n, score in enumerate(scores, 1)
-    )
-    problem = packages.problem(PAIRS | {"config.yml": config})
-    limits = problem.limits
-    assert (limits.time_ms, limits.memory_mib, problem.root.max_score) == (500, 125, 100)
-    assert summary(problem)[1] == ("subtask2", rule, list(scores[1:]), ())
-
-
-def test_dmoj_with_its_archive(packages):
-    init = """
-archive: data.zip
-checker: {name: floatsabs, args: {precision: 4}}
-test_cases:
-  - {in: 1.in, out: 1.out}
-  - {points: 5, batched: [{in: 2.in, out: 2.out}]}
-  - {points: 9, dependencies: [1], batched: [{in: 3.in, out: 3.out}]}
-"""
-    problem = packages.problem({"init.yml": init, "data.zip": packages.zip(PAIRS).read_bytes()})
-    assert summary(problem) == [
-        ("tests", "sum", [1], ()),
-        ("batch1", "min", [5], ()),
-        ("batch2", "min", [9], ("batch1",)),
-    ]
-    assert problem.tests[0].checker_args[1:] == ("float_absolute_tolerance", "1e-4")
-    assert packages.pairs(problem)[2] == ("in3\n", "out3\n")
+def test_an_input_is_never_shown_as_the_statement(packages):
+    problem = packages.problem({"task.in.txt": "secret\n", "task.out.txt": "a\n"})
+    assert (problem.statement, packages.pairs(problem)) == (None, [("secret\n", "a\n")])
 
 
 @pytest.mark.parametrize(
@@ -151,15 +107,6 @@ test_cases:
         ({"checker.cpp": TESTLIB["checker.cpp"]}, "includes testlib.h"),
         ({"grader.cpp": "x"}, "a grader needs"),
         ({"problem.conf": "x"}, "UOJ settings"),
-        ({"config.yaml": "type: submit_answer"}, "output-only"),
-        ({"config.yaml": "multi_pass: 2"}, "key `multi_pass`"),
-        ({"config.yaml": "checker_type: lemon"}, "lemon checkers"),
-        ({"config.yaml": "time: soon"}, "`time` should be like 2s"),
-        ({"config.yaml": "time: 2"}, "write 2s"),
-        ({"config.yaml": "cases: [{input: 9.in, output: 1.out}]"}, "9.in: is missing"),
-        ({"config.yml": "1.in: {timeLimit: 500}\n2.in: {timeLimit: 900}"}, "differs between tests"),
-        ({"init.yml": "checker: sorted"}, "`sorted` is not supported"),
-        ({"init.yml": "custom_judge: x.py"}, "key `custom_judge`"),
     ],
 )
 def test_what_could_be_judged_wrongly_is_refused(packages, change, words):

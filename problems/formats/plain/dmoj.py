@@ -1,88 +1,217 @@
 """DMOJ's init.yml."""
 
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Any
 
-from pydantic import BeforeValidator, Field
-
-from problems.formats.plain.pairing import Case
-from problems.formats.plain.plan import Batch, Plan
+from problems.formats.plain.dmoj_config import (
+    Bridged,
+    Checker,
+    Entry,
+    Inherited,
+    ListingInit,
+    MatchingInit,
+    Patterns,
+    with_underscores,
+)
+from problems.formats.plain.dmoj_tests import match_entries
+from problems.formats.plain.names import may_be_test
+from problems.formats.plain.pairing import EMPTY, Case
+from problems.formats.plain.plan import TOKENS, TRIMMED_LINES, Batch, Plan
 from problems.reading.reader import Reader
-from problems.reading.settings import Points, Settings, read_settings
+from problems.reading.settings import validate
+from problems.reading.tree import Tree
 
+_STANDARD = (*TOKENS, "line_break_sensitive")
 _TOLERANCES = {
     "default": "float_tolerance",
     "absolute": "float_absolute_tolerance",
     "relative": "float_relative_tolerance",
 }
 _FLOAT_CHECKERS = {"floats": None, "floatsabs": "absolute", "floatsrel": "relative"}
+_UNSUPPORTED = {
+    "generator": "put the tests that it makes in the package",
+    "custom_judge": "it runs inside DMOJ's own judge",
+    "signature_grader": "a grader needs a Kattis package, with it under include/",
+}
+_Init = ListingInit | MatchingInit
 
 
-class _Strict(Settings):
-    refuses_unknown_keys = True
-    unused_keys = "output_prefix_length output_limit_length wall_time_factor unicode nobigmath"
+def read_dmoj(reader: Reader, path: str, values: dict[str, Any]) -> Plan:
+    faults, values = reader.faults, with_underscores(values)
+    for key in _keys(values):
+        if key in _UNSUPPORTED:
+            faults.error(path, f"the key `{key}` is not supported; {_UNSUPPORTED[key]}")
+        elif key.endswith("+"):
+            faults.error(path, f"the key `{key}` holds Python, which is not run; write its result")
+    faults.raise_errors()
+    init: _Init
+    if isinstance(values.get("test_cases"), dict):
+        init = validate(values, MatchingInit, path, faults)
+    else:
+        init = validate(values, ListingInit, path, faults)
+    faults.raise_errors()  # What is left of the settings would give untrue messages.
 
-
-class _CheckerArgs(Settings):
-    precision: int = Field(6, ge=0, le=30)
-    error_mode: Literal["default", "absolute", "relative"] = "default"
-
-
-class _Checker(_Strict):
-    name: str = "standard"
-    args: _CheckerArgs = _CheckerArgs()
-
-
-class _Case(_Strict):
-    input: str = Field("", alias="in")
-    output: str = Field("", alias="out")
-    points: Points | None = None
-    batched: tuple["_Case", ...] = ()
-    dependencies: tuple[int, ...] = ()
-
-
-class _Init(_Strict):
-    archive: str = ""
-    points: Points = Decimal(1)
-    checker: Annotated[
-        _Checker, BeforeValidator(lambda v: {"name": v} if isinstance(v, str) else v)
-    ] = _Checker()
-    test_cases: tuple[_Case, ...] = ()
-
-
-def read_dmoj(reader: Reader, path: str) -> Plan:
-    init = read_settings(reader, path, _Init)
-    plan = Plan(path, finds_checker=False)
-    if init.archive and plan.beside(init.archive) in reader.tree.files:
-        reader.unpack_beside(plan.beside(init.archive))
-    name, args = init.checker.name, init.checker.args
-    if name in _FLOAT_CHECKERS:
-        flag = _TOLERANCES[_FLOAT_CHECKERS[name] or args.error_mode]
-        plan.checker_args += (flag, f"1e-{args.precision}")
-    elif name == "identical":
-        plan.checker_args += ("space_change_sensitive",)
-    elif name != "standard":
-        reader.faults.error(path, f"the checker `{name}` is not supported")
-    if not init.test_cases and not reader.faults.errors:
-        reader.faults.warn(path, "lists no `test_cases`, so the problem is pass-fail")
-
-    def make_case(case: _Case, points: Decimal | None = None) -> Case:
-        return Case(
-            plan.beside(case.input), plan.beside(case.output) if case.output else None, points
+    plan = Plan(reader, path, finds_checker=False, ends_last_lines=True, points_scale="absolute")
+    paths = _unpack(reader, plan, init.archive)
+    if isinstance(init, ListingInit) and init.test_cases:
+        entries, plan.answer_key = [*init.test_cases], "out"
+    else:
+        patterns = init.test_cases if isinstance(init, MatchingInit) else Patterns()
+        entries, plan.states_scores = (
+            match_entries(reader, plan, patterns, paths),
+            bool(init.test_cases),
         )
-
-    batch_count = 0
-    for number, entry in enumerate(init.test_cases, 1):
-        points = init.points if entry.points is None else entry.points
-        if entry.batched:
-            batch_count += 1
-            requires = tuple(f"batch{other}" for other in entry.dependencies)
-            cases = [make_case(case) for case in entry.batched]
-            plan.batches.append(Batch(f"batch{batch_count}", cases, "min", points, requires))
-            continue
-        if not plan.batches or plan.batches[-1].rule != "sum":
-            name = f"tests{number}" if plan.batches else "tests"
-            plan.batches.append(Batch(name, [], "sum", Decimal(0)))
-        plan.batches[-1].cases.append(make_case(entry, points))
-        plan.batches[-1].points += points
+    tests = _read_batches(reader, plan, init, entries)
+    _read_programs(reader, plan, init, tests)
+    _read_streams(reader, plan, tests)
+    if init.unbuffered:
+        faults.warn(path, "`unbuffered` is not used: solutions must flush their output themselves")
+    faults.raise_errors()
     return plan
+
+
+def _keys(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from value
+        value = [*value.values()]
+    for item in value if isinstance(value, list) else ():
+        yield from _keys(item)
+
+
+def _unpack(reader: Reader, plan: Plan, archive: str) -> list[str]:
+    """Returns the files among which to look for tests. A loose file comes before the archive's."""
+    loose, path = reader.tree.files, plan.beside(archive)
+    if not archive:
+        return [*loose]
+    if path not in loose:
+        is_unpacked = any(map(may_be_test, loose))
+        report = reader.faults.warn if is_unpacked else reader.faults.refuse
+        report(plan.path, f"`archive` names {archive}, which is missing")
+        return [*loose]
+    # Names in an archive start from init.yml, wherever the archive lies.
+    place = plan.beside(posixpath.basename(path))
+    reader.tree = Tree({place: loose[path]})
+    reader.unpack_beside(place)
+    packed = {name: file for name, file in reader.tree.files.items() if name != place}
+    reader.tree = Tree(packed | loose)
+    reader.faults.warn_of_all(
+        sorted(packed.keys() & loose.keys()), f"is also in {archive}; the copy there was left out"
+    )
+    return [*packed]
+
+
+def _inheriting(own: Inherited, parent: Inherited) -> Inherited:
+    said = own.model_fields_set & Inherited.model_fields.keys()
+    return parent.model_copy(update={name: getattr(own, name) for name in said})
+
+
+def _read_batches(reader: Reader, plan: Plan, init: _Init, entries: list[Entry]) -> list[Inherited]:
+    """Returns every test's settings. Failing what is worth no points ends the judging."""
+    all_tests: list[Inherited] = []
+    batch_count, gate = 0, tuple[str, ...]()
+    for number, entry in enumerate([*init.pretest_test_cases, *entries], 1):
+        shared = _inheriting(entry, init)
+        tests = [_inheriting(test, shared) for test in entry.batched or ()] or [shared]
+        all_tests += tests
+        cases = [_case(reader, plan, test) for test in tests]
+        worths = {Decimal(1) if test.points is None else test.points for test in tests}
+        points = max(worths) if number > len(init.pretest_test_cases) else Decimal(0)
+        last = plan.batches[-1] if plan.batches else None
+        if entry.batched is not None:
+            batch_count += 1
+            if not entry.batched:
+                reader.faults.error(plan.path, f"batch {batch_count} has no tests")
+            if points and len(worths) > 1:
+                cause = f"`points` that differ within batch {batch_count} are not supported"
+                reader.faults.error(plan.path, cause)
+            requires = dict.fromkeys([*gate, *(f"batch{other}" for other in shared.dependencies)])
+            plan.batches.append(Batch(f"batch{batch_count}", cases, "min", points, (*requires,)))
+        elif last and not last.name.startswith("batch") and bool(last.points) == bool(points):
+            last.cases.append(replace(cases[0], points=points))
+            last.points += points
+        else:
+            name = ("tests" if points else "pretests") + (str(number) if last else "")
+            case = replace(cases[0], points=points)
+            plan.batches.append(Batch(name, [case], "sum" if points else "min", points, gate))
+        gate = gate if points else (plan.batches[-1].name,)
+    return all_tests
+
+
+def _case(reader: Reader, plan: Plan, test: Inherited) -> Case:
+    return Case(
+        plan.beside(test.input) if test.input else EMPTY,
+        plan.beside(test.output) if test.output else None,
+        checker_args=_flags(reader, plan.path, test.checker),
+        is_binary=test.binary_data,
+    )
+
+
+def _flags(reader: Reader, path: str, checker: Checker) -> tuple[str, ...]:
+    name, args = checker.name, checker.args
+    if name in _FLOAT_CHECKERS:
+        tolerance = _TOLERANCES[_FLOAT_CHECKERS[name] or args.error_mode]
+        return (*_STANDARD, tolerance, f"1e-{args.precision}")
+    if name == "identical":
+        return (*TOKENS, "space_change_sensitive")
+    if name in ("sorted", "unordered"):
+        by_lines = name == "sorted" and args.split_on == "lines"
+        return (*TOKENS, "ignore_line_order" if by_lines else "ignore_token_order")
+    if name == "rstripped":
+        if args.filter_new_line:
+            reader.faults.error(path, "`filter_new_line` is not supported")
+        reader.faults.warn(path, "unlike on DMOJ, `rstripped` forgives newlines at the very end")
+        return TRIMMED_LINES
+    if name not in ("standard", "bridged"):
+        why = "; it runs inside DMOJ's own judge" if name.endswith(".py") else ""
+        reader.faults.error(path, f"the checker `{name}` is not supported{why}")
+    return _STANDARD
+
+
+def _read_programs(reader: Reader, plan: Plan, init: _Init, tests: list[Inherited]) -> None:
+    bridged = [test.checker for test in tests if test.checker.name == "bridged"]
+    if init.interactive:
+        plan.interactor = _files(reader, plan, "interactive", init.interactive, ("testlib",))
+        if any(test.checker != Checker() for test in tests):
+            reader.faults.warn(plan.path, "`checker` is not used: the interactor alone judges")
+    elif bridged:
+        if bridged.count(bridged[0]) < len(tests):
+            reader.faults.error(plan.path, "a `bridged` checker must be the same for every test")
+        plan.checker = _files(reader, plan, "bridged", bridged[0].args, ("default", "testlib"))
+    plan.protocol = "exit code"
+
+
+def _files(
+    reader: Reader, plan: Plan, key: str, program: Bridged, types: tuple[str, ...]
+) -> tuple[str, ...]:
+    demands = {
+        "no `files`": not program.files,
+        f"`type: {program.type}`": program.type not in types,
+        "`flags`": program.flags,
+        "`args_format_string`": program.args_format_string,
+        f"`lang: {program.lang}`": program.lang in ("PY2", "PYPY"),
+    }
+    for demand in filter(demands.get, demands):
+        reader.faults.error(plan.path, f"`{key}` with {demand} is not supported")
+    return tuple(map(plan.beside, sorted(program.files, key=lambda name: name.endswith(".h"))))
+
+
+def _read_streams(reader: Reader, plan: Plan, tests: list[Inherited]) -> None:
+    limit = plan.one_limit(
+        "output_limit_length", "bytes", (test.output_limit_length for test in tests)
+    )
+    if limit:
+        plan.output_mib = -(-limit >> 20)
+        if limit != plan.output_mib << 20:
+            rounded = f"was rounded up to {plan.output_mib} MiB"
+            reader.faults.warn(plan.path, f"`output_limit_length` {rounded}")
+    streams: dict[str, str] = {}
+    for name, target in sorted({link for test in tests for link in test.symlinks.items()}):
+        is_stream = target in ("/dev/stdin", "/dev/stdout") and re.fullmatch(r"\w[\w.-]{,99}", name)
+        if not is_stream or streams.setdefault(target, name) != name:
+            known = "one file name each for /dev/stdin and /dev/stdout"
+            reader.faults.error(plan.path, f"`symlinks` may give only {known}; not {name}")
+    plan.input_file, plan.output_file = streams.get("/dev/stdin"), streams.get("/dev/stdout")

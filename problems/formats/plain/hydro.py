@@ -1,116 +1,179 @@
 """Hydro's config.yaml."""
 
-import math
+import posixpath
 import re
+from collections import defaultdict
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from pydantic import BeforeValidator, Field
-
-from problems.formats.plain.pairing import Case
-from problems.formats.plain.plan import Batch, Plan, fill_points
+from problems.formats.plain.hydro_config import Config, Limited, Subtask
+from problems.formats.plain.hydro_tests import read_subtasks
+from problems.formats.plain.names import SOURCE_ENDINGS
+from problems.formats.plain.pairing import Case, find_tests
+from problems.formats.plain.plan import TOKENS, TRIMMED_LINES, Plan
 from problems.reading.reader import Reader
-from problems.reading.settings import Mebibytes, Milliseconds, Points, Settings, validate
+from problems.reading.settings import validate
 
-
-def _amount(units: dict[str, float], example: str) -> BeforeValidator:
-    def parse(text: object) -> int:
-        match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) *([a-z]*)", str(text).lower())
-        if not match or match[2] not in units:
-            raise ValueError(f"should be like {example}")
-        return math.ceil(Decimal(match[1]) * Decimal(units[match[2]]))
-
-    return BeforeValidator(parse)
-
-
-_MEMORY_UNITS = {"": 1.0} | {
-    prefix + rest: size
-    for prefix, size in (("k", 1 / 1024), ("m", 1), ("g", 1024))
-    for rest in ("", "b", "ib")
-}
-_Time = Annotated[Milliseconds, _amount({"": 1, "ms": 1, "s": 1000}, "2s or 500ms")]
-_Memory = Annotated[Mebibytes, _amount(_MEMORY_UNITS, "256m")]
-_Source = Annotated[str, BeforeValidator(lambda v: v.get("file") if isinstance(v, dict) else v)]
+EXPORT_FOLDER = "testdata"
+_TIME_MS, _MEMORY_MIB = 1000, 256
 _TYPES = {"submit_answer": "output-only", "objective": "quiz", "remote_judge": "remotely judged"}
+# Hydro's ids go on to name a version, as in cc.cc17o2.
+_LANGUAGES = {"c": "c", "cc": "cpp", "pas": "pascal", "java": "java", "kt": "kotlin", "go": "go"}
+_LANGUAGES |= {"rs": "rust", "js": "javascript", "py.py3": "python3", "py.pypy3": "pypy3"}
+_EXACT_LINES = (*TOKENS, "line_change_sensitive")
+# Hydro has testlib's own checkers by name. These flags do their work.
+_STOCK_CHECKERS = {
+    name: tuple(flags.split())
+    for names, flags in {
+        "wcmp ncmp icmp hcmp": "case_sensitive",
+        "yesno nyesno": "",
+        "lcmp": "case_sensitive line_break_sensitive",
+        "fcmp": " ".join(_EXACT_LINES),
+        "uncmp": "case_sensitive ignore_token_order",
+        "rcmp4": "float_tolerance 1e-4",
+        "rcmp6 dcmp": "float_tolerance 1e-6",
+        "rcmp9": "float_tolerance 1e-9",
+        "acmp rcmp": "float_absolute_tolerance 1.5e-6",
+        "rncmp": "float_absolute_tolerance 1.5e-5",
+    }.items()
+    for name in names.split()
+}
+_ONLY_ON_HYDRO = re.compile(rb'HYDRO_[A-Z_]+|user_code|(?<=")(?:score|status)\(')
 
 
-class _Limited(Settings):
-    refuses_unknown_keys = True
-
-    time: _Time | None = None
-    memory: _Memory | None = None
-    score: Points | None = None
+def sets_only_limits(values: dict[str, Any]) -> bool:
+    """That is how any plain package sets its limits, so it need not be one of Hydro's."""
+    return values.keys() <= {"time", "memory"}
 
 
-class _Case(_Limited):
-    unused_keys = "id"
-
-    input: str = ""
-    output: str = ""
-
-
-class _Subtask(_Limited):
-    id: str | None = None
-    type: Literal["min", "max", "sum"] = "min"
-    requires: tuple[str, ...] = Field((), alias="if")
-    cases: tuple[_Case, ...] = ()
-
-
-class _Config(_Limited):
-    unused_keys = "detail validator langs judge_extra_files"
-
-    type: str = "default"
-    filename: Annotated[str, Field(pattern=r"^[^/\x00]*$", max_length=60)] = ""
-    checker_type: str = "default"
-    checker: _Source = ""
-    interactor: _Source = ""
-    user_extra_files: tuple[str, ...] = ()
-    cases: tuple[_Case, ...] = ()
-    subtasks: tuple[_Subtask, ...] = ()
-
-
-def read_hydro(reader: Reader, path: str, values: dict[str, Any]) -> Plan:
+def read_hydro(reader: Reader, path: str, values: dict[str, Any], *, is_export: bool) -> Plan:
     faults = reader.faults
-    config = validate(values, _Config, path, faults)
-    plan = Plan(path, file_stem=config.filename or None)
-    plan.finds_checker = not config.model_fields_set & {"checker_type", "type"}
-    if config.type == "interactive":
-        plan.interactor = plan.beside(config.interactor or "interactor.cpp")
-    elif config.type != "default":
+    config = validate(values, Config, path, faults)
+    if config.type not in ("default", "interactive"):
         faults.error(path, f"{_TYPES.get(config.type, config.type)} problems are not supported")
-    if config.user_extra_files:
-        faults.error(path, "`user_extra_files` is not supported")
-    if config.checker_type == "testlib" or (config.checker and plan.finds_checker):
-        plan.checker = plan.beside(config.checker or "checker.cpp")
-    elif config.checker_type == "strict":
-        plan.checker_args += ("space_change_sensitive",)
-    elif config.checker_type != "default":
-        faults.error(path, f"{config.checker_type} checkers are not supported; use testlib")
+    if config.multi_pass > 1:
+        faults.error(path, "the key `multi_pass` is not supported: a solution runs once a test")
+    if config.redirect:
+        faults.error(path, f"`redirect` takes the tests of {config.redirect}; bring that problem")
+    faults.raise_errors()  # What is left of the settings would give untrue messages.
 
-    def make_case(case: _Case) -> Case:
-        answer = plan.beside(case.output) if case.output not in ("", "/dev/null") else None
-        return Case(plan.beside(case.input), answer, case.score)
-
-    subtasks = config.subtasks
-    if not subtasks and any(case.score is not None for case in config.cases):
-        subtasks = (_Subtask(type="sum", cases=config.cases),)
-    plan.cases = [make_case(case) for case in config.cases]
-    shares = fill_points([subtask.score for subtask in subtasks], Decimal(100))
-    for number, (subtask, points) in enumerate(zip(subtasks, shares, strict=True), 1):
-        if not subtask.cases:
-            faults.error(path, f"subtask {subtask.id or number} lists no `cases`")
-        requires = tuple(f"subtask{name}" for name in subtask.requires)
-        cases = [make_case(case) for case in subtask.cases]
-        name = f"subtask{subtask.id or number}"
-        plan.batches.append(Batch(name, cases, subtask.type, points, requires))
-
-    levels: list[tuple[_Limited, ...]] = [(c, s, config) for s in subtasks for c in s.cases]
-    levels = levels or [(case, config) for case in config.cases] or [(config,)]
-    times = (next(filter(None, (each.time for each in level)), None) for level in levels)
-    sizes = (next(filter(None, (each.memory for each in level)), None) for level in levels)
-    plan.time_ms = plan.one_limit(reader, "time limit", times)
-    if plan.time_ms and plan.time_ms <= 20:
-        meant = f"if seconds were meant, write {plan.time_ms}s"
-        faults.error(path, f"a `time` with no unit is in milliseconds; {meant}")
-    plan.memory_mib = plan.one_limit(reader, "memory limit", sizes)
+    plan = Plan(reader, path, finds_checker=not config.model_fields_set & {"checker_type", "type"})
+    is_hydros = is_export or not sets_only_limits(values)
+    folder = EXPORT_FOLDER if is_export else ""
+    subtasks = read_subtasks(reader, plan, config, lambda: _find(reader, plan, folder, is_hydros))
+    if is_hydros:
+        plan.checker_args, plan.points_scale = TRIMMED_LINES, "fraction"
+        _read_limits(reader, plan, config, subtasks)
+    else:
+        plan.time_ms, plan.memory_mib = config.time, config.memory
+        # Hydro looks for tests in one folder. A course weighs several as it likes.
+        plan.is_scored = (
+            len({posixpath.dirname(c.input) for c in plan.cases if not c.is_sample}) < 2
+        )
+    if plan.is_scored and not config.subtasks:
+        firsts = [batch.cases[0].input for batch in plan.batches if batch.rule == "min"]
+        cause = "by its name, starts a subtask that is all or nothing, as on Hydro"
+        faults.warn_of_all(firsts, cause)
+    if config.filename:
+        plan.input_file, plan.output_file = f"{config.filename}.in", f"{config.filename}.out"
+    if config.type == "interactive":
+        plan.interactor = (plan.beside(config.interactor or "interactor.cpp"),)
+        if config.checker:
+            faults.warn(path, "`checker` is not used: on Hydro the interactor alone judges")
+    else:
+        _read_checker(reader, plan, config)
+        if config.interactor:
+            faults.warn(path, "`interactor` is not used, since `type` is not `interactive`")
+    plan.validator = plan.beside(config.validator) if config.validator else None
+    _read_extra_files(reader, plan, config)
+    _read_languages(reader, plan, config)
     return plan
+
+
+def _find(reader: Reader, plan: Plan, folder: str, is_hydros: bool) -> list[Case]:
+    """Where tests lie beside its settings, Hydro looks in no other folder."""
+    found, home = find_tests(reader, folder), folder or posixpath.dirname(plan.path)
+    near = [case for case in found if posixpath.dirname(case.input) == home or case.is_sample]
+    return near if is_hydros and not all(case.is_sample for case in near) else found
+
+
+def _read_limits(reader: Reader, plan: Plan, config: Config, subtasks: list[Subtask]) -> None:
+    levels = [(case, each, config) for each in subtasks for case in each.cases or [Limited()]]
+    times = (case.time or each.time or top.time or _TIME_MS for case, each, top in levels)
+    sizes = (case.memory or each.memory or top.memory or _MEMORY_MIB for case, each, top in levels)
+    plan.time_ms = plan.one_limit("time", "ms", times) or config.time
+    plan.memory_mib = plan.one_limit("memory", "MiB", sizes) or config.memory
+
+
+def _read_checker(reader: Reader, plan: Plan, config: Config) -> None:
+    faults, kind = reader.faults, config.checker_type
+    if config.checker and not kind:
+        kind = "testlib"
+        faults.warn(plan.path, "has no `checker_type`, so `checker` is taken to be testlib")
+    if kind == "testlib" and config.checker in _STOCK_CHECKERS:
+        plan.checker_args, plan.finds_checker = _STOCK_CHECKERS[config.checker], False
+        flags = f"the flags `{' '.join(plan.checker_args)}`" if plan.checker_args else "no flags"
+        stand_in = f"the default checker, with {flags}"
+        faults.warn(plan.path, f"testlib's {config.checker} is replaced by {stand_in}")
+    elif kind in ("testlib", "kattis"):
+        plan.checker = (plan.beside(config.checker or "checker.cpp"),)
+        plan.protocol = "kattis" if kind == "kattis" else "testlib"
+    elif kind in ("", "default", "strict"):
+        plan.checker_args = _EXACT_LINES if kind == "strict" else plan.checker_args
+        if config.checker:
+            faults.warn(plan.path, f"`checker` is not used, since `checker_type` is `{kind}`")
+    else:
+        faults.error(plan.path, f"{kind} checkers are not supported; use testlib or kattis")
+
+
+def _read_extra_files(reader: Reader, plan: Plan, config: Config) -> None:
+    plan.included = tuple(map(plan.beside, config.user_extra_files))
+    for path in plan.included:
+        name = posixpath.basename(path)
+        # Hydro leaves it to the solution, or to a script, to use such a source. We would link it.
+        if name in ("compile.sh", "execute.sh") or name.lower().endswith(SOURCE_ENDINGS):
+            fix = "a grader needs a Kattis package, with it under include/"
+            cause = f"`user_extra_files` may list only headers and data, not {name}"
+            reader.faults.error(plan.path, f"{cause}; {fix}")
+    for path in (*plan.checker, *plan.interactor):
+        source = reader.read_start(path) if path in reader.tree.files else b""
+        if needed := _ONLY_ON_HYDRO.search(source):
+            reader.faults.error(path, f"uses `{needed[0].decode()}`, which only Hydro provides")
+        if plan.protocol == "kattis" and b"score.txt" in source:
+            reader.faults.error(path, "writes score.txt, which Hydro reads in a way of its own")
+        source = re.sub(rb"#[ \t]*include.*", b"", source)
+        for name in map(posixpath.basename, config.judge_extra_files):
+            if f'"{name}"'.encode() in source:
+                cause = f"opens {name}, but of `judge_extra_files` only headers are supported"
+                reader.faults.error(path, cause)
+
+
+def _read_languages(reader: Reader, plan: Plan, config: Config) -> None:
+    faults = reader.faults
+    plan.languages = tuple(dict.fromkeys(ours for name in config.langs for ours in _ours(name)))
+    if config.langs and not plan.languages:
+        faults.error(plan.path, "`langs` lists no language that Adjudge has")
+    for name in (*config.langs, *config.time_limit_rate):
+        if not _ours(name):
+            faults.warn(plan.path, f"the language `{name}` is not one of Adjudge's; left out")
+    rates: dict[str, set[Decimal]] = defaultdict(set)
+    for name, rate in config.time_limit_rate.items():
+        for ours in _ours(name):
+            rates[ours].add(rate)
+    for language, distinct in rates.items():
+        plan.time_factors[language] = max(distinct)
+        if len(distinct) > 1:
+            cause = f"`time_limit_rate` differs between versions of {language}"
+            faults.warn(plan.path, f"{cause}, of which Adjudge has one; it gets {max(distinct)}")
+    for name, rate in config.memory_limit_rate.items():
+        if rate != 1 and _ours(name):
+            cause = f"`memory_limit_rate` for {name} is not supported"
+            faults.error(plan.path, f"{cause}: all languages have the same memory limit")
+
+
+def _ours(hydro_id: str) -> list[str]:
+    return [
+        ours
+        for theirs, ours in _LANGUAGES.items()
+        if f"{hydro_id}.".startswith(f"{theirs}.") or theirs.startswith(f"{hydro_id}.")
+    ]

@@ -3,14 +3,16 @@
 import posixpath
 import re
 
+from problems.reading.spelling import usual_spelling
 from problems.reading.statement import FORMATS
 
+PUBLIC_FOLDER = "additional_file"  # Hydro offers what it holds for download.
 SOURCE_ENDINGS: tuple[str, ...] = (".cpp", ".cc", ".cxx", ".c", ".java", ".py", ".pas", ".rs")
 SOURCE_ENDINGS += (".go", ".kt", ".js")
 DOCUMENT_ENDINGS: tuple[str, ...] = (".md", ".tex", ".pdf", ".html", ".htm", ".doc", ".docx")
 _OTHER_ENDINGS = (".h", ".hpp", ".yaml", ".yml", ".exe", ".zip", ".sh", ".bat")
 _PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".svg", ".gif")
-_CONFIGS = ("config.yaml", "config.yml", "config.ini", "init.yml", "init.yaml")
+_CONFIGS = ("config.yaml", "config.ini", "init.yaml")
 _STATEMENT = re.compile(r"(?:statement|problem|task)(?:[._-]([a-z]{2}(?:[_-][a-z]+)?))?")
 _PART_OF_TESTS = re.compile(
     r"(?<![a-z])(sub(task)?|st|group|batch|(pre|sys|system)?test(case|set|data)?|case|data|sample"
@@ -20,17 +22,21 @@ _PART_OF_TESTS = re.compile(
 
 
 def leaf_of(path: str) -> str:
-    """Without the .txt that a desktop adds when it hides endings."""
-    return posixpath.basename(path).lower().removesuffix(".txt")
+    return usual_spelling(posixpath.basename(path))
 
 
 def is_config(path: str) -> bool:
     return leaf_of(path) in _CONFIGS
 
 
+def is_dmoj_config(path: str) -> bool:
+    return leaf_of(path) == "init.yaml"
+
+
 def may_be_test(path: str) -> bool:
     endings = SOURCE_ENDINGS + DOCUMENT_ENDINGS + _OTHER_ENDINGS + _PICTURE_ENDINGS
-    return not (path.lower().endswith(endings) or is_config(path))
+    is_elsewhere = path.startswith(("generators/", f"{PUBLIC_FOLDER}/"))
+    return not (path.lower().endswith(endings) or is_config(path) or is_elsewhere)
 
 
 def statement_language(path: str) -> str | None:

@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
+from problems.formats.plain.names import may_be_test
 from problems.reading.names import natural_key
 from problems.reading.reader import Reader
 
+EMPTY = "/dev/null"  # In place of a file's path, for a test with no input or no output.
 _INPUT_WORDS = {"in", "inp", "input", "inputs"}
 _ANSWER_WORDS = {"out", "outp", "output", "outputs", "ans", "answer", "answers", "expected"}
 # Too short or too common to mean anything, unless they are the file's ending.
@@ -28,6 +30,8 @@ class Case:
     input: str
     answer: str | None
     points: Decimal | None = None
+    checker_args: tuple[str, ...] | None = None  # None: as for the whole problem.
+    is_binary: bool = False
 
     @property
     def is_sample(self) -> bool:
@@ -36,6 +40,8 @@ class Case:
 
     @property
     def name(self) -> str:
+        if self.input == EMPTY:
+            return "empty"
         return re.sub(r"(?i)(?<=[^/])(\.(in|inp|input|dat))?(\.txt)?$", "", self.input)
 
 
@@ -60,7 +66,7 @@ def _by_ending(path: str) -> tuple[str, str]:
 def _by_words(path: str) -> tuple[str, str]:
     """input1.txt and output1.txt; in/1.txt and out/1.txt; task.in.1a and task.out.1a."""
     path = re.sub(r"\.i([0-9]+)$", r".in\1", path.removesuffix(".txt"))
-    path = re.sub(r"\.o([0-9]+)$", r".out\1", path)
+    path = re.sub(r"\.ou?([0-9]+)$", r".out\1", path)
     role, stem = _by_ending(path)
     words = [word for word in _LETTERS.findall(stem) if word in _INPUT_WORDS | _ANSWER_WORDS]
     if words and not role:
@@ -72,6 +78,12 @@ def _by_words(path: str) -> tuple[str, str]:
 def role_of(path: str) -> str:
     """One of "input", "answer" and "", for a name that does not say."""
     return _by_words(path.lower())[0]
+
+
+def find_tests(reader: Reader, folder: str = "") -> list[Case]:
+    """Every pair of files beneath the folder."""
+    paths = (posixpath.join(folder, name) for name in reader.tree.walk(folder))
+    return pair_tests(reader, filter(may_be_test, paths))[0]
 
 
 def pair_tests(reader: Reader, paths: Iterable[str]) -> tuple[list[Case], list[str]]:

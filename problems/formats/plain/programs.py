@@ -1,24 +1,26 @@
-"""The checker, interactor and model solution of a plain package, known by their names."""
+"""The jury's programs in a plain package, as its settings name them or as known by their names."""
 
 import posixpath
 
 from checkers.outcome import Verdict
+from problems.formats.plain.names import PUBLIC_FOLDER, SOURCE_ENDINGS
 from problems.formats.plain.plan import Plan
 from problems.model import (
     BuiltinChecker,
     Expectation,
+    InputValidator,
     Interactor,
     Program,
     ProgramChecker,
     Solution,
 )
 from problems.reading.options import OPTIONS_FILE, Options
-from problems.reading.programs import CHECKER_STEMS, read_program
+from problems.reading.programs import CHECKER_STEMS, keep_source, read_program
 from problems.reading.reader import Reader
 from problems.reading.testlib import gives_points, includes_testlib, require_header
 
-SOURCE_ENDINGS = (".cpp", ".cc", ".cxx", ".c", ".java", ".py", ".pas", ".rs", ".go", ".kt", ".js")
 _SOLUTIONS = ("solution", "sol", "std", "model")
+_PROGRAM_ENDINGS = (*SOURCE_ENDINGS, ".exe", "")
 
 
 def _named(reader: Reader, stems: tuple[str, ...], endings: tuple[str, ...]) -> list[str]:
@@ -26,7 +28,7 @@ def _named(reader: Reader, stems: tuple[str, ...], endings: tuple[str, ...]) -> 
     found = []
     for path in reader.tree.files:
         stem, ending = posixpath.splitext(posixpath.basename(path).lower())
-        if stem in stems and ending in endings:
+        if stem in stems and ending in endings and not path.startswith(f"{PUBLIC_FOLDER}/"):
             found.append((endings.index(ending), path))
     return [path for _, path in sorted(found)]
 
@@ -34,37 +36,81 @@ def _named(reader: Reader, stems: tuple[str, ...], endings: tuple[str, ...]) -> 
 def read_checker(
     reader: Reader, plan: Plan, options: Options
 ) -> tuple[BuiltinChecker | ProgramChecker, Interactor | None]:
-    checker_path, interactor_path = plan.checker, plan.interactor
+    faults = reader.faults
+    checker_files, interactor_files = plan.checker, plan.interactor
+    lying_about = _named(reader, CHECKER_STEMS, _PROGRAM_ENDINGS)
     if plan.finds_checker:
-        endings = (*SOURCE_ENDINGS, ".exe", "")
-        checker_path = checker_path or next(iter(_named(reader, CHECKER_STEMS, endings)), None)
-        interactor_path = next(iter(_named(reader, ("interactor",), endings)), None)
+        checker_files = checker_files or (*lying_about[:1],)
+        interactor_files = (*_named(reader, ("interactor",), _PROGRAM_ENDINGS)[:1],)
         for path in _named(reader, ("grader", "interactive_lib"), SOURCE_ENDINGS):
-            reader.faults.error(path, "a grader needs a Kattis package, with it under include/")
+            faults.error(path, "a grader needs a Kattis package, with it under include/")
+    if options.checker:
+        checker_files, cause = (), f"{OPTIONS_FILE} names a built-in one"
+    else:
+        cause = f"that is {checker_files[0]}" if checker_files else f"{plan.path} asks for none"
+    unused = [path for path in lying_about if path not in checker_files + interactor_files]
+    faults.warn_of_all(unused, f"is not used as the checker, since {cause}")
 
-    checker: BuiltinChecker | ProgramChecker = BuiltinChecker()
-    if checker_path and options.checker is None:
-        program = _read_testlib(reader, checker_path)
-        checker = ProgramChecker(protocol="testlib", programs=(program,))
-        if gives_points(reader, program) and options.testlib_points is None:
-            fix = f"`testlib_points` in {OPTIONS_FILE} says absolute, fraction or percent"
-            reader.faults.warn(checker_path, f"gives points, which are a judge error until {fix}")
-    if interactor_path is None:
+    checker = _checker(reader, plan, checker_files, options) if checker_files else BuiltinChecker()
+    if not interactor_files:
         return checker, None
-    return checker, Interactor(protocol="testlib", program=_read_testlib(reader, interactor_path))
+    program = _read(reader, plan, interactor_files)
+    if program.files and not checker_files and gives_points(reader, program):
+        faults.error(program.name, "gives points, which needs a checker beside the interactor")
+    return checker, Interactor(protocol="testlib", program=program)
 
 
-def _read_testlib(reader: Reader, path: str) -> Program:
+def _checker(
+    reader: Reader, plan: Plan, files: tuple[str, ...], options: Options
+) -> ProgramChecker:
+    program = _read(reader, plan, files)
+    if plan.protocol == "kattis":
+        return ProgramChecker(protocol="kattis", programs=(program,))
+    if program.files and b"registerInteraction(" in reader.read_start(program.name):
+        reader.faults.error(program.name, "is an interactor, but stands in the checker's place")
+    if not program.files or not gives_points(reader, program) or options.testlib_points:
+        return ProgramChecker(protocol="testlib", programs=(program,))
+    fix = f"`testlib_points` in {OPTIONS_FILE}"
+    if plan.points_scale is None:
+        fix += " says absolute, fraction or percent"
+        reader.faults.warn(program.name, f"gives points, which are a judge error until {fix}")
+    elif plan.points_scale == "fraction":
+        meaning = "read as a fraction of the test's, and not rounded"
+        fix = f"more than 1 is a judge error until {fix} says percent"
+        reader.faults.warn(program.name, f"gives points, which are {meaning}; {fix}")
+    return ProgramChecker(protocol="testlib", programs=(program,), points=plan.points_scale)
+
+
+def _read(reader: Reader, plan: Plan, files: tuple[str, ...]) -> Program:
+    path, *others = files
     if path not in reader.tree.files:
         reader.faults.error(path, "is missing")
         return Program(name=path, files={})
-    if not includes_testlib(reader, path):
-        reader.faults.error(path, "is not testlib source, the only kind that a plain zip can hold")
-    folders = [posixpath.dirname(path), ""]
-    return require_header(reader, read_program(reader, path, library_folders=folders))
+    if plan.protocol == "testlib" and not includes_testlib(reader, path):
+        reader.faults.error(path, "is not testlib source, as it must be here")
+    program = read_program(reader, path, library_folders=[posixpath.dirname(path), ""])
+    needed = {posixpath.basename(other): keep_source(reader, other) for other in others}
+    return require_header(reader, program.model_copy(update={"files": needed | program.files}))
+
+
+def read_validators(reader: Reader, plan: Plan) -> tuple[InputValidator, ...]:
+    """No verdict depends on one, so one that cannot be built is only left out."""
+    path = plan.validator
+    if path is None:
+        return ()
+    if path not in reader.tree.files:
+        reader.faults.warn(plan.path, f"`validator` names {path}, which is missing")
+        return ()
+    program = read_program(reader, path, library_folders=[posixpath.dirname(path), ""])
+    if includes_testlib(reader, path) and "testlib.h" not in program.files:
+        reader.faults.warn(path, "was left out; to have it run, put testlib.h beside it")
+        return ()
+    return (InputValidator(protocol="testlib", program=program),)
 
 
 def read_solutions(reader: Reader) -> tuple[Solution, ...]:
+    in_folder = [path for path in reader.tree.children("std") if path.endswith(SOURCE_ENDINGS)]
+    paths = dict.fromkeys(_named(reader, _SOLUTIONS, SOURCE_ENDINGS) + in_folder)
     return tuple(
         Solution(
             program=read_program(reader, path),
@@ -73,5 +119,5 @@ def read_solutions(reader: Reader) -> tuple[Solution, ...]:
             is_model=index == 0,
             sets_time_limit=True,
         )
-        for index, path in enumerate(_named(reader, _SOLUTIONS, SOURCE_ENDINGS))
+        for index, path in enumerate(paths)
     )

@@ -1,0 +1,81 @@
+"""Finds a plain package's settings file, and has the right judge's reader make a plan of it."""
+
+from decimal import Decimal
+from typing import Any
+
+from problems.formats.plain.dmoj import read_dmoj
+from problems.formats.plain.hydro import read_hydro, sets_only_limits
+from problems.formats.plain.hydro_config import Limited, values_of_ini
+from problems.formats.plain.luogu import is_luogu, read_luogu
+from problems.formats.plain.names import PUBLIC_FOLDER, is_config, is_dmoj_config, leaf_of
+from problems.formats.plain.pairing import find_tests
+from problems.formats.plain.plan import Batch, Plan
+from problems.reading.reader import Reader
+from problems.reading.settings import parse_yaml, validate
+
+METADATA_FILE = "problem.yaml"  # Of a problem that Hydro exported.
+_MAX_CONFIG_BYTES = 1 << 20
+# Settings that decide verdicts, in formats that we do not read.
+_FOREIGN_SETTINGS = {
+    "data.yaml": "SYZOJ",
+    "problem.conf": "UOJ",
+    "task.yaml": "CMS",
+    "problem.json": "TPS",
+    "settings.cfg": "Themis",
+    "serve.cfg": "ejudge",
+}
+
+
+def read_plan(reader: Reader) -> Plan:
+    paths = [path for path in reader.tree.files if not path.startswith(f"{PUBLIC_FOLDER}/")]
+    for path in paths:
+        if judge := _FOREIGN_SETTINGS.get(leaf_of(path)):
+            cause = f"{judge} settings are not supported; remove it to go without"
+            reader.faults.error(path, cause)
+    configs = _read_configs(reader, [*filter(is_config, paths)])
+    is_export = METADATA_FILE in reader.tree.files
+    if not configs:
+        if is_export:
+            return read_hydro(reader, METADATA_FILE, {}, is_export=True)
+        batch = Batch("secret", find_tests(reader), "sum", Decimal(0))
+        return Plan(reader, batches=[batch], is_scored=False)
+
+    # DMOJ keeps limits on its site, so its file may have one beside it that gives them.
+    path, *others = sorted(configs, key=lambda each: not is_dmoj_config(each))
+    limits = Limited()
+    if (
+        is_dmoj_config(path)
+        and others
+        and not is_dmoj_config(others[0])
+        and sets_only_limits(configs[others[0]])
+    ):
+        limits = validate(configs[others[0]], Limited, others.pop(0), reader.faults)
+    for other in others:
+        reader.faults.error(other, f"holds settings, as does {path}; keep one")
+    if is_dmoj_config(path):
+        plan = read_dmoj(reader, path, configs[path])
+        plan.time_ms, plan.memory_mib = limits.time, limits.memory
+        return plan
+    if is_luogu(configs[path]):
+        return read_luogu(reader, path, configs[path])
+    return read_hydro(reader, path, configs[path], is_export=is_export)
+
+
+def _read_configs(reader: Reader, paths: list[str]) -> dict[str, dict[str, Any]]:
+    """As on Hydro, config.ini counts only where there is no other."""
+    configs = {}
+    for path in [path for path in paths if leaf_of(path) != "config.ini"] or paths:
+        text = reader.read_text(path, _MAX_CONFIG_BYTES)
+        if leaf_of(path) != "config.ini":
+            error_count = len(reader.faults.errors)
+            configs[path] = parse_yaml(text, path, reader.faults)
+            if len(reader.faults.errors) > error_count:
+                reader.faults.raise_errors()
+        elif values := values_of_ini(text):
+            configs[path] = values
+        elif "|" in text:
+            form = "the number of tests, then a line `input|output|seconds|score` for each"
+            reader.faults.refuse(path, f"should give {form}")
+        else:
+            reader.faults.warn(path, "is not a list of tests as Hydro reads one, so was left out")
+    return configs
