@@ -41,6 +41,8 @@ def create_celery(broker_url: str | None, data_dir: Path) -> Celery:
         app.conf.broker_transport_options = {
             "socket_connect_timeout": BROKER_TIMEOUT_S,
             "socket_timeout": BROKER_TIMEOUT_S,
+            # A lost message costs nothing, and keeping track of them needs Redis 6.2.
+            "ack_emulation": False,
         }
         return app
     messages = data_dir / "queue"
