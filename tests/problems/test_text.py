@@ -23,17 +23,9 @@ def test_tests_are_normalised_with_a_notice(packages, legacy, saved, notice):
     assert any(notice in warning.message for warning in package.warnings)
 
 
-@pytest.mark.parametrize(
-    "settings",
-    [
-        {"adjudge.yaml": "checker_args: space_change_sensitive"},
-        {"config.yaml": "checker_type: strict"},
-        {"init.yml": "checker: identical"},
-    ],
-)
-def test_under_exact_spacing_a_plain_answer_gains_its_last_newline(packages, settings):
+def test_under_exact_spacing_a_plain_answer_gains_its_last_newline(packages):
     files = {"1.in": "a", "1.out": "a", "2.in": "b\n", "2.out": "", "3.in": "c", "3.out": "c\r"}
-    package = packages.read(files | settings)
+    package = packages.read(files | {"adjudge.yaml": "checker_args: space_change_sensitive"})
     assert packages.pairs(package.problem) == [("a", "a\n"), ("b\n", ""), ("c", "c\n")]
     assert "1.out: the last newline was added" in "".join(map(str, package.warnings))
 

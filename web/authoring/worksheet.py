@@ -11,7 +11,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from checkers.default import parse_flags
+from checkers.default import OWN_FLAGS, parse_flags
 from judge.source import MAX_SOURCE_BYTES, language_of
 from problems.model import (
     BuiltinChecker,
@@ -181,7 +181,8 @@ def comparison_of(problem: Problem) -> Comparison:
     if isinstance(checker, ProgramChecker) and len(checker.programs) == 1:
         files, points = dict(checker.programs[0].files), checker.points or ""
         return Comparison(mode="checker", files=files, protocol=checker.protocol, points=points)
-    if checker == BuiltinChecker():
+    flags = {flag for test in problem.tests for flag in test.checker_args}
+    if checker == BuiltinChecker() and flags.isdisjoint(OWN_FLAGS):  # The form cannot show those.
         with suppress(ValueError):  # Also when the tests differ in their flags.
             [rules] = {parse_flags(test.checker_args) for test in problem.tests}
             [tolerance] = {rules.absolute_tolerance, rules.relative_tolerance}
