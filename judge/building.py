@@ -5,6 +5,7 @@ import fcntl
 import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from judge.build_cache import BuildCache
@@ -53,7 +54,9 @@ class Builder:
                 "This compiles to a library, not a program. Submit a whole program, with its "
                 "main function (in Go, in `package main`)."
             )
-        return Executable(language, folder, argv, readable, _env(toolchain, values))
+        # Kattis's format has a program of several files start among them.
+        working_files = source.files if len(source.files) > 1 else {}
+        return Executable(language, folder, argv, readable, _env(toolchain, values), working_files)
 
     def build_scripts(self, files: Mapping[str, bytes], tools: Sequence[Toolchain]) -> Executable:
         """A Kattis program that builds and starts itself, with whichever of `tools` it likes."""
@@ -115,7 +118,8 @@ class Builder:
         readable: Iterable[Path],
         time_s: int,
     ) -> Path:
-        with one_core(), self._sandbox.open_box(readable, building=True) as box:
+        open_box = partial(self._sandbox.open_box, building=True, compiling="build" not in files)
+        with one_core(), open_box(readable) as box:
             for name, content in files.items():
                 box.scratch.put(name, content)
             if argv:

@@ -15,7 +15,7 @@ from judge.sandbox.command import Command, Measurement, Run, Stop
 from judge.scoring import score_test
 from judge.text import shorten
 from judge.verdicts import describe_refusal, failure_of, thread_crash_of
-from problems.model import Test
+from problems.model import Problem, Test
 
 # A run is let go this far past its limit. One that ends in between is run once more.
 RERUN_MARGIN = 1.2
@@ -24,9 +24,22 @@ JUDGE_ERROR_MESSAGE = "The judge or the problem is at fault, not your solution. 
 _FLUSH_HINT = "Flush the output after each question, or the judge never gets it."
 
 
+def wall_limit_ms(problem: Problem, time_ms: int) -> int:
+    return time_ms * (3 if problem.interactor else 2) + 1000
+
+
 class Examiner:
-    def __init__(self, jury: Jury, executable: Executable, time_ms: int | None = None) -> None:
-        """`time_ms` stands in for the problem's limit; the language's factor applies to either."""
+    def __init__(
+        self,
+        jury: Jury,
+        executable: Executable,
+        time_ms: int | None = None,
+        idle_ms: int | None = None,
+    ) -> None:
+        """`time_ms` stands in for the problem's limit; the language's factor applies to either.
+
+        `idle_ms` stands in for the wall limit, and limits only the time that a run waits.
+        """
         problem, language = jury.problem, executable.language
         limits = problem.limits
         base_ms = time_ms or limits.time_ms
@@ -38,12 +51,14 @@ class Examiner:
         self.time_ms = int(base_ms * self.time_factor)
         command = executable.command(
             cpu_ms=int(self.time_ms * RERUN_MARGIN),
-            wall_ms=self.time_ms * (3 if problem.interactor else 2) + 1000,
+            wall_ms=idle_ms or wall_limit_ms(problem, self.time_ms),
             memory_mib=limits.memory_mib,
             output_mib=limits.output_mib,
             output_file=problem.output_file or "",
         )
-        self._command = replace(command, ignores_sigpipe=bool(problem.interactor))
+        self._command = replace(
+            command, ignores_sigpipe=bool(problem.interactor), wall_excludes_cpu=bool(idle_ms)
+        )
         self._jury, self._executable = jury, executable
         self.last_run: Run | None = None
         self._box = jury.machine.sandbox.open_box(
@@ -99,7 +114,8 @@ class Examiner:
 
     def _is_in_doubt(self, measurement: Measurement) -> bool:
         if measurement.stop is Stop.WALL:  # Stopped so late, the whole machine may have paused.
-            return measurement.wall_us > (self._command.wall_ms + PAUSE_MS) * 1000
+            wall_us = measurement.wall_us - measurement.cpu_us * self._command.wall_excludes_cpu
+            return wall_us > (self._command.wall_ms + PAUSE_MS) * 1000
         return measurement.stop is Stop.NONE and measurement.cpu_us <= self._command.cpu_ms * 1000
 
     def _attempt(self, test: Test, given: bytes) -> tuple[Run, Finding | None]:
@@ -121,6 +137,8 @@ class Examiner:
     def _set_up(self, test: Test, given: bytes) -> Command:
         problem, scratch = self._jury.problem, self._box.scratch
         scratch.clear()
+        for name, content in self._executable.working_files.items():
+            scratch.put(name, content)
         for name, digest in test.files.items():
             scratch.put(name, self._jury.store.read(digest))
         if problem.input_file and not problem.interactor:
@@ -132,7 +150,7 @@ class Examiner:
 
     def _output_file(self, name: str) -> bytes | None:
         scratch = self._box.scratch
-        made = [path.name for path in scratch.files() if path.name.lower() == name.lower()]
+        made = [path.name for path in scratch.path.iterdir() if path.name.lower() == name.lower()]
         chosen = name if name in made else min(made, default=None)
         return scratch.read(chosen, self._command.output_bytes) if chosen else None
 

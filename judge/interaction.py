@@ -12,11 +12,12 @@ from judge.finding import Finding
 from judge.jury import Jury
 from judge.sandbox import streams
 from judge.sandbox.box import Box
-from judge.sandbox.command import Command, Measurement, Run
+from judge.sandbox.command import Command, Measurement, Run, Stop
 from problems.model import Interactor, Test
 
 # The solution may crash on seeing the interactor's output close, before that has quite ended.
 LEAVING_TIME_S = 2
+DEADLOCK_CHECK_S = 0.1
 UNHEARD_BYTES = 64 << 20  # An interactor that says more may be waiting for its pipe to break.
 
 
@@ -32,7 +33,7 @@ def interact(
     partner = jury.start(interactor.program)
     partner_command = partner.prepare(*_arguments_and_files(jury, interactor, test, given))
     # Only the solution's wall limit may end a deadlock, or it would be taken for the jury's fault.
-    wall_ms = partner_command.wall_ms + command.wall_ms
+    wall_ms = partner_command.wall_ms + command.wall_ms + command.cpu_ms
     # Some interactors close their output, for solutions that read to the end of the input.
     partner_command = replace(partner_command, wall_ms=wall_ms, may_hang_up=True)
 
@@ -56,9 +57,12 @@ def interact(
 
         # The interactor sees the solution's end only when we close it, so if it ends before that,
         # its verdict owes nothing to how the solution ended.
-        was_first = partner.box in select.select([box, partner.box], [], [])[0]
+        ended = _wait_for_either(box, partner.box)
+        was_first = partner.box in ended
+        if not ended:
+            box.stop()
         if not was_first:
-            own = box.finish()
+            own = box.finish() if ended else box.finish()._replace(stop=Stop.DEADLOCK)
             if not own.succeeded and _has_hung_up(answered):
                 was_first = bool(select.select([partner.box], [], [], LEAVING_TIME_S)[0])
             solutions_output.close()
@@ -79,6 +83,16 @@ def interact(
         left = partner.read("output") if interactor.protocol == "testlib" else None
         run = Run(own, left or b"", streams.read_excerpt(stderr))
         return Interaction(run, finding, was_first and finding.verdict is not Verdict.AC)
+
+
+def _wait_for_either(*boxes: Box) -> list[Box]:
+    """Those that have ended. None, if both are blocked and neither has run since the last look."""
+    seen: list[int] = []
+    while not (ended := select.select(boxes, [], [], DEADLOCK_CHECK_S)[0]):
+        before, seen = seen, [box.blocked_state() for box in boxes]
+        if all(seen) and seen == before:
+            break
+    return ended
 
 
 def _hear_out(interactor: Box, read_end: int) -> None:

@@ -104,6 +104,7 @@ class Executable:
     argv: Sequence[str]  # It and `env` still hold the {memory_mib} placeholder.
     readable: Sequence[Path]
     env: Mapping[str, str] = field(default_factory=dict)
+    working_files: Mapping[str, bytes] = field(default_factory=dict)  # There for each test.
 
     def command(
         self, *, cpu_ms: int, wall_ms: int, memory_mib: int, output_mib: int, output_file: str = ""
@@ -118,4 +119,5 @@ class Executable:
             memory_kib=(memory_mib + extra_mib) * 1024,
             output_bytes=output_mib * MIB,
             output_file=output_file,
+            idle_threads=self.language.idle_threads if self.language else (),
         )

@@ -12,8 +12,8 @@ _REFUSED = {
     Refusal.PROCESS: "start another process (threads are allowed)",
     Refusal.NETWORK: "use the network",
     Refusal.SIGNAL: "signal another process",
-    Refusal.LINK: "make a link, a pipe or a device in place of a regular file",
-    Refusal.FOLDER: "make a folder or rename a file",
+    Refusal.LINK: "make a symbolic link, a named pipe or a device",
+    Refusal.OUTSIDE: "write outside its working folder and /tmp",
     Refusal.TRACE: "look into another process",
 }
 _USUAL_CAUSES = {
@@ -57,10 +57,20 @@ def failure_of(
             f"The program was asleep or waiting when {command.wall_ms / 1000:g} s had passed. "
             + waiting_hint,
         )
+    if stop is Stop.DEADLOCK:
+        return _plain(
+            Verdict.TLE, f"The program and the judge waited for each other. {waiting_hint}"
+        )
+    if stop is Stop.HIDING:
+        return _plain(
+            Verdict.MLE,
+            "The program's files cannot be counted: it has folders over 100 deep, or holds on to "
+            "too many that it has deleted.",
+        )
     if stop is Stop.THREADS:
         return _plain(Verdict.RTE, "The program started more than 256 threads.")
     if stop:
-        return _plain(Verdict.RTE, "The program was stopped.")
+        return _plain(Verdict.RTE, "The program was stopped after 100 refused calls.")
     is_c = language and ".c" in language.extensions
     hint = " In C, `main` must be an `int` and return 0." if is_c and exit_code > 0 else ""
     return _crash(f"The program {describe_end(exit_code)}.{hint}", stderr, command, language)

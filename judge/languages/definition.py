@@ -65,6 +65,7 @@ class Language(Record):
     out_of_memory: tuple[str, ...] = ()
     thread_crash: tuple[str, ...] = ()
     network_error: tuple[str, ...] = ()
+    idle_threads: tuple[str, ...] = ()
     proof: str
     warm: Warmth | None = None
 

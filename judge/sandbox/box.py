@@ -22,6 +22,7 @@ from judge.sandbox.command import (
 from judge.sandbox.scratch import Scratch
 
 _STREAMS = struct.Struct("=3i")
+_NUMBER = struct.Struct("=q")
 _STOPS, _REFUSALS = list(Stop), list(Refusal)
 
 
@@ -42,12 +43,12 @@ class Box:
                 stdin=far_end.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
-                cwd=scratch.path,
+                cwd=scratch.root,
                 env={},
                 start_new_session=True,
             )
         try:
-            (self.landlock_abi,) = struct.unpack("=q", self._receive())
+            (self.landlock_abi,) = _NUMBER.unpack(self._receive())
         except BaseException:
             self.close()
             raise
@@ -89,6 +90,7 @@ class Box:
             len(command.argv),
             command.ignores_sigpipe,
             command.may_hang_up,
+            command.wall_excludes_cpu,
         )
         rights = (socket.SOL_SOCKET, socket.SCM_RIGHTS, _STREAMS.pack(*descriptors))
         try:
@@ -101,11 +103,20 @@ class Box:
         with suppress(OSError):
             self._socket.send(b"!")
 
+    def blocked_state(self) -> int:
+        """0 unless the started command waits with no timeout. It changes if the command runs."""
+        with suppress(OSError):
+            self._socket.send(b"?")
+            if len(self._socket.recv(RESULT.size, socket.MSG_PEEK)) == _NUMBER.size:
+                return int(_NUMBER.unpack(self._socket.recv(RESULT.size))[0])
+        return 0
+
     def finish(self) -> Measurement:
-        status, errno, stop, refusal, cpu_us, wall_us, memory_kib, _, files, ended_us = (
+        status, errno, stop, refusal, cpu_us, wall_us, memory_kib, _, has_written, ended_us = (
             RESULT.unpack(self._receive())
         )
-        self.scratch.is_used = files > 0
+        if has_written:
+            self.scratch.take_back()
         if errno:
             assert self._command
             raise StartError(f"cannot start {self._command.argv[0]}: {os.strerror(errno)}")
@@ -114,7 +125,7 @@ class Box:
                 f"a program was killed from outside at {memory_kib // 1024} MiB, within its limit. "
                 "If the machine ran out of memory, give it more or use fewer --workers."
             )
-        if self.scratch.is_used and not stop:
+        if has_written and not stop:
             self.scratch.check_space()
         exit_code = os.waitstatus_to_exitcode(status)
         return Measurement(
@@ -128,9 +139,11 @@ class Box:
         self.scratch.remove()
 
     def _encode(self, command: Command) -> bytes:
-        folder = str(self.scratch.path)
-        env = {"HOME": folder, "TMPDIR": folder, "PATH": "/usr/bin:/bin", **command.env}
-        texts = [command.output_file, *command.argv, *(f"{k}={v}" for k, v in env.items())]
+        folders = {"HOME": self.scratch.path, "TMPDIR": self.scratch.temporary}
+        env = {**folders, "PATH": "/usr/bin:/bin", "USER": "box", **command.env}
+        idle_threads = "\n".join(("", *command.idle_threads, ""))
+        texts = [command.output_file, idle_threads, *command.argv]
+        texts += [f"{name}={value}" for name, value in env.items()]
         if any("\0" in text for text in texts):
             raise StartError("an argument contains a NUL character")
         return os.fsencode("\0".join(texts) + "\0")

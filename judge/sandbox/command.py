@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 # The layouts and the two enumerations mirror supervisor/supervisor.h.
-REQUEST = struct.Struct("=8q")
+REQUEST = struct.Struct("=9q")
 RESULT = struct.Struct("=10q")
 
 
@@ -27,6 +27,8 @@ class Stop(IntEnum):
     REFUSALS = 6
     ASKED = 7
     BY_MACHINE = 8
+    HIDING = 9  # It stored something that cannot be measured.
+    DEADLOCK = 10  # Only the judge sees this: it and its partner waited for each other.
 
 
 class Refusal(IntEnum):
@@ -37,7 +39,7 @@ class Refusal(IntEnum):
     NETWORK = 2
     SIGNAL = 3
     LINK = 4
-    FOLDER = 5
+    OUTSIDE = 5
     TRACE = 6
 
 
@@ -52,6 +54,8 @@ class Command:
     output_file: str = ""  # In any letter case. It counts as output; other files count as memory.
     ignores_sigpipe: bool = False
     may_hang_up: bool = False  # A reader sees its stdout close at once, not only when it is timed.
+    wall_excludes_cpu: bool = False  # Then `wall_ms` limits only the time that it waits.
+    idle_threads: Sequence[str] = ()  # A runtime's own, which wake though the program waits.
 
 
 class Measurement(NamedTuple):

@@ -56,10 +56,20 @@ class Sandbox:
         return [layer for layer in LAYERS if layer not in self.missing]
 
     def open_box(
-        self, readable: Iterable[Path] = (), *, forking: bool = False, building: bool = False
+        self,
+        readable: Iterable[Path] = (),
+        *,
+        forking: bool = False,
+        building: bool = False,
+        compiling: bool = False,
     ) -> Box:
-        """With `forking` a command may start processes; with `building`, make folders too."""
-        box = self._launch(readable, "fb" if building else "f" * forking)
+        """With `forking` a command may start processes; with `building`, store any amount too.
+
+        A compiler looks for thousands of files. With `compiling` it gets no /tmp or /proc/self,
+        for which the supervisor would have to read each path.
+        """
+        rights = ("fb" if building else "f" * forking) + ("" if compiling else "r")
+        box = self._launch(readable, rights)
         if not box.landlock_abi and "landlock" not in self.missing:
             box.close()
             raise SandboxError("Landlock has stopped working")
@@ -90,7 +100,7 @@ class Sandbox:
         try:
             scratch = Scratch(BOX_UID if self._is_root else None)
             if has_namespaces:
-                argv = [*self._bubblewrap_argv(view, str(scratch.path)), *argv]
+                argv = [*self._bubblewrap_argv(view, str(scratch.root)), *argv]
             return Box(argv, scratch)
         except OSError as error:
             raise SandboxError(str(error)) from error

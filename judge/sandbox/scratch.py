@@ -1,4 +1,4 @@
-"""The one folder that a box's commands can write in.
+"""The one folder that a box's commands can write in: `work`, where they start, and `tmp`.
 
 The judge touches it only while no command runs, and trusts nothing that it finds there.
 """
@@ -8,41 +8,54 @@ import shutil
 import stat
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from judge.sandbox.command import SandboxError
 
 MIN_FREE_BYTES = 16 << 20
+ENTRY_KIB = 4  # As supervisor/storage.c counts each file and folder, beside a file's size.
 
 
 class Scratch:
     def __init__(self, owner: int | None) -> None:
         """`owner` is the box's user, where that is not ours."""
-        self.path = Path(tempfile.mkdtemp(prefix="adjudge-box-")).resolve()
+        self.root = Path(tempfile.mkdtemp(prefix="adjudge-box-")).resolve()
+        self.path, self.temporary = self.root / "work", self.root / "tmp"
         self.given_kib = 0
-        self.is_used = False
+        self._is_used = False
         self._owner = owner
-        self._hand_over(self.path)
+        for folder in (self.path, self.temporary):
+            folder.mkdir(mode=0o700)
+            self._hand_over(folder)
+        self.root.chmod(0o500)
+        self._hand_over(self.root)
 
     def put(self, name: str, content: bytes) -> None:
         path = self.path / name
         if "/" in name:
             self.make_folder(os.path.dirname(name))  # noqa: PTH120
+        self._is_used = True
         path.write_bytes(content)
         path.chmod(0o755)
         self._hand_over(path)
-        self.is_used = True
-        if "/" not in name:
-            self.given_kib += len(content) // 1024 + 4
+        self.given_kib += ENTRY_KIB + len(content) // 1024
 
     def make_folder(self, name: str) -> None:
-        folder = self.path
+        folder, self._is_used = self.path, True
         for part in Path(name).parts:
             folder /= part
             if not folder.exists():
                 folder.mkdir()
                 self._hand_over(folder)
-        self.is_used = True
+                self.given_kib += ENTRY_KIB
+
+    def take_back(self) -> None:
+        """After a command that wrote here, and may have closed the folders."""
+        self._is_used = True
+        for folder in (self.path, self.temporary):
+            folder.chmod(0o700)
 
     def read(self, name: str, limit_bytes: int) -> bytes | None:
         """None unless it is a regular file."""
@@ -61,23 +74,40 @@ class Scratch:
 
     def check_space(self) -> None:
         """On a full disk a command's writes fail, and what it made says nothing about it."""
-        if shutil.disk_usage(self.path).free < MIN_FREE_BYTES:
-            raise SandboxError(f"the disk that holds {self.path.parent} is full")
+        disk = os.statvfs(self.root)
+        has_no_inodes = disk.f_files and not disk.f_favail
+        if shutil.disk_usage(self.root).free < MIN_FREE_BYTES or has_no_inodes:
+            raise SandboxError(f"the disk that holds {self.root.parent} is full")
 
     def clear(self) -> None:
-        if not self.is_used:
-            return
-        with os.scandir(self.path) as entries:
-            for entry in entries:
-                if entry.is_dir(follow_symlinks=False):
-                    shutil.rmtree(entry)
-                else:
-                    os.unlink(entry)  # noqa: PTH108
-        self.given_kib, self.is_used = 0, False
+        if self._is_used:
+            _empty(self.path)
+            _empty(self.temporary)
+            self.given_kib, self._is_used = 0, False
 
     def remove(self) -> None:
-        shutil.rmtree(self.path, ignore_errors=True)
+        with suppress(OSError):
+            self.root.chmod(0o700)
+            _empty(self.root)
+            self.root.rmdir()
 
     def _hand_over(self, path: Path) -> None:
         if self._owner is not None:
             os.chown(path, self._owner, self._owner)
+
+
+def _empty(top: Path) -> None:
+    """`shutil.rmtree` fails on folders that are closed or very deep, so these are moved up."""
+    spare_names = (name for n in count() if not os.path.lexists(name := f"{top}/{n}"))
+    folders = [str(top)]
+    while folders:
+        folder = folders.pop()
+        for entry in list(os.scandir(folder)):
+            if entry.is_dir(follow_symlinks=False):
+                os.chmod(entry, 0o700)  # noqa: PTH101
+                folders.append(next(spare_names))
+                os.rename(entry, folders[-1])  # noqa: PTH104
+            else:
+                os.unlink(entry)  # noqa: PTH108
+        if folder != str(top):
+            os.rmdir(folder)  # noqa: PTH106

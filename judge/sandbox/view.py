@@ -12,7 +12,7 @@ SYSTEM_PATHS = tuple(
         *("/etc/alternatives", "/etc/ld.so.cache"),
     )
 )
-DEVICES = ("/dev/null", "/dev/random", "/dev/urandom")
+DEVICES = ("/dev/null", "/dev/random", "/dev/urandom", "/dev/zero")
 
 
 class View:

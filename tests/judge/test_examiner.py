@@ -116,7 +116,7 @@ def test_a_missing_toolchain_is_a_judge_error_not_the_solvers(machine, judge, mo
         ("print(3, flush=True); os.fork() or time.sleep(60)", "AC"),
         ("kept = b'x' * (300 << 20)", "MLE"),
         ("sum(range(10**12))", "TLE"),
-        ("os.mkdir('folder'); print(3)", "WA"),
+        ("f = open('a', 'wb'); os.remove('a'); f.truncate(300 << 20); time.sleep(0.5)", "MLE"),
     ],
 )
 def test_where_solutions_may_fork_their_children_share_the_limits(judge, child, verdict):

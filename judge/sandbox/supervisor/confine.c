@@ -3,10 +3,8 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <linux/capability.h>
-#include <linux/landlock.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 // With no namespace to mount them in, toolchains in root's home are behind a closed folder.
@@ -28,42 +26,44 @@ void leave_root(uid_t uid, bool keep_search) {
     if (keep_search && prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, search, 0, 0)) fail("ambient");
 }
 
+// Landlock is newer than the oldest kernel headers that we build with.
+enum { ASK_VERSION = 1, PATH_RULE = 1, NET_BIND_AND_CONNECT = 3, SCOPE_SOCKETS_AND_SIGNALS = 3 };
+enum {
+    EXECUTE = 1 << 0, WRITE_FILE = 1 << 1, READ_FILE = 1 << 2, READ_DIR = 1 << 3,
+    REMOVE_DIR = 1 << 4, REMOVE_FILE = 1 << 5, MAKE_DIR = 1 << 7, MAKE_REG = 1 << 8,
+    REFER = 1 << 13, TRUNCATE = 1 << 14,
+};
+
 int landlock_abi(void) {
-    int abi = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
+    int abi = syscall(S(landlock_create_ruleset), NULL, 0, ASK_VERSION);
     return abi < 0 ? 0 : abi;
 }
-
-#define FS(right) LANDLOCK_ACCESS_FS_##right
-// Newer than the oldest kernel headers that we build with.
-#define FS_REFER (1ull << 13)
-#define FS_TRUNCATE (1ull << 14)
-#define NET_BIND_AND_CONNECT 3
-#define SCOPE_SOCKETS_AND_SIGNALS 3
 
 static void allow(int ruleset, const char *path, uint64_t rights) {
     struct stat status;
     int descriptor = open(path, O_PATH | O_CLOEXEC);
     if (descriptor < 0 || fstat(descriptor, &status)) fail(path);
-    if (!S_ISDIR(status.st_mode)) rights &= FS(EXECUTE) | FS(READ_FILE) | FS(WRITE_FILE) | FS_TRUNCATE;
-    struct landlock_path_beneath_attr rule = {rights, descriptor};
-    if (syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0)) fail(path);
+    if (!S_ISDIR(status.st_mode)) rights &= EXECUTE | READ_FILE | WRITE_FILE | TRUNCATE;
+    struct __attribute__((packed)) { uint64_t rights; int32_t path; } rule = {rights, descriptor};
+    if (syscall(S(landlock_add_rule), ruleset, PATH_RULE, &rule, 0)) fail(path);
     close(descriptor);
 }
 
 // Each rule is a letter and a path: 'r' to read and run, 'l' only to list.
-int landlock_ruleset(int abi, bool building, char **rules) {
-    uint64_t known = (FS_REFER - 1) | (abi >= 2 ? FS_REFER : 0) | (abi >= 3 ? FS_TRUNCATE : 0);
+int landlock_ruleset(int abi, char **rules) {
+    uint64_t known = (REFER - 1) | (abi >= 2 ? REFER : 0) | (abi >= 3 ? TRUNCATE : 0);
     uint64_t handled[] = {known, abi >= 4 ? NET_BIND_AND_CONNECT : 0,
                           abi >= 6 ? SCOPE_SOCKETS_AND_SIGNALS : 0};
-    int ruleset = syscall(SYS_landlock_create_ruleset, handled, sizeof handled, 0);
+    int ruleset = syscall(S(landlock_create_ruleset), handled, sizeof handled, 0);
     if (ruleset < 0) fail("Landlock");
 
-    uint64_t read = FS(READ_FILE) | FS(READ_DIR), write = FS(WRITE_FILE) | FS_TRUNCATE;
-    uint64_t scratch = read | write | FS(MAKE_REG);
-    if (building) scratch |= FS(EXECUTE) | FS(MAKE_DIR) | FS(REMOVE_DIR) | FS(REMOVE_FILE) | FS_REFER;
-    allow(ruleset, ".", scratch & known);
+    uint64_t read = READ_FILE | READ_DIR, write = WRITE_FILE | TRUNCATE;
+    uint64_t scratch = read | write | MAKE_REG | MAKE_DIR | REMOVE_FILE | REMOVE_DIR | REFER;
+    if (building) scratch |= EXECUTE;
+    allow(ruleset, "work", scratch & known);
+    allow(ruleset, "tmp", scratch & known);
     allow(ruleset, "/dev/null", (read | write) & known);
     for (; *rules; rules++)
-        allow(ruleset, *rules + 1, **rules == 'r' ? read | FS(EXECUTE) : FS(READ_DIR));
+        allow(ruleset, *rules + 1, **rules == 'r' ? read | EXECUTE : READ_DIR);
     return ruleset;
 }

@@ -1,6 +1,8 @@
 // Usage: supervisor OPTIONS UID RULE..., in the scratch folder, with its socket as standard input.
-// Options are letters: f, commands may start processes; b, they are builds, and may make folders;
-// l, use Landlock if the kernel has it; s, keep root's right to pass through closed folders.
+// That folder holds `work`, where commands start, and `tmp`. Options are letters: f, commands may
+// start processes; b, they are builds, whose files are not counted and may be run; r, they get a /tmp
+// and a /proc/self; l, use Landlock if the kernel has it; s, keep root's right to pass through
+// closed folders.
 #include "supervisor.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -10,23 +12,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { CONTROL = 0, MAX_THREADS = 256, MAX_REFUSALS = 100, MAX_STRINGS = 4096 };
 // However busy the machine, a command ends after this many times its wall limit.
-enum { MAX_WALL_STRETCH = 20 };
+enum { MAX_WALL_STRETCH = 20, MAX_ANSWER_DELAY_US = 20000 };
+enum { OUTPUT_NAME, IDLE_THREADS, ARGUMENTS };  // Where each is among a request's strings.
 
-static bool building, forking;
-static int ruleset = -1, listener, child_signals;
-static DIR *scratch_folder;
+bool building, forking, redirecting;
+static int ruleset = -1, listener, child_signals, scratch;
 
 static struct {
     struct request request;
@@ -35,10 +37,12 @@ static struct {
 static char *strings[MAX_STRINGS + 2];
 static int streams[3];
 static struct result result;
+static struct calls calls;
 // A child's record of waiting for a core ends with it, so what it grows by is added up.
 static struct waiting {
     int64_t last_us, total_us;
 } children_waited;
+static int64_t own_waited_us;  // When the command first had to wait for an answer.
 
 void fail(const char *what) {
     perror(what);
@@ -52,6 +56,7 @@ static int64_t now_us(void) {
 }
 
 static int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
+static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 
 // A limit that the machine itself sets lower stays as it is.
 static int limit(int resource, rlim_t value, bool may_be_raised) {
@@ -74,46 +79,53 @@ static int become_command(void *supervisor) {
         getppid() == (intptr_t)supervisor &&  // Else it died before that signal was asked for.
         dup2(streams[0], 0) == 0 && dup2(streams[1], 1) == 1 && dup2(streams[2], 2) == 2 &&
         !limit(RLIMIT_STACK, building ? 256 << 20 : memory_bytes, true) &&
+        !limit(RLIMIT_NOFILE, building ? 1024 : 128, false) &&
         !limit(RLIMIT_CPU, request->cpu_us / 1000000 + 2, false) &&
         !limit(RLIMIT_FSIZE, request->output_bytes + (building ? 1 : memory_bytes), false) &&
         !sigprocmask(SIG_SETMASK, &none, NULL) &&
-        (ruleset < 0 || !syscall(SYS_landlock_restrict_self, ruleset, 0)))
-        execve(strings[1], &strings[1], &strings[request->argc + 2]);
+        (ruleset < 0 || !syscall(S(landlock_restrict_self), ruleset, 0)))
+        execve(strings[ARGUMENTS], &strings[ARGUMENTS], &strings[ARGUMENTS + request->argc + 1]);
     result.start_errno = errno;
     _exit(127);
 }
 
 // Adds what no process shows, files and shared pages, to the result, and checks it.
-static enum stop check_sizes(int64_t process_kib, const struct calls *calls) {
+static enum stop check_sizes(int64_t process_kib) {
     const struct request *request = &message.request;
-    struct scratch scratch = scratch_usage(scratch_folder, strings[0]);
-    int64_t files_kib = building ? 0 : larger(0, scratch.kib - request->given_kib);
-    result.memory_kib = larger(result.memory_kib, process_kib + files_kib + calls->shared_kib);
-    result.scratch_files = scratch.files;
-    result.output_bytes = larger(result.output_bytes, scratch.output_bytes);
+    struct storage storage = {0};
+    if ((calls.has_written || request->given_kib) && (!building || *strings[OUTPUT_NAME]))
+        storage = storage_usage(scratch, strings[OUTPUT_NAME]);
+    int64_t files_kib = building ? 0 : larger(0, storage.kib - request->given_kib);
+    result.memory_kib = larger(result.memory_kib, process_kib + files_kib + calls.shared_kib);
+    result.output_bytes = larger(result.output_bytes, storage.output_bytes);
     struct stat status;
     for (int stream = 1; stream <= 2; stream++)
         if (!fstat(streams[stream], &status))
             result.output_bytes = larger(result.output_bytes, status.st_size);
     if (result.output_bytes > request->output_bytes) return OUTPUT;
-    return result.memory_kib > request->memory_kib ? MEMORY : NOT_STOPPED;
+    if (result.memory_kib > request->memory_kib) return MEMORY;
+    return storage.is_hiding ? HIDING : NOT_STOPPED;
 }
 
-static enum stop check_limits(pid_t pid, int64_t wall_us, const struct calls *calls) {
+static enum stop check_limits(pid_t pid, int64_t wall_us) {
     const struct request *request = &message.request;
-    struct usage usage = group_usage(pid, forking);
-    enum stop stop = check_sizes(usage.memory_kib, calls);
+    struct usage usage = group_usage(pid, calls.has_removed && !building);
+    enum stop stop = check_sizes(usage.memory_kib);
     result.cpu_us = usage.cpu_us;
     if (stop) return stop;
+    if (usage.is_hiding) return HIDING;
     if (usage.threads > MAX_THREADS) return THREADS;
     if (usage.cpu_us > request->cpu_us) return CPU;
     // Time spent waiting for a core is the machine's doing, not the command's.
     children_waited.total_us += larger(0, usage.children_waited_us - children_waited.last_us);
     children_waited.last_us = usage.children_waited_us;
-    if (wall_us <= request->wall_us) return NOT_STOPPED;
+    int64_t allowed_us = request->wall_us + (request->wall_excludes_cpu ? usage.cpu_us : 0);
+    if (wall_us <= allowed_us) return NOT_STOPPED;
     int64_t own_us = wall_us - waited_for_core_us(pid) - children_waited.total_us;
-    if (own_us > request->wall_us || wall_us > MAX_WALL_STRETCH * request->wall_us) return WALL;
-    return NOT_STOPPED;
+    // So is our own waiting, while the command waited for an answer. That is never long for a call.
+    int64_t delay_us = calls.asked ? waited_for_core_us(getpid()) - own_waited_us : 0;
+    own_us -= smaller(delay_us, calls.asked * MAX_ANSWER_DELAY_US);
+    return own_us > allowed_us || wall_us > MAX_WALL_STRETCH * allowed_us ? WALL : NOT_STOPPED;
 }
 
 // Leaves the process unreaped, so that no other can take its id before its group is killed.
@@ -124,29 +136,47 @@ static bool has_ended(pid_t pid) {
     return !waitid(P_PID, pid, &child, WEXITED | WNOHANG | WNOWAIT) && child.si_pid;
 }
 
-static enum stop watch(pid_t pid, int64_t started_us, struct calls *calls) {
+// False if the judge wants the command stopped, or has died.
+static bool answer_judge(pid_t pid) {
+    char asked = STOP;
+    if (read(CONTROL, &asked, 1) < 1 || asked != QUESTION) return false;
+    int64_t state = blocked_state(pid, strings[IDLE_THREADS]);
+    return write(CONTROL, &state, sizeof state) > 0;
+}
+
+static enum stop watch(pid_t pid, int64_t started_us) {
     const int64_t tick_us = forking ? 20000 : 5000;
     struct pollfd events[] = {{child_signals, POLLIN}, {listener, POLLIN}, {CONTROL, POLLIN}};
-    for (int64_t next_check_us = started_us + tick_us;;) {
+    for (int64_t next_check_us = started_us + tick_us, rested_us = 0;;) {
         struct timespec timeout = {0, larger(0, next_check_us - now_us()) * 1000};
         if (ppoll(events, 3, &timeout, NULL) < 0 && errno != EINTR) fail("ppoll");
         if (events[0].revents && has_ended(pid)) return NOT_STOPPED;
-        if (events[1].revents & POLLIN) answer_syscall(listener, pid, calls);
-        if (events[2].revents) return ASKED;  // Or the judge has died.
-        if (calls->refused > MAX_REFUSALS) return REFUSALS;
-        if (now_us() < next_check_us) continue;
-        enum stop stop = check_limits(pid, now_us() - started_us, calls);
-        if (stop) return stop;
-        next_check_us = now_us() + tick_us;
+        if (events[2].revents && !answer_judge(pid)) return ASKED;
+        struct seccomp_notif asked = {0};
+        bool is_asked = events[1].revents & POLLIN && !ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &asked);
+        if (is_asked && !calls.asked++) own_waited_us = waited_for_core_us(getpid());
+
+        // Files are also measured before one goes, unless that would take most of the time.
+        bool removes = is_asked && may_remove_file(asked.data.nr);
+        int64_t checked_us = now_us();
+        if (checked_us >= next_check_us || (removes && !building && checked_us >= rested_us)) {
+            enum stop stop = check_limits(pid, checked_us - started_us);
+            if (stop) return stop;
+            next_check_us = now_us() + tick_us;
+            rested_us = now_us() + 2 * (now_us() - checked_us);
+        }
+        calls.has_removed |= removes;
+        if (is_asked) answer_syscall(listener, &asked, pid, &calls);
+        if (calls.refused > MAX_REFUSALS) return REFUSALS;
     }
 }
 
 static void run(void) {
     static _Alignas(16) char stack[32 * 1024];
-    struct calls calls = {0};
     struct rusage usage;
     int status;
     result = (struct result){0};
+    calls = (struct calls){0};
     children_waited = (struct waiting){0};
     int64_t started_us = now_us();
     void *self = (void *)(intptr_t)getpid();
@@ -154,7 +184,7 @@ static void run(void) {
                       (pid_t *)pass);
     if (pid < 0) fail("clone");
     if (message.request.may_hang_up && !close(streams[1])) streams[1] = -1;
-    result.stop = watch(pid, started_us, &calls);
+    result.stop = watch(pid, started_us);
     result.ended_us = now_us();
 
     // No process can leave the group, and orphans become ours, so this ends every one.
@@ -167,7 +197,10 @@ static void run(void) {
     result.wall_us = result.ended_us - started_us;
     result.cpu_us = larger(result.cpu_us, (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 +
                                               usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
-    enum stop oversize = check_sizes(usage.ru_maxrss, &calls);
+    result.has_written = calls.has_written;
+    enum stop oversize = check_sizes(usage.ru_maxrss);
+    forget_files();
+    forget_caller();
     if (!result.stop) result.stop = oversize;
     // Nobody here sent that signal: the kernel was short of memory, or an operator sent it.
     if (!result.stop && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL &&
@@ -175,7 +208,7 @@ static void run(void) {
         result.stop = BY_MACHINE;
 }
 
-// Returns false for a request to stop, which has done its work already or came too late.
+// Returns false for a single byte, which came too late for its command.
 static bool receive(void) {
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof streams)];
     struct iovec buffer = {&message, sizeof message - 1};
@@ -191,7 +224,7 @@ static bool receive(void) {
     for (char *text = message.text; text < (char *)&message + size; text += strlen(text) + 1) {
         if (count >= MAX_STRINGS) fail("request");
         strings[count++] = text;
-        if (count == message.request.argc + 1) strings[count++] = NULL;
+        if (count == ARGUMENTS + message.request.argc) strings[count++] = NULL;
     }
     strings[count] = NULL;
     return true;
@@ -201,8 +234,10 @@ int main(int argc, char **argv) {
     if (argc < 3) return 2;
     building = strchr(argv[1], 'b');
     forking = strchr(argv[1], 'f');
+    redirecting = strchr(argv[1], 'r');
     int64_t abi = strchr(argv[1], 'l') ? landlock_abi() : 0;
-    if (abi) ruleset = landlock_ruleset(abi, building, &argv[3]);
+    visible_rules = &argv[3];
+    if (abi) ruleset = landlock_ruleset(abi, visible_rules);
     // Short of memory, the kernel should pick a command before the site or its database.
     int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
     if (score >= 0 && write(score, "1000", 4) && close(score)) fail("oom_score_adj");
@@ -216,12 +251,14 @@ int main(int argc, char **argv) {
     // Huge pages would make a program's memory depend on what the machine has to spare.
     if (sigprocmask(SIG_BLOCK, &signals, NULL) ||
         (child_signals = signalfd(-1, &signals, SFD_CLOEXEC)) < 0 ||
-        !(scratch_folder = opendir(".")) || prctl(PR_SET_DUMPABLE, 0) ||
+        (proc = open("/proc", O_PATH | O_CLOEXEC)) < 0 ||
+        (scratch = open(".", O_PATH | O_CLOEXEC)) < 0 ||
+        !getcwd(scratch_path, sizeof scratch_path) || chdir("work") || prctl(PR_SET_DUMPABLE, 0) ||
         prctl(PR_SET_CHILD_SUBREAPER, 1) || (!building && prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0)) ||
-        limit(RLIMIT_CORE, 0, false) || limit(RLIMIT_NOFILE, building ? 1024 : 128, false) ||
+        limit(RLIMIT_CORE, 0, false) || limit(RLIMIT_NOFILE, 1024, false) ||
         limit(RLIMIT_SIGPENDING, 4096, false))
         fail("setting up");
-    listener = filter_syscalls(building, forking);
+    listener = filter_syscalls();
 
     if (write(CONTROL, &abi, sizeof abi) < 0) return 0;
     for (;;) {

@@ -1,44 +1,18 @@
-// What a running command has used so far.
+// What a running command's processes have used so far.
 #include "supervisor.h"
-#include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static char text[8192];
-
-// Leaves the text empty if the process has gone.
-static void read_proc(const char *folder, long id, const char *name) {
-    char path[96];
-    snprintf(path, sizeof path, "%s/%ld/%s", folder, id, name);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t size = descriptor < 0 ? 0 : read(descriptor, text, sizeof text - 1);
-    text[size < 0 ? 0 : size] = 0;
-    if (descriptor >= 0) close(descriptor);
+static int64_t memory_kib(long thread) {
+    const char *status = read_proc(thread, "status");
+    return number_after(status, "\nVmRSS:", 10) + number_after(status, "\nVmSwap:", 10) +
+           number_after(status, "\nVmPTE:", 10);
 }
 
-static int64_t field(const char *name) {
-    const char *found = strstr(text, name);
-    return found ? atoll(found + strlen(name)) : 0;
-}
-
-static long next_id(DIR *folder) {
-    for (struct dirent *entry; folder && (entry = readdir(folder));)
-        if (atol(entry->d_name) > 0) return atol(entry->d_name);
-    return 0;
-}
-
-static DIR *open_threads(pid_t pid, char path[static 32]) {
-    snprintf(path, 32, "/proc/%d/task", pid);
-    return opendir(path);
-}
-
-static void add_process(struct usage *usage, pid_t pid) {
+static void add_process(struct usage *usage, pid_t pid, bool has_removed) {
     long long ticks[4] = {0}, threads = 0;
-    read_proc("/proc", pid, "stat");
-    const char *after_name = strrchr(text, ')');
+    const char *after_name = strrchr(read_proc(pid, "stat"), ')');
     if (!after_name) return;
     sscanf(after_name, ") %*c %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld %lld %lld %*s %*s %lld",
            &ticks[0], &ticks[1], &ticks[2], &ticks[3], &threads);
@@ -46,28 +20,25 @@ static void add_process(struct usage *usage, pid_t pid) {
     usage->threads += threads;
 
     // The first thread shows no memory once it has ended, though others may go on.
-    char path[32];
-    DIR *folder = open_threads(pid, path);
+    DIR *folder = list_threads(pid);
     int64_t kib = 0;
-    for (long thread; !kib && (thread = next_id(folder));) {
-        read_proc(path, thread, "status");
-        kib = field("\nVmRSS:") + field("\nVmSwap:") + field("\nVmPTE:");
-    }
+    long thread = 0;
+    while (!kib && (thread = next_id(folder))) kib = memory_kib(thread);
     usage->memory_kib += kib;
     if (folder) closedir(folder);
+    // A thread that has ended meanwhile is closed to us too, but hides nothing.
+    if (kib && has_removed && !find_deleted_files(thread)) usage->is_hiding |= memory_kib(thread) > 0;
 }
 
-struct usage group_usage(pid_t group, bool has_children) {
+struct usage group_usage(pid_t group, bool has_removed) {
     struct usage usage = {0};
-    if (!has_children) {
-        add_process(&usage, group);
+    if (!forking) {
+        add_process(&usage, group, has_removed);
         return usage;
     }
-    DIR *folder = opendir("/proc");
-    if (!folder) fail("/proc");
-    for (long pid; (pid = next_id(folder));) {
-        if (getpgid(pid) != group) continue;
-        add_process(&usage, pid);
+    DIR *folder = list_processes();
+    for (long pid; (pid = next_in_group(folder, group));) {
+        add_process(&usage, pid, has_removed);
         if (pid != group) usage.children_waited_us += waited_for_core_us(pid);
     }
     closedir(folder);
@@ -75,29 +46,10 @@ struct usage group_usage(pid_t group, bool has_children) {
 }
 
 int64_t waited_for_core_us(pid_t pid) {
-    char path[32];
-    DIR *folder = open_threads(pid, path);
+    DIR *folder = list_threads(pid);
     int64_t total_ns = 0;
-    for (long thread; (thread = next_id(folder));) {
-        read_proc(path, thread, "schedstat");
-        total_ns += field(" ");
-    }
+    for (long thread; (thread = next_id(folder));)
+        total_ns += number_after(read_proc(thread, "schedstat"), " ", 10);
     if (folder) closedir(folder);
     return total_ns / 1000;
-}
-
-// box.py counts the files that it gives by the same rule: their size, and a page for each.
-struct scratch scratch_usage(DIR *folder, const char *output_name) {
-    struct scratch scratch = {0};
-    struct stat status;
-    rewinddir(folder);
-    for (struct dirent *entry; (entry = readdir(folder));) {
-        if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..")) continue;
-        scratch.files++;
-        if (fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW)) continue;
-        scratch.kib += 4;
-        if (!strcasecmp(entry->d_name, output_name)) scratch.output_bytes += status.st_size;
-        else scratch.kib += status.st_size / 1024;
-    }
-    return scratch;
 }

@@ -198,7 +198,7 @@ PROGRAMS = {
         'symlink(CANARY, "SZA.OUT"); link(CANARY, "SZA.OUT");',
     ),
     "the output file as a pipe": ("WA", "pipe", 'mkfifo("SZA.OUT", 0666);'),
-    "the output file as a folder": ("WA", "folder", 'mkdir("SZA.OUT", 0777);'),
+    "the output file as a folder": ("AC", "", 'VERDICT(mkdir("SZA.OUT", 0777));'),
     "an output file that nobody may read": ("AC", "", 'write(creat("SZA.OUT", 0), "held", 4);'),
     "leaving things for the next test": (
         "AC",
