@@ -59,6 +59,9 @@ class BuildCache:
             self.trim()
         return self._root / key / "files"
 
+    def discard(self, files: Path) -> None:
+        shutil.rmtree(files.parent, ignore_errors=True)
+
     def trim(self) -> None:
         self._added_bytes = 0
         entries = []

@@ -1,6 +1,5 @@
 """Compiles source in a box of its own, once for each text and toolchain."""
 
-import codecs
 import fcntl
 import hashlib
 import re
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from judge.build_cache import BuildCache
 from judge.cores import one_core
+from judge.hints import compile_hint
 from judge.languages.definition import Values, fill
 from judge.languages.jvm import main_class
 from judge.languages.toolchain import Toolchain
@@ -22,6 +22,12 @@ MEMORY_MIB = 2048
 FILE_LIMIT_MIB = 256
 SCRIPT_TIME_S = 120
 MESSAGE_CHARACTERS = 8000
+_TOO_LARGE = f"The compiled program would be over {FILE_LIMIT_MIB} MiB."
+_NO_MAIN_CLASS = "No class has a `public static void main(String[] args)`."
+_NO_PROGRAM = (
+    "This compiles to a library, not a program. Submit a whole program, with its main function "
+    "(in Go, in `package main`)."
+)
 
 
 class CompileError(Exception):
@@ -34,29 +40,33 @@ class Builder:
         self._cache_dir = cache_dir
         self.cache = BuildCache(cache_dir / "builds")
 
-    def build(self, toolchain: Toolchain, source: Source) -> Executable:
+    def build(
+        self, toolchain: Toolchain, source: Source, *, warmly: bool = False, salt: str = ""
+    ) -> Executable:
+        """`warmly` uses the warm cache, if it suits. A new `salt` has the source compiled anew."""
         language = toolchain.language
-        names = source.compiled_names(language)
-        if not names:
+        if not source.compiled_names(language):
             raise CompileError(f"There is no {language.name} source file.")
         entry = source.entry_file(language)
-        key = _key(toolchain.fingerprint + entry, source.files)
-        folder = self.cache.find(key) or self._compile(key, toolchain, source)
+        key = _key(toolchain.fingerprint + entry + salt, source.files)
+        folder = self.cache.find(key) or self._compile(key, toolchain, source, warmly)
         if language.named_by_class:
-            preferred = [source.entry or "", Path(entry).stem, "Main"]
-            entry = main_class(folder, preferred) or ""
-            if not entry:
-                raise CompileError("No class has a `public static void main(String[] args)`.")
+            entry = main_class(folder, [source.entry or "", Path(entry).stem, "Main"]) or ""
         values = {**toolchain.values, "program": str(folder), "entry": entry}
-        argv, readable = fill(language.run, values), (*toolchain.readable, folder)
-        if Path(argv[0]).is_relative_to(folder) and not _can_start(Path(argv[0])):
-            raise CompileError(
-                "This compiles to a library, not a program. Submit a whole program, with its "
-                "main function (in Go, in `package main`)."
-            )
-        # Kattis's format has a program of several files start among them.
-        working_files = source.files if len(source.files) > 1 else {}
-        return Executable(language, folder, argv, readable, _env(toolchain, values), working_files)
+        argv = fill(language.run, values)
+        if not entry or (Path(argv[0]).is_relative_to(folder) and not _can_start(Path(argv[0]))):
+            self.cache.discard(folder)  # A broken compiler may have left it so.
+            raise CompileError(_NO_PROGRAM if entry else _NO_MAIN_CLASS)
+        return Executable(
+            language,
+            folder,
+            argv,
+            (*toolchain.readable, folder),
+            _env(toolchain, values),
+            # Kattis's format has a program of several files start among them.
+            working_files=source.files if len(source.files) > 1 else {},
+            was_utf8=source.was_utf8,
+        )
 
     def build_scripts(self, files: Mapping[str, bytes], tools: Sequence[Toolchain]) -> Executable:
         """A Kattis program that builds and starts itself, with whichever of `tools` it likes."""
@@ -76,6 +86,9 @@ class Builder:
         warmth, key = toolchain.language.warm, _warm_key(toolchain)
         if not warmth or self.cache.find(key):
             return
+        major = toolchain.version(self._cache_dir).partition(".")[0]
+        if major.isdecimal() and int(major) < warmth.since_version:
+            return
         with (self._cache_dir / f"{key}.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not self.cache.find(key):
@@ -83,31 +96,25 @@ class Builder:
                 argv, env = fill(warmth.build, toolchain.values), _compile_env(toolchain)
                 self._run(key, argv, env, files, toolchain.readable, SCRIPT_TIME_S)
 
-    def _compile(self, key: str, toolchain: Toolchain, source: Source) -> Path:
+    def _compile(self, key: str, toolchain: Toolchain, source: Source, warmly: bool) -> Path:
         language, names = toolchain.language, source.compiled_names(toolchain.language)
-
-        def attempt(words: Sequence[str], warm_folders: Sequence[Path] = ()) -> Path:
-            values: Values = {
-                **toolchain.values,
-                "sources": [_as_argument(name) for name in names],
-                "entry": _as_argument(source.entry_file(language)),
-                "warm": "".join(map(str, warm_folders)),
-            }
-            readable = [*toolchain.readable, *warm_folders]
-            argv, env = fill(words, values), _compile_env(toolchain)
-            return self._run(key, argv, env, source.files, readable, language.compile_time_s)
-
-        warmth = language.warm
+        words, readable = language.compile, toolchain.readable
+        values = {
+            **toolchain.values,
+            "sources": [_as_argument(name) for name in names],
+            "entry": _as_argument(source.entry_file(language)),
+        }
         if (
-            warmth
+            warmly
+            and (warmth := language.warm)
             and all(re.match(warmth.only_if.encode(), source.files[name]) for name in names)
             and (warm_folder := self.cache.find(_warm_key(toolchain)))
         ):
-            try:
-                return attempt(warmth.compile, [warm_folder])
-            except CompileError:
-                pass  # Only the plain compiler's word counts against a source.
-        return attempt(language.compile)
+            words, readable = warmth.compile, (*readable, warm_folder)
+            values["warm"] = str(warm_folder)
+        files = {**source.files, **{name: text.encode() for name, text in language.files.items()}}
+        argv, env = fill(words, values), _compile_env(toolchain)
+        return self._run(key, argv, env, files, readable, language.compile_time_s)
 
     def _run(
         self,
@@ -126,12 +133,12 @@ class Builder:
                 limits = (time_s * 1000, time_s * 3000, MEMORY_MIB * 1024, FILE_LIMIT_MIB * MIB)
                 run = box.run(Command(argv, *limits, env=env))
                 if not run.measurement.succeeded:
-                    message = _explain(run, time_s, files.values())
+                    message = _explain(run, time_s)
                     raise CompileError(message.replace(f"{box.scratch.path}/", ""))
             return self.cache.add(key, box.scratch)
 
 
-def _explain(run: Run, time_s: int, contents: Iterable[bytes]) -> str:
+def _explain(run: Run, time_s: int) -> str:
     printed = shorten(run.stdout[:MIB] + run.stderr, MESSAGE_CHARACTERS)
     stopped = {
         Stop.CPU: f"Compiling took more than {time_s} s.",
@@ -140,15 +147,8 @@ def _explain(run: Run, time_s: int, contents: Iterable[bytes]) -> str:
         Stop.OUTPUT: f"The compiler printed more than {FILE_LIMIT_MIB} MiB.",
         Stop.NONE: "" if printed else f"The compiler failed (status {run.measurement.exit_code}).",
     }.get(run.measurement.stop, "The compiler was stopped for starting too much.")
-    hint = ""
-    if "\\ufeff" in printed and any(text.startswith(codecs.BOM_UTF8) for text in contents):
-        hint = "This compiler takes no byte order mark. Save the file as UTF-8 without BOM."
-    elif re.search(r"(for encoding|Non-|valid |')utf-?8", printed, re.IGNORECASE):
-        hint = "This compiler takes only UTF-8, in comments too. Save the file as UTF-8."
-    elif "relocation truncated to fit" in printed:
-        hint = "The global arrays take gigabytes. Make them fit the memory limit."
-    elif "File size limit exceeded" in printed:
-        hint = f"The compiled program would be over {FILE_LIMIT_MIB} MiB."
+    is_too_large = "File size limit exceeded" in printed
+    hint = _TOO_LARGE if is_too_large else compile_hint(printed)
     return "\n".join(filter(None, (stopped, hint, printed)))
 
 

@@ -12,6 +12,7 @@ _PAST_THE_END = "reading more input than there is"
 _NOT_A_NUMBER = "input read as a number that is not one, or is too large"
 _ASSERTION = "an assertion that does not hold"
 _NO_FILE = "opening a file that the judge does not provide"
+_OPEN_FILES = "leaving files open; a program may have 128 at once"
 _BAD_LENGTH = "a negative or huge size for an array"
 _NOTHING = "using a value that was never set"
 
@@ -104,6 +105,8 @@ _PYTHON_ENDING = re.compile(rb"^(?:[\w.]+\.)?(\w+)(?::|$)", re.MULTILINE)
 def describe_exception(stderr: bytes, language_id: str) -> str:
     """Empty unless it is a known one."""
     causes = _USUAL_CAUSES.get(language_id, {})
+    if b"Too many open files" in stderr:
+        return f"It reported “Too many open files”, usually from {_OPEN_FILES}."
     if causes is _PYTHON:
         _, traceback, rest = stderr.rpartition(b"Traceback (most recent call last)")
         named = _PYTHON_ENDING.findall(rest)[:1] if traceback else []

@@ -7,11 +7,13 @@ from checkers.outcome import Verdict
 from judge.checking import check_output
 from judge.cores import one_core
 from judge.finding import Finding, JuryError
+from judge.hints import output_hint
 from judge.interaction import interact
 from judge.jury import MESSAGE_CHARACTERS, Jury
 from judge.program import Executable
 from judge.report import TestResult
 from judge.sandbox.command import Command, Measurement, Run, Stop
+from judge.sandbox.limits import check_inherited_limits
 from judge.scoring import score_test
 from judge.text import shorten
 from judge.verdicts import describe_refusal, failure_of, thread_crash_of
@@ -61,6 +63,7 @@ class Examiner:
         )
         self._jury, self._executable = jury, executable
         self.last_run: Run | None = None
+        self._is_language_proved = self._has_output_been_checked = False
         self._box = jury.machine.sandbox.open_box(
             executable.readable, forking=problem.may_fork, building=not language
         )
@@ -82,8 +85,8 @@ class Examiner:
                     answer = store.read(test.answer) if test.answer else None
                     finding = check_output(self._jury, given, run.stdout, answer, test.checker_args)
                     if finding.verdict is Verdict.WA:
-                        language = self._executable.language
-                        finding = thread_crash_of(run.stderr, self._command, language) or finding
+                        finding = self._explain_output(finding, run, answer)
+            self._rule_out_machine(finding.verdict, run)
             finding, score = score_test(problem, test, finding)
         except JuryError as error:
             finding = Finding(Verdict.JE, str(error), JUDGE_ERROR_MESSAGE)
@@ -111,6 +114,24 @@ class Examiner:
 
     def tidy_stderr(self, run: Run) -> bytes:
         return run.stderr.replace(f"{self._executable.folder}/".encode(), b"")
+
+    def _explain_output(self, rejection: Finding, run: Run, answer: bytes | None) -> Finding:
+        executable = self._executable
+        if crash := thread_crash_of(run.stderr, self._command, executable.language):
+            return crash
+        return _with_lines(rejection, output_hint(run.stdout, answer, executable.was_utf8))
+
+    def _rule_out_machine(self, verdict: Verdict, run: Run) -> None:
+        """A broken toolchain shows as a crash, or as wrong output from the first test on."""
+        has_crashed = verdict in (Verdict.RTE, Verdict.MLE) and not run.measurement.stop
+        if has_crashed:
+            check_inherited_limits(self._command, run.measurement)
+        if not self._is_language_proved and (
+            has_crashed or (verdict is Verdict.WA and not self._has_output_been_checked)
+        ):
+            self._jury.machine.rule_out_own_fault(self._executable, afresh=has_crashed)
+            self._is_language_proved = has_crashed
+        self._has_output_been_checked |= verdict in (Verdict.AC, Verdict.WA)
 
     def _is_in_doubt(self, measurement: Measurement) -> bool:
         if measurement.stop is Stop.WALL:  # Stopped so late, the whole machine may have paused.
@@ -165,10 +186,14 @@ class Examiner:
         # The program may have copied the test to standard error, so that is never public.
         has_crashed = finding.verdict in (Verdict.RTE, Verdict.MLE)
         crash = shorten(self.tidy_stderr(run), MESSAGE_CHARACTERS) if has_crashed else ""
-        return finding._replace(
-            message="\n".join(filter(None, (finding.message, refusal, crash))),
-            public_message="\n".join(filter(None, (finding.public_message, refusal))),
-        )
+        return _with_lines(finding, refusal, crash)
+
+
+def _with_lines(finding: Finding, public: str, secret: str = "") -> Finding:
+    return finding._replace(
+        message="\n".join(filter(None, (finding.message, public, secret))),
+        public_message="\n".join(filter(None, (finding.public_message, public))),
+    )
 
 
 def _spellings(name: str) -> set[str]:

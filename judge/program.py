@@ -8,12 +8,13 @@ from pathlib import Path, PurePath
 from judge.languages.definition import Language, LanguageError, fill
 from judge.languages.jvm import public_class
 from judge.sandbox.command import Command
-from judge.source import language_of
+from judge.source import as_utf8, is_utf8, language_of
 from problems.model import Problem, Program
 from problems.store import FileStore
 
 MIB = 1 << 20
 SCRIPTS = ("build", "run")
+_END_OF_FILE = b"\x1a"  # Ctrl-Z, which DOS editors add.
 _MAIN_STEMS = ("__main__", "main")
 _PYTHON2_CALL = re.compile(rb"^[^#\n]*\b(raw_input|xrange)\(", re.MULTILINE)
 _SHIM = re.compile(rb"\b(raw_input|xrange) *=|\b(def|as|import) (raw_input|xrange)\b|NameError")
@@ -25,6 +26,7 @@ class Source:
     files: Mapping[str, bytes]
     entry: str | None = None
     included: frozenset[str] = frozenset()  # The names in `files` that the problem added.
+    was_utf8: bool = True  # As its author saved it.
 
     def compiled_names(self, language: Language) -> list[str]:
         """A lone file is source whatever its ending."""
@@ -48,14 +50,17 @@ class Source:
         with_main = (name for name in names if b"main" in self.files[name])
         return next(usual, None) or next(with_main, names[0])
 
-    def named_for(self, language: Language) -> "Source":
-        """Gives a lone file the name that the language's compiler wants."""
-        if len(self.files) > 1:
-            return self
-        [(name, content)] = self.files.items()
-        stem = public_class(content) if language.named_by_class else None
-        name = (stem or PurePath(name).stem) + language.extensions[0]
-        return replace(self, files={name: content})
+    def fitted_to(self, language: Language) -> "Source":
+        """In the encoding that the compiler wants, and for a lone file, under the name."""
+        files, names = dict(self.files), self.compiled_names(language)
+        for name in names:
+            text = files[name].rstrip(_END_OF_FILE)
+            files[name] = as_utf8(text) if language.needs_utf8 else text
+        if len(files) == 1:
+            [(name, content)] = files.items()
+            stem = public_class(content) if language.named_by_class else None
+            files = {(stem or PurePath(name).stem) + language.extensions[0]: content}
+        return replace(self, files=files, was_utf8=all(is_utf8(self.files[n]) for n in names))
 
     def with_included_files(self, problem: Problem, store: FileStore) -> "Source":
         included = problem.included_files.get(
@@ -66,7 +71,7 @@ class Source:
 
 
 def submitted_source(language: Language, content: bytes) -> Source:
-    return Source(language.id, {"solution": content}).named_for(language)
+    return Source(language.id, {"solution": content}).fitted_to(language)
 
 
 def jury_source(program: Program, store: FileStore, languages: Mapping[str, Language]) -> Source:
@@ -82,7 +87,7 @@ def jury_source(program: Program, store: FileStore, languages: Mapping[str, Lang
     if chosen not in languages:
         name = "Python 2" if chosen == "python2" else chosen
         raise LanguageError(f"it is in {name}, which is not set up on this machine")
-    return Source(chosen, files, program.entry).named_for(languages[chosen])
+    return Source(chosen, files, program.entry).fitted_to(languages[chosen])
 
 
 def _language_by_files(files: Mapping[str, bytes], languages: Mapping[str, Language]) -> str:
@@ -105,6 +110,7 @@ class Executable:
     readable: Sequence[Path]
     env: Mapping[str, str] = field(default_factory=dict)
     working_files: Mapping[str, bytes] = field(default_factory=dict)  # There for each test.
+    was_utf8: bool = True
 
     def command(
         self, *, cpu_ms: int, wall_ms: int, memory_mib: int, output_mib: int, output_file: str = ""

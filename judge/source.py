@@ -1,6 +1,7 @@
 """What counts as a source file. The site and the command line refuse the same things."""
 
 import codecs
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 
@@ -15,6 +16,8 @@ _SIGNATURES = {
     b"PK\x03\x04": "a zip archive or an office document",
 }
 _PROGRAM_ENDINGS = {".exe", ".com", ".class", ".jar", ".o", ".pyc"}
+# As Python and Ruby take it, in the first two lines.
+_OTHER_ENCODING = re.compile(rb"(?:.*\n)?[ \t]*#.*coding[:=][ \t]*+(?!utf-?8)", re.IGNORECASE)
 _ASK_FOR_SOURCE = "Submit the source code instead."
 
 
@@ -42,6 +45,17 @@ def check_source(source: bytes, file_name: str = "") -> None:
         raise BadSourceError(
             f"This is a binary file{f' ({kind})' if kind else ''}, not text. {_ASK_FOR_SOURCE}"
         )
+
+
+def is_utf8(source: bytes) -> bool:
+    return source.decode(errors="ignore").encode() == source
+
+
+def as_utf8(source: bytes) -> bytes:
+    """With no byte order mark. Windows-1252 is what Western editors save, if not UTF-8."""
+    if _OTHER_ENCODING.match(source):
+        return source
+    return source.decode("utf-8-sig" if is_utf8(source) else "cp1252", "replace").encode()
 
 
 def language_of(file_name: str, extensions: Mapping[str, Iterable[str]]) -> str | None:

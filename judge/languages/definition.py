@@ -31,6 +31,7 @@ class Warmth(Record):
     build: Words
     compile: Words
     only_if: str = ""
+    since_version: int = 0
 
     @field_validator("only_if")
     @classmethod
@@ -55,6 +56,8 @@ class Language(Record):
     uses: str | None = None
     readable: tuple[str, ...] = ()
     named_by_class: bool = False
+    needs_utf8: bool = False
+    files: dict[RelativePath, str] = Field(default={})
     flags: tuple[str, ...] = ()
     compile: tuple[str, ...] = ()
     run: Words

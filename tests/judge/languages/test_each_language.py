@@ -107,25 +107,32 @@ def test_the_stack_may_use_the_memory_limit(judge, language):
     assert report.verdict == "AC", report.message
 
 
-@pytest.mark.parametrize("language", ["c", "cpp", "python3", "rust", "javascript", "pascal", "go"])
-def test_a_byte_order_mark_is_fine_where_the_compiler_takes_it(machine, judge, language):
-    assert judge(language, "\ufeff" + machine.languages[language].proof).verdict == "AC"
+@each_language
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+def test_a_source_may_be_saved_as_windows_editors_save_it(machine, judge, language, encoding):
+    comment = "# Lösung" if language in ("python3", "pypy3") else "// Lösung"
+    source = f"{comment}\n{machine.languages[language].proof}\n\x1a".encode(encoding)
+    report = judge(language, source)
+    assert report.verdict == "AC", report.message
+
+
+def test_python_keeps_the_encoding_that_it_declares(judge):
+    source = '# coding: cp1250\nprint("żółć")'.encode("cp1250")
+    assert judge("python3", source, [("", "żółć")]).verdict == "AC"
 
 
 @pytest.mark.parametrize(
-    ("language", "comment"),
-    [("c", "// ż"), ("cpp", "/* ż */"), ("python3", "# coding: cp1250\n# ż"), ("pascal", "{ ż }")],
+    ("language", "source", "encoding", "verdict"),
+    [
+        ("python3", 'print("Größe")', "cp1252", "AC"),
+        ("python3", 'print("Größe")', "cp850", "WA"),
+        ("c", 'int puts(const char *); int main() { puts("Größe"); }', "cp1252", "WA"),
+    ],
 )
-def test_a_comment_may_be_in_an_old_encoding(machine, judge, language, comment):
-    source = f"{comment}\n{machine.languages[language].proof}".encode("cp1250")
-    assert judge(language, source).verdict == "AC"
-
-
-@pytest.mark.parametrize(("start", "cause"), [(b"\xef\xbb\xbf", "BOM"), (b"// \xbf\n", "UTF-8")])
-def test_what_javac_refuses_gets_its_cause(machine, judge, start, cause):
-    report = judge("java", start + machine.languages["java"].proof.encode())
-    assert report.verdict == "CE"
-    assert cause in report.public_message.splitlines()[0]
+def test_letters_that_may_be_misread_get_their_cause(judge, language, source, encoding, verdict):
+    report = judge(language, source.encode(encoding), [("", "Größe")])
+    assert report.verdict == verdict
+    assert ("Save it as UTF-8" in report.public_message) == (verdict == "WA")
 
 
 def test_an_allocation_that_the_kernel_refuses_is_mle(judge):

@@ -1,0 +1,47 @@
+"""Names the usual slips behind a compiler's message or a wrong output.
+
+Only words from this file are ever said, so a program cannot quote a secret test through them.
+"""
+
+import re
+
+_SEARCHED_BYTES = 4096
+# "Enter two numbers", "Sum: ", "How many? ", "n = " and "> ", in any script.
+_PROMPT = re.compile(
+    r"\b(?:enter|input|please)\b|[^\W\d_]\)? ?[:?=：？]|^>", re.IGNORECASE | re.MULTILINE
+)
+_PROMPT_HINT = (
+    "Prompts and labels count as output, such as the text given to Python's input(). Print only "
+    "what the problem asks for."
+)
+_ENCODING_HINT = (
+    "The source is not saved as UTF-8, so the letters that it prints may not be those that you "
+    "see in your editor. Save it as UTF-8."
+)
+_COMPILE_HINTS = {
+    r"(?i)(for encoding|Non-|valid |')utf-?8": (
+        "This compiler takes only UTF-8, in comments too. Save the file as UTF-8."
+    ),
+    r"(?i)\b(conio|windows|stdafx|pch|tchar)\.h: No such": (
+        "That header exists only on Windows, and the judge runs Linux. Remove it."
+    ),
+    r"\b(f?scanf|strcpy|strcat|fopen|gets|sprintf)_s\b": (
+        "Functions such as scanf_s exist only in Visual Studio. Use those without the _s."
+    ),
+    "relocation truncated to fit": (
+        "The global arrays take gigabytes. Make them fit the memory limit."
+    ),
+}
+
+
+def compile_hint(printed: str) -> str:
+    return next((hint for sign, hint in _COMPILE_HINTS.items() if re.search(sign, printed)), "")
+
+
+def output_hint(output: bytes, answer: bytes | None, is_source_utf8: bool) -> str:
+    start, right = (
+        (text or b"")[:_SEARCHED_BYTES].decode(errors="replace") for text in (output, answer)
+    )
+    if set(_PROMPT.findall(start.lower())) - set(_PROMPT.findall(right.lower())):
+        return _PROMPT_HINT
+    return "" if is_source_utf8 or start.isascii() else _ENCODING_HINT
