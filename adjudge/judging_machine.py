@@ -70,12 +70,12 @@ def run_judging_machine(settings: JudgeSettings, machine: Machine, token: str, s
             connect().post("workers", status.model_copy(update={"slots": 0}))
 
 
-def prove_languages(machine: Machine) -> dict[str, LanguageOffer | str]:
+def prove_languages(machine: Machine, *, afresh: bool = False) -> dict[str, LanguageOffer | str]:
     """For each language, its offer or why there is none."""
 
     def prove(language: str) -> LanguageOffer | str:
         try:
-            return machine.prove(language)
+            return machine.prove(language, afresh=afresh)
         except LanguageError as error:
             return str(error)
 

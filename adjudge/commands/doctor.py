@@ -32,7 +32,7 @@ def command(as_json: bool) -> None:
     else:
         missing = machine.sandbox.missing
         with progress.status("Trying each language"):
-            proofs = prove_languages(machine)
+            proofs = prove_languages(machine, afresh=True)
         sections = {
             "sandbox": [
                 _line(layer, layer not in missing, missing.get(layer, _LAYER_PURPOSES[layer]))

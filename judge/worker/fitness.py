@@ -70,7 +70,7 @@ class Fitness:
     def _prove(self, language: str) -> bool:
         cause = ""
         try:
-            self._machine.prove(language)
+            self._machine.prove(language, afresh=True)
         except (LanguageError, SandboxError, OSError) as error:
             cause = str(error)
         if cause and not self._cause(language):

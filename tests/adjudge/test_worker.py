@@ -1,16 +1,18 @@
 """A real worker beside a real site, with faults between them and on the worker's machine."""
 
 import hashlib
+import re
 import shutil
 from contextlib import ExitStack, contextmanager
 
 import pytest
+import urllib3
 
 from judge.protocol import Attempt, Claim
 from judge.worker.client import ServerClient, ServerDownError
 from tests.proxy import CUT, proxy_to
 from tests.running_site import RunningSite, only_languages, started
-from tests.servers import free_port, make_certificate, wait_until
+from tests.servers import free_port, make_certificate, ordinary_users_folder, wait_until
 
 PAGE = b"<html><h1>Please log in</h1></html>"
 JSON = b'{"error": "Not found"}'
@@ -60,6 +62,12 @@ def submit_sum(site, language="python3"):
     """Each source is new, so that no build is taken from a cache."""
     submit_sum.count = getattr(submit_sum, "count", 0) + 1
     return site.submit("sum", language, SUM[language] + "\n" * submit_sum.count)
+
+
+def live_workers(site):
+    headers = {"Authorization": f"Bearer {site.admin_token}"}
+    metrics = urllib3.request("GET", f"{site.url}/metrics", headers=headers).data.decode()
+    return int(re.search(r"(?m)^adjudge_workers (\d+)", metrics)[1])
 
 
 def verdict_of_sum(site, language="python3"):
@@ -139,3 +147,41 @@ def test_a_damaged_or_unwritable_cache_changes_no_verdict(bare_site, tmp_path):
         files.unlink()
         files.mkdir()
         assert bare_site.result(waiting)["verdict"] == "AC"
+
+
+@pytest.fixture
+def breakable():
+    """Languages whose tools stay as they are, and read a folder that the test can spoil."""
+    with ordinary_users_folder() as folder:
+        folder.chmod(0o755)
+        (folder / "flags").write_text("-O0")
+        languages = only_languages(folder, "c", "python3")
+        with languages.open("a") as file:
+            file.write(f'[c]\nflags = ["@{folder}/flags"]\nreadable = ["{folder}"]\n')
+            file.write(f'[python3]\nenv = {{PYTHONPATH = "{folder}"}}\nreadable = ["{folder}"]\n')
+        yield languages
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "damage"),
+    [("c", "flags", "-lmissing"), ("python3", "sitecustomize.py", "import os; os._exit(1)")],
+)
+def test_a_toolchain_that_breaks_is_never_the_solvers_fault(
+    bare_site, tmp_path, breakable, language, name, damage
+):
+    with worker_of(bare_site, tmp_path, languages_file=breakable) as failing:
+        wait_until(lambda: live_workers(bare_site) == 1, "the worker's status")
+        breakable.with_name(name).write_text(damage)
+        assert verdict_of_sum(bare_site, language) == "JE"
+        failing.wait_for(f"{language} has stopped working")
+
+        sound = {"languages_file": only_languages(tmp_path, language)}
+        with worker_of(bare_site, tmp_path / "sound", **sound):
+            wait_until(lambda: live_workers(bare_site) == 2, "the second worker's status")
+            before = failing.log.read_text()
+            assert [verdict_of_sum(bare_site, language) for _ in range(2)] == ["AC", "AC"]
+            assert failing.log.read_text() == before
+
+        breakable.with_name(name).write_text("")
+        failing.wait_for(f"{language} works, and is offered again")
+        assert verdict_of_sum(bare_site, language) == "AC"
