@@ -7,15 +7,17 @@ from checkers.outcome import Verdict
 from judge.checking import check_output
 from judge.cores import one_core
 from judge.finding import Finding, JuryError
+from judge.hints import output_hint
 from judge.interaction import interact
 from judge.jury import MESSAGE_CHARACTERS, Jury
 from judge.program import Executable
 from judge.report import TestResult
 from judge.sandbox.command import Command, Measurement, Run, Stop
+from judge.sandbox.limits import check_inherited_limits
 from judge.scoring import score_test
 from judge.text import shorten
 from judge.verdicts import describe_refusal, failure_of, thread_crash_of
-from problems.model import Test
+from problems.model import Problem, Test
 
 # A run is let go this far past its limit. One that ends in between is run once more.
 RERUN_MARGIN = 1.2
@@ -24,9 +26,22 @@ JUDGE_ERROR_MESSAGE = "The judge or the problem is at fault, not your solution. 
 _FLUSH_HINT = "Flush the output after each question, or the judge never gets it."
 
 
+def wall_limit_ms(problem: Problem, time_ms: int) -> int:
+    return time_ms * (3 if problem.interactor else 2) + 1000
+
+
 class Examiner:
-    def __init__(self, jury: Jury, executable: Executable, time_ms: int | None = None) -> None:
-        """`time_ms` stands in for the problem's limit; the language's factor applies to either."""
+    def __init__(
+        self,
+        jury: Jury,
+        executable: Executable,
+        time_ms: int | None = None,
+        idle_ms: int | None = None,
+    ) -> None:
+        """`time_ms` stands in for the problem's limit; the language's factor applies to either.
+
+        `idle_ms` stands in for the wall limit, and limits only the time that a run waits.
+        """
         problem, language = jury.problem, executable.language
         limits = problem.limits
         base_ms = time_ms or limits.time_ms
@@ -38,14 +53,17 @@ class Examiner:
         self.time_ms = int(base_ms * self.time_factor)
         command = executable.command(
             cpu_ms=int(self.time_ms * RERUN_MARGIN),
-            wall_ms=self.time_ms * (3 if problem.interactor else 2) + 1000,
+            wall_ms=idle_ms or wall_limit_ms(problem, self.time_ms),
             memory_mib=limits.memory_mib,
             output_mib=limits.output_mib,
             output_file=problem.output_file or "",
         )
-        self._command = replace(command, ignores_sigpipe=bool(problem.interactor))
+        self._command = replace(
+            command, ignores_sigpipe=bool(problem.interactor), wall_excludes_cpu=bool(idle_ms)
+        )
         self._jury, self._executable = jury, executable
         self.last_run: Run | None = None
+        self._is_language_proved = self._has_output_been_checked = False
         self._box = jury.machine.sandbox.open_box(
             executable.readable, forking=problem.may_fork, building=not language
         )
@@ -67,8 +85,8 @@ class Examiner:
                     answer = store.read(test.answer) if test.answer else None
                     finding = check_output(self._jury, given, run.stdout, answer, test.checker_args)
                     if finding.verdict is Verdict.WA:
-                        language = self._executable.language
-                        finding = thread_crash_of(run.stderr, self._command, language) or finding
+                        finding = self._explain_output(finding, run, answer)
+            self._rule_out_machine(finding.verdict, run)
             finding, score = score_test(problem, test, finding)
         except JuryError as error:
             finding = Finding(Verdict.JE, str(error), JUDGE_ERROR_MESSAGE)
@@ -97,9 +115,28 @@ class Examiner:
     def tidy_stderr(self, run: Run) -> bytes:
         return run.stderr.replace(f"{self._executable.folder}/".encode(), b"")
 
+    def _explain_output(self, rejection: Finding, run: Run, answer: bytes | None) -> Finding:
+        executable = self._executable
+        if crash := thread_crash_of(run.stderr, self._command, executable.language):
+            return crash
+        return _with_lines(rejection, output_hint(run.stdout, answer, executable.was_utf8))
+
+    def _rule_out_machine(self, verdict: Verdict, run: Run) -> None:
+        """A broken toolchain shows as a crash, or as wrong output from the first test on."""
+        has_crashed = verdict in (Verdict.RTE, Verdict.MLE) and not run.measurement.stop
+        if has_crashed:
+            check_inherited_limits(self._command, run.measurement)
+        if not self._is_language_proved and (
+            has_crashed or (verdict is Verdict.WA and not self._has_output_been_checked)
+        ):
+            self._jury.machine.rule_out_own_fault(self._executable, afresh=has_crashed)
+            self._is_language_proved = has_crashed
+        self._has_output_been_checked |= verdict in (Verdict.AC, Verdict.WA)
+
     def _is_in_doubt(self, measurement: Measurement) -> bool:
         if measurement.stop is Stop.WALL:  # Stopped so late, the whole machine may have paused.
-            return measurement.wall_us > (self._command.wall_ms + PAUSE_MS) * 1000
+            wall_us = measurement.wall_us - measurement.cpu_us * self._command.wall_excludes_cpu
+            return wall_us > (self._command.wall_ms + PAUSE_MS) * 1000
         return measurement.stop is Stop.NONE and measurement.cpu_us <= self._command.cpu_ms * 1000
 
     def _attempt(self, test: Test, given: bytes) -> tuple[Run, Finding | None]:
@@ -121,6 +158,8 @@ class Examiner:
     def _set_up(self, test: Test, given: bytes) -> Command:
         problem, scratch = self._jury.problem, self._box.scratch
         scratch.clear()
+        for name, content in self._executable.working_files.items():
+            scratch.put(name, content)
         for name, digest in test.files.items():
             scratch.put(name, self._jury.store.read(digest))
         if problem.input_file and not problem.interactor:
@@ -132,7 +171,7 @@ class Examiner:
 
     def _output_file(self, name: str) -> bytes | None:
         scratch = self._box.scratch
-        made = [path.name for path in scratch.files() if path.name.lower() == name.lower()]
+        made = [path.name for path in scratch.path.iterdir() if path.name.lower() == name.lower()]
         chosen = name if name in made else min(made, default=None)
         return scratch.read(chosen, self._command.output_bytes) if chosen else None
 
@@ -147,10 +186,14 @@ class Examiner:
         # The program may have copied the test to standard error, so that is never public.
         has_crashed = finding.verdict in (Verdict.RTE, Verdict.MLE)
         crash = shorten(self.tidy_stderr(run), MESSAGE_CHARACTERS) if has_crashed else ""
-        return finding._replace(
-            message="\n".join(filter(None, (finding.message, refusal, crash))),
-            public_message="\n".join(filter(None, (finding.public_message, refusal))),
-        )
+        return _with_lines(finding, refusal, crash)
+
+
+def _with_lines(finding: Finding, public: str, secret: str = "") -> Finding:
+    return finding._replace(
+        message="\n".join(filter(None, (finding.message, public, secret))),
+        public_message="\n".join(filter(None, (finding.public_message, public))),
+    )
 
 
 def _spellings(name: str) -> set[str]:

@@ -31,6 +31,7 @@ class Warmth(Record):
     build: Words
     compile: Words
     only_if: str = ""
+    since_version: int = 0
 
     @field_validator("only_if")
     @classmethod
@@ -55,6 +56,8 @@ class Language(Record):
     uses: str | None = None
     readable: tuple[str, ...] = ()
     named_by_class: bool = False
+    needs_utf8: bool = False
+    files: dict[RelativePath, str] = Field(default={})
     flags: tuple[str, ...] = ()
     compile: tuple[str, ...] = ()
     run: Words
@@ -65,6 +68,7 @@ class Language(Record):
     out_of_memory: tuple[str, ...] = ()
     thread_crash: tuple[str, ...] = ()
     network_error: tuple[str, ...] = ()
+    idle_threads: tuple[str, ...] = ()
     proof: str
     warm: Warmth | None = None
 

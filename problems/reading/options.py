@@ -27,6 +27,7 @@ class Options(Settings):
 
     checker: str | None = None
     checker_args: Words = ()
+    languages: Words = ()
     input_file: FileName | None = None
     output_file: FileName | None = None
     time_factors: dict[LanguageId, Factor] = Field(default_factory=dict)
@@ -40,8 +41,6 @@ class Options(Settings):
 
 
 def read_options(reader: Reader) -> Options:
-    if "adjudge.yml" in reader.tree:
-        reader.faults.error("adjudge.yml", f"should be named {OPTIONS_FILE}")
     options = read_settings(reader, OPTIONS_FILE, Options)
     if options.checker not in (None, *CHECKER_NAMES):
         known = ", ".join(CHECKER_NAMES)
@@ -116,11 +115,12 @@ def apply_options(reader: Reader, problem: Problem, options: Options) -> Problem
         cases = (c.model_copy(update={"test": add_args(c.test)}) for c in problem.checker_cases)
         root = map_tests(problem.root, add_args)
         problem = problem.model_copy(update={"root": root, "checker_cases": tuple(cases)})
-    factors = dict(sorted(options.time_factors.items()))
+    factors = dict(sorted((problem.limits.time_factors | options.time_factors).items()))
     return problem.model_copy(
         update={
             "checker": checker,
             "search": options.search and read_search(reader, options.search, OPTIONS_FILE),
+            "languages": options.languages or problem.languages,
             "input_file": options.input_file or problem.input_file,
             "output_file": options.output_file or problem.output_file,
             "limits": problem.limits.model_copy(update={"time_factors": factors}),

@@ -35,7 +35,8 @@ class Settings(BaseModel):
     """Every field needs a default, which stands in for a faulty value so that reading goes on."""
 
     model_config = ConfigDict(extra="allow", frozen=True, coerce_numbers_to_str=True)
-    unused_keys: ClassVar[str] = ""  # The format has them, but no verdict depends on them.
+    unused_keys: ClassVar[str] = ""  # The format has them and we do not, which a warning says.
+    label_keys: ClassVar[str] = ""  # They only name or describe, so need no warning.
     refuses_unknown_keys: ClassVar[bool] = False
 
 
@@ -78,7 +79,10 @@ def parse_yaml(text: str, path: str, faults: Faults) -> dict[str, Any]:
         values = _without_nulls(_TextLoader("").construct_document(node))
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        faults.error(path, f"is not valid YAML: {line}{error.problem}")
+        cause = (
+            "indent it with spaces, not a tab" if "'\\t'" in str(error.problem) else error.problem
+        )
+        faults.error(path, f"is not valid YAML: {line}{cause}")
     except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
         faults.error(path, f"is not valid YAML: {str(error).partition(chr(10))[0]}")
     except RecursionError:
@@ -175,7 +179,10 @@ def _report_unknown_keys(value: object, path: str, faults: Faults) -> None:
     if not isinstance(value, Settings):
         return
     known = [field.alias or name for name, field in type(value).model_fields.items()]
-    unused = value.unused_keys.split()
+    unused, labels = value.unused_keys.split(), value.label_keys.split()
+    if ignored := [f"`{key}`" for key in value.model_extra or {} if key in unused]:
+        faults.warn(path, f"Adjudge does not use {', '.join(ignored)}")
+    unused += labels
     for key in value.model_extra or {}:
         if key in unused:
             continue

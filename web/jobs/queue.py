@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from sqlalchemy import ColumnElement, Row, Select, Update, and_, bindparam, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from judge.protocol import LEASE_S, Attempt, Heartbeat
+from judge.protocol import LEASE_S, NOT_CURRENT, Attempt, Heartbeat
 from web.core.columns import Base, utc_now
 from web.core.errors import ConflictError
 from web.core.site import Site
@@ -185,7 +185,7 @@ class JobQueue(ABC, Generic[Claim, Final]):
 
     def _stale(self, job_id: int, attempt: int) -> ConflictError:
         noun = self.name.removesuffix("s")
-        return ConflictError(f"Attempt {attempt} at {noun} {job_id} is no longer current.")
+        return ConflictError(f"Attempt {attempt} at {noun} {job_id} {NOT_CURRENT}")
 
 
 Queues = Sequence[JobQueue[Any, Any]]

@@ -12,13 +12,13 @@ from problems.model import Problem
 from web.access.activity import Admission
 from web.access.policy import Policy
 from web.catalog.groups import store_running_all_tests
+from web.catalog.languages import languages_for
 from web.catalog.tables import ProblemRecord
 from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, UserError
 from web.core.rate_limits import RateLimit
 from web.core.site import Site
 from web.jobs.waker import wake_after_commit
-from web.jobs.workers import offered_languages
 from web.submissions.idempotency import RequestKey, claim_key
 from web.submissions.tables import Judging, Submission
 from web.submissions.turns import next_turn
@@ -101,7 +101,7 @@ def checked_language(
         check_source(source, file_name)
     except BadSourceError as error:
         raise UserError(str(error), field="source") from None
-    return _choose_language(language, file_name, offered_languages(db, problem))
+    return _choose_language(language, file_name, languages_for(db, problem))
 
 
 def _base_name(path: str) -> str:
@@ -117,7 +117,7 @@ def _choose_language(asked: str, file_name: str, offers: Mapping[str, LanguageOf
     if asked:
         cause = f"The language {asked[:40]} is unknown here, or not allowed for this problem."
     elif file_name:
-        cause = f"The name {file_name} does not tell the language."
+        cause = f"The name {file_name} does not tell the language, or not one for this problem."
     else:
         cause = "No language is given."
     choice = f"Choose one of: {', '.join(offers)}." if offers else "No worker has one that is."

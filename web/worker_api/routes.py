@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Blueprint, Response, request, send_file
 
-from judge.protocol import PREFIX, Attempt, Heartbeat, WorkerStatus
+from judge.protocol import NO_SUCH_FILE, PREFIX, WRONG_TOKEN, Attempt, Heartbeat, WorkerStatus
 from problems.reading.listing import MAX_TOTAL_BYTES
 from problems.store import CHUNK_BYTES, DamagedFileError
 from web.core.errors import NotFoundError, NotLoggedInError, UserError
@@ -21,7 +21,7 @@ blueprint = Blueprint("internal", __name__, url_prefix=PREFIX)
 @blueprint.before_request
 def require_worker() -> None:
     if not hmac.compare_digest(bearer_token().encode(), site().worker_token.encode()):
-        raise NotLoggedInError("The worker token is wrong.")
+        raise NotLoggedInError(WRONG_TOKEN)
     request.max_content_length = MAX_REPORT_BYTES
 
 
@@ -34,7 +34,7 @@ def status() -> Response:
 @blueprint.get("/files/<digest>")
 def file(digest: str) -> Response:
     if not re.fullmatch("[0-9a-f]{64}", digest) or digest not in site().store:
-        raise NotFoundError("There is no such file.")
+        raise NotFoundError(NO_SUCH_FILE)
     return send_file(site().store.path(digest), "application/octet-stream", conditional=False)
 
 

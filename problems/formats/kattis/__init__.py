@@ -5,36 +5,53 @@ import re
 
 from problems.formats.kattis.data import DataReader
 from problems.formats.kattis.groups import make_groups
+from problems.formats.kattis.included import (
+    includes_a_runner_that_forks,
+    read_included_files,
+    read_languages,
+)
 from problems.formats.kattis.metadata import (
     Metadata,
-    language_ids,
     make_limits,
     read_domjudge_settings,
     read_metadata,
+    warn_of_overruled,
 )
-from problems.formats.kattis.submissions import read_solutions
+from problems.formats.kattis.submissions import VERDICT_FOLDERS, read_solutions
 from problems.formats.kattis.validators import read_checker, read_grader, read_input_validators
 from problems.model import BuiltinChecker, Problem
 from problems.reading.names import make_slug
 from problems.reading.options import Options, read_recipes
-from problems.reading.programs import keep_source
 from problems.reading.reader import Reader
+from problems.reading.spelling import respell
 from problems.reading.statement import FORMATS, read_statement
 from problems.reading.tree import Tree
 from problems.statements.latex import latex_title
 
+_FIXED_NAMES = (
+    r"domjudge-problem\.ini|\.timelimit|data|attachments|include|graders|generators|submissions",
+    r"(?:problem_)?statement|(?:input|input_format|output|static)_validators?",
+    r"(?:(?:problem_)?statement/)?problem(?:[._-][a-z]{2,3}(?:-[a-z]+)?)?\.(?:md|tex|html?|pdf|txt)",
+    r"data/(?:sample|secret|bad|(?:in)?valid_(?:input|output)s?)",
+    r"data/(?:.*/)?(?:testdata|test_group)\.yaml",
+    r"data/(?!.*\.files/)(?:.*/)?([^/]+)\.(?:in|ans)\.(?:statement|download)",
+    r"data/(?!.*\.files/)(?:.*/)?([^/]+)\.(?:in|ans|out|interaction|yaml|files)",
+    r"include/(?!readme)[^/.]+|submissions/submissions\.yaml",
+    rf"submissions/(?:{'|'.join(VERDICT_FOLDERS)})",
+)
 _VALID_PATH = re.compile(r"\.timelimit|(?:(?:^|/)[a-zA-Z0-9_][a-zA-Z0-9_.+-]*)+")
-_FORKS = re.compile(rb"^[^#/*\n]*\bv?fork\(\)", re.MULTILINE)
 _STATEMENT_NAME = re.compile(r"problem(?:[._-]([a-zA-Z]{2,3}(?:-[a-zA-Z]+)?))?(\.[a-z]+)")
 
 
 def read_kattis(reader: Reader, options: Options, name: str) -> Problem:
+    reader.tree = respell(reader.tree, _FIXED_NAMES, reader.faults)
     metadata = read_metadata(reader)
     if not metadata.is_legacy:
         _drop_invalid_names(reader)
     if "static_validator" in reader.tree:
         reader.faults.error("static_validator", "static validation is not supported")
     domjudge = read_domjudge_settings(reader)
+    warn_of_overruled(metadata, domjudge, reader.faults)
     if domjudge.special_compare_args and not metadata.validator_flags:
         metadata = metadata.model_copy(update={"validator_flags": domjudge.special_compare_args})
     # A built-in checker replaces the output validator, which the package may keep for other judges.
@@ -51,6 +68,9 @@ def read_kattis(reader: Reader, options: Options, name: str) -> Problem:
     root = make_groups(folder, metadata, reader.faults)
 
     attachments = reader.keep_folder("attachments")
+    for test in folder.tests():
+        if test.name.startswith("sample/"):  # Solvers need these to run the sample themselves.
+            attachments |= {f"{test.name}.files/{name}": file for name, file in test.files.items()}
     statement, language, title = None, "en", ""
     if found := _find_statement(reader):
         path, language = found
@@ -74,9 +94,9 @@ def read_kattis(reader: Reader, options: Options, name: str) -> Problem:
         samples=data.read_samples(),
         attachments=attachments,
         limits=make_limits(metadata, domjudge, reader.room_for_answers_mib(folder.tests(), 8)),
-        languages=_languages(metadata),
-        included_files=_included_files(reader, metadata),
-        may_fork=_includes_a_runner_that_forks(reader),
+        languages=read_languages(metadata),
+        included_files=read_included_files(reader, metadata),
+        may_fork=includes_a_runner_that_forks(reader),
         checker=checker,
         interactor=interactor,
         scored=metadata.is_scored,
@@ -123,29 +143,3 @@ def _title(metadata: Metadata, language: str) -> str:
     if isinstance(names, str):
         return names
     return names.get(language) or names.get("en") or next(iter(names.values()), "")
-
-
-def _languages(metadata: Metadata) -> tuple[str, ...]:
-    if "all" in metadata.languages:
-        return ()
-    return tuple(dict.fromkeys(ours for code in metadata.languages for ours in language_ids(code)))
-
-
-def _includes_a_runner_that_forks(reader: Reader) -> bool:
-    """That is how a package runs a solution several times on one test, without multi-pass."""
-    paths = [f"include/{name}" for name in reader.tree.walk("include")]
-    forking = [path for path in paths if _FORKS.search(reader.read_start(path))]
-    reader.faults.warn_of_all(forking, "calls fork(), so submissions may start processes")
-    return bool(forking)
-
-
-def _included_files(reader: Reader, metadata: Metadata) -> dict[str, dict[str, str]]:
-    included: dict[str, dict[str, str]] = {}
-    for code in reader.tree.names("include"):
-        files = {
-            name: keep_source(reader, f"include/{code}/{name}", metadata.fill_constants_in_source)
-            for name in reader.tree.walk(f"include/{code}")
-        }
-        for language in language_ids(code) if files else ():
-            included.setdefault(language, files)
-    return included

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from problems.formats.kattis.group_settings import GroupSettings, modernise
+from problems.formats.kattis.group_settings import GROUP_KEYS, GroupSettings, modernise
 from problems.formats.kattis.metadata import METADATA_FILE, Metadata
 from problems.model import CheckerCase, InputValidator, Recipe, Sample, Test
 from problems.reading.options import OPTIONS_FILE
 from problems.reading.reader import Reader
 from problems.reading.settings import parse_yaml, validate
+from problems.reading.strays import is_copy
 
 _INVALID_INPUTS = ("invalid_input", "invalid_inputs", "bad")
 _OUTPUTS = {
@@ -79,8 +80,10 @@ class DataReader:
             path = f"data/{name}"
             if name in ("sample", "secret", *_UNJUDGED):
                 continue
-            if name.endswith(".in") or any(p.endswith(".in") for p in self._tree.walk(path)):
-                self._faults.warn(path, "is outside data/sample and data/secret, so is not judged")
+            files = [f"{path}/{inner}" for inner in self._tree.walk(path)] or [path]
+            if any(file.endswith(".in") for file in files):
+                cause = "is outside data/sample and data/secret, so is not judged"
+                self._faults.warn_of_all(files, cause)
         folders = [self._folder(name, self._root.settings) for name in ("sample", "secret")]
         self._root.members = [folder for folder in folders if folder.members]
         self._faults.warn_of_all(self._orphans, "has no .in file, so is not a test")
@@ -119,25 +122,36 @@ class DataReader:
         stems = {
             f"data/sample/{name.removesuffix(ending)}"
             for name in self._tree.walk("data/sample")
-            for ending in (".in", ".in.statement", ".interaction")
+            for ending in (".in", ".in.statement", ".in.download", ".interaction")
             if name.endswith(ending) and ".files/" not in name
+            if ending != ".in" or self._is_test(f"data/sample/{name}")
         }
         generated = {f"data/{name}" for name in self._recipes if name.startswith("sample/")}
         samples = []
         for stem in sorted(stems if self._metadata.is_interactive else stems | generated):
             if stem not in stems:
                 samples.append(Sample())
-            elif interaction := self._keep_first(stem, ".interaction"):
-                samples.append(Sample(interaction=interaction))
-            elif not self._metadata.is_interactive:
-                shown_input = self._keep_first(stem, ".in.statement", ".in")
-                shown_output = self._keep_first(stem, ".ans.statement", ".out", ".ans")
-                samples.append(Sample(input=shown_input, output=shown_output))
-            elif shown_input := self._keep_first(stem, ".in.statement"):
-                # An interactive test's own files are the judge's secret.
-                shown_output = self._keep_first(stem, ".ans.statement")
-                samples.append(Sample(input=shown_input, output=shown_output))
+            elif (sample := self._sample(stem)) != Sample():
+                samples.append(sample)
         return tuple(samples)
+
+    def _sample(self, stem: str) -> Sample:
+        # An interactive test's own files are the judge's secret.
+        is_secret = self._metadata.is_interactive
+        inputs, outputs = ((), (".out",)) if is_secret else ((".in",), (".out", ".ans"))
+        shown_input = shown_output = None
+        if not (interaction := self._keep_first(stem, ".interaction")):
+            shown_input = self._keep_first(stem, ".in.statement", *inputs)
+            shown_output = self._keep_first(stem, ".ans.statement", *outputs)
+        whole_input = self._keep_first(stem, ".in.download", *inputs)
+        whole_output = self._keep_first(stem, ".ans.download", *outputs)
+        return Sample(
+            input=shown_input,
+            output=shown_output,
+            interaction=interaction,
+            input_download=None if whole_input == shown_input else whole_input,
+            output_download=None if whole_output == shown_output else whole_output,
+        )
 
     def _keep_first(self, stem: str, *endings: str) -> str | None:
         path = self._tree.first(*(stem + ending for ending in endings))
@@ -169,10 +183,8 @@ class DataReader:
                 if not (ending == ".files" and f"{stem}.in" in self._tree):
                     subfolders.add(leaf)
             elif ending == ".in":
-                tests.add(leaf.removesuffix(ending))
-            elif ending.lower() == ".in" or leaf in ("testdata.yml", "test_group.yml"):
-                wanted = ".yaml" if ending == ".yml" else ".in"
-                self._faults.error(path, f"should end in {wanted}")
+                if self._is_test(path):
+                    tests.add(leaf.removesuffix(ending))
             elif (
                 ending == ".ans"
                 and not self._tree.first(f"{stem}.in", f"{stem}.in.statement")
@@ -197,13 +209,24 @@ class DataReader:
                     self._faults.warn(f"data/{subfolder.name}", "holds no tests")
         return folder
 
+    def _is_test(self, path: str) -> bool:
+        """A stray copy of an input is none."""
+        return not is_copy(self._tree, path) or f"{path.removesuffix('.in')}.ans" in self._tree
+
     def _test(self, name: str, inherited: GroupSettings) -> Test:
         stem = f"data/{name}"
         has_own = posixpath.basename(name) not in ("testdata", "test_group")
         settings = self._settings(self._tree.first(f"{stem}.yaml") if has_own else None)
+        if misplaced := sorted(settings.model_fields_set & GROUP_KEYS):
+            keys = ", ".join(f"`{key}`" for key in misplaced)
+            self._faults.warn(f"{stem}.yaml", f"only a group can have {keys}; it was ignored here")
         settings = settings.beneath(inherited)
         recipe = self._recipes.get(name)
         answer = self._keep_first(stem, ".ans")
+        is_judged = name.startswith(("sample/", "secret/"))
+        if not answer and is_judged and self._answers == "needed" and f"{stem}.out" in self._tree:
+            self._faults.warn(f"{stem}.out", "was read as the answer, there being no .ans file")
+            answer = self._keep_first(stem, ".out")
         needs_answer = False
         # What is invalid about an input may be just what normalising would mend.
         is_invalid = name.partition("/")[0] in _INVALID_INPUTS
@@ -213,7 +236,7 @@ class DataReader:
                 answer = self._reader.keep_bytes(b"")
             elif self._answers == "needed" and recipe:
                 needs_answer = True
-            elif self._answers == "needed" and name.startswith(("sample/", "secret/")):
+            elif self._answers == "needed" and is_judged:
                 self._faults.error(
                     f"{stem}.in", f"has no answer file {posixpath.basename(stem)}.ans"
                 )
@@ -236,6 +259,9 @@ class DataReader:
         given = settings.input_validator_args
         if not isinstance(given, dict):
             return {"": given + settings.args} if given + settings.args else {}
+        names = {posixpath.basename(each.program.name) for each in self._validators}
+        for name in given.keys() - names - {posixpath.splitext(each)[0] for each in names} - {""}:
+            self._faults.warn("input_validators", f"holds no `{name}`, which is given arguments")
         by_program = {}
         for validator in self._validators:
             leaf = posixpath.basename(validator.program.name)

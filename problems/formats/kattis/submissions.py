@@ -6,9 +6,10 @@ from typing import Any, Literal
 from problems.formats.kattis.metadata import Metadata, language_ids
 from problems.globs import matches
 from problems.model import Expectation, Group, Solution
-from problems.reading.programs import list_programs, read_program
+from problems.reading.programs import read_program
 from problems.reading.reader import Reader
 from problems.reading.settings import Score, Settings, parse_yaml, validate
+from problems.reading.strays import list_programs
 from problems.reading.verdicts import covering
 
 _RULES_FILE = "submissions/submissions.yaml"
@@ -37,6 +38,7 @@ _LEGACY_FOLDERS = _FOLDERS | {
     "compiler_error": ("", "CE"),
     "compile_error": ("", "CE"),
 }
+VERDICT_FOLDERS = tuple(_LEGACY_FOLDERS)
 _DOMJUDGE_RESULTS = {
     "CORRECT": "AC",
     "ACCEPTED": "AC",
@@ -53,7 +55,7 @@ _WELL_SUPPORTED = (".cpp", ".cc", ".c", ".cxx", ".java", ".py")  # Best first, f
 
 
 class _Rule(Settings):
-    unused_keys = "authors"
+    label_keys = "authors"
 
     language: str | None = None
     entrypoint: str | None = None
@@ -88,8 +90,8 @@ _Rules = dict[str, dict[str, _Rule]]  # By the pattern for solutions, then the p
 
 def read_solutions(reader: Reader, metadata: Metadata, root: Group) -> tuple[Solution, ...]:
     paths = []
-    for child in list_programs(reader, "submissions"):
-        paths += list_programs(reader, child) if reader.tree.is_folder(child) else [child]
+    for child in list_programs(reader.tree, "submissions"):
+        paths += list_programs(reader.tree, child) if reader.tree.is_folder(child) else [child]
     rules = _read_rules(reader, metadata, root, paths)
     ranked, unexplained = [], []
     for path in paths:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.source import MAX_SOURCE_BYTES, BadSourceError, check_source, language_of
-from problems.faults import Fault, Faults, PackageError
+from problems.faults import Faults, PackageError
 from problems.formats.plain.pairing import name_cases, pair_tests
 from problems.reading.listing import File, list_package
 from problems.reading.reader import MAX_SOURCE_BYTES as MAX_CHECKER_BYTES
@@ -21,7 +21,6 @@ from web.authoring.editor.draft import Extensions, ProblemDraft, Row, as_typed, 
 from web.core.errors import UserError
 
 MAX_PICTURE_BYTES = 16 << 20
-MAX_FAULTS_SHOWN = 20
 HEADER_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".inc")
 
 
@@ -93,7 +92,7 @@ def take_tests(
             ]
             reader.finish(store)
     except PackageError as error:
-        raise UserError(_listed(error.errors)) from None
+        raise UserError(str(error)) from None
     names = name_cases(cases)
     has_samples = not all(case.is_sample for case in cases) or len(cases) == 1
     draft.rows = [row for row in draft.rows if not row.is_blank]
@@ -154,8 +153,3 @@ def _unpack(uploads: Iterable[Upload], faults: Faults, closing: ExitStack) -> di
             faults.error(name, "was sent twice; add one at a time")
         files |= found
     return files
-
-
-def _listed(faults: Sequence[Fault]) -> str:
-    more = len(faults) - MAX_FAULTS_SHOWN
-    return "\n".join(map(str, faults[:MAX_FAULTS_SHOWN])) + f"\nand {more} more" * (more > 0)

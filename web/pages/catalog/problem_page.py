@@ -9,12 +9,13 @@ from sqlalchemy import ColumnElement
 
 from judge.source import MAX_SOURCE_BYTES
 from web.access.activity import Admission
+from web.catalog.languages import languages_for
 from web.catalog.presentation import language_limits, present
 from web.catalog.tables import ProblemRecord
 from web.core.errors import UserError
 from web.http.context import db, on_error, policy, require_user, show, site, viewer
 from web.http.security_headers import page_policy_allowing
-from web.jobs.workers import language_names, offered_languages
+from web.jobs.workers import language_names
 from web.pages.helpers import number_argument
 from web.submissions import history, intake
 from web.submissions.results import shown_result
@@ -86,7 +87,7 @@ class ProblemPage:
                 record=record,
                 problem=manifest,
                 shown=shown,
-                allowances=language_limits(manifest, offered_languages(db(), manifest).values()),
+                allowances=language_limits(manifest, languages_for(db(), manifest).values()),
                 language_names=language_names(db()),
                 recent=recent,
                 language=language,
