@@ -17,9 +17,7 @@ from web.jobs.queue import Priority
 
 Condition = ColumnElement[bool]
 VIEWER_ID = bindparam("viewer_id", type_=Integer)  # For conditions that are built once.
-Submitted = (
-    Any  # A row of `submissions`, which is a higher layer. Each activity reads its own keys.
-)
+Submitted = Any  # A row of `submissions`. Its class is in a higher layer.
 
 
 class Purpose(Enum):
@@ -27,6 +25,9 @@ class Purpose(Enum):
     VIRTUAL = auto()
     TESTING = auto()  # A teacher tries a problem that they have set.
     PRACTICE = auto()
+
+
+FREE = (Purpose.PRACTICE, Purpose.VIRTUAL)  # What a second account could do at no cost.
 
 
 class Admission(NamedTuple):
@@ -48,6 +49,8 @@ class Restriction(NamedTuple):
     shares_secrets: bool = False  # Whoever set that level may read the secret tests.
     refuses: Collection[Purpose] = ()
     cause: str = ""  # Of such a refusal.
+    # If the user is taking part just now: what the address of its page for the problem needs.
+    address: Mapping[str, Any] | None = None
     hides_tests: bool = False  # Results from any other kind of activity are verdicts only.
 
 

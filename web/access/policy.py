@@ -1,8 +1,9 @@
 """Combines the activities' answers. The rules are listed in docs/architecture.md."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
+from typing import Any
 
 from sqlalchemy import and_, false, or_, select, true
 from sqlalchemy.orm import Session
@@ -70,9 +71,13 @@ class Policy:
         """Why such a submission is refused now, if it is: its verdict would cost nothing."""
         if self.is_staff or purpose is Purpose.OFFICIAL:
             return ""
-        return next(
-            (r.cause for _, r in self._restrictions[problem_id] if purpose in r.refuses), ""
-        )
+        causes = (r.cause for _, r in self._restrictions[problem_id] if purpose in r.refuses)
+        return next(causes, "")
+
+    def address_in_progress(self, slug: str) -> Mapping[str, Any] | None:
+        """Of the activity in which the viewer should now submit this problem, if there is one."""
+        problem_id = self.db.scalar(select(ProblemRecord.id).where(ProblemRecord.slug == slug))
+        return next((r.address for _, r in self._restrictions[problem_id or 0] if r.address), None)
 
     def result_visibility(self, submission: Submitted) -> ResultVisibility:
         """Of a submission that the viewer may read."""
@@ -112,11 +117,9 @@ class Policy:
         """Of a `User`: the viewer may set their password, by a link or a slip."""
         if self.user.is_admin:
             return User.id != self.user.id
-        managed = (
-            true() if self.is_staff else or_(*(a.managed_accounts() for a in self._activities))
-        )
+        managed = or_(*(each.managed_accounts() for each in self._activities))
         protected = or_(*(each.protected_accounts() for each in self._activities))
-        return and_(User.role == Role.USER, managed, ~protected)
+        return and_(User.role == Role.USER, true() if self.is_staff else managed, ~protected)
 
     def on_results_changed(self, submissions: Sequence[Submitted]) -> None:
         for each in self._activities:

@@ -26,7 +26,6 @@ def leaderboard() -> Response:
 
     Equal counts share a rank.
     """
-    items = [
-        RankedUser.model_validate(row, from_attributes=True) for row in standings(visitor_policy())
-    ]
-    return answer(Leaderboard(items=items))
+    return answer(
+        Leaderboard(items=[RankedUser(**vars(row)) for row in standings(visitor_policy())])
+    )

@@ -36,11 +36,8 @@ def import_problems(
     """Adds all or none. A problem that someone changed after `started_at` stops them all."""
     db, imported = policy.db, []
     for problem, provenance in problems:
-        before = db.execute(
-            select(ProblemRecord.version, ProblemRecord.changed_at).where(
-                ProblemRecord.slug == problem.slug
-            )
-        ).one_or_none()
+        current = select(ProblemRecord.version, ProblemRecord.changed_at)
+        before = db.execute(current.where(ProblemRecord.slug == problem.slug)).one_or_none()
         replaces, changed_at = before or (None, None)
         row = make_current(policy, store, problem, replaces, provenance)
         if row is None or (row.version != replaces and changed_at and changed_at > started_at):

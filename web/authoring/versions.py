@@ -44,10 +44,8 @@ def make_current(
     if row is None:
         return None
     if replaces != row.version:
-        outdated = (ProblemJob.kind == ChoreKind.BENCH, ProblemJob.problem_version == replaces)
-        db.execute(
-            update(ProblemJob).where(*outdated, ProblemJob.state.in_(UNFINISHED)).values(CANCELLED)
-        )
+        outdated = update(ProblemJob).filter_by(kind=ChoreKind.BENCH, problem_version=replaces)
+        db.execute(outdated.where(ProblemJob.state.in_(UNFINISHED)).values(CANCELLED))
     if find_verification(db, row.version).job is None:
         queue_verification(db, row.version)
     policy.on_problem_changed(row.problem_id)
@@ -97,11 +95,8 @@ def queue_verification(db: Session, version: str) -> None:
 
 
 def find_verification(db: Session, version: str) -> VerificationStatus:
-    latest = select(func.max(ProblemJob.id)).where(
-        ProblemJob.kind == ChoreKind.BENCH,
-        ProblemJob.problem_version == version,
-        ProblemJob.state != State.CANCELLED,
-    )
+    own = (ProblemJob.kind == ChoreKind.BENCH, ProblemJob.problem_version == version)
+    latest = select(func.max(ProblemJob.id)).where(*own, ProblemJob.state != State.CANCELLED)
     query = select(ProblemJob).where(ProblemJob.id == latest.scalar_subquery())
     job = db.scalar(query.options(undefer(ProblemJob.report_json)))
     return VerificationStatus(job, report_of(job))

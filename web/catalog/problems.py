@@ -35,9 +35,7 @@ def replace_version(
         add = upsert(db, ProblemRecord).values(slug=problem.slug, published=False, **values)
         problem_id = db.scalar(add.on_conflict_do_nothing().returning(ProblemRecord.id))
     else:
-        change = update(ProblemRecord).where(
-            ProblemRecord.slug == problem.slug, ProblemRecord.version == replaces
-        )
+        change = update(ProblemRecord).filter_by(slug=problem.slug, version=replaces)
         problem_id = db.scalar(change.values(**values).returning(ProblemRecord.id))
     if problem_id is None:
         return None
@@ -45,9 +43,7 @@ def replace_version(
 
 
 def set_published(db: Session, problem_id: int, published: bool) -> None:
-    db.execute(
-        update(ProblemRecord).where(ProblemRecord.id == problem_id).values(published=published)
-    )
+    db.execute(update(ProblemRecord).filter_by(id=problem_id).values(published=published))
 
 
 def update_bundled(db: Session, store: FileStore, problem: Problem) -> None:

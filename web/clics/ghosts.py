@@ -82,10 +82,8 @@ def load_ghosts(db: Session, site: Site, user: User, contest: Contest, replay: R
     field, problems = replay.field, problems_of(db, contest)
     if not field.entrants or not field.rules.tasks:
         raise FeedError("The feed has no teams or no problems, so it gives no ghosts.")
-    rules, matches = (
-        rules_of(contest, problems, site.manifest),
-        match_problems(problems, field.rules.tasks),
-    )
+    rules = rules_of(contest, problems, site.manifest)
+    matches = match_problems(problems, field.rules.tasks)
     deeds = sorted(_deeds(replay, rules, matches))
     if len(deeds) > MAX_GHOST_ATTEMPTS:
         raise FeedError(f"Ghosts can make {MAX_GHOST_ATTEMPTS:,} submissions at most.")

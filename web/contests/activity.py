@@ -1,11 +1,20 @@
 """What contests ask of the rest of the site."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from sqlalchemy import and_, bindparam, exists, false, func, or_, select
 from sqlalchemy.orm import aliased
 
-from web.access.activity import VIEWER_ID, Activity, Condition, Purpose, Restriction, Submitted
+from web.access.activity import (
+    FREE,
+    VIEWER_ID,
+    Activity,
+    Condition,
+    Purpose,
+    Restriction,
+    Submitted,
+)
 from web.accounts.tables import User
 from web.catalog.tables import ProblemRecord
 from web.contests.changes import note_everything, note_submissions
@@ -30,6 +39,7 @@ _IN_USE = (
     .outerjoin(TeamMember, _IS_OWN_TEAM)
     .outerjoin(Participant, Participant.id == TeamMember.participant_id)
     .where(or_(Contest.closes_at > bindparam("now", type_=Instant), TeamMember.is_virtual))
+    .order_by(Contest.id.desc())
 )
 _OWN_TEAMS = select(TeamMember.participant_id).where(TeamMember.user_id == VIEWER_ID)
 _IS_FINAL = and_(Contest.finalised_at.is_not(None), Contest.closes_at > Submission.created_at)
@@ -52,10 +62,9 @@ class ContestActivity(Activity):
         return and_(Submission.contest_id.is_not(None), in_secret_contest)
 
     def hidden_problems(self) -> Condition:
-        before_start = and_(
-            _contest.practice == Practice.AFTER_START, _contest.starts_at > utc_now()
-        )
-        before_end = and_(_contest.practice == Practice.AFTER_END, _contest.closes_at > utc_now())
+        now, practice = utc_now(), _contest.practice
+        before_start = and_(practice == Practice.AFTER_START, _contest.starts_at > now)
+        before_end = and_(practice == Practice.AFTER_END, _contest.closes_at > now)
         return _USING.where(before_start | before_end).exists()
 
     def readable_problems(self) -> Condition:
@@ -73,27 +82,24 @@ class ContestActivity(Activity):
     def restrictions(self) -> Iterator[Restriction]:
         values = {"now": utc_now(), "viewer_id": self.user and self.user.id}
         for problem_id, contest, own in self.db.execute(_IN_USE, values):
-            is_virtual = own is not None and own.starts_at is not None
-            is_competing = Participation(
-                contest, self.user, own, own if is_virtual else None
-            ).is_competing
+            virtual = own if own and own.starts_at else None
+            is_competing = Participation(contest, self.user, own, virtual).is_competing
             is_practised = contest.practice is Practice.ALWAYS
             if not is_competing and (contest.is_over or (is_practised and not contest.has_started)):
                 continue
-            name, cause = f"the contest “{contest.name}” ({contest.slug})", ""
-            refuses: list[Purpose] = []
+            name = f"the contest “{contest.name}” ({contest.slug})"
+            restrict = partial(Restriction, problem_id, contest.feedback, contest.has_started)
             if is_competing:
-                refuses = [Purpose.PRACTICE] if is_virtual else list(Purpose)
+                refuses = [Purpose.PRACTICE] if virtual else list(Purpose)
                 cause = f"For now, submit this problem in {name}, not as practice."
-            elif own is None and contest.has_started and not is_practised:
-                refuses = [Purpose.PRACTICE, Purpose.VIRTUAL]  # A second account is free.
+                yield restrict(refuses, cause, {"slug": contest.slug})
+            else:
+                is_closed = own is None and contest.has_started and not is_practised
                 cause = f"This problem is in {name}. Join it, or practise once it is over."
-            yield Restriction(problem_id, contest.feedback, contest.has_started, refuses, cause)
+                yield restrict(FREE if is_closed else (), cause)
 
     def count_uses(self, problem: ProblemRecord) -> int:
-        return self.db.scalars(
-            select(func.count()).where(ContestProblem.problem_id == problem.id)
-        ).one()
+        return self.db.scalars(select(func.count()).where(_problem.problem_id == problem.id)).one()
 
     def on_results_changed(self, submissions: Sequence[Submitted]) -> None:
         note_submissions(self.db, ((s.contest_id, s.id) for s in submissions if s.participant_id))

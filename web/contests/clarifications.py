@@ -9,7 +9,7 @@ from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.contests.participation import Participation, find_labelled
 from web.contests.problems import LabelledProblem, problems_of
-from web.contests.tables import Clarification, Contest, Participant
+from web.contests.tables import Clarification, Contest, Participant, announcement
 from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
 from web.core.names import checked_text
@@ -47,15 +47,9 @@ def announce(
     db: Session, user: User, participation: Participation, text: str, problem_slug: str = ""
 ) -> None:
     text = checked_text(text, "the announcement", "announcement")
-    db.add(
-        Clarification(
-            contest_id=participation.contest.id,
-            problem_id=_problem_id(db, participation, problem_slug),
-            answer=text,
-            is_public=True,
-            answered_at=utc_now(),
-        )
-    )
+    made = announcement(participation.contest, text, utc_now())
+    made.problem_id = _problem_id(db, participation, problem_slug)
+    db.add(made)
     audit(db, user, f"Announced: “{text}”", participation.contest.id)
 
 
@@ -89,6 +83,7 @@ def answer(
 def list_clarifications(db: Session, participation: Participation) -> list[ShownClarification]:
     """Open questions first, then the latest answered."""
     problems = {each.record.id: each for each in problems_of(db, participation.contest)}
+    is_staff = participation.is_staff
     rows = db.execute(
         select(Clarification, Participant.name)
         .outerjoin(Participant)
@@ -98,10 +93,8 @@ def list_clarifications(db: Session, participation: Participation) -> list[Shown
         _rights_of(participation),
     )
     return [
-        ShownClarification(
-            notice, problems.get(notice.problem_id or 0), name if participation.is_staff else None
-        )
-        for notice, name in rows
+        ShownClarification(each, problems.get(each.problem_id or 0), name if is_staff else None)
+        for each, name in rows
     ]
 
 
@@ -117,13 +110,11 @@ def count_open_questions(db: Session, contest: Contest) -> int:
 
 
 def _rights_of(participation: Participation) -> dict[str, object]:
-    official, virtual = (
-        each.id if each else None for each in (participation.official, participation.virtual)
-    )
+    official, virtual = participation.official, participation.virtual
     return {
         "contest_id": participation.contest.id,
-        "official_id": official,
-        "virtual_id": virtual,
+        "official_id": official and official.id,
+        "virtual_id": virtual and virtual.id,
         "is_staff": participation.is_staff,
         "is_admitted": participation.is_admitted,
         "reads_problems": participation.reads_problems,

@@ -9,7 +9,7 @@ from checkers.outcome import Verdict
 from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.contests.changes import note_everything
-from web.contests.tables import Clarification, Contest, Participant
+from web.contests.tables import Contest, Participant, announcement
 from web.core.columns import utc_now
 from web.core.errors import ConflictError, UserError
 from web.core.standings.model import ParticipantKind
@@ -91,7 +91,7 @@ def extend(db: Session, user: User, contest: Contest, minutes: int) -> None:
         contest.freezes_at += more
     set_closing_time(db, contest)
     news = f"The contest is extended by {minutes:,} minute{'' if minutes == 1 else 's'}."
-    db.add(Clarification(contest_id=contest.id, answer=news, is_public=True, answered_at=utc_now()))
+    db.add(announcement(contest, news, utc_now()))
     audit(db, user, f"Gave everyone {minutes:,} min more.", contest.id)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import partial
 from itertools import product
 from random import Random
 
@@ -16,13 +17,13 @@ from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
 from web.contests.tables import (
-    Clarification,
     Contest,
     ContestProblem,
     GhostAttempt,
     Participant,
     Practice,
     Registration,
+    announcement,
 )
 from web.core.columns import utc_now
 from web.core.standings.model import MINUTE_MS, Outcome, ParticipantKind, Scoring
@@ -65,13 +66,10 @@ def add_demo(db: Session) -> None:
 
 
 def _is_in_use(db: Session) -> bool:
-    is_own_problem = (
-        ProblemRecord.version.is_distinct_from(ProblemRecord.bundled_version)
-        | ~ProblemRecord.published
-    )
+    is_changed = ProblemRecord.version.is_distinct_from(ProblemRecord.bundled_version)
     signs = (
         select(func.count(User.id)).scalar_subquery() > 1,
-        exists().where(is_own_problem),
+        exists().where(is_changed | ~ProblemRecord.published),
         select(Submission.id).exists(),
         select(Contest.id).exists(),
     )
@@ -111,15 +109,8 @@ def _add_contest(db: Session, slug: str, name: str, start: datetime, freeze_minu
 
 def _add_ghosts(db: Session, contest: Contest, chance: Random) -> None:
     names = chance.sample(list(map(" ".join, product(_TRAITS.split(), _ANIMALS.split()))), GHOSTS)
-    ghosts = [
-        Participant(
-            contest_id=contest.id,
-            kind=ParticipantKind.GHOST,
-            name=name,
-            group_name=chance.choice(_GROUPS),
-        )
-        for name in names
-    ]
+    ghost_of = partial(Participant, contest_id=contest.id, kind=ParticipantKind.GHOST)
+    ghosts = [ghost_of(name=name, group_name=chance.choice(_GROUPS)) for name in names]
     db.add_all(ghosts)
     db.flush()
     for ghost in ghosts:
@@ -147,8 +138,4 @@ def _attempts(ghost: Participant, chance: Random) -> Iterator[GhostAttempt]:
 
 def _announce(db: Session, contest: Contest, advice: str) -> None:
     text = f"The teams of this demo are made up. {advice}"
-    db.add(
-        Clarification(
-            contest_id=contest.id, answer=text, is_public=True, answered_at=contest.starts_at
-        )
-    )
+    db.add(announcement(contest, text, contest.starts_at))

@@ -127,9 +127,7 @@ def delete_contest(db: Session, user: User, contest: Contest) -> None:
     db.execute(delete(GhostAttempt).where(GhostAttempt.participant_id.in_(own)))
     for table in (Clarification, BoardChange, TeamMember, Participant, ContestProblem):
         db.execute(delete(table).where(table.contest_id == contest.id))
-    db.execute(
-        update(AuditEvent).where(AuditEvent.contest_id == contest.id).values(contest_id=None)
-    )
+    db.execute(update(AuditEvent).filter_by(contest_id=contest.id).values(contest_id=None))
     db.delete(contest)
     audit(db, user, f"Deleted the contest “{contest.name}”.")
 
@@ -159,9 +157,7 @@ def _line_up(
 
 
 def _has_entries(db: Session, contest: Contest) -> bool:
-    entries = (
-        select(Submission.id).join(Participant).where(Participant.kind == ParticipantKind.OFFICIAL)
-    )
+    entries = select(Submission.id).join(Participant).filter_by(kind=ParticipantKind.OFFICIAL)
     return db.scalar(entries.where(Submission.contest_id == contest.id).limit(1)) is not None
 
 

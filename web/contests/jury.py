@@ -88,7 +88,6 @@ def preview_rejudge(
     policy: Policy,
     site: Site,
     participation: Participation,
-    *,
     problem: str,
     person: str,
     verdict: str,

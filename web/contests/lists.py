@@ -40,13 +40,9 @@ def list_participants(
     db: Session, contest: Contest, search: str, offset: int, limit: int
 ) -> list[ListedParticipant]:
     """The official ones, by name."""
-    query = select(Participant).where(
-        Participant.contest_id == contest.id, Participant.kind == ParticipantKind.OFFICIAL
-    )
+    query = select(Participant).filter_by(contest_id=contest.id, kind=ParticipantKind.OFFICIAL)
     if part := name_key(search)[:100]:
-        members = (
-            select(TeamMember.participant_id).join(User).where(TeamMember.contest_id == contest.id)
-        )
+        members = select(TeamMember.participant_id).filter_by(contest_id=contest.id).join(User)
         has_member = members.where(User.username_key.contains(part, autoescape=True))
         is_named = Participant.name_key.contains(part, autoescape=True)
         query = query.where(is_named | Participant.id.in_(has_member))
@@ -75,6 +71,5 @@ def participants_of(db: Session, submissions: Sequence[Submission]) -> dict[int,
 
 def count_participants(db: Session, contest: Contest) -> dict[ParticipantKind, int]:
     counts = select(Participant.kind, func.count()).where(Participant.contest_id == contest.id)
-    return dict.fromkeys(ParticipantKind, 0) | dict(
-        db.execute(counts.group_by(Participant.kind)).all()
-    )
+    found = dict(db.execute(counts.group_by(Participant.kind)).all())
+    return dict.fromkeys(ParticipantKind, 0) | found

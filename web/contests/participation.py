@@ -8,19 +8,16 @@ from sqlalchemy.orm import Session
 
 from web.access.activity import Admission, Purpose
 from web.accounts.tables import User
-from web.catalog.tables import ProblemRecord
 from web.contests.problems import LabelledProblem, problems_of
-from web.contests.tables import Contest, ContestProblem, Participant, Registration, TeamMember
+from web.contests.tables import Contest, Participant, Registration, TeamMember
 from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
 from web.jobs.queue import Priority
 
 _OWN_ROWS = (
     select(TeamMember.is_virtual, Participant)
+    .filter_by(contest_id=bindparam("contest_id"), user_id=bindparam("user_id"))
     .join(Participant)
-    .where(
-        TeamMember.contest_id == bindparam("contest_id"), TeamMember.user_id == bindparam("user_id")
-    )
 )
 
 
@@ -76,9 +73,8 @@ class Participation:
         keys = {"contest_id": self.contest.id, "participant_id": who.id if who else None}
         if not self.is_competing:
             return Admission(Purpose.PRACTICE, keys)
-        return Admission(
-            Purpose.VIRTUAL if self.virtual else Purpose.OFFICIAL, keys, Priority.CONTEST
-        )
+        purpose = Purpose.VIRTUAL if self.virtual else Purpose.OFFICIAL
+        return Admission(purpose, keys, Priority.CONTEST)
 
 
 def participation_in(db: Session, contest: Contest, user: User | None) -> Participation:
@@ -104,14 +100,3 @@ def find_labelled(db: Session, participation: Participation, problem_slug: str) 
         if labelled.record.slug == problem_slug:
             return labelled
     raise NotFoundError(f"The contest has no such problem: {problem_slug[:64]}.")
-
-
-def contest_in_progress(db: Session, user: User, problem_slug: str) -> Contest | None:
-    """One with this problem, in which the user's clock is running."""
-    theirs = select(Contest).join(TeamMember).where(TeamMember.user_id == user.id)
-    with_problem = (
-        theirs.join(ContestProblem).join(ProblemRecord).where(ProblemRecord.slug == problem_slug)
-    )
-    open_or_virtual = with_problem.where(TeamMember.is_virtual | (Contest.closes_at > utc_now()))
-    contests = db.scalars(open_or_virtual.order_by(Contest.id.desc())).all()
-    return next((each for each in contests if participation_in(db, each, user).is_competing), None)

@@ -38,6 +38,4 @@ def problems_of(db: Session, contest: Contest) -> list[LabelledProblem]:
         .where(ContestProblem.contest_id == contest.id)
         .order_by(ContestProblem.position)
     )
-    return [
-        LabelledProblem(label_at(position), record, places) for position, record, places in rows
-    ]
+    return [LabelledProblem(label_at(n), record, places) for n, record, places in rows]

@@ -166,3 +166,7 @@ class Clarification(Base):
     is_public: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     answered_at: Mapped[datetime | None]
+
+
+def announcement(contest: Contest, text: str, at: datetime) -> Clarification:
+    return Clarification(contest_id=contest.id, answer=text, is_public=True, answered_at=at)

@@ -8,6 +8,7 @@ from sqlalchemy import and_, bindparam, exists, false, func, or_, select
 from sqlalchemy.orm import aliased
 
 from web.access.activity import (
+    FREE,
     VIEWER_ID,
     Activity,
     Condition,
@@ -53,9 +54,9 @@ _IN_USE = (
     _WITH_OWN_TERMS.join(Course, Course.id == _assignment.course_id)
     .add_columns(_task.problem_id, _task.shares_secrets, Course, _assignment, _LAST_EXTENSION)
     .add_columns(_enrolment, _own.extended_to)
-    .where(
-        _assignment.opens_at <= _NOW, or_(_assignment.closes_at >= _NOW, _SINCE < _LAST_EXTENSION)
-    )
+    .where(or_(_assignment.closes_at >= _NOW, _SINCE < _LAST_EXTENSION))
+    .where(_assignment.opens_at <= _NOW)
+    .order_by(_assignment.due_at, _assignment.id)
 )
 _SUBMITTED_TO = select(Submission.task_id).where(Submission.user_id == VIEWER_ID)
 _CONCERNING_VIEWER = (
@@ -68,9 +69,7 @@ _CONCERNING_VIEWER = (
 class AssignmentActivity(Activity):
     graded_submissions = Submission.task_id.is_not(None)
     own_submissions = and_(Submission.user_id == VIEWER_ID, graded_submissions)
-    taught_submissions = Submission.task_id.in_(
-        _TASKS.join(_enrolment, _IS_ENROLLED).where(_TEACHES)
-    )
+    taught_submissions = Submission.task_id.in_(_TASKS.join(_enrolment, _IS_ENROLLED & _TEACHES))
 
     def private_submissions(self) -> Condition:
         return self.graded_submissions
@@ -98,35 +97,32 @@ class AssignmentActivity(Activity):
         """Those who teach. A lecturer is also kept from the students of other people's courses."""
         is_beyond = _enrolment.part != CourseRole.STUDENT
         if self.user and not self.user.is_staff:
-            led = select(Enrolment.course_id).filter_by(
-                user_id=self.user.id, part=CourseRole.LECTURER
-            )
-            is_beyond |= _enrolment.course_id.not_in(
-                led.where(~Enrolment.is_dropped).correlate(None)
-            )
+            own = select(Enrolment.course_id).filter_by(user_id=self.user.id, is_dropped=False)
+            led = own.filter_by(part=CourseRole.LECTURER).correlate(None)
+            is_beyond |= _enrolment.course_id.not_in(led)
         return exists().where(_enrolment.user_id == User.id, is_beyond)
 
     def restrictions(self) -> Iterator[Restriction]:
-        now, free = utc_now(), (Purpose.PRACTICE, Purpose.VIRTUAL)  # A second account is free.
+        now = utc_now()
         values = {"now": now, "since": now - LONGEST_LATE_PERIOD, "viewer_id": self._viewer_id}
         for row in self.db.execute(_IN_USE, values):
             _, problem_id, shares_secrets, course, assignment, last_extension, own, extension = row
             if now > _closes_at(course, assignment, last_extension):
                 continue
             restrict = partial(Restriction, problem_id, assignment.feedback, shares_secrets)
-            is_student = own and own.part is CourseRole.STUDENT and not own.is_dropped
-            if is_student and now <= _closes_at(course, assignment, extension):
-                where = f"the assignment “{assignment.title}”"
+            if own and own.studies and now <= _closes_at(course, assignment, extension):
+                name = f"the assignment “{assignment.title}”"
+                cause = f"For now, submit this problem in {name}, not as practice."
                 yield restrict(
-                    list(Purpose), f"For now, submit this problem in {where}, not as practice."
+                    list(Purpose), cause, {"slug": course.slug, "assignment_id": assignment.id}
                 )
             else:
                 cause = "A course is being marked on this problem. Practise it once that is over."
-                yield restrict(() if assignment.attempt_limit is None else free, cause)
+                yield restrict(() if assignment.attempt_limit is None else FREE, cause)
         cause = "A course keeps some results on this problem hidden, so it cannot be practised."
         hiding = _TASKS.with_only_columns(_task.problem_id).where(_hides_tests()).distinct()
         for problem_id in self.db.scalars(hiding):
-            yield Restriction(problem_id, refuses=free, cause=cause, hides_tests=True)
+            yield Restriction(problem_id, refuses=FREE, cause=cause, hides_tests=True)
 
     def result_visibility(self, submission: Submitted) -> ResultVisibility | None:
         return self._visibility[submission.task_id] if submission.task_id else None
@@ -151,19 +147,15 @@ class AssignmentActivity(Activity):
         """By `task_id`, wherever the user teaches or has submitted."""
         found = {}
         for row in self.db.execute(_CONCERNING_VIEWER, {"viewer_id": self._viewer_id}):
-            task_id, reveal, reveals, shares_secrets, due_at, extended_to, own = row
+            task_id, reveal, reveals, is_shared, due_at, extended_to, own = row
             teaches = bool(own and own.teaches)
             is_due = own and utc_now() > max(due_at, extended_to or due_at)
             open_now = (Reveal.ALWAYS, Reveal.AFTER_DUE) if is_due else (Reveal.ALWAYS,)
-            shown = (
-                None
-                if teaches or reveal in open_now
-                else partial(shown_names, reveals, reveal, open_now)
-            )
-            until = "the due time" if reveal is Reveal.AFTER_DUE else ""
-            found[task_id] = ResultVisibility(
-                teaches, teaches and shares_secrets, True, shown, until
-            )
+            found[task_id] = ResultVisibility(teaches, teaches and is_shared, names_groups=True)
+            if not teaches and reveal not in open_now:
+                shown = partial(shown_names, reveals, reveal, open_now)
+                until = "the due time" if reveal is Reveal.AFTER_DUE else ""
+                found[task_id] = found[task_id]._replace(shown=shown, hidden_until=until)
         return found
 
 

@@ -58,6 +58,10 @@ class Enrolment(Base):
     extensions: Mapped[list["Extension"]] = relationship(viewonly=True)
 
     @property
+    def studies(self) -> bool:
+        return self.part is CourseRole.STUDENT and not self.is_dropped
+
+    @property
     def teaches(self) -> bool:
         return self.part is not CourseRole.STUDENT and not self.is_dropped
 

@@ -54,9 +54,7 @@ def start_run(
         raise UserError("This problem has no samples to run. Give an input of your own.")
     if not user.is_staff:
         RUNS.spend(db, user.id)
-    db.execute(
-        delete(CustomRun).where(CustomRun.user_id == user.id, CustomRun.submission_id.is_(None))
-    )
+    db.execute(delete(CustomRun).filter_by(user_id=user.id, submission_id=None))
     return _queue(db, site, CustomRun(kind=kind, user_id=user.id, language=language), record, task)
 
 

@@ -107,16 +107,9 @@ def apply_rejudging(policy: Policy, rejudging: Rejudging) -> None:
         .where(Judging.submission_id == Submission.id, Judging.state == State.DONE)
         .scalar_subquery()
     )
-    moved = (
-        db.connection()
-        .execute(
-            update(Submission)
-            .where(chosen, Submission.current_judging < proposed, ~policy.locked_submissions())
-            .values(current_judging=proposed)
-            .returning(Submission.__table__)
-        )
-        .all()
-    )
+    move = update(Submission).values(current_judging=proposed).returning(Submission.__table__)
+    move = move.where(chosen, Submission.current_judging < proposed, ~policy.locked_submissions())
+    moved = db.connection().execute(move).all()
     _cancel_overtaken(db, chosen)
     policy.on_results_changed(moved)
 
@@ -143,9 +136,8 @@ def _lock_problems(db: Session, chosen: Condition) -> dict[int, str]:
     """So that rejudges cannot deadlock. Returns their versions by id."""
     is_concerned = ProblemRecord.id.in_(select(Submission.problem_id).where(chosen))
     problems = select(ProblemRecord.id, ProblemRecord.version).where(is_concerned)
-    return dict(
-        db.execute(problems.order_by(ProblemRecord.id).with_for_update(key_share=True)).all()
-    )
+    locking = problems.order_by(ProblemRecord.id).with_for_update(key_share=True)
+    return dict(db.execute(locking).all())
 
 
 def _queue(

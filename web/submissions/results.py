@@ -104,9 +104,8 @@ def shown_result(
     verdict, reads_secrets = judging.verdict, visibility.reads_secrets
     is_concealed = visibility.shown is not None
     if visibility.shown:
-        verdict, findings = _conceal(
-            verdict, findings, visibility.shown(problem) if problem else None
-        )
+        names = visibility.shown(problem) if problem else None
+        verdict, findings = _conceal(verdict, findings, names)
     if level is FeedbackLevel.VERDICT and not teaches and problem:
         findings = _without_secret_tests(verdict, findings, problem)
     is_measured = not is_concealed and (teaches or level is not FeedbackLevel.VERDICT)

@@ -106,15 +106,10 @@ def enrol(db: Session, user: User, contest: Contest, listed: Sequence[ListedPers
 def reissue(policy: Policy, contest: Contest, who: Participant | None) -> list[Slip]:
     """New passwords for the accounts that this contest's lists made: of one row, or of all."""
     db, user = policy.db, policy.user
-    made_here = (
-        TeamMember.contest_id == contest.id,
-        TeamMember.is_from_list,
-        User.role == Role.USER,
-    )
+    made_here = (TeamMember.contest_id == contest.id, TeamMember.is_from_list)
     query = select(User, Participant, TeamMember.name).join_from(TeamMember, User)
-    query = query.join(Participant, Participant.id == TeamMember.participant_id).where(
-        *made_here, policy.resettable_accounts()
-    )
+    query = query.join(Participant, Participant.id == TeamMember.participant_id).where(*made_here)
+    query = query.where(User.role == Role.USER, policy.resettable_accounts())
     if who:
         query = query.where(Participant.id == who.id)
     found = db.execute(query.order_by(Participant.name_key, User.username_key)).all()

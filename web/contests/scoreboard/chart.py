@@ -27,11 +27,8 @@ def own_standing(
     live: LiveContest, participation: Participation, minute: int | None
 ) -> dict[str, Any]:
     """With the viewer's true verdicts, so it is for them alone."""
-    entrant = (
-        live.field.entrants.get(participation.participant.public_id)
-        if participation.participant
-        else None
-    )
+    who = participation.participant
+    entrant = live.field.entrants.get(who.public_id) if who else None
     if entrant is None or not entrant.is_ranked:
         return {"row": None, "climb": [], "virtual_minute": virtual_minute(participation)}
     view = View(before_ms=None if minute is None else minute * MINUTE_MS)

@@ -9,11 +9,7 @@ from web.core.standings.history import Step, resolve
 
 
 def resolver_json(live: LiveContest) -> str:
-    contest, frozen, true = (
-        live.contest,
-        live.scoreboard(View(is_frozen=True)),
-        live.scoreboard(View()),
-    )
+    frozen, true = live.scoreboard(View(is_frozen=True)), live.scoreboard(View())
 
     def tell() -> str:
         entrants = (row.entrant for row in frozen.board.rows.values())
@@ -24,9 +20,9 @@ def resolver_json(live: LiveContest) -> str:
             "first_solvers": [column.first_solvers() for column in true.board.columns],
             "steps": [_step_data(step) for step in resolve(live.field)],
         }
-        return f'{to_json(story)[:-1]},"board":{frozen.document(contest)}}}'
+        return f'{to_json(story)[:-1]},"board":{frozen.document(live.contest)}}}'
 
-    return true.kept(contest, ("reveal", frozen.tag(contest)), tell)
+    return true.kept(live.contest, ("reveal", frozen.tag(live.contest)), tell)
 
 
 def _step_data(step: Step) -> dict[str, Any]:

@@ -14,9 +14,9 @@ from web.catalog.tables import ProblemRecord
 from web.core.errors import ConflictError, NotFoundError
 from web.core.rate_limits import RateLimit
 from web.core.site import Site
-from web.courses.assignments.details import AssignmentDetail
+from web.courses.assignments.details import AssignmentDetail, task_ids_in
 from web.courses.membership import CourseMember
-from web.courses.tables import Assignment, AssignmentProblem, Course, CourseChange
+from web.courses.tables import AssignmentProblem, Course, CourseChange
 
 UPLOADS = RateLimit("problem uploads", 100, minutes=60)
 MAX_SLUG_LENGTH = 64
@@ -36,11 +36,7 @@ def list_available(
     `detail` is the assignment that is being changed, which may keep what it has.
     """
     is_own = ProblemRecord.slug.in_(_own_slugs(member.course))
-    set_here = (
-        select(AssignmentProblem.problem_id)
-        .join(Assignment)
-        .where(Assignment.course_id == member.course.id)
-    )
+    set_here = task_ids_in(member.course).with_only_columns(AssignmentProblem.problem_id)
     is_shared = ProblemRecord.id.in_(set_here.where(AssignmentProblem.shares_secrets))
     is_lent = or_(policy.visible_problems(), ProblemRecord.id.in_(set_here))
     if member.is_confined:
@@ -54,9 +50,7 @@ def list_available(
         .order_by(is_own.desc(), ProblemRecord.title, ProblemRecord.id)
     )
     return {
-        record.slug: AvailableProblem(
-            record, bool(own), bool(own or shared or member.user.is_staff)
-        )
+        record.slug: AvailableProblem(record, bool(own), bool(own or shared or policy.is_staff))
         for record, own, shared in rows
     }
 
@@ -73,15 +67,10 @@ def latest_uploads(db: Session, course: Course) -> Sequence[Change]:
 
 
 def upload(
-    policy: Policy,
-    site: Site,
-    member: CourseMember,
-    package: Package,
-    file_name: str,
-    replaced: str,
+    policy: Policy, site: Site, course: Course, package: Package, file_name: str, replaced: str
 ) -> Change:
     """`replaced` is the slug of the course's problem that this corrects, or empty for a new one."""
-    db, course = policy.db, member.course
+    db = policy.db
     slug = replaced or f"{course.slug}-{package.problem.slug}"[:MAX_SLUG_LENGTH]
     record = db.scalar(select(ProblemRecord).where(ProblemRecord.slug == slug))
     is_own = slug in db.scalars(_own_slugs(course)).all()
@@ -91,7 +80,9 @@ def upload(
         advice = "choose it under “Replaces”, or " if is_own else ""
         cause = f"There is a problem {slug} already: {advice}rename the zip."
         raise ConflictError(cause, field="package")
-    if record and not policy.is_staff and policy.count_uses(record) > _uses_in(db, course, record):
+    set_here = task_ids_in(course).with_only_columns(AssignmentProblem.problem_id)
+    uses_here = db.scalars(set_here).all().count(record.id) if record else 0
+    if record and not policy.is_staff and policy.count_uses(record) > uses_here:
         cause = "Staff have put this problem to use outside the course, so only they can change it."
         raise ConflictError(cause, field="replaces")
     change = changes.propose(
@@ -113,10 +104,3 @@ def _own_slugs(course: Course) -> Select[str]:
         .where(CourseChange.course_id == course.id)
         .where(Change.replaces.is_(None), Change.outcome == Outcome.APPLIED)
     )
-
-
-def _uses_in(db: Session, course: Course, record: ProblemRecord) -> int:
-    here = (
-        select(func.count()).join_from(AssignmentProblem, Assignment).filter_by(course_id=course.id)
-    )
-    return db.scalars(here.where(AssignmentProblem.problem_id == record.id)).one()

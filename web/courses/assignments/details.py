@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from web.catalog.tables import ProblemRecord
@@ -90,3 +90,7 @@ def find_assignment(db: Session, member: CourseMember, assignment_id: int) -> As
     if not details or not (member.teaches or details[0].is_open):
         raise NotFoundError("There is no such assignment, or it has not opened yet.")
     return details[0]
+
+
+def task_ids_in(course: Course) -> Select[int]:
+    return select(AssignmentProblem.id).join(Assignment).where(Assignment.course_id == course.id)

@@ -44,11 +44,8 @@ def save_assignment(
     db.flush()
     for position, (offer, values) in enumerate(config.tasks):
         assigned = problems.pop(offer.record.id, None)
-        task = (
-            assigned.task
-            if assigned
-            else AssignmentProblem(assignment_id=assignment.id, problem_id=offer.record.id)
-        )
+        task = assigned.task if assigned else AssignmentProblem(problem_id=offer.record.id)
+        task.assignment_id = assignment.id
         earlier_weights = assigned.task.weights if assigned else {}
         _set(task, values | {"position": position, "shares_secrets": offer.shares_secrets})
         if task.weights:  # Results from an earlier version still need their groups' weights.
@@ -75,11 +72,8 @@ def set_released(
     db: Session, member: CourseMember, assignment: Assignment, *, is_released: bool
 ) -> None:
     assignment.is_released = is_released
-    log(
-        db,
-        member,
-        f"{'Released' if is_released else 'Withheld'} the marks of “{assignment.title}”.",
-    )
+    verb = "Released" if is_released else "Withheld"
+    log(db, member, f"{verb} the marks of “{assignment.title}”.")
 
 
 def _faults(

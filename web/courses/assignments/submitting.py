@@ -10,20 +10,11 @@ from sqlalchemy.orm import Session
 from checkers.outcome import Verdict
 from web.access.activity import Admission, Purpose
 from web.accounts.tables import User
-from web.catalog.tables import ProblemRecord
-from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
 from web.courses.assignments.deadlines import Deadline, deadline_of
 from web.courses.assignments.details import AssignedProblem, find_assignment
 from web.courses.membership import CourseMember, member_of
-from web.courses.tables import (
-    Assignment,
-    AssignmentProblem,
-    Course,
-    CourseRole,
-    Enrolment,
-    Extension,
-)
+from web.courses.tables import Assignment, AssignmentProblem, Course, Enrolment, Extension
 from web.submissions.tables import IS_CURRENT, Judging, Submission
 
 
@@ -102,28 +93,3 @@ def find_assigned(
     if not (member := course and member_of(db, course, user)):
         raise NotFoundError("There is no such assignment, or it has not opened yet.")
     return member, find_assignment(db, member, assignment_id).find(problem)
-
-
-def assignment_in_progress(db: Session, user: User, problem: str) -> tuple[str, int] | None:
-    """The course's slug and the assignment's id, if the user could now hand this problem in."""
-    is_own = (Extension.assignment_id == Assignment.id) & (Extension.enrolment_id == Enrolment.id)
-    now = utc_now()
-    found = db.execute(
-        select(Course, Assignment, Extension.extended_to)
-        .join_from(Enrolment, Course)
-        .join(Assignment, Assignment.course_id == Course.id)
-        .join(AssignmentProblem, AssignmentProblem.assignment_id == Assignment.id)
-        .join(ProblemRecord, ProblemRecord.id == AssignmentProblem.problem_id)
-        .outerjoin(Extension, is_own)
-        .where(
-            Enrolment.user_id == user.id,
-            Enrolment.part == CourseRole.STUDENT,
-            ~Enrolment.is_dropped,
-        )
-        .where(ProblemRecord.slug == problem, Assignment.opens_at <= now)
-        .order_by(Assignment.due_at, Assignment.id)
-    )
-    for course, each, extended_to in found:
-        if now <= deadline_of(each.due_at, each.closes_at, extended_to, course.zone).closes_at:
-            return course.slug, each.id
-    return None

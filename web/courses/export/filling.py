@@ -55,7 +55,7 @@ class UploadedGradebook:
     ) -> None:
         self._content, self._rows = content, read_sheet(content, name)
         self._roster = read_roster(self._rows)
-        self._header_number, memberships = find_header(self._rows, HEADERS) or (1, {})
+        self._header_number, places = find_header(self._rows, HEADERS) or (1, {})
         header = [one_line(cell) for cell in self._rows[self._header_number - 1]]
         keys = [name_key(cell) for cell in header]
         self._stamp = keys.index(_MOODLE_STAMP) if _MOODLE_STAMP in keys else None
@@ -65,9 +65,7 @@ class UploadedGradebook:
         self.columns = [
             Column(index, cell, self._stated_points(index, keys))
             for index, cell in enumerate(header)
-            if cell
-            and index not in (*memberships.values(), self._stamp)
-            and not self._is_locked(index)
+            if cell and index not in (*places.values(), self._stamp) and not self._is_locked(index)
         ]
         lines = {line.person: line for line in book.lines}
         matches = match_rows(self._roster.students, people)

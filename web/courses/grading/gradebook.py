@@ -14,7 +14,7 @@ from web.courses.assignments.details import AssignmentDetail, list_assignments
 from web.courses.grading.marking import Mark, Total, Transcript, total, transcript
 from web.courses.grading.rules import ZERO, Attempt, Work
 from web.courses.roster.people import Person, list_people
-from web.courses.tables import Adjustment, Course, CourseRole, Enrolment, Extension
+from web.courses.tables import Adjustment, Course, Enrolment, Extension
 from web.jobs.queue import State
 from web.submissions.tables import IS_CURRENT, Judging, Rejudging, Submission
 
@@ -46,11 +46,7 @@ class Gradebook:
 
 def load_gradebook(db: Session, course: Course, proposed: Rejudging | None = None) -> Gradebook:
     """Without dropped students. With `proposed`, as it would be once that is applied."""
-    students = [
-        person
-        for person in list_people(db, course)
-        if person.enrolment.part is CourseRole.STUDENT and not person.enrolment.is_dropped
-    ]
+    students = [person for person in list_people(db, course) if person.enrolment.studies]
     return _load(db, course, students, proposed)
 
 

@@ -11,11 +11,12 @@ from web.core.database import upsert
 from web.core.errors import ConflictError, NotFoundError, UserError
 from web.core.names import checked_number, checked_text
 from web.courses.amounts import MAX_POINTS, checked_amount, optional_count
+from web.courses.assignments.details import task_ids_in
 from web.courses.assignments.form import MAX_ATTEMPTS, checked_time
 from web.courses.assignments.submitting import exact_time
 from web.courses.membership import CourseMember, log
 from web.courses.roster.people import Person
-from web.courses.tables import Adjustment, Assignment, AssignmentProblem, Extension, LineComment
+from web.courses.tables import Adjustment, Assignment, Extension, LineComment
 from web.submissions.tables import Submission
 
 MAX_COMMENTS = 500
@@ -32,13 +33,9 @@ class SignedComment(NamedTuple):
 
 
 def set_extension(
-    db: Session,
-    member: CourseMember,
-    assignment: Assignment,
-    person: Person,
-    form: Mapping[str, str],
+    db: Session, by: CourseMember, assignment: Assignment, person: Person, form: Mapping[str, str]
 ) -> None:
-    zone, key = member.course.zone, (person.enrolment.id, assignment.id)
+    zone, key = by.course.zone, (person.enrolment.id, assignment.id)
     old, extended_to = db.get(Extension, key), None
     if text := form.get("extended_to", "").strip():
         extended_to = checked_time(text, zone, "extended_to", old.extended_to if old else None)
@@ -55,30 +52,25 @@ def set_extension(
     db.execute(
         add.on_conflict_do_update(index_elements=["enrolment_id", "assignment_id"], set_=values)
     )
-    log(db, member, f"Changed the terms of “{assignment.title}” for {person.user.username}.")
+    log(db, by, f"Changed the terms of “{assignment.title}” for {person.user.username}.")
 
 
 def adjust(
-    db: Session,
-    member: CourseMember,
-    assignment: Assignment,
-    person: Person,
-    points: str,
-    reason: str,
+    db: Session, by: CourseMember, assignment: Assignment, person: Person, points: str, reason: str
 ) -> None:
     adjustment = Adjustment(
         assignment_id=assignment.id,
         enrolment_id=person.enrolment.id,
         points=checked_amount(points, -MAX_POINTS, MAX_POINTS, "points"),
         reason=checked_text(reason, "the reason", "reason"),
-        author_id=member.user.id,
+        author_id=by.user.id,
     )
     same = ("assignment_id", "enrolment_id", "points", "reason")
     for earlier, _ in list_adjustments(db, assignment, person):
         if all(getattr(earlier, name) == getattr(adjustment, name) for name in same):
             raise ConflictError("This adjustment has been made already.", field="reason")
     db.add(adjustment)
-    log(db, member, f"Adjusted the mark of {person.user.username} for “{assignment.title}”.")
+    log(db, by, f"Adjusted the mark of {person.user.username} for “{assignment.title}”.")
 
 
 def withdraw_adjustment(
@@ -101,10 +93,8 @@ def list_adjustments(db: Session, assignment: Assignment, person: Person) -> lis
 
 
 def find_submission(db: Session, member: CourseMember, submission_id: int) -> Submission:
-    here = select(Submission).join(AssignmentProblem).join(Assignment)
-    found = db.scalar(
-        here.where(Submission.id == submission_id, Assignment.course_id == member.course.id)
-    )
+    here = select(Submission).where(Submission.task_id.in_(task_ids_in(member.course)))
+    found = db.scalar(here.where(Submission.id == submission_id))
     if found is None:
         raise NotFoundError("The course has no such submission.")
     return found

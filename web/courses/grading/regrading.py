@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import func, or_, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
@@ -19,9 +19,13 @@ from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.marking import Mark
 from web.courses.membership import CourseMember, log
 from web.courses.roster.people import Person
+from web.courses.tables import Assignment
 from web.jobs.queue import UNFINISHED
 from web.submissions import rejudge
 from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission
+
+_IS_OUTDATED = Judging.problem_version != ProblemRecord.version
+_IS_ERROR = Judging.verdict == Verdict.JE
 
 
 class Stale(NamedTuple):
@@ -46,10 +50,7 @@ class Progress:
 
 
 def count_stale(db: Session, detail: AssignmentDetail) -> Stale:
-    counts = select(
-        func.count().filter(Judging.problem_version != ProblemRecord.version),
-        func.count().filter(Judging.verdict == Verdict.JE),
-    )
+    counts = select(func.count().filter(_IS_OUTDATED), func.count().filter(_IS_ERROR))
     counts = counts.select_from(Submission).join(Judging, IS_CURRENT).join(ProblemRecord)
     chosen = (Submission.task_id.in_(detail.task_ids), ~Submission.is_ignored)
     return Stale(*db.execute(counts.where(*chosen)).one())
@@ -92,10 +93,7 @@ def start_regrade(
             select(Submission.id)
             .join(Judging, IS_CURRENT)
             .join(ProblemRecord)
-            .where(Submission.task_id.in_(detail.task_ids))
-            .where(
-                or_(Judging.problem_version != ProblemRecord.version, Judging.verdict == Verdict.JE)
-            )
+            .where(Submission.task_id.in_(detail.task_ids), _IS_OUTDATED | _IS_ERROR)
         )
         chosen = Submission.id.in_(stale.correlate(None))
         description = "Submissions judged on an earlier version, or with a judge error"
@@ -109,7 +107,7 @@ def progress_of(db: Session, regrade: Rejudging) -> Progress:
     counts = select(
         func.count(),
         func.count().filter(Judging.state.in_(UNFINISHED)),
-        func.count().filter(Judging.verdict == Verdict.JE),
+        func.count().filter(_IS_ERROR),
     )
     return Progress(*db.execute(counts.where(Judging.rejudging_id == regrade.id)).one())
 
@@ -127,16 +125,11 @@ def mark_changes(db: Session, member: CourseMember, regrade: Rejudging) -> Seque
 
 
 def decide(
-    policy: Policy,
-    member: CourseMember,
-    detail: AssignmentDetail,
-    regrade: Rejudging,
-    *,
-    applies: bool,
+    policy: Policy, member: CourseMember, assignment: Assignment, regrade: Rejudging, applies: bool
 ) -> None:
     (rejudge.apply_rejudging if applies else rejudge.cancel_rejudging)(policy, regrade)
     deed = "Applied" if applies else "Cancelled"
-    log(policy.db, member, f"{deed} a regrade of “{detail.assignment.title}”.")
+    log(policy.db, member, f"{deed} a regrade of “{assignment.title}”.")
 
 
 def _effect(mark: Mark) -> tuple[object, ...]:

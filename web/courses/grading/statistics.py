@@ -78,12 +78,8 @@ def most_failed(
     found = []
     for (task_id, name), verdicts in failures.items():
         ((verdict, _),) = verdicts.most_common(1)
-        example = examples[task_id, name, verdict]
-        found.append(
-            FailedTest(
-                problems[task_id], name, verdicts.total(), students[task_id], verdict, example
-            )
-        )
+        counts, example = (verdicts.total(), students[task_id]), examples[task_id, name, verdict]
+        found.append(FailedTest(problems[task_id], name, *counts, verdict, example))
     return sorted(found, key=lambda each: (-each.failures, each.name))[:MOST_FAILED]
 
 

@@ -67,13 +67,7 @@ def preview_roster(db: Session, course: Course, roster: Roster) -> Preview:
     accounts = {user.username_key: user for user in db.scalars(select(User).where(*registered))}
     matched = {each.person for each in matches}
     preview = Preview(skipped=list(roster.skipped))
-    preview.absent = [
-        person
-        for person in people
-        if person not in matched
-        and person.enrolment.part is CourseRole.STUDENT
-        and not person.enrolment.is_dropped
-    ]
+    preview.absent = [each for each in people if each not in matched and each.enrolment.studies]
     absent_names = {person.identity.name_words for person in preview.absent}
     for match in matches:
         listed, person = match.listed, match.person

@@ -12,6 +12,7 @@ from web.accounts.tables import User
 from web.core.errors import ConflictError, ForbiddenError, UserError
 from web.core.names import checked_name, one_line
 from web.core.rate_limits import RateLimit
+from web.courses.assignments.details import task_ids_in
 from web.courses.membership import CourseMember, lock, log
 from web.courses.roster.identity import Identity, fault_in
 from web.courses.roster.people import (
@@ -23,7 +24,7 @@ from web.courses.roster.people import (
     is_enrolled,
     list_people,
 )
-from web.courses.tables import Adjustment, Assignment, AssignmentProblem, Course, Enrolment
+from web.courses.tables import Adjustment, Course, Enrolment
 from web.submissions.tables import Submission
 
 WRONG_TRIES = RateLimit("wrong tries to join a course", 20, minutes=5)
@@ -85,15 +86,8 @@ def may_leave(db: Session, member: CourseMember) -> bool:
     """Lecturers enrol accounts without asking, so one that has handed nothing in can get out."""
     if member.student is None or member.student.made_account:
         return False
-    tasks = (
-        select(AssignmentProblem.id)
-        .join(Assignment)
-        .where(Assignment.course_id == member.course.id)
-    )
-    work = select(Submission.id).where(
-        Submission.user_id == member.user.id, Submission.task_id.in_(tasks)
-    )
-    return db.scalar(work.limit(1)) is None
+    work = select(Submission.id).where(Submission.task_id.in_(task_ids_in(member.course)))
+    return db.scalar(work.where(Submission.user_id == member.user.id).limit(1)) is None
 
 
 def leave(db: Session, member: CourseMember) -> None:
@@ -113,11 +107,8 @@ def leave(db: Session, member: CourseMember) -> None:
 
 def _take(db: Session, course: Course, user: User, enrolment: Enrolment, made: User) -> None:
     enrolment.user_id, enrolment.made_account = user.id, False
-    log(
-        db,
-        CourseMember(course, user, enrolment),
-        f"Took the place that was made for {made.username}.",
-    )
+    member = CourseMember(course, user, enrolment)
+    log(db, member, f"Took the place that was made for {made.username}.")
     forget_unclaimed(db, made)
 
 

@@ -1,9 +1,7 @@
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from web.contests.participation import contest_in_progress
-from web.courses.assignments.submitting import assignment_in_progress
-from web.http.context import db, policy, require_user, viewer, visitor_policy
+from web.http.context import policy, require_user, viewer, visitor_policy
 from web.pages.catalog.problem_page import ProblemPage
 from web.stats.leaderboard import own_progress, solver_counts
 
@@ -31,15 +29,10 @@ def problems_folder() -> ResponseReturnValue:
 
 @blueprint.get("/problems/<slug>")
 def problem(slug: str) -> ResponseReturnValue:
-    user = viewer()
-    # A contestant who solved it here would get nothing for it.
-    if user and (contest := contest_in_progress(db(), user, slug)):
-        return redirect(url_for("contests.problem", slug=contest.slug, problem=slug))
-    if user and (found := assignment_in_progress(db(), user, slug)):
-        course, number = found
-        return redirect(
-            url_for("assignments.problem", slug=course, assignment_id=number, problem=slug)
-        )
+    # A contestant or a student who solved it here would get nothing for it.
+    if viewer() and (address := policy().address_in_progress(slug)):
+        endpoint = "assignments.problem" if "assignment_id" in address else "contests.problem"
+        return redirect(url_for(endpoint, problem=slug, **address))
     return ProblemPage(policy().find_problem(slug)).show()
 
 

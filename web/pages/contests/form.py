@@ -23,9 +23,9 @@ def fields_of(config: ContestConfig, later_by: timedelta = timedelta()) -> Field
 
 def first_fields() -> Fields:
     start = _next_quarter_hour()
-    times = {"start": start, "end": start + timedelta(hours=2)}
-    config = ContestConfig.model_validate(
-        {"slug": "", "name": "New", "rules": Scoring.ICPC, "problems": [], **times}
+    end = start + timedelta(hours=2)
+    config = ContestConfig(
+        slug="", name="-", scoring=Scoring.ICPC, starts_at=start, ends_at=end, problems=[]
     )
     return fields_of(config) | {"name": ""}
 
@@ -37,9 +37,8 @@ def cloned_fields(config: ContestConfig) -> Fields:
 
 
 def sent_fields() -> Fields:
-    return request.form.to_dict() | {
-        "problems": list(filter(None, request.form.getlist("problems")))
-    }
+    problems = [slug for slug in request.form.getlist("problems") if slug]
+    return request.form.to_dict() | {"problems": problems}
 
 
 def sent_config(old: ContestConfig | None = None) -> ContestConfig:

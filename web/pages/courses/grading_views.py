@@ -58,7 +58,7 @@ def regrade(slug: str, assignment_id: int, rejudging_id: int) -> ResponseReturnV
     found = regrading.find_regrade(db(), detail, rejudging_id)
     if request.method == "POST":
         applies = "apply" in request.form
-        regrading.decide(policy(), member, detail, found, applies=applies)
+        regrading.decide(policy(), member, detail.assignment, found, applies)
         flash("The new marks stand." if applies else "Cancelled. No mark has changed.")
     if request.method == "POST" or found.decision is not Decision.OPEN:
         return see("assignments.assignment", member, assignment_id=assignment_id)

@@ -37,7 +37,7 @@ def problems(slug: str) -> ResponseReturnValue:
     except PackageError as error:
         show(errors=error.errors, warnings=error.warnings)
         return _page(member), 400
-    made = upload(policy(), site(), member, package, sent[0].name, typed("replaces"))
+    made = upload(policy(), site(), member.course, package, sent[0].name, typed("replaces"))
     return see(".problem", member, problem=made.slug)
 
 

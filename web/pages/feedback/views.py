@@ -23,9 +23,7 @@ _RUN_KINDS = (TrialKind.SAMPLES, TrialKind.INPUT, TrialKind.OUTPUT)
 
 blueprint = Blueprint("feedback", __name__, template_folder="templates")
 blueprint.add_app_template_global(split_at_lines)
-blueprint.record_once(
-    lambda state: state.app.jinja_env.globals.update(feedback_levels=FeedbackLevel)
-)
+blueprint.add_app_template_global(FeedbackLevel, "feedback_levels")
 
 
 @blueprint.app_template_global()
