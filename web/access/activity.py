@@ -13,10 +13,13 @@ from problems.model import Problem
 from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
+from web.core.columns import Instant, utc_now
 from web.jobs.queue import Priority
 
 Condition = ColumnElement[bool]
-VIEWER_ID = bindparam("viewer_id", type_=Integer)  # For conditions that are built once.
+# For conditions that are built once. `NOW` is read each time that a query runs.
+VIEWER_ID = bindparam("viewer_id", type_=Integer)
+NOW = bindparam("policy_now", type_=Instant, callable_=utc_now)
 Submitted = Any  # A row of `submissions`. Its class is in a higher layer.
 
 
@@ -75,23 +78,23 @@ class Activity:
     db: Session
     user: User | None
 
-    # Conditions on a `Submission`.
-    own_submissions: ClassVar[Condition] = false()  # In the history of `VIEWER_ID`.
+    # Of a `ProblemRecord`: it is kept out of the public list, and out of practice.
+    hidden_problems: ClassVar[Condition] = false()
+    # The rest are conditions on a `Submission`.
+    private_submissions: ClassVar[Condition] = false()  # Left out of public statistics.
+    open_to_author: ClassVar[Condition] = false()
+    team_submissions: ClassVar[Condition] = false()  # Those of a team that `VIEWER_ID` is in.
     taught_submissions: ClassVar[Condition] = false()  # Others' that `VIEWER_ID` may read.
     locked_submissions: ClassVar[Condition] = false()  # Never rejudged.
     # They run all tests, keep a score for each group, and stay out of a problem's rejudge.
     graded_submissions: ClassVar[Condition] = false()
 
-    def private_submissions(self) -> Condition:
-        """Those that public statistics must leave out."""
-        return false()
+    @property
+    def viewer_id(self) -> int | None:
+        return self.user.id if self.user else None
 
     def concealed_submissions(self) -> Condition:
-        """Those whose verdict the user may not learn."""
-        return false()
-
-    def hidden_problems(self) -> Condition:
-        """Of a `ProblemRecord`: it is kept out of the public list, and out of practice."""
+        """Of a `Submission`: the user may not learn its verdict."""
         return false()
 
     def readable_problems(self) -> Condition:

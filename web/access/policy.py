@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any
 
-from sqlalchemy import and_, false, or_, select, true
+from sqlalchemy import Integer, and_, false, literal_column, or_, select, true
 from sqlalchemy.orm import Session
 
 from web.access.activity import (
+    VIEWER_ID,
     Activities,
     Activity,
     Condition,
@@ -21,6 +22,8 @@ from web.accounts.tables import Role, User
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
 from web.core.errors import NotFoundError, NotLoggedInError
+
+_AUTHOR_ID = literal_column("submissions.user_id", Integer)
 
 
 class Policy:
@@ -39,7 +42,7 @@ class Policy:
 
     def visible_problems(self) -> Condition:
         """Every query that shows a problem, or something about one, has this condition."""
-        return true() if self.is_staff else ~or_(*(a.hidden_problems() for a in self._activities))
+        return true() if self.is_staff else ~or_(*(each.hidden_problems for each in self.kinds))
 
     def list_problems(self) -> Sequence[ProblemRecord]:
         visible = select(ProblemRecord).where(self.visible_problems())
@@ -102,7 +105,7 @@ class Policy:
         return or_(false(), *(each.concealed_submissions() for each in activities))
 
     def private_submissions(self) -> Condition:
-        return or_(*(each.private_submissions() for each in self._activities))
+        return or_(*(each.private_submissions for each in self.kinds))
 
     def locked_submissions(self) -> Condition:
         return or_(*(each.locked_submissions for each in self.kinds))
@@ -142,4 +145,6 @@ class Policy:
 @cache
 def _readable(kinds: Activities, taught: bool) -> Condition:
     others = [each.taught_submissions for each in kinds] if taught else []
-    return or_(*(each.own_submissions for each in kinds), *others)
+    # With the author's id outside the alternatives, the database reads a history by its index.
+    is_own = and_(_AUTHOR_ID == VIEWER_ID, or_(*(each.open_to_author for each in kinds)))
+    return or_(is_own, *(each.team_submissions for each in kinds), *others)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from sqlalchemy import and_, bindparam, exists, false, func, or_, select
+from sqlalchemy import and_, exists, false, func, or_, select
 from sqlalchemy.orm import aliased
 
 from web.access.activity import (
     FREE,
+    NOW,
     VIEWER_ID,
     Activity,
     Condition,
@@ -27,7 +28,6 @@ from web.contests.tables import (
     Registration,
     TeamMember,
 )
-from web.core.columns import Instant, utc_now
 from web.submissions.tables import Submission
 
 _contest, _problem = aliased(Contest), aliased(ContestProblem)  # The query may have its own.
@@ -38,34 +38,31 @@ _IN_USE = (
     .join(Contest, Contest.id == ContestProblem.contest_id)
     .outerjoin(TeamMember, _IS_OWN_TEAM)
     .outerjoin(Participant, Participant.id == TeamMember.participant_id)
-    .where(or_(Contest.closes_at > bindparam("now", type_=Instant), TeamMember.is_virtual))
+    .where(or_(Contest.closes_at > NOW, TeamMember.is_virtual))
     .order_by(Contest.id.desc())
 )
 _OWN_TEAMS = select(TeamMember.participant_id).where(TeamMember.user_id == VIEWER_ID)
+_IS_FROZEN = and_(_contest.thawed_at.is_(None), _contest.freezes_at <= Submission.created_at)
 _IS_FINAL = and_(Contest.finalised_at.is_not(None), Contest.closes_at > Submission.created_at)
 
 
 class ContestActivity(Activity):
-    own_submissions = or_(
-        and_(Submission.user_id == VIEWER_ID, Submission.contest_id.is_not(None)),
-        Submission.participant_id.in_(_OWN_TEAMS),
+    hidden_problems = _USING.where(
+        and_(_contest.practice == Practice.AFTER_START, _contest.starts_at > NOW)
+        | and_(_contest.practice == Practice.AFTER_END, _contest.closes_at > NOW)
+    ).exists()
+    private_submissions = and_(
+        Submission.contest_id.is_not(None),
+        exists().where(
+            _contest.id == Submission.contest_id, or_(_contest.starts_at > NOW, _IS_FROZEN)
+        ),
     )
+    open_to_author = Submission.contest_id.is_not(None)
+    team_submissions = Submission.participant_id.in_(_OWN_TEAMS)
     locked_submissions = and_(
         Submission.participant_id.is_not(None),
         exists().where(Contest.id == Submission.contest_id, _IS_FINAL),
     )
-
-    def private_submissions(self) -> Condition:
-        is_frozen = and_(_contest.thawed_at.is_(None), _contest.freezes_at <= Submission.created_at)
-        is_secret = or_(_contest.starts_at > utc_now(), is_frozen)
-        in_secret_contest = exists().where(_contest.id == Submission.contest_id, is_secret)
-        return and_(Submission.contest_id.is_not(None), in_secret_contest)
-
-    def hidden_problems(self) -> Condition:
-        now, practice = utc_now(), _contest.practice
-        before_start = and_(practice == Practice.AFTER_START, _contest.starts_at > now)
-        before_end = and_(practice == Practice.AFTER_END, _contest.closes_at > now)
-        return _USING.where(before_start | before_end).exists()
 
     def readable_problems(self) -> Condition:
         """`Participation.reads_problems`, in SQL."""
@@ -73,15 +70,14 @@ class ContestActivity(Activity):
         if self.user:
             is_own = TeamMember.user_id == self.user.id
             is_admitted |= exists().where(TeamMember.contest_id == _contest.id, is_own)
-        return _USING.where(_contest.starts_at <= utc_now(), is_admitted).exists()
+        return _USING.where(_contest.starts_at <= NOW, is_admitted).exists()
 
     def protected_accounts(self) -> Condition:
         is_contestant = User.id.in_(select(TeamMember.user_id).correlate(None))
         return false() if self.user and self.user.is_staff else is_contestant
 
     def restrictions(self) -> Iterator[Restriction]:
-        values = {"now": utc_now(), "viewer_id": self.user and self.user.id}
-        for problem_id, contest, own in self.db.execute(_IN_USE, values):
+        for problem_id, contest, own in self.db.execute(_IN_USE, {"viewer_id": self.viewer_id}):
             virtual = own if own and own.starts_at else None
             is_competing = Participation(contest, self.user, own, virtual).is_competing
             is_practised = contest.practice is Practice.ALWAYS

@@ -16,8 +16,9 @@ from web.jobs.queue import Priority
 
 _OWN_ROWS = (
     select(TeamMember.is_virtual, Participant)
-    .filter_by(contest_id=bindparam("contest_id"), user_id=bindparam("user_id"))
     .join(Participant)
+    .where(TeamMember.contest_id == bindparam("contest_id"))
+    .where(TeamMember.user_id == bindparam("user_id"))
 )
 
 

@@ -9,6 +9,7 @@ from sqlalchemy.orm import aliased
 
 from web.access.activity import (
     FREE,
+    NOW,
     VIEWER_ID,
     Activity,
     Condition,
@@ -36,7 +37,7 @@ from web.submissions.tables import Submission
 
 LONGEST_LATE_PERIOD = timedelta(days=180)  # After an extension, past which nobody is waited for.
 
-_NOW, _SINCE = bindparam("now", type_=Instant), bindparam("since", type_=Instant)
+_SINCE = bindparam("since", type_=Instant)
 # The query may have any of these of its own.
 _task, _assignment, _enrolment = aliased(AssignmentProblem), aliased(Assignment), aliased(Enrolment)
 _own, _extension = aliased(Extension), aliased(Extension)
@@ -54,10 +55,14 @@ _IN_USE = (
     _WITH_OWN_TERMS.join(Course, Course.id == _assignment.course_id)
     .add_columns(_task.problem_id, _task.shares_secrets, Course, _assignment, _LAST_EXTENSION)
     .add_columns(_enrolment, _own.extended_to)
-    .where(or_(_assignment.closes_at >= _NOW, _SINCE < _LAST_EXTENSION))
-    .where(_assignment.opens_at <= _NOW)
+    .where(or_(_assignment.closes_at >= NOW, _SINCE < _LAST_EXTENSION))
+    .where(_assignment.opens_at <= NOW)
     .order_by(_assignment.due_at, _assignment.id)
 )
+# Some student may not see all of its results yet, if ever.
+_IS_OWED = or_(_assignment.due_at >= NOW, _LAST_EXTENSION >= NOW)
+_HIDES_TESTS = or_(_task.reveal == Reveal.NEVER, and_(_task.reveal == Reveal.AFTER_DUE, _IS_OWED))
+_HIDING = _TASKS.with_only_columns(_task.problem_id).where(_HIDES_TESTS)
 _SUBMITTED_TO = select(Submission.task_id).where(Submission.user_id == VIEWER_ID)
 _CONCERNING_VIEWER = (
     _WITH_OWN_TERMS.add_columns(_task.reveal, _task.reveals, _task.shares_secrets)
@@ -67,26 +72,20 @@ _CONCERNING_VIEWER = (
 
 
 class AssignmentActivity(Activity):
-    graded_submissions = Submission.task_id.is_not(None)
-    own_submissions = and_(Submission.user_id == VIEWER_ID, graded_submissions)
+    hidden_problems = _HIDING.where(_task.problem_id == ProblemRecord.id).exists()
+    open_to_author = graded_submissions = private_submissions = Submission.task_id.is_not(None)
     taught_submissions = Submission.task_id.in_(_TASKS.join(_enrolment, _IS_ENROLLED & _TEACHES))
-
-    def private_submissions(self) -> Condition:
-        return self.graded_submissions
 
     def concealed_submissions(self) -> Condition:
         concealing = [task_id for task_id, each in self._visibility.items() if each.shown]
         return and_(self.graded_submissions, Submission.task_id.in_(concealing))
-
-    def hidden_problems(self) -> Condition:
-        return _TASKS.where(_hides_tests(), _task.problem_id == ProblemRecord.id).exists()
 
     def readable_problems(self) -> Condition:
         if self.user is None:
             return false()
         own = _TASKS.join(_enrolment, _enrolment.course_id == _assignment.course_id)
         own = own.where(_enrolment.user_id == self.user.id, ~_enrolment.is_dropped)
-        is_open = or_(_TEACHES, _assignment.opens_at <= utc_now())
+        is_open = or_(_TEACHES, _assignment.opens_at <= NOW)
         return own.where(is_open, _task.problem_id == ProblemRecord.id).exists()
 
     def managed_accounts(self) -> Condition:
@@ -104,7 +103,7 @@ class AssignmentActivity(Activity):
 
     def restrictions(self) -> Iterator[Restriction]:
         now = utc_now()
-        values = {"now": now, "since": now - LONGEST_LATE_PERIOD, "viewer_id": self._viewer_id}
+        values = {"since": now - LONGEST_LATE_PERIOD, "viewer_id": self.viewer_id}
         for row in self.db.execute(_IN_USE, values):
             _, problem_id, shares_secrets, course, assignment, last_extension, own, extension = row
             if now > _closes_at(course, assignment, last_extension):
@@ -120,8 +119,7 @@ class AssignmentActivity(Activity):
                 cause = "A course is being marked on this problem. Practise it once that is over."
                 yield restrict(() if assignment.attempt_limit is None else FREE, cause)
         cause = "A course keeps some results on this problem hidden, so it cannot be practised."
-        hiding = _TASKS.with_only_columns(_task.problem_id).where(_hides_tests()).distinct()
-        for problem_id in self.db.scalars(hiding):
+        for problem_id in set(self.db.scalars(_HIDING)):
             yield Restriction(problem_id, refuses=FREE, cause=cause, hides_tests=True)
 
     def result_visibility(self, submission: Submitted) -> ResultVisibility | None:
@@ -138,15 +136,11 @@ class AssignmentActivity(Activity):
     def count_uses(self, problem: ProblemRecord) -> int:
         return self.db.scalars(select(func.count()).where(_task.problem_id == problem.id)).one()
 
-    @property
-    def _viewer_id(self) -> int | None:
-        return self.user.id if self.user else None
-
     @cached_property
     def _visibility(self) -> dict[int, ResultVisibility]:
         """By `task_id`, wherever the user teaches or has submitted."""
         found = {}
-        for row in self.db.execute(_CONCERNING_VIEWER, {"viewer_id": self._viewer_id}):
+        for row in self.db.execute(_CONCERNING_VIEWER, {"viewer_id": self.viewer_id}):
             task_id, reveal, reveals, is_shared, due_at, extended_to, own = row
             teaches = bool(own and own.teaches)
             is_due = own and utc_now() > max(due_at, extended_to or due_at)
@@ -157,12 +151,6 @@ class AssignmentActivity(Activity):
                 until = "the due time" if reveal is Reveal.AFTER_DUE else ""
                 found[task_id] = found[task_id]._replace(shown=shown, hidden_until=until)
         return found
-
-
-def _hides_tests() -> Condition:
-    """Of `_task`: some student may not see all its results yet, if ever."""
-    is_owed = or_(_assignment.due_at >= utc_now(), utc_now() <= _LAST_EXTENSION)
-    return or_(_task.reveal == Reveal.NEVER, and_(_task.reveal == Reveal.AFTER_DUE, is_owed))
 
 
 def _closes_at(course: Course, assignment: Assignment, extended_to: datetime | None) -> datetime:

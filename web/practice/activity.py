@@ -1,17 +1,16 @@
-from sqlalchemy import and_, select
+from sqlalchemy import exists
+from sqlalchemy.orm import aliased
 
-from web.access.activity import VIEWER_ID, Activity, Condition
+from web.access.activity import Activity
 from web.catalog.tables import ProblemRecord
 from web.submissions.tables import Submission
 
-_PUBLISHED = select(ProblemRecord.id).where(ProblemRecord.published).correlate(None)
+_problem = aliased(ProblemRecord)  # The query may have its own.
 
 
 class PracticeActivity(Activity):
-    own_submissions = and_(Submission.user_id == VIEWER_ID, Submission.problem_id.in_(_PUBLISHED))
-
-    def hidden_problems(self) -> Condition:
-        return ~ProblemRecord.published
+    hidden_problems = ~ProblemRecord.published
+    open_to_author = exists().where(_problem.id == Submission.problem_id, _problem.published)
 
     def count_uses(self, problem: ProblemRecord) -> int:
         return int(problem.published)
