@@ -13,6 +13,7 @@ from problems.formats.plain.names import (
     is_dmoj_config,
     is_part_of_tests,
     leaf_of,
+    may_be_test,
     statement_language,
 )
 from problems.formats.plain.pairing import role_of
@@ -24,7 +25,11 @@ def refuse_several_problems(
     tree: Tree, name: str, faults: Faults, is_marked: Callable[[str], bool]
 ) -> None:
     """`is_marked` tells a folder that declares itself a package, as by a problem.yaml."""
-    folders = sorted(_Finder(tree, is_marked).problems(""), key=natural_key)
+    finder = _Finder(tree, is_marked)
+    folders = finder.problems("")
+    if len(folders) < 2 and not any(map(is_marked, folders)):
+        folders = finder.problems_side_by_side()
+    folders = sorted((folder or "." for folder in folders), key=natural_key)
     if len(folders) > 1:
         which = ", ".join(folders)
         faults.refuse(name, f"holds {len(folders)} problems ({which}); bring one at a time")
@@ -41,6 +46,7 @@ class _Finder:
         self._with_statement: set[str] = set()
         self._with_notes_or_source: set[str] = set()
         self._document_stems: set[str] = set()
+        self._test_prefixes: set[str] = set()
         for path in tree.files:
             self._take(path)
 
@@ -52,13 +58,33 @@ class _Finder:
             each for path in children if self._tree.is_folder(path) for each in self.problems(path)
         ]
         # Beneath a problem's own statement or settings, notes and sources make no further problem.
-        is_declared = any(is_config(p) or statement_language(p) is not None for p in children)
-        if is_declared or any(map(self._is_marked, found)):
+        has_statement = any(statement_language(path) is not None for path in children)
+        if has_statement or any(map(is_config, children)) or any(map(self._is_marked, found)):
             found = [each for each in found if self._is_marked(each) or self._is_declared(each)]
+        if has_statement and self._has_tests_besides(folder, found):
+            return [folder, *found]
         is_wrapper = len(children) == len(found) == 1 and not is_part_of_tests(leaf_of(found[0]))
         if len(found) > 1 or is_wrapper or any(map(self._is_marked, found)):
             return found
         return [folder] if self._is_plain_problem(folder) else found
+
+    def problems_side_by_side(self) -> list[str]:
+        """Such as add.pdf and mul.pdf, with add1.in and mul1.in."""
+        if any(is_config(p) or statement_language(p) is not None for p in self._tree.files):
+            return []
+        names = self._document_stems & self._test_prefixes
+        return [name for name in names if not is_part_of_tests(name)]
+
+    def _has_tests_besides(self, folder: str, found: list[str]) -> bool:
+        """Whether the folder is a problem itself, with others inside it."""
+        if not found or any(self._is_marked(f) or f not in self._with_statement for f in found):
+            return False
+        paths = (posixpath.join(folder, name) for name in self._tree.walk(folder))
+        inside = tuple(f"{each}/" for each in found)
+        return any(
+            may_be_test(path) and role_of(path) == "answer" and not path.startswith(inside)
+            for path in paths
+        )
 
     def _take(self, path: str) -> None:
         stem, ending = posixpath.splitext(posixpath.basename(path).lower())
@@ -73,6 +99,8 @@ class _Finder:
                 self._document_stems.add(stem)
         elif role := role_of(path):
             (self._inputs if role == "input" else self._answers).update(folders)
+            if numbered := re.match(r"([^\W\d_]+)[._-]?[0-9]", stem):
+                self._test_prefixes.add(numbered[1])
 
     def _is_declared(self, folder: str) -> bool:
         return folder in self._with_config or folder in self._with_statement

@@ -42,6 +42,19 @@ def test_their_statements_may_lie_apart(packages):
     assert "holds 2 problems (tests/A, tests/B)" in packages.errors(files)
 
 
+def test_they_may_lie_in_one_folder(packages):
+    files = {
+        f"{name}{test}": name + text for name in ("add", "mul") for test, text in TESTS.items()
+    }
+    assert "holds 2 problems (add, mul)" in packages.errors(files | {"add.md": "", "mul.md": ""})
+    assert len(packages.problem(files | {"add.md": "", "mul.md": "", "problem.md": ""}).tests) == 4
+
+
+def test_one_may_lie_inside_the_other(packages):
+    files = KINDS["statement"] | under("B", KINDS["statement"])
+    assert "holds 2 problems (., B)" in packages.errors(files)
+
+
 def test_they_may_be_zips(packages):
     assert "holds 2 zips (A.zip, B.zip)" in packages.errors({"A.zip": "", "B.zip": ""})
 

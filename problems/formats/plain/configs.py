@@ -71,6 +71,8 @@ def _read_configs(reader: Reader, paths: list[str]) -> dict[str, dict[str, Any]]
             configs[path] = parse_yaml(text, path, reader.faults)
             if len(reader.faults.errors) > error_count:
                 reader.faults.raise_errors()
+            if not configs[path]:
+                reader.faults.warn(path, "sets nothing, so each setting has its default")
         elif values := values_of_ini(text):
             configs[path] = values
         elif "|" in text:

@@ -50,7 +50,9 @@ def read_hydro(reader: Reader, path: str, values: dict[str, Any], *, is_export: 
     faults = reader.faults
     config = validate(values, Config, path, faults)
     if config.type not in ("default", "interactive"):
-        faults.error(path, f"{_TYPES.get(config.type, config.type)} problems are not supported")
+        kind = f", as for {_TYPES[config.type]} problems," if config.type in _TYPES else ""
+        cause = f"`type: {config.type}`{kind} is not supported"
+        faults.error(path, f"{cause}; only `default` and `interactive` are")
     if config.multi_pass > 1:
         faults.error(path, "the key `multi_pass` is not supported: a solution runs once a test")
     if config.redirect:
@@ -123,7 +125,8 @@ def _read_checker(reader: Reader, plan: Plan, config: Config) -> None:
         if config.checker:
             faults.warn(plan.path, f"`checker` is not used, since `checker_type` is `{kind}`")
     else:
-        faults.error(plan.path, f"{kind} checkers are not supported; use testlib or kattis")
+        known = "`default`, `strict`, `testlib` and `kattis`"
+        faults.error(plan.path, f"`checker_type: {kind}` is not supported; only {known} are")
 
 
 def _read_extra_files(reader: Reader, plan: Plan, config: Config) -> None:

@@ -47,7 +47,7 @@ def read_checker(
     if options.checker:
         checker_files, cause = (), f"{OPTIONS_FILE} names a built-in one"
     else:
-        cause = f"that is {checker_files[0]}" if checker_files else f"{plan.path} asks for none"
+        cause = f"that is {checker_files[0]}" if checker_files else f"{plan.path} chooses otherwise"
     unused = [path for path in lying_about if path not in checker_files + interactor_files]
     faults.warn_of_all(unused, f"is not used as the checker, since {cause}")
 
