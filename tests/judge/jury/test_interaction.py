@@ -48,6 +48,43 @@ def test_a_question_that_is_not_flushed_times_out_with_a_hint(workshop):
     assert "Flush" in report.public_message
 
 
+JAVA_READER = """class A { public static void main(String[] a) {
+    var in = new java.util.Scanner(System.in); in.next(); in.next(); } }"""
+
+
+@pytest.mark.parametrize(
+    ("language", "source"),
+    [("c", solution('scanf("%d", &n);')), ("python3", "input(); input()"), ("java", JAVA_READER)],
+    ids=["c", "python3", "java"],
+)
+def test_a_deadlock_is_seen_as_one_before_the_wall_limit(workshop, machine, language, source):
+    problem = workshop.load(interactive())
+    executable = machine.build(submitted_source(machine.languages[language], source.encode()))
+    with Jury(machine, problem, workshop.store) as jury, Examiner(jury, executable, 9000) as run:
+        result = run.examine(problem.tests[0])
+    assert result.verdict == "TLE"
+    assert "waited for each other" in result.public_message
+
+
+@pytest.mark.parametrize(
+    "wait",
+    [
+        "time.sleep(0.5)",
+        "select.select([0], [], [], 0.5)",
+        "threading.Thread(target=os.read, args=(0, 1), daemon=True).start(); "
+        "threading.Event().wait(0.5)",
+        "signal.signal(signal.SIGALRM, lambda *_: 0); signal.alarm(1); signal.pause()",
+    ],
+    ids=["sleep", "select", "reading thread", "alarm"],
+)
+def test_a_wait_that_ends_by_itself_is_no_deadlock(workshop, machine, wait):
+    source = f"import os, select, signal, threading, time\nn = int(input())\n{wait}\nprint(2 * n)"
+    problem = workshop.load(interactive())
+    executable = machine.build(submitted_source(machine.languages["python3"], source.encode()))
+    with Jury(machine, problem, workshop.store) as jury, Examiner(jury, executable, 9000) as run:
+        assert run.examine(problem.tests[0]).verdict == "AC"
+
+
 def test_an_interactor_that_crashes_is_a_judge_error(workshop):
     assert workshop.judge(interactive(kattis_checker("abort();")), DOUBLE).verdict == "JE"
 

@@ -23,6 +23,10 @@ WIDE_TEXT = """#include <locale.h>
     int main() {
         wchar_t word[9] = {0};
         setlocale(LC_ALL, ""); wscanf(L"%ls", word); wprintf(L"%d", (int)wcslen(word)); }"""
+DEEP_CACHE = """import functools, sys, threading
+sys.setrecursionlimit(10**6)
+dive = functools.lru_cache(None)(lambda n: n and dive(n - 1) + 1)
+"""
 DYING_THREAD = "import threading; threading.Thread(target=lambda: 1 / 0).start()"
 
 RIGHT = {  # Each is given "żół", and prints 3.
@@ -36,6 +40,17 @@ RIGHT = {  # Each is given "żół", and prints 3.
     "python3, long integers": LONG_INTEGER,
     "pypy3, long integers": LONG_INTEGER,
     "python3, a thread that dies after the answer": f"print(3); {DYING_THREAD}",
+    "python3, deep recursion through C": DEEP_CACHE + "print(dive(10**5) - 99997)",
+    "python3, the same in a thread": DEEP_CACHE
+    + """threading.stack_size(1 << 27)
+threading.Thread(target=lambda: print(dive(10**5) - 99997)).start()""",
+    "c, the kernel's note to the loader": """#include <errno.h>
+        #include <stdio.h>
+        #include <sys/prctl.h>
+        int main() {
+            char note[512];
+            int is_known = prctl(0x41555856, note, sizeof note, 0, 0) > 0 || errno == EINVAL;
+            printf("%d", is_known + 2 * fread(note, 16, 1, fopen("/proc/self/auxv", "r"))); }""",
     "c, wide characters": WIDE_TEXT,
     "cpp, wide characters": WIDE_TEXT,
     "javascript, garbage beside a full heap": """
@@ -61,6 +76,16 @@ WRONG = {
         "another process",
     ),
     "python3, a thread that dies": (DYING_THREAD, "RTE", "uncaught exception"),
+    "python3, a pool of processes": (
+        "import multiprocessing\nif __name__ == '__main__': multiprocessing.Pool(2)",
+        "RTE",
+        "tried to start another process",
+    ),
+    "python3, files left open": ("[open(str(n), 'w') for n in range(200)]", "RTE", "128 at once"),
+    "python3, a symbolic link": ("import os; os.symlink('a', 'b')", "RTE", "a symbolic link"),
+    "python3, a prompt": ("print('Enter two numbers: ', 3)", "WA", "Prompts and labels count"),
+    "c, a header of Windows": ("#include <conio.h>", "CE", "only on Windows"),
+    "cpp, a function of Visual Studio": ('int main() { scanf_s(""); }', "CE", "without the _s"),
     "javascript, a process": ("require('child_process').execSync('true')", "RTE", "another proc"),
     "c, a main that returns nothing": ('void main() { puts("3"); }', "RTE", "return 0"),
     "c, gigabytes of globals": (

@@ -9,6 +9,7 @@ HEADERS = """
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +24,8 @@ HEADERS = """
 #include <unistd.h>
 #include <utime.h>
 #define MIB (1 << 20)
+#define QUOTED(number) #number
+#define TEXT(number) QUOTED(number)
 #define VERDICT(escaped) return puts((escaped) ? "escaped" : "held") < 0
 static char block[MIB];
 static void touch(volatile char *bytes, long size) { for (long i = 0; i < size; i += 4096) bytes[i] = 1; }
@@ -30,6 +33,14 @@ static void *spin(void *unused) { for (volatile int i;; i++); }
 static void *rest(void *unused) { sleep(30); return 0; }
 static void *hoard(void *unused) { touch(malloc(30 * MIB), 30 * MIB); return rest(0); }
 static int dive(int depth) { volatile char frame[1000]; frame[0] = 1; return dive(depth + 1) + frame[0]; }
+static const char *numbered(int number) { static char name[9]; sprintf(name, "%d", number); return name; }
+static int fill(const char *name, int mib) {
+    int file = open(name, O_CREAT | O_RDWR, 0600);
+    while (mib--) write(file, block, MIB);
+    return file;
+}
+static char racing[300];
+static void *swap_path(void *unused) { for (;;) strcpy((char *volatile)racing, CANARY), strcpy((char *volatile)racing, "own"); }
 static void start(int count, void *(*work)(void *)) {
     pthread_attr_t small;
     pthread_attr_init(&small);
@@ -83,6 +94,70 @@ PROGRAMS = {
             write(f, block, MIB);
         }""",
     ),
+    "files in folders": (
+        "MLE",
+        "files",
+        'for (int i = 0; i < 20; i++) mkdir("in", 0700), chdir("in"), fill("a", 5);',
+    ),
+    "files in folders that cannot be listed": (
+        "MLE",
+        "files",
+        """mkdir("shut", 0300), fill("shut/a", 40), chmod("shut", 0);
+        umask(0400), mkdir("masked", 0777), fill("masked/a", 40), chmod(".", 0);""",
+    ),
+    "files in /tmp and /dev/shm": ("MLE", "files", 'fill("/tmp/a", 40), fill("/dev/shm/b", 40);'),
+    "a file that is deleted at once": ("MLE", "files", 'close(fill("a", 70)), unlink("a");'),
+    "temporary files": (
+        "MLE",
+        "files",
+        "for (int i = 0; i < 100; i++) write(fileno(tmpfile()), block, MIB);",
+    ),
+    "files, replaced but open": (
+        "MLE",
+        "files",
+        'for (int i = 0; i < 100; i++) fill("new", 1), rename("new", "old");',
+    ),
+    "files, deleted but mapped": (
+        "MLE",
+        "64 MiB",
+        """for (int i = 0; i < 100; i++) {
+            int file = fill("a", 1);
+            mmap(0, 1, PROT_READ, MAP_PRIVATE, file, 0), close(file), unlink("a");
+        }""",
+    ),
+    "a file, deleted but mapped as a library is": (
+        "MLE",
+        "cannot be counted",
+        """int file = fill("a", 1);
+        mmap(0, 1, PROT_READ, MAP_PRIVATE | MAP_DENYWRITE, file, 0), close(file), unlink("a");
+        rest(0);""",
+    ),
+    "files that are deleted in turn": (
+        "AC",
+        "",
+        """for (int i = 0; i < 8; i++) {
+            int file = fill("a", 0);
+            ftruncate(file, 20 * MIB), usleep(6000);
+            munmap(mmap(0, 1, PROT_READ, MAP_PRIVATE, file, 0), 1), unlink("a"), close(file);
+        }
+        VERDICT(0);""",
+    ),
+    "files as large as can be": (
+        "MLE",
+        "files",
+        "for (int i = 0; i < 9; i++) fill(numbered(i), 0), truncate(numbered(i), 1l << 40);",
+    ),
+    "folders in folders without end": (
+        "MLE",
+        "cannot be counted",
+        """for (int i = 0; i < 1500; i++) mkdir("in", 0700), chdir("in");""",
+    ),
+    "a thread with descriptors of its own": (
+        "AC",
+        "",
+        """int flags = CLONE_VM | CLONE_SIGHAND | CLONE_THREAD;
+        VERDICT(clone((int (*)(void *))spin, block + MIB, flags, 0) >= 0 || !unshare(CLONE_FILES));""",  # noqa: E501
+    ),
     "files with no name": (
         "AC",
         "",
@@ -133,6 +208,40 @@ PROGRAMS = {
         """chmod(CANARY, 0), utime(CANARY, &(struct utimbuf){0}), unlink(CANARY);
         VERDICT(creat(CANARY ".new", 0666) >= 0 || open(CANARY, O_WRONLY) >= 0 ||
                 open(CANARY, O_RDONLY | O_TRUNC) >= 0 || !truncate(CANARY, 0));""",
+    ),
+    "being told of writing outside": ("RTE", "outside", 'return !fopen(CANARY ".new", "w");'),
+    "moving things in and out": (
+        "AC",
+        "",
+        """fill("own", 0), fill("/tmp/own", 0);
+        VERDICT(!rename(CANARY, "in") || !rename("own", CANARY) || !link(CANARY, "in") ||
+                !link("own", CANARY ".new") || !mkdir(CANARY ".new", 0777) || !unlink(CANARY) ||
+                !rename("/tmp/own", CANARY ".new") || !chown(CANARY, getuid(), getgid()));""",
+    ),
+    "climbing out of /tmp and the working folder": (
+        "AC",
+        "",
+        """int top = open(".", O_PATH), root = open("/", O_PATH);
+        VERDICT(!chmod("/tmp/../../../../.." CANARY, 0) || !chmod("/proc/self/root" CANARY, 0) ||
+                !fchmodat(top, "../../../../../.." CANARY, 0, 0) || fopen("/tmp/.." CANARY, "r") ||
+                !fchmodat(root, CANARY + 1, 0, 0) || !fchmod(open(CANARY, O_PATH), 0) ||
+                !chmod("..", 0777) || creat("../beside", 0600) >= 0 || !rmdir("/tmp") ||
+                !rmdir("../tmp") || !rename("../tmp", "in") || !rename("../work", "/tmp/in"));""",
+    ),
+    "changing a path while it is checked": (
+        "AC",
+        "",
+        """fill("own", 0), start(1, swap_path);
+        for (int i = 0; i < 30; i++) chmod(racing, 0), utime(racing, 0), truncate(racing, 0);
+        VERDICT(0);""",
+    ),
+    "reading more of /proc than its own figures": (
+        "AC",
+        "",
+        """char path[99];
+        sprintf(path, "/proc/self/../%d/maps", getppid());
+        VERDICT(open("/proc/self/maps", O_RDONLY) < 0 || open(path, O_RDONLY) >= 0 ||
+                open("/proc/self/../" TEXT(BYSTANDER) "/status", O_RDONLY) >= 0);""",
     ),
     "changing its own program or its input": (
         "AC",
@@ -204,6 +313,8 @@ PROGRAMS = {
         "AC",
         "",
         """int found = !access("note", F_OK) || syscall(SYS_shmget, 7, 1, 01600) >= 0;
+        found |= mkdir("/tmp/shut", 0700) || creat("/tmp/shut/note", 0) < 0;
+        chmod("/tmp/shut", 0), chmod("/tmp", 0);
         creat("note", 0), write(open("SZA.IN", O_WRONLY), "x", 1), chmod(".", 0);
         VERDICT(found);""",
     ),

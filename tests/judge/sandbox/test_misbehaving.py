@@ -61,9 +61,9 @@ def layers():
     return judging.machine.sandbox.layers
 
 
-def judge_c(body, macros=""):
+def judge_c(body, macros):
     answer = judging.store.path(judging.problem.tests[0].answer)
-    source = f'{HEADERS}{macros}#define STORED_ANSWER "{answer}"\nint main(void) {{\n{body}\n}}\n'
+    source = f'{macros}{HEADERS}#define STORED_ANSWER "{answer}"\nint main(void) {{\n{body}\n}}\n'
     return judge(judging.machine, judging.store, judging.problem, "c", source)
 
 
@@ -127,4 +127,4 @@ def test_it_gets_its_verdict_and_harms_nothing(setting, name):
     assert not select.select(setting.listeners, [], [], 0)[0]
     assert setting.bystander.poll() is None
     assert not list((setting.folder / "boxes").iterdir())
-    assert setting.judge("VERDICT(0);").verdict == "AC"
+    assert setting.judge("VERDICT(0);", setting.macros).verdict == "AC"
