@@ -50,9 +50,9 @@ def locate(language: Language, used: Toolchain | None) -> Toolchain:
         raise LanguageError(f"{language.tool} is not installed, or not on PATH.{fix}")
     if language.home_args:
         home = Path(_ask([found, *language.home_args], subprocess.DEVNULL)).resolve()
-        tool = Path(found).resolve()
-        if not tool.is_relative_to(home):  # It was a shim.
-            tool = (home / "bin" / Path(language.tool).name).resolve()
+        tool = (home / "bin" / Path(language.tool).name).resolve()
+        if not tool.exists() and Path(found).resolve().is_relative_to(home):
+            tool = Path(found).resolve()  # There it has another name.
     else:
         tool = Path(found).resolve()
         home = tool.parent.parent
