@@ -67,7 +67,9 @@ def with_libraries(reader: Reader, path: str, folders: Sequence[str]) -> dict[st
         else:
             names = [name.decode() for name in _INCLUDE.findall(content)]
         for name in names:
-            places = (reader.tree.find(posixpath.join(folder, name)) for folder in folders)
+            places = [posixpath.join(folder, name) for folder in folders]
+            if not source.endswith(".py"):  # On Windows, only Python minds the letter case.
+                places = list(map(reader.tree.find, places))
             found = next((place for place in places if place in reader.tree.files), None)
             if found and name not in paths and found != path:
                 paths[name] = found

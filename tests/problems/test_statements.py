@@ -242,4 +242,7 @@ def test_only_files_that_are_shown_are_kept(packages, legacy):
     assert (drawn.format, red > 240, green < 15) == ("PNG", True, True)
     html = render_statement(statement, packages.store, lambda name: f"/f/{name}")
     assert 'More <img src="/f/plot.pdf.png"' in html
-    assert [warning.path for warning in package.warnings] == ["problem_statement/broken.pdf"]
+    assert [(warning.path, *warning.other_paths) for warning in package.warnings] == [
+        ("problem_statement/broken.pdf",),
+        ("problem_statement/solution.png", "problem_statement/solution.tex"),
+    ]

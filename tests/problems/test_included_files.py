@@ -1,0 +1,25 @@
+"""From a package's include/ folder to the solution's working folder."""
+
+import pytest
+
+from tests.jury_packages import Workshop, kattis, solution
+
+IN_C = solution("""int k; FILE *f = fopen("words.txt", "r");
+    if (!f || fscanf(f, "%d", &k) != 1) return 1;
+    printf("%d\\n", k * n);""")
+IN_PYTHON = 'print(int(open("words.txt").read()) * int(input()))'
+
+
+@pytest.mark.parametrize(("language", "source"), [("c", IN_C), ("python3", IN_PYTHON)])
+@pytest.mark.parametrize("version", ["legacy", "2025-09"])
+def test_a_solution_opens_an_included_file_by_name(machine, tmp_path, version, language, source):
+    package = kattis(f"problem_format_version: {version}", {"include/default/words.txt": "2\n"})
+    assert Workshop(machine, tmp_path).judge(package, source, language).verdict == "AC"
+
+
+def test_a_languages_own_folder_takes_the_place_of_the_default(machine, tmp_path):
+    files = {"include/default/words.txt": "3\n", "include/python3/words.txt": "2\n"}
+    workshop = Workshop(machine, tmp_path)
+    problem = workshop.load(kattis(files=files))
+    assert workshop.judge(problem, IN_PYTHON, "python3").verdict == "AC"
+    assert workshop.judge(problem, IN_C).verdict == "WA"
