@@ -1,5 +1,3 @@
-package übung.eins;
-
 public class Größen {
     public static void main(String[] args) {
         double höhe = 1.8;
