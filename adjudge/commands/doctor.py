@@ -8,7 +8,7 @@ from adjudge.judging_machine import prove_languages
 from adjudge.output import json_option, out, print_json, progress
 from judge.machine import Machine
 from judge.sandbox.command import SandboxError
-from judge.sandbox.host import LAYERS
+from judge.sandbox.host import LAYERS, tracing_trouble
 from judge.settings import JudgeSettings
 
 _LAYER_PURPOSES = {
@@ -45,6 +45,8 @@ def command(as_json: bool) -> None:
                 for name, proof in proofs.items()
             ],
         }
+    if trouble := tracing_trouble():
+        sections["sandbox"].append(_line("ptrace", False, trouble))
     can_judge = any(line["ok"] for line in sections["languages"])
     if as_json:
         print_json({"ok": can_judge, **sections})

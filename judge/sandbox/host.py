@@ -19,11 +19,22 @@ LAYERS = ("seccomp", "landlock", "namespaces")
 BOX_UID = 61000
 
 _SOURCES = Path(__file__).with_name("supervisor")
+_PTRACE_SCOPE = Path("/proc/sys/kernel/yama/ptrace_scope")
 _NO_LANDLOCK = (
     "The kernel has no Landlock, or it is switched off. Use Linux 5.13 or later with `landlock` "
     "in its `lsm=` list; in a container, use Docker 23 or later."
 )
 _NO_BUBBLEWRAP = "bubblewrap is not installed. Run: sudo apt install bubblewrap"
+
+
+def tracing_trouble() -> str:
+    """Why the supervisor cannot read the paths that a program names, if it cannot."""
+    if not _PTRACE_SCOPE.exists() or int(_PTRACE_SCOPE.read_text()) < 2:
+        return ""
+    return (
+        "Programs get no /tmp or /proc/self and cannot set a file's mode, so some right ones fail. "
+        "Run: sudo sysctl kernel.yama.ptrace_scope=1"
+    )
 
 
 class Sandbox:

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from judge.program import submitted_source
-from judge.sandbox import scratch, streams
+from judge.sandbox import host, scratch, streams
 from judge.sandbox.command import Command, SandboxError, Stop
 from judge.sandbox.host import Sandbox
 from tests.servers import descendants, is_alive, wait_until
@@ -32,6 +32,13 @@ def test_where_namespaces_are_blocked_the_inner_layer_serves(machine, tmp_path, 
     sandbox = Sandbox(machine.cache_dir)
     assert sandbox.layers == ["seccomp", "landlock"]
     assert "No permissions" in sandbox.missing["namespaces"]
+
+
+@pytest.mark.parametrize(("scope", "is_named"), [("1\n", False), ("2\n", True)])
+def test_a_kernel_that_forbids_tracing_is_named(tmp_path, monkeypatch, scope, is_named):
+    monkeypatch.setattr(host, "_PTRACE_SCOPE", tmp_path / "scope")
+    (tmp_path / "scope").write_text(scope)
+    assert ("ptrace_scope=1" in host.tracing_trouble()) == is_named
 
 
 def test_without_gcc_it_says_what_to_install(tmp_path, monkeypatch):
