@@ -17,6 +17,7 @@ from adjudge.output import json_option, out, print_json, progress, steps
 from checkers.outcome import Verdict
 from judge.machine import Machine
 from judge.settings import JudgeSettings
+from problems.languages import allowed_languages
 
 
 @click.command("grade")
@@ -58,7 +59,9 @@ def command(
     problem = load_problem(problem_name, machine, store)
     with steps("Reading the students' files"):
         nobodys = filter(None, (csv_file, feedback, report_file, package, *starter))
-        hand_ins = read_pile(pile, machine.languages, problem.languages, starter_texts, nobodys)
+        hand_ins = read_pile(
+            pile, machine.languages, allowed_languages(problem), starter_texts, nobodys
+        )
     feedback.mkdir(parents=True, exist_ok=True)  # If it fails, better before the long wait.
 
     with _progress_bar(len(hand_ins)) as advance:

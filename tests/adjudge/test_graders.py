@@ -12,6 +12,14 @@ def test_run_names_the_languages_taken(adjudge, machine, tmp_path):
     assert "This problem takes only python3, pypy3." in done.stderr
 
 
+def test_grade_gives_the_reason_and_no_mark(adjudge, machine, tmp_path):
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class/double.c").write_text(DOUBLE)
+    [row] = adjudge("grade", Workshop(machine, tmp_path).folder(PACKAGE), "class", "--json").json
+    assert (row["verdict"], row["score"]) == (None, None)
+    assert "which this problem refuses" in row["message"]
+
+
 def test_the_engine_gives_no_points_whoever_calls_it(machine, tmp_path):
     report = Workshop(machine, tmp_path).judge(PACKAGE, DOUBLE)
     assert (report.verdict, report.score) == ("CE", 0)
