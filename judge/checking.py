@@ -88,6 +88,8 @@ def testlib_finding(
     has_crashed = exit_code == 1 and b"wrong answer" not in stderr and _CRASH.search(stderr)
     if measurement.stop or has_crashed or not (agrees or exit_code in _TESTLIB_VERDICTS):
         raise program.fault(measurement, stderr)
+    if exit_code == 1 and b"wrong answer" not in stderr:
+        program.rule_out_machine()  # A runtime that cannot start ends with that status too.
     if not (said and agrees):
         return Finding(_TESTLIB_VERDICTS[exit_code], message)
     checker, points = jury.problem.checker, _score(program, said[1] or said[2])

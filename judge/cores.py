@@ -9,10 +9,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from pathlib import Path
 
 RETRY_S = 0.005
 COURTESY_S = 0.05
 QUIET_WAIT_S = 15
+LEND_AFTER_S = 0.2
+IDLE_SHARE = 0.85  # Of a core's time. Watching a program that waits takes a little of it.
+_locks: list[socket.socket] = []  # This process's, oldest first. One that was lent is closed.
 _is_held = ContextVar("is_held", default=False)
 
 log = logging.getLogger(__name__)
@@ -32,10 +36,54 @@ def one_core() -> Iterator[None]:
     with socket.socket(socket.AF_UNIX) as lock:
         _wait_for_core(lock)
         token = _is_held.set(True)
+        _locks.append(lock)
         try:
             yield
         finally:
+            _locks.remove(lock)
             _is_held.reset(token)
+
+
+class CoreLender:
+    """Gives up a core that this process holds while the machine leaves it idle.
+
+    A program that wakes up afterwards shares a core, which changes none of its limits.
+    """
+
+    def __init__(self) -> None:
+        self._look()
+
+    @property
+    def lent_count(self) -> int:
+        return sum(lock.fileno() < 0 for lock in _locks.copy())
+
+    def lend(self) -> None:
+        """Call it now and then. It goes by the time since it last looked."""
+        since_s, idle_s, locks = self._looked_at_s, self._idle_s, self._held
+        if time.monotonic() - since_s < LEND_AFTER_S:
+            return
+        self._look()
+        idle_cores = (self._idle_s - idle_s) / (self._looked_at_s - since_s)
+        kept = [lock for lock in locks if lock in self._held]
+        if kept and idle_cores - (core_count() - len(self._held)) > IDLE_SHARE:
+            kept[0].close()  # No program is tied to its lock's core, so any lock will do.
+
+    def _look(self) -> None:
+        self._looked_at_s, self._idle_s, self._held = time.monotonic(), _idle_s(), _held_locks()
+
+
+def _held_locks() -> list[socket.socket]:
+    return [lock for lock in _locks.copy() if lock.fileno() >= 0]
+
+
+def _idle_s() -> float:
+    """Of the cores that this process may use, since the machine started."""
+    ours = {f"cpu{core}" for core in os.sched_getaffinity(0)}
+    try:
+        rows = map(str.split, Path("/proc/stat").read_text().splitlines())
+    except OSError:
+        return 0  # A service may be kept from reading it. Then no core seems idle.
+    return sum(int(row[4]) for row in rows if row[0] in ours) / os.sysconf("SC_CLK_TCK")
 
 
 def _wait_for_core(lock: socket.socket) -> None:

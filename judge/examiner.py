@@ -47,9 +47,7 @@ class Examiner:
         base_ms = time_ms or limits.time_ms
         if not base_ms:
             raise JuryError("The problem has no time limit yet.")
-        self.time_factor = (
-            limits.time_factors.get(language.id, language.time_factor) if language else 1
-        )
+        self.time_factor = jury.time_factor(language)
         self.time_ms = int(base_ms * self.time_factor)
         command = executable.command(
             cpu_ms=int(self.time_ms * RERUN_MARGIN),

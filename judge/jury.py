@@ -1,15 +1,17 @@
 """The jury's own programs: checkers, interactors, graders, generators and validators."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from decimal import Decimal
+from functools import cache, partial
 from typing import Self
 
 from judge.building import CompileError
 from judge.cores import one_core
 from judge.dialects import build_in_any_dialect, is_python2_error
 from judge.finding import JuryError
-from judge.languages.definition import LanguageError
+from judge.languages.definition import Language, LanguageError
 from judge.machine import Machine
 from judge.program import Executable, jury_source
 from judge.sandbox.box import Box
@@ -26,10 +28,14 @@ MESSAGE_CHARACTERS = 1000
 class JuryProgram:
     """One of them, compiled, in a warm box. Unlike a solution it may start processes."""
 
-    def __init__(self, name: str, command: Command, box: Box) -> None:
+    def __init__(
+        self, name: str, command: Command, box: Box, prove_language: Callable[[], None]
+    ) -> None:
         self.name = name
         self.box = box
         self._command = command
+        # Call it where a failure may be the runtime's. It raises `BrokenLanguageError` if so.
+        self.rule_out_machine = cache(prove_language)
 
     def prepare(self, args: Sequence[str], files: Mapping[str, bytes]) -> Command:
         """Empties the working folder and puts `files` there. A name ending in / is a folder."""
@@ -52,6 +58,7 @@ class JuryProgram:
         return self.box.scratch.read(name, OUTPUT_MIB << 20)
 
     def fault(self, measurement: Measurement, said: bytes) -> JuryError:
+        self.rule_out_machine()
         what = {
             Stop.NONE: describe_end(measurement.exit_code),
             Stop.MEMORY: "ran out of memory",
@@ -102,7 +109,10 @@ class Jury:
             )
             box = self.machine.sandbox.open_box(executable.readable, building=True)
             started = JuryProgram(
-                program.name, replace(command, ignores_sigpipe=True), self._boxes.enter_context(box)
+                program.name,
+                replace(command, ignores_sigpipe=True),
+                self._boxes.enter_context(box),
+                partial(self.machine.rule_out_own_fault, executable, afresh=False),
             )
             self._started[id(program)] = (program, started)
         return self._started[id(program)][1]
@@ -121,6 +131,11 @@ class Jury:
         except LanguageError as error:
             raise MissingLanguageError(program.name, str(error)) from error
         return executable
+
+    def time_factor(self, language: Language | None) -> Decimal:
+        if not language:
+            return Decimal(1)
+        return self.problem.limits.time_factors.get(language.id, language.time_factor)
 
     def build_for_pypy(self, solution: Program) -> Executable | None:
         """None unless it is in Python 3, and PyPy is here and takes it."""

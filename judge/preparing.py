@@ -1,42 +1,66 @@
 """Completes a problem that its package left unfinished: inputs, answers and the time limit."""
 
-import math
-from collections.abc import Callable
-from decimal import Decimal
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
 from checkers.outcome import Verdict
-from judge.cores import one_core
+from judge.cores import core_count, one_core
 from judge.examiner import Examiner
 from judge.finding import JuryError
 from judge.jury import Jury, MissingLanguageError
+from judge.long_runs import LongRuns
 from judge.machine import Machine
 from judge.parallel import run_all
 from judge.program import Executable
+from judge.time_limit import GENEROUS_TIME_MS, derive_time_ms
 from problems.groups import map_tests
 from problems.model import Problem, Program, ProgramChecker, Recipe, Sample, Test
 from problems.store import FileStore
 
-# What the jury's own solutions get while the real limit is unknown, or not theirs to keep.
-GENEROUS_TIME_MS = 60_000
-
 Progress = Callable[[str], object]
+Item = TypeVar("Item")
 
 
 def prepare_problem(
-    machine: Machine, problem: Problem, store: FileStore, progress: Progress = lambda _: None
+    machine: Machine,
+    problem: Problem,
+    store: FileStore,
+    progress: Progress = lambda _: None,
+    runs: LongRuns | None = None,
 ) -> Problem:
     """Adds what it makes to the store. Raises `JuryError` naming the program that failed.
 
-    `progress` may be called from several threads; hold no core meanwhile.
+    `progress` may be called from several threads; hold no core meanwhile. The runs that derive a
+    time limit are added to `runs`.
     """
+    used = dict.fromkeys(recipe.generator for recipe in _recipes(problem))
     with Jury(machine, problem, store) as jury:
-        compile_judges(jury, progress)
+        compile_judges(jury, progress, ahead=[problem.generators[name] for name in used])
     prepared = problem
-    for step in (_with_inputs, _with_answers, _with_time_limit):
+    for step in (_with_inputs, _with_answers, partial(_with_time_limit, runs=runs)):
         with Jury(machine, prepared, store) as jury:
             prepared = step(jury, progress)
     return prepared.model_copy(update={"samples": _completed_samples(problem, prepared)})
+
+
+def prepare_once(
+    machine: Machine,
+    problem: Problem,
+    store: FileStore,
+    progress: Progress,
+    runs: LongRuns | None = None,
+) -> Problem:
+    """Keeps the prepared problem in the store for next time."""
+    if problem.is_prepared:
+        return problem
+    note = store.root / f"prepared-{store.add_problem(problem)}"
+    with suppress(OSError, ValueError):
+        return store.read_problem(note.read_text())
+    prepared = prepare_problem(machine, problem, store, progress, runs)
+    note.write_text(store.add_problem(prepared))
+    return prepared
 
 
 def lacks_answers(problem: Problem) -> bool:
@@ -53,16 +77,21 @@ def fill_answers(
         return _with_answers(jury, progress)
 
 
-def compile_judges(jury: Jury, progress: Progress) -> None:
-    faults = []
-    for program in judging_programs(jury.problem):
+def compile_judges(jury: Jury, progress: Progress, ahead: Iterable[Program] = ()) -> None:
+    """The programs in `ahead` keep the other cores busy. Their faults show when they are used."""
+
+    def fault_of(program: Program) -> str:
         progress(f"Compiling {program.name}")
         try:
-            jury.build(program)
+            Jury(jury.machine, jury.problem, jury.store).build(program)
         except JuryError as error:
-            faults.append(str(error))
-    if faults:
-        raise JuryError("\n".join(faults))
+            return str(error)
+        return ""
+
+    judges = judging_programs(jury.problem)
+    faults = run_all(partial(fault_of, program) for program in (*judges, *ahead))[: len(judges)]
+    if any(faults):
+        raise JuryError("\n".join(filter(None, faults)))
 
 
 def judging_programs(problem: Problem) -> list[Program]:
@@ -73,15 +102,40 @@ def judging_programs(problem: Problem) -> list[Program]:
     return list(filter(None, (*checkers, partner, problem.grader)))
 
 
+def _recipes(problem: Problem) -> dict[Recipe, str]:
+    """Those that have yet to run, each with the name of a test that it makes."""
+    return {test.recipe: test.name for test in problem.tests if test.recipe and not test.input}
+
+
+def _share_out(
+    jury: Jury, items: Sequence[Item], make: Callable[[Jury, Sequence[Item]], list[str]]
+) -> list[str]:
+    """Gives each core a part of the items, and returns what was made of each, in their order."""
+
+    def make_part(part: Sequence[Item]) -> list[str]:
+        with Jury(jury.machine, jury.problem, jury.store) as own_jury:
+            return make(own_jury, part)
+
+    count = min(core_count(), len(items))
+    parts = run_all(partial(make_part, items[first::count]) for first in range(count))
+    return [parts[index % count][index // count] for index in range(len(items))]
+
+
 def _with_inputs(jury: Jury, progress: Progress) -> Problem:
-    made: dict[Recipe, str] = {}
+    names = _recipes(jury.problem)
+
+    def make(own_jury: Jury, recipes: Sequence[Recipe]) -> list[str]:
+        digests = []
+        for recipe in recipes:
+            progress(f"Generating {names[recipe]}")
+            digests.append(jury.store.add(generate(own_jury, recipe)))
+        return digests
+
+    made = dict(zip(names, _share_out(jury, list(names), make), strict=True))
 
     def complete(test: Test) -> Test:
         if test.input or not test.recipe:
             return test
-        if test.recipe not in made:
-            progress(f"Generating {test.name}")
-            made[test.recipe] = jury.store.add(generate(jury, test.recipe))
         return test.model_copy(update={"input": made[test.recipe]})
 
     return _with_tests(jury.problem, complete)
@@ -100,23 +154,33 @@ def generate(jury: Jury, recipe: Recipe) -> bytes:
 
 def _with_answers(jury: Jury, progress: Progress) -> Problem:
     problem = jury.problem
-    if not any(test.needs_answer for test in problem.tests):
+    unanswered = [test for test in problem.tests if test.needs_answer]
+    if not unanswered:
         return problem
     model, executable = build_model(jury)
 
-    def complete(test: Test) -> Test:
-        if not test.needs_answer:
-            return test
+    def solve(examiner: Examiner, test: Test) -> str:
         progress(f"Solving {test.name}")
         with one_core():
             run, finding = examiner.run(test, jury.store.read(test.input or ""))
         if finding and finding.verdict is not Verdict.AC:
+            jury.machine.rule_out_own_fault(executable, afresh=True)
             cause = finding.message or finding.verdict.label
             raise JuryError(f"{model.name} fails test {test.name}: {cause}")
-        return test.model_copy(update={"answer": jury.store.add(run.stdout), "needs_answer": False})
+        return jury.store.add(run.stdout)
 
-    with Examiner(jury, executable, GENEROUS_TIME_MS) as examiner:
-        return _with_tests(problem, complete)
+    def make(own_jury: Jury, tests: Sequence[Test]) -> list[str]:
+        with Examiner(own_jury, executable, GENEROUS_TIME_MS) as examiner:
+            return [solve(examiner, test) for test in tests]
+
+    answers = iter(_share_out(jury, unanswered, make))
+
+    def complete(test: Test) -> Test:
+        if not test.needs_answer:
+            return test
+        return test.model_copy(update={"answer": next(answers), "needs_answer": False})
+
+    return _with_tests(problem, complete)
 
 
 def _completed_samples(problem: Problem, prepared: Problem) -> tuple[Sample, ...]:
@@ -155,54 +219,12 @@ def build_model(jury: Jury) -> tuple[Program, Executable]:
     )
 
 
-def _with_time_limit(jury: Jury, progress: Progress) -> Problem:
+def _with_time_limit(jury: Jury, progress: Progress, runs: LongRuns | None) -> Problem:
     problem, limits = jury.problem, jury.problem.limits
     if limits.time_ms:
         return problem
-
-    def time(program: Program) -> Decimal | str:
-        progress(f"Timing {program.name}")
-        try:
-            with Jury(jury.machine, problem, jury.store) as own_jury:
-                return _time_solution(own_jury, program)
-        except JuryError as error:
-            return str(error)
-
-    timed = run_all(partial(time, s.program) for s in problem.solutions if s.sets_time_limit)
-    slowest_ms = [each for each in timed if isinstance(each, Decimal)]
-    if not slowest_ms:
-        causes = "".join(f"\n{obstacle}" for obstacle in timed)
-        raise JuryError(f"There is no time limit, and no accepted solution to set one by.{causes}")
-    steps = max(1, math.ceil(max(slowest_ms) * limits.time_multiplier / limits.time_step_ms))
-    limits = limits.model_copy(update={"time_ms": steps * limits.time_step_ms})
-    return problem.model_copy(update={"limits": limits})
-
-
-def _time_solution(jury: Jury, program: Program) -> Decimal:
-    """Its slowest run in milliseconds, without its language's factor."""
-    executable = jury.build(program, as_solution=True)
-    # Kattis's tools time Python under PyPy. CPython's times would let too-slow solutions pass.
-    if pypy := jury.build_for_pypy(program):
-        slowest_ms, rejection = _slowest_run_ms(jury, pypy, stops_at=set(Verdict) - {Verdict.AC})
-        if not rejection:
-            return slowest_ms
-    slowest_ms, rejection = _slowest_run_ms(jury, executable, stops_at={Verdict.TLE})
-    if rejection:
-        raise JuryError(f"{program.name} takes over {GENEROUS_TIME_MS // 1000} s.")
-    return slowest_ms
-
-
-def _slowest_run_ms(
-    jury: Jury, executable: Executable, stops_at: set[Verdict]
-) -> tuple[Decimal, Verdict | None]:
-    slowest_ms = Decimal(0)
-    with Examiner(jury, executable, GENEROUS_TIME_MS) as examiner:
-        for test in {(test.input, test.args): test for test in jury.problem.tests}.values():
-            result = examiner.examine(test)
-            if result.verdict in stops_at:
-                return slowest_ms, result.verdict
-            slowest_ms = max(slowest_ms, Decimal(result.cpu_ms) / examiner.time_factor)
-    return slowest_ms, None
+    time_ms = derive_time_ms(jury, progress, {} if runs is None else runs)
+    return problem.model_copy(update={"limits": limits.model_copy(update={"time_ms": time_ms})})
 
 
 def _with_tests(problem: Problem, change: Callable[[Test], Test]) -> Problem:

@@ -4,11 +4,13 @@ from itertools import groupby
 import click
 from rich.text import Text
 
-from adjudge.arguments import cached_files, package_path, prepare_once
+from adjudge.arguments import cached_files, package_path
 from adjudge.errors import DONE, REJECTED
 from adjudge.output import json_option, out, print_json, steps
 from judge.finding import JuryError
+from judge.long_runs import LongRuns
 from judge.machine import Machine
+from judge.preparing import prepare_once
 from judge.settings import JudgeSettings
 from judge.verification.bench import verify_problem
 from judge.verification.report import SolutionResult, Verification
@@ -40,6 +42,7 @@ def _verify(name: str) -> Verification:
     settings, path = JudgeSettings(), package_path(name)
     machine, store = Machine(settings, hidden=[path]), cached_files(settings)
     warnings: list[str] = []
+    runs: LongRuns = {}
     with steps("Reading the problem") as show:
         try:
             package = read_package(path, store)
@@ -47,13 +50,13 @@ def _verify(name: str) -> Verification:
             if name in BUNDLED_NAMES:
                 problem = load_bundled(name, store)
             else:
-                problem = prepare_once(machine, package.problem, store, show)
+                problem = prepare_once(machine, package.problem, store, show, runs)
         except PackageError as error:
             errors, warnings = list(map(str, error.errors)), list(map(str, error.warnings))
             return Verification(ok=False, errors=errors, warnings=warnings)
         except JuryError as error:
             return Verification(ok=False, errors=[str(error)], warnings=warnings)
-        found = verify_problem(machine, problem, store, show)
+        found = verify_problem(machine, problem, store, show, runs)
     found.warnings[:0] = warnings
     return found
 

@@ -1,14 +1,18 @@
 """Runs every part of the bench on one problem."""
 
 from collections.abc import Callable
+from decimal import Decimal
 from functools import partial
 
+from checkers.outcome import Verdict
 from judge.finding import JuryError
 from judge.jury import Jury
+from judge.long_runs import LongRuns
 from judge.machine import Machine
 from judge.parallel import run_all
 from judge.points import best_score
 from judge.preparing import Progress, compile_judges
+from judge.scheduling import slowness_of, warming_jobs
 from judge.verification.asking import verify_checker_cases
 from judge.verification.findings import merge
 from judge.verification.generator import verify_generator
@@ -16,15 +20,20 @@ from judge.verification.inputs import verify_inputs, verify_invalid_inputs
 from judge.verification.mutation import Mutation, impatient
 from judge.verification.report import Verification
 from judge.verification.solutions import verify_solution
-from problems.model import Problem
+from problems.model import Problem, Solution
 from problems.store import FileStore
 
 
 def verify_problem(
-    machine: Machine, problem: Problem, store: FileStore, progress: Progress = lambda _: None
+    machine: Machine,
+    problem: Problem,
+    store: FileStore,
+    progress: Progress = lambda _: None,
+    runs: LongRuns | None = None,
 ) -> Verification:
     """`problem` is prepared. `progress` is called from several threads; hold no core meanwhile.
 
+    `runs` are those that prepared it, if that was just done.
     The problem's faults are in the report. Only the machine's are raised, as `SandboxError`.
     """
 
@@ -32,23 +41,39 @@ def verify_problem(
         with Jury(machine, of, store) as jury:
             return part(jury, progress=progress)
 
-    try:
-        with Jury(machine, problem, store) as jury:
-            compile_judges(jury, progress)
-    except JuryError as error:
-        return Verification(ok=False, errors=[str(error)])
-    jobs = [
+    with Jury(machine, problem, store) as jury:
+        try:
+            compile_judges(jury, progress, ahead=[v.program for v in problem.input_validators])
+        except JuryError as error:
+            return Verification(ok=False, errors=[str(error)])
+        warming, solutions = warming_jobs(jury), _slowest_first(jury)
+    checks = [
         partial(job, lambda jury, progress: Mutation(jury, progress).run(), impatient(problem)),
         partial(job, verify_checker_cases),
         *(partial(job, partial(verify_inputs, validator=v)) for v in problem.input_validators),
         partial(job, verify_invalid_inputs),
         partial(job, verify_generator),
-        *(partial(job, partial(verify_solution, solution=s)) for s in problem.solutions),
     ]
-    found = merge(run_all(jobs))
+    trials = [
+        partial(job, partial(verify_solution, solution=s, runs=runs or {})) for s in solutions
+    ]
+    jobs: list[Callable[[], Verification | None]] = [*warming, *checks, *trials]
+    parts = list(filter(None, run_all(jobs, lends_cores=True)))
+    tried = dict(zip(map(id, solutions), parts[len(checks) :], strict=True))
+    found = merge([*parts[: len(checks)], *(tried[id(each)] for each in problem.solutions)])
     found.time_limit_ms, found.max_score = problem.limits.time_ms, best_score(problem)
     if not problem.input_validators:
         found.warnings.append("The inputs were not checked: there is no input validator.")
     if not found.ran_accepted_solution:
         found.warnings.append("No accepted solution was run, so nothing shows the answers right.")
     return found
+
+
+def _slowest_first(jury: Jury) -> list[Solution]:
+    """Those that may time out, and then by their languages."""
+
+    def slowness(solution: Solution) -> tuple[bool, Decimal]:
+        is_slow = any(Verdict.TLE in e.required or e.partial for e in solution.expectations)
+        return is_slow, slowness_of(jury, solution.program)
+
+    return sorted(jury.problem.solutions, key=slowness, reverse=True)

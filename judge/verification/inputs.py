@@ -40,6 +40,7 @@ class Validator:
             return "it went past a limit of time or memory"
         if measurement.exit_code == self._valid_exit:
             return None
+        self._program.rule_out_machine()
         said = shorten(run.stdout + run.stderr, MESSAGE_CHARACTERS // 2)
         return said or f"it {describe_end(measurement.exit_code)}, not {self._valid_exit}"
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from checkers.outcome import Verdict
 
+StoppedWhile = Literal["computing", "waiting"]
 ACCEPTED_WORDS = ("accepted", "main")  # What packages call a solution that is meant to be right.
 
 
@@ -26,7 +27,7 @@ class SolutionResult(BaseModel):
     slowest_test: str = ""
     limit_ms: int | None = None  # With its language's factor.
     # A run timed out before it ended, so `slowest_ms` is only the least that it needs.
-    stopped_while: Literal["computing", "waiting"] | None = None
+    stopped_while: StoppedWhile | None = None
 
     @property
     def was_cut_short(self) -> bool:

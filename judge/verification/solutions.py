@@ -4,18 +4,21 @@ from decimal import Decimal
 
 from checkers.outcome import Verdict
 from judge.jury import Jury, MissingLanguageError, UnbuiltError
+from judge.long_runs import LongRuns
 from judge.preparing import Progress
 from judge.program import Executable
 from judge.verification.expectations import forbidden_result, missing_result, wrong_score
 from judge.verification.findings import blank
 from judge.verification.report import ACCEPTED_WORDS, SolutionResult, Verification
 from judge.verification.trial import Trial
-from problems.model import Expectation, Solution
+from problems.model import Expectation, Solution, Test
 
 _PYPY_MAY_HELP = {Verdict.TLE, Verdict.MLE, Verdict.RTE}
 
 
-def verify_solution(jury: Jury, solution: Solution, progress: Progress) -> Verification:
+def verify_solution(
+    jury: Jury, solution: Solution, progress: Progress, runs: LongRuns
+) -> Verification:
     found, path = blank(), solution.program.name
     result = SolutionResult(path=path, expected=solution.expected, ok=False)
     found.solutions.append(result)
@@ -31,21 +34,27 @@ def verify_solution(jury: Jury, solution: Solution, progress: Progress) -> Verif
         result.ok = any(Verdict.CE in e.required + e.permitted for e in solution.expectations)
         result.reason = "" if result.ok else f"does not compile:\n{error.cause}"
     else:
-        _judge(jury, solution, executable, progress, found)
+        _judge(jury, solution, executable, progress, runs, found)
     if not result.ok:
         found.errors.append(f"{path}: {result.reason}")
     return found
 
 
 def _judge(
-    jury: Jury, solution: Solution, executable: Executable, progress: Progress, found: Verification
+    jury: Jury,
+    solution: Solution,
+    executable: Executable,
+    progress: Progress,
+    runs: LongRuns,
+    found: Verification,
 ) -> None:
     [result], expectations = found.solutions, solution.expectations
 
+    def show(test: Test) -> None:
+        progress(f"Running {result.path} on {test.name}")
+
     def attempt(executable: Executable) -> Trial:
-        return Trial(
-            jury, executable, expectations, lambda t: progress(f"Running {result.path} on {t.name}")
-        )
+        return Trial(jury, executable, expectations, show, runs)
 
     trial, notes = attempt(executable), []
     fault = _fault(trial, expectations)
@@ -62,6 +71,7 @@ def _judge(
     result.ok, result.reason = not fault, fault
     result.language = executable.language.id if executable.language else None
     result.verdict, result.limit_ms = trial.report.verdict, trial.limit_ms
+    result.stopped_while = trial.stopped_while
     result.score = None if trial.was_cut_short else trial.report.score
     if slowest := max(trial.results, key=lambda test: test.cpu_ms, default=None):
         result.slowest_ms, result.slowest_test = slowest.cpu_ms, slowest.name
@@ -76,17 +86,8 @@ def _fault(trial: Trial, expectations: tuple[Expectation, ...]) -> str:
         broken = [f"Test {r.name}: {r.message}" for r in trial.results if r.verdict is Verdict.JE]
         if broken or report.verdict is Verdict.JE:
             return f"meets a judge error. {broken[0] if broken else report.message}"
-    for expectation in expectations:
-        # A solution that has failed as it should is excused what judging would never reach.
-        is_excused = expectation.required and expectation.tests in ("", "secret")
-        fault = (
-            forbidden_result(expectation, trial.reached if is_excused else trial.results)
-            or missing_result(expectation, trial.results)
-            or wrong_score(expectation, report)
-        )
-        if fault:
-            return fault
-    return ""
+    unmet = (missing_result(e, trial.results) or wrong_score(e, report) for e in expectations)
+    return trial.forbidden() or next(filter(None, unmet), "")
 
 
 def _doubts(jury: Jury, trial: Trial, solution: Solution, result: SolutionResult) -> list[str]:

@@ -1,16 +1,19 @@
 """One jury's solution on the tests: those that a contestant would meet, then those still needed."""
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from decimal import Decimal
 
 from checkers.outcome import Verdict
 from judge.engine import grade_tests, same_test_key
-from judge.examiner import Examiner
+from judge.examiner import RERUN_MARGIN, Examiner, wall_limit_ms
 from judge.jury import Jury
+from judge.long_runs import LongRuns, run_key, run_long
 from judge.program import Executable
 from judge.report import Report, TestResult
+from judge.sandbox.command import Stop
 from judge.verification.expectations import forbidden_result, is_waiting, needs_score
+from judge.verification.report import StoppedWhile
 from problems.globs import matches
 from problems.model import Expectation, Test
 
@@ -29,24 +32,31 @@ class Trial:
         executable: Executable,
         expectations: Sequence[Expectation],
         on_test: Callable[[Test], object],
+        runs: LongRuns,
     ) -> None:
         self._jury, self._expectations, self._on_test = jury, expectations, on_test
+        self._executable, self._runs = executable, runs
         self._results: dict[str, TestResult] = {}
         self._by_key: dict[str, TestResult] = {}
         self._timeouts = 0
+        self.reached: list[TestResult] = []  # Those that a contestant would meet.
         limits = jury.problem.limits
         self.must_time_out = any(e.required == (Verdict.TLE,) for e in expectations)
         self.is_clearly_slow = False
         self.was_cut_short = False
+        self.stopped_while: StoppedWhile | None = None
         self._patient: Examiner | None = None
         with ExitStack() as closing:
             self._examiner = closing.enter_context(Examiner(jury, executable))
             self.limit_ms = self._examiner.time_ms
-            if self.must_time_out and limits.too_slow_factor > 1:
-                margin_ms = int(Decimal(limits.time_ms or 0) * limits.too_slow_factor)
-                self._patient = closing.enter_context(Examiner(jury, executable, margin_ms))
+            self._idle_ms = wall_limit_ms(jury.problem, self.limit_ms)
+            self._margin_ms = self.limit_ms * limits.too_slow_factor
+            if self.must_time_out and limits.too_slow_factor > RERUN_MARGIN:
+                # An examiner lets a run go past its limit, and this one's should end at the margin.
+                time_ms = float((limits.time_ms or 0) * limits.too_slow_factor) / RERUN_MARGIN
+                patient = Examiner(jury, executable, math.ceil(time_ms) + 1, self._idle_ms)
+                self._patient = closing.enter_context(patient)
             self.report = self._judge()
-            self.reached = self.results
             if self.report.verdict is not Verdict.JE:
                 self._run_the_rest()
 
@@ -54,14 +64,24 @@ class Trial:
     def results(self) -> list[TestResult]:
         return list(self._results.values())
 
+    def forbidden(self) -> str:
+        """Describes the first result that an expectation rules out, if there is one."""
+        for expectation in self._expectations:
+            # A solution that has failed as it should is excused what judging would never reach.
+            is_excused = expectation.required and expectation.tests in ("", "secret")
+            if fault := forbidden_result(expectation, self.reached if is_excused else self.results):
+                return fault
+        return ""
+
     def _judge(self) -> Report:
         def examine(test: Test) -> TestResult:
-            if self._timeouts >= ENOUGH_TIMEOUTS and self._is_decided():
+            if self._timeouts >= ENOUGH_TIMEOUTS and (self._is_decided() or self.forbidden()):
                 raise _SlowEnoughError
             return self._examine(test)
 
         def record(result: TestResult) -> None:
             self._results[result.name] = result
+            self.reached.append(result)
 
         try:
             return grade_tests(self._jury, examine, record)
@@ -78,6 +98,8 @@ class Trial:
         waiting = [e for e in self._expectations if is_waiting(e, self._results.values())]
         for test in self._jury.problem.tests:
             if test.name not in self._results and self._is_needed(test, waiting):
+                if self._timeouts and self.forbidden():
+                    return  # Further runs are slow, and cannot make it as expected.
                 result = self._results[test.name] = self._examine(test)
                 waiting = [e for e in waiting if is_waiting(e, self._results.values())]
                 if result.verdict is Verdict.JE:
@@ -108,13 +130,22 @@ class Trial:
         return self._by_key[key].model_copy(update={"name": test.name})
 
     def _run(self, test: Test) -> TestResult:
-        result = self._examiner.examine(test)
-        if result.verdict is not Verdict.TLE or self.is_clearly_slow:
+        long_run = self._runs.get(run_key(self._executable, test))
+        # Until it has shown how slow it is, a too-slow solution is given more time.
+        if not long_run and self._patient and not self.is_clearly_slow:
+            long_run = run_long(self._patient, test, self._idle_ms)
+        result = long_run.under_limit(self._jury.problem, test, self.limit_ms) if long_run else None
+        if long_run and result:
+            stop = long_run.stop
+        else:
+            result, stop, *_ = run_long(self._examiner, test, self._idle_ms)
+        if result.verdict is not Verdict.TLE:
             return result
-        if not self._patient or result.cpu_ms <= self.limit_ms:  # Then it was asleep.
-            self.is_clearly_slow = True
-            return result
-        # Until it has shown how slow it is, a too-slow solution is run again with more time.
-        longer = self._patient.examine(test)
-        self.is_clearly_slow = longer.verdict is Verdict.TLE
-        return result.model_copy(update={"cpu_ms": max(result.cpu_ms, longer.cpu_ms)})
+        was_waiting = stop is not Stop.CPU and result.cpu_ms < self.limit_ms
+        cpu_ms = max(result.cpu_ms, long_run.result.cpu_ms if long_run else 0)
+        self.is_clearly_slow |= was_waiting or stop is Stop.WALL or cpu_ms >= self._margin_ms
+        if stop is Stop.CPU:
+            self.stopped_while = "computing"
+        elif was_waiting:
+            self.stopped_while = self.stopped_while or "waiting"
+        return result.model_copy(update={"cpu_ms": cpu_ms})

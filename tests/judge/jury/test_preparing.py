@@ -1,6 +1,8 @@
 import pytest
 
 from judge.finding import JuryError
+from judge.preparing import prepare_problem
+from problems.package import read_package
 from tests.jury_packages import CRASH, c, kattis, polygon, solution
 
 
@@ -46,6 +48,28 @@ def test_the_time_limit_follows_the_slowest_accepted_solution(workshop):
         "submissions/accepted/foreign.hs": "main = interact id",
     }
     assert workshop.load(kattis(files=files)).limits.time_ms == 2000
+
+
+# With this step the least limit is 0.1 s, under which a run may last 1.2 s.
+FINE_STEPS = "problem_format_version: 2025-09\nlimits: {time_resolution: 0.1}"
+WAITS = "#include <time.h>\n#include <unistd.h>\n"
+
+
+def test_a_solution_that_waits_for_ever_is_given_up_on_at_the_usual_wall_limit(workshop):
+    files = {".timelimit": None, "submissions/wrong_answer/waits.c": WAITS + c("pause();")}
+    problem = read_package(workshop.folder(kattis(FINE_STEPS, files)), workshop.store).problem
+    runs = {}
+    prepared = prepare_problem(workshop.machine, problem, workshop.store, runs=runs)
+    assert prepared.limits.time_ms == 100
+    [stopped] = (run for run in runs.values() if run.stop)
+    assert stopped.idle_limit_ms == 1200
+
+
+def test_a_solution_that_waits_is_timed_again_once_the_limit_allows_its_wait(workshop):
+    body = "if (n == 1) while (clock() < CLOCKS_PER_SEC * 0.2); if (n == 3) usleep(1400000);"
+    body += 'if (n == 20) while (clock() < CLOCKS_PER_SEC * 0.46); printf("%d\\n", 2 * n);'
+    files = {".timelimit": None, "submissions/accepted/naps.c": WAITS + solution(body)}
+    assert workshop.load(kattis(FINE_STEPS, files)).limits.time_ms == 1000
 
 
 def test_no_time_limit_comes_from_solutions_that_cannot_run(workshop):

@@ -1,7 +1,10 @@
 import pytest
 
+from judge.examiner import Examiner
+from judge.preparing import prepare_problem
 from judge.verification.bench import verify_problem
 from judge.verification.trial import ENOUGH_TIMEOUTS
+from problems.package import read_package
 from tests.jury_packages import (
     CRASH,
     DOUBLE,
@@ -72,6 +75,50 @@ def test_a_slow_solution_does_not_sit_out_every_test(workshop, machine):
         problem = workshop.load(kattis(metadata, files, numbers))
         assert verify_problem(machine, problem, workshop.store, steps.append).ok
         assert sum("spin.c on" in step for step in steps) == runs
+
+
+@pytest.fixture
+def limits_of_runs(monkeypatch):
+    """The time limit of each run of a solution."""
+    limits, run = [], Examiner.run
+
+    def note(examiner, *arguments):
+        limits.append(examiner.time_ms)
+        return run(examiner, *arguments)
+
+    monkeypatch.setattr(Examiner, "run", note)
+    return limits
+
+
+def test_a_too_slow_solution_is_run_once_and_stopped_at_the_margin(workshop, limits_of_runs):
+    files = {"submissions/accepted/double.c": None, "submissions/time_limit_exceeded/a.c": SPIN}
+    [spin] = workshop.verify(kattis(files=files)).solutions
+    assert (spin.ok, spin.stopped_while, len(limits_of_runs)) == (True, "computing", 1)
+    assert spin.slowest_ms >= 400
+
+
+def test_a_solution_that_must_not_time_out_does_so_only_once(workshop, limits_of_runs):
+    files = {"submissions/accepted/double.c": None, "submissions/wrong_answer/a.c": SPIN}
+    [spin] = workshop.verify(kattis(files=files)).solutions
+    assert (spin.reason[:20], len(limits_of_runs)) == ("gets TLE on sample/1", 1)
+
+
+def test_a_solution_that_sleeps_is_run_once_and_said_to_wait(workshop, limits_of_runs):
+    sleeper = "#include <unistd.h>\n" + solution("pause();")
+    files = {"submissions/accepted/double.c": None, "submissions/time_limit_exceeded/a.c": sleeper}
+    [asleep] = workshop.verify(kattis(files=files)).solutions
+    assert (asleep.ok, asleep.stopped_while, len(limits_of_runs)) == (True, "waiting", 1)
+
+
+def test_the_runs_that_derived_the_limit_are_not_repeated(workshop, machine, limits_of_runs):
+    files = {".timelimit": None, "submissions/wrong_answer/small.c": DOUBLE_IF_SMALL}
+    folder = workshop.folder(kattis("problem_format_version: 2025-09", files))
+    store, runs = workshop.store, {}
+    problem = prepare_problem(machine, read_package(folder, store).problem, store, runs=runs)
+    limits_of_runs.clear()
+    found = verify_problem(machine, problem, store, runs=runs)
+    assert [(each.verdict, each.ok) for each in found.solutions] == [("AC", True), ("WA", True)]
+    assert len(limits_of_runs) == len(problem.tests)  # For right outputs to show the checker.
 
 
 def test_a_solution_that_is_only_just_too_slow_is_a_warning(workshop):
