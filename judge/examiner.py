@@ -127,7 +127,7 @@ class Examiner:
         if not self._is_language_proved and (
             has_crashed or (verdict is Verdict.WA and not self._has_output_been_checked)
         ):
-            self._jury.machine.rule_out_own_fault(self._executable, afresh=has_crashed)
+            self._jury.rule_out_machine(self._executable, afresh=has_crashed)
             self._is_language_proved = has_crashed
         self._has_output_been_checked |= verdict in (Verdict.AC, Verdict.WA)
 

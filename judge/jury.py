@@ -91,6 +91,13 @@ class Jury:
         # Holding the program keeps its id from being given to another.
         self._started: dict[int, tuple[Program, JuryProgram]] = {}
         self._boxes = ExitStack()
+        self._proved_afresh: set[str | None] = set()
+
+    def for_thread(self, problem: Problem | None = None) -> "Jury":
+        """Another jury for the same job, with programs of its own."""
+        other = Jury(self.machine, problem or self.problem, self.store)
+        other._proved_afresh = self._proved_afresh
+        return other
 
     def __enter__(self) -> Self:
         return self
@@ -112,7 +119,7 @@ class Jury:
                 program.name,
                 replace(command, ignores_sigpipe=True),
                 self._boxes.enter_context(box),
-                partial(self.machine.rule_out_own_fault, executable, afresh=False),
+                partial(self.rule_out_machine, executable, afresh=False),
             )
             self._started[id(program)] = (program, started)
         return self._started[id(program)][1]
@@ -131,6 +138,14 @@ class Jury:
         except LanguageError as error:
             raise MissingLanguageError(program.name, str(error)) from error
         return executable
+
+    def rule_out_machine(self, failed: Executable, *, afresh: bool) -> None:
+        """Raises `BrokenLanguageError`. One job compiles a language's proof afresh only once."""
+        language_id = failed.language.id if failed.language else None
+        afresh = afresh and language_id not in self._proved_afresh
+        self.machine.rule_out_own_fault(failed, afresh=afresh)
+        if afresh:
+            self._proved_afresh.add(language_id)
 
     def time_factor(self, language: Language | None) -> Decimal:
         if not language:

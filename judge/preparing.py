@@ -83,7 +83,7 @@ def compile_judges(jury: Jury, progress: Progress, ahead: Iterable[Program] = ()
     def fault_of(program: Program) -> str:
         progress(f"Compiling {program.name}")
         try:
-            Jury(jury.machine, jury.problem, jury.store).build(program)
+            jury.for_thread().build(program)
         except JuryError as error:
             return str(error)
         return ""
@@ -113,7 +113,7 @@ def _share_out(
     """Gives each core a part of the items, and returns what was made of each, in their order."""
 
     def make_part(part: Sequence[Item]) -> list[str]:
-        with Jury(jury.machine, jury.problem, jury.store) as own_jury:
+        with jury.for_thread() as own_jury:
             return make(own_jury, part)
 
     count = min(core_count(), len(items))
@@ -164,7 +164,7 @@ def _with_answers(jury: Jury, progress: Progress) -> Problem:
         with one_core():
             run, finding = examiner.run(test, jury.store.read(test.input or ""))
         if finding and finding.verdict is not Verdict.AC:
-            jury.machine.rule_out_own_fault(executable, afresh=True)
+            jury.rule_out_machine(executable, afresh=True)
             cause = finding.message or finding.verdict.label
             raise JuryError(f"{model.name} fails test {test.name}: {cause}")
         return jury.store.add(run.stdout)

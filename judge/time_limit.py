@@ -43,13 +43,14 @@ def derive_time_ms(jury: Jury, progress: Callable[[str], object], runs: LongRuns
     def time(program: Program) -> None:
         progress(f"Timing {program.name}")
         limit_ms = tried_under_ms[program.name] = limit_so_far_ms()
-        with Jury(jury.machine, problem, jury.store) as own_jury:
+        with jury.for_thread() as own_jury:
             timings[program.name] = _time_solution(own_jury, program, limit_ms, runs)
 
     due = sorted(programs, key=partial(slowness_of, jury), reverse=True)
-    warming = warming_jobs(jury)
     while due:
-        run_all([*warming, *(partial(time, program) for program in due)], lends_cores=True)
+        jobs = warming_jobs(jury)
+        jobs += [partial(time, program) for program in due]
+        run_all(jobs, lends_cores=True)
         waiting = (program for program in programs if timings[program.name].was_waiting)
         due = [program for program in waiting if tried_under_ms[program.name] < limit_so_far_ms()]
     if finished := [timing for timing in timings.values() if not timing.obstacle]:

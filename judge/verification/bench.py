@@ -38,8 +38,8 @@ def verify_problem(
     """
 
     def job(part: Callable[..., Verification], of: Problem = problem) -> Verification:
-        with Jury(machine, of, store) as jury:
-            return part(jury, progress=progress)
+        with jury.for_thread(of) as own_jury:
+            return part(own_jury, progress=progress)
 
     with Jury(machine, problem, store) as jury:
         try:
