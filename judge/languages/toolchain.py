@@ -51,6 +51,8 @@ def locate(language: Language, used: Toolchain | None) -> Toolchain:
     if language.home_args:
         home = Path(_ask([found, *language.home_args], subprocess.DEVNULL)).resolve()
         tool = (home / "bin" / Path(language.tool).name).resolve()
+        if not tool.exists() and Path(found).resolve().is_relative_to(home):
+            tool = Path(found).resolve()  # There it has another name.
     else:
         tool = Path(found).resolve()
         home = tool.parent.parent
