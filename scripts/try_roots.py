@@ -61,7 +61,8 @@ Words = Sequence[str | Path]
 
 
 def run(*command: str | Path) -> None:
-    subprocess.run(command, stdin=subprocess.DEVNULL, check=True)
+    if subprocess.call(command, stdin=subprocess.DEVNULL):
+        raise RuntimeError(f"see above for the cause, at: ... {' '.join(map(str, command[-2:]))}")
 
 
 def inside(root: Path, *command: str) -> Words:
