@@ -25,10 +25,10 @@ def searching(machine: Machine, folder: Path) -> list[Row]:
             source = jury_source(solution.program, store, machine.languages)
             started_s = time.perf_counter()
             report = search_failing_input(machine, problem, store, source, Budget())
-            assert bool(report.exhibit) == (solution.expected != "accepted"), solution.program.name
-            if report.exhibit:
+            assert bool(report.detail) == (solution.expected != "accepted"), solution.program.name
+            if report.detail:
                 slowest_s = max(slowest_s, time.perf_counter() - started_s)
-                sides.append(int(report.exhibit.input.text.split()[0]))
+                sides.append(int(report.detail.input.text.split()[0]))
             else:
                 tries.append(report.tries)
     return [

@@ -7,7 +7,7 @@ from checkers.outcome import Verdict
 from judge.building import CompileError
 from judge.cores import one_core
 from judge.examiner import JUDGE_ERROR_MESSAGE, Examiner
-from judge.exhibiting import Exhibitor
+from judge.feedback.collector import DetailCollector
 from judge.finding import JuryError
 from judge.jury import Jury
 from judge.languages.definition import LanguageError
@@ -29,7 +29,7 @@ def judge_source(
     source: Source,
     on_result: Callable[[TestResult], object] = lambda _: None,
     *,
-    exhibits: bool = False,
+    with_detail: bool = False,
 ) -> Report:
     try:
         # Such as a submission that is judged again after its problem gained a grader.
@@ -38,10 +38,12 @@ def judge_source(
         with one_core(), Jury(machine, problem, store) as jury:
             executable = machine.build(source.with_included_files(problem, store))
             with Examiner(jury, executable) as examiner:
-                exhibitor = Exhibitor(jury, examiner)
-                report = grade_tests(jury, (exhibitor if exhibits else examiner).examine, on_result)
+                collector = DetailCollector(jury, examiner)
+                report = grade_tests(
+                    jury, (collector if with_detail else examiner).examine, on_result
+                )
                 if report.verdict is not Verdict.JE:
-                    report.exhibit = exhibitor.exhibit
+                    report.detail = collector.detail
                 return report
     except CompileError as error:
         said, best = str(error), best_score(problem)

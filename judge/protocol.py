@@ -9,16 +9,16 @@ Every request is under `PREFIX` and carries `Authorization: Bearer WORKER_TOKEN`
     POST judgings/ID/report     FinalReport   204 (when repeated too), or 409
     POST judgings/ID/release    Attempt       204; queues it again without counting the attempt
 
-Work on a problem is a chore. It has the same heartbeat and release, under chores/ID.
+A problem job prepares or verifies a problem. Its heartbeat and release are under chores/ID.
 
-    POST chores/claims          ChoreClaim        200 ChoreJob, or 204
-    PUT  files/DIGEST           the bytes         204
-    POST chores/ID/report       FinalChoreReport  204 (when repeated too), or 409
+    POST chores/claims     ProblemJobClaim        200 ClaimedProblemJob, or 204
+    PUT  files/DIGEST      the bytes              204
+    POST chores/ID/report  FinalProblemJobReport  204 (when repeated too), or 409
 
-A run that counts for nothing is a trial. It has them under trials/ID.
+A custom run, which counts for nothing, has them under trials/ID.
 
-    POST trials/claims          TrialClaim        200 TrialJob, or 204
-    POST trials/ID/report       FinalTrialReport  204 (when repeated too), or 409
+    POST trials/claims     CustomRunClaim         200 CustomRunJob, or 204
+    POST trials/ID/report  FinalCustomRunReport   204 (when repeated too), or 409
 
 A proxy may answer in the site's place, with any status. So a worker believes a refusal only if its
 `error` is one of the texts below, and these texts never change.
@@ -26,11 +26,13 @@ A proxy may answer in the site's place, with any status. So a worker believes a 
 
 from decimal import Decimal
 from enum import StrEnum
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
+from judge.aliases import JSON_BY_ALIAS
 from judge.report import Report, TestResult
-from judge.search.report import TrialReport
+from judge.search.report import CustomRunReport
 from judge.verification.report import Verification
 from problems.model import Digest
 
@@ -99,7 +101,7 @@ class Heartbeat(Attempt):
 
     first_test: int = 0
     tests: list[TestResult] = []
-    step: str = ""  # What a chore or a trial is doing.
+    step: str = ""  # What a problem job or a custom run is doing.
 
 
 class FinalReport(Attempt):
@@ -107,23 +109,25 @@ class FinalReport(Attempt):
     blames_machine: bool = False  # It is a judge error that another attempt may not meet.
 
 
-class ChoreKind(StrEnum):
+class ProblemJobKind(StrEnum):
     PREPARE = "prepare"
-    BENCH = "bench"
+    VERIFY = "bench"
 
 
-class ChoreClaim(BaseModel):
+class ProblemJobClaim(BaseModel):
     worker: str
 
 
-class ChoreJob(BaseModel):
-    chore_id: int
+class ClaimedProblemJob(BaseModel):
+    model_config = JSON_BY_ALIAS
+
+    job_id: Annotated[int, Field(alias="chore_id")]
     attempt: int
-    kind: ChoreKind
+    kind: ProblemJobKind
     problem_version: Digest
 
 
-class ChoreReport(BaseModel):
+class ProblemJobReport(BaseModel):
     """A site stores this as JSON. One field is set."""
 
     step: str = ""  # While it runs.
@@ -132,22 +136,22 @@ class ChoreReport(BaseModel):
     failure: str = ""
 
 
-class FinalChoreReport(Attempt):
-    report: ChoreReport
+class FinalProblemJobReport(Attempt):
+    report: ProblemJobReport
 
 
-class TrialKind(StrEnum):
+class CustomRunKind(StrEnum):
     SAMPLES = "samples"
     INPUT = "input"  # The solver's own.
     OUTPUT = "output"  # Typed by hand; no program runs.
     SEARCH = "search"
 
 
-class TrialClaim(Claim):
-    kinds: list[TrialKind]
+class CustomRunClaim(Claim):
+    kinds: list[CustomRunKind]
 
 
-class TrialTask(BaseModel):
+class CustomRunTask(BaseModel):
     """A site stores this as JSON."""
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
@@ -158,14 +162,16 @@ class TrialTask(BaseModel):
     seed: int = 0
 
 
-class TrialJob(BaseModel):
-    trial_id: int
+class CustomRunJob(BaseModel):
+    model_config = JSON_BY_ALIAS
+
+    run_id: Annotated[int, Field(alias="trial_id")]
     attempt: int
-    kind: TrialKind
+    kind: CustomRunKind
     problem_version: Digest
     language: str
-    task: TrialTask
+    task: CustomRunTask
 
 
-class FinalTrialReport(Attempt):
-    report: TrialReport
+class FinalCustomRunReport(Attempt):
+    report: CustomRunReport

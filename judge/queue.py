@@ -1,7 +1,7 @@
 """The Celery side that server and workers share.
 
-A message only says that submissions wait in a language, or that chores or trials do. SQL decides
-who gets what, so a message that is lost, late or doubled costs nothing but time.
+A message only says that submissions wait in a language, or that problem jobs or custom runs do.
+SQL decides who gets what, so a message that is lost, late or doubled costs nothing but time.
 """
 
 import ssl
@@ -10,10 +10,10 @@ from pathlib import Path
 from celery import Celery
 
 WAKE_TASK = "adjudge.wake"
-CHORES_TASK = "adjudge.chores"
-TRIALS_TASK = "adjudge.trials"
-CHORES = "problem chores"  # A topic, as each language's id is.
-TRIALS = "solver trials"
+PROBLEM_JOBS_TASK = "adjudge.chores"
+CUSTOM_RUNS_TASK = "adjudge.trials"
+PROBLEM_JOBS = "problem chores"  # A topic, as each language's id is.
+CUSTOM_RUNS = "solver trials"
 POLL_INTERVAL_S = 0.01
 BROKER_TIMEOUT_S = 2
 
@@ -58,10 +58,10 @@ def create_celery(broker_url: str | None, data_dir: Path) -> Celery:
 
 
 def queue_name(topic: str) -> str:
-    return {CHORES: "chores", TRIALS: "trials"}.get(topic, f"judge-{topic}")
+    return {PROBLEM_JOBS: "chores", CUSTOM_RUNS: "trials"}.get(topic, f"judge-{topic}")
 
 
 def wake_worker(app: Celery, topic: str) -> None:
     """Raises whatever the broker's client does when the broker is down."""
-    task = {CHORES: CHORES_TASK, TRIALS: TRIALS_TASK}.get(topic, WAKE_TASK)
+    task = {PROBLEM_JOBS: PROBLEM_JOBS_TASK, CUSTOM_RUNS: CUSTOM_RUNS_TASK}.get(topic, WAKE_TASK)
     app.send_task(task, queue=queue_name(topic))

@@ -5,11 +5,13 @@ is what the submitter may read.
 """
 
 from decimal import Decimal
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
 from checkers.outcome import Verdict
-from judge.exhibit import Exhibit
+from judge.aliases import JSON_BY_ALIAS
+from judge.feedback.detail import TestDetail
 
 
 class TestResult(BaseModel):
@@ -32,6 +34,8 @@ class GroupResult(BaseModel):
 
 
 class Report(BaseModel):
+    model_config = JSON_BY_ALIAS
+
     verdict: Verdict
     score: Decimal = Decimal(0)
     max_score: Decimal | None = None  # None: the problem names no best score.
@@ -39,7 +43,7 @@ class Report(BaseModel):
     public_message: str = ""
     tests: list[TestResult] = []  # Those that ran, in order.
     groups: list[GroupResult] = []  # Only in a scored problem.
-    exhibit: Exhibit | None = None  # As secret as `message`.
+    detail: Annotated[TestDetail | None, Field(alias="exhibit")] = None  # As secret as `message`.
     blames_machine: bool = Field(False, exclude=True)  # Of a judge error, not the problem.
 
     @property

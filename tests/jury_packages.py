@@ -3,7 +3,7 @@
 import itertools
 
 from judge.preparing import prepare_problem
-from judge.verification.bench import verify_problem
+from judge.verification.verifier import verify_problem
 from problems.package import read_package
 from problems.store import FileStore
 from tests import small_problems

@@ -8,7 +8,7 @@ from adjudge.arguments import FILE, load_attempt
 from adjudge.errors import DONE, REJECTED, CommandError
 from adjudge.output import json_option, out, print_json, steps
 from judge.building import CompileError
-from judge.exhibit import Excerpt, Exhibit
+from judge.feedback.detail import Excerpt, TestDetail
 from judge.search.report import DEFAULT_SECONDS
 from judge.search.searching import Budget, search_failing_input
 
@@ -42,7 +42,7 @@ def command(
     except CompileError as error:
         raise CommandError(f"{source.name} does not compile.\n{error}") from None
 
-    found = report.exhibit
+    found = report.detail
     if as_json:
         print_json(
             {
@@ -56,23 +56,23 @@ def command(
         )
     else:
         if found:
-            _print_exhibit(found)
+            _print_detail(found)
         out.print(report.summary)
     sys.exit(REJECTED if found else DONE)
 
 
-def _print_exhibit(exhibit: Exhibit) -> None:
+def _print_detail(detail: TestDetail) -> None:
     parts: dict[str, Excerpt | None] = {
-        "Input": exhibit.input,
-        "Output": exhibit.output,
-        "The jury's answer": exhibit.answer,
-        "Standard error": exhibit.stderr,
+        "Input": detail.input,
+        "Output": detail.output,
+        "The jury's answer": detail.answer,
+        "Standard error": detail.stderr,
     }
     for title, part in parts.items():
         if part:
             out.print(Text(title, "bold"))
             out.print(part.text.rstrip("\n") + ("\n[...]" if part.is_cut else "") or "(nothing)")
-    if exhibit.verdict:
-        out.print(Text(f"{exhibit.verdict} ({exhibit.verdict.label})", "bold red"))
-    if exhibit.message:
-        out.print(exhibit.message)
+    if detail.verdict:
+        out.print(Text(f"{detail.verdict} ({detail.verdict.label})", "bold red"))
+    if detail.message:
+        out.print(detail.message)

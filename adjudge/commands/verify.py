@@ -12,8 +12,8 @@ from judge.long_runs import LongRuns
 from judge.machine import Machine
 from judge.preparing import prepare_once
 from judge.settings import JudgeSettings
-from judge.verification.bench import verify_problem
 from judge.verification.report import SolutionResult, Verification
+from judge.verification.verifier import verify_problem
 from problems.bundled import BUNDLED_NAMES, load_bundled
 from problems.faults import PackageError
 from problems.package import read_package

@@ -1,14 +1,20 @@
 """What a search for a small failing input found."""
 
-from pydantic import BaseModel
+from typing import Annotated
 
-from judge.exhibit import Exhibit
+from pydantic import BaseModel, Field
+
+from judge.aliases import JSON_BY_ALIAS
+from judge.feedback.detail import TestDetail
 
 DEFAULT_SECONDS = 10
 
 
 class SearchReport(BaseModel):
-    exhibit: Exhibit | None = None  # Of the smallest failing input.
+    model_config = JSON_BY_ALIAS
+
+    # Of the smallest failing input.
+    detail: Annotated[TestDetail | None, Field(alias="exhibit")] = None
     tries: int = 0  # Different inputs that the program was judged on.
     largest_size: int = 0
     is_exhausted: bool = False  # The generator had nothing new left to give.
@@ -16,7 +22,7 @@ class SearchReport(BaseModel):
     @property
     def summary(self) -> str:
         tries = f"{self.tries:,} input{'' if self.tries == 1 else 's'}"
-        if self.exhibit:
+        if self.detail:
             return f"This is the smallest failure among {tries}."
         more = " The generator gave no others." if self.is_exhausted else ""
         return (
@@ -25,11 +31,13 @@ class SearchReport(BaseModel):
         )
 
 
-class TrialReport(BaseModel):
+class CustomRunReport(BaseModel):
     """A site stores this as JSON: fields may be added with defaults, but not renamed or removed."""
 
+    model_config = JSON_BY_ALIAS
+
     step: str = ""  # While it runs.
-    exhibits: list[Exhibit] = []
+    details: Annotated[list[TestDetail], Field(alias="exhibits")] = []
     search: SearchReport | None = None
     compile_error: str = ""
     objection: str = ""  # The validator's, to the solver's own input.

@@ -14,8 +14,8 @@ from itertools import islice
 
 from checkers.outcome import Verdict
 from judge.cores import one_core
-from judge.exhibit import excerpt_of
-from judge.exhibiting import exhibit_run
+from judge.feedback.collector import detail_of_run
+from judge.feedback.detail import excerpt_of
 from judge.finding import JuryError
 from judge.machine import Machine
 from judge.program import Source
@@ -190,11 +190,11 @@ class _Search:
             raise JuryError(f"{error}\nThe input was:\n{excerpt_of(given, 500).text}") from None
         has_failed = result.verdict is not Verdict.AC
         if has_failed:
-            exhibit = exhibit_run(cases.jury, self._examiner, test, result)
+            detail = detail_of_run(cases.jury, self._examiner, test, result)
             if not confirm():
                 return False
-            exhibit.input = excerpt_of(given, 4 * MAX_INPUT_BYTES)
-            self.report.exhibit, self._smallest = exhibit, given
+            detail.input = excerpt_of(given, 4 * MAX_INPUT_BYTES)
+            self.report.detail, self._smallest = detail, given
         self.report.tries += 1
         return has_failed
 
@@ -209,7 +209,7 @@ class _Search:
             raise _SpentError
         if self._spent_s >= self._turn_ends_s:
             self.core.close()
-            doing = "Found one; making it smaller" if self.report.exhibit else "Searching"
+            doing = "Found one; making it smaller" if self.report.detail else "Searching"
             self._between_tries(f"{doing}: {self.report.tries:,} tried")
             self.core.enter_context(one_core())
             self._turn_ends_s = self._spent_s + TURN_S

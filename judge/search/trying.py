@@ -7,14 +7,14 @@ from checkers.outcome import Verdict
 from judge.checking import check_output
 from judge.cores import one_core
 from judge.examiner import Examiner
-from judge.exhibit import Exhibit
-from judge.exhibiting import exhibit_output, exhibit_run
+from judge.feedback.collector import detail_of_output, detail_of_run
+from judge.feedback.detail import TestDetail
 from judge.finding import JuryError
 from judge.program import Source
 from judge.report import TestResult
 from judge.scoring import score_test
 from judge.search.cases import Cases, NoModelError
-from judge.search.report import TrialReport
+from judge.search.report import CustomRunReport
 from problems.model import Test
 from problems.reading.text import normalise
 
@@ -32,32 +32,32 @@ _NOT_VALIDATED = (
 
 def try_samples(
     cases: Cases, source: Source, between_tries: Callable[[str], object]
-) -> TrialReport:
+) -> CustomRunReport:
     samples = [test for test in cases.jury.problem.tests if test.is_sample]
-    examiner, report, room = cases.examiner_for(source), TrialReport(), MAX_PICTURE_BYTES
+    examiner, report, room = cases.examiner_for(source), CustomRunReport(), MAX_PICTURE_BYTES
     for number, test in enumerate(samples[:MAX_SAMPLES], 1):
         between_tries(f"Running sample {number} of {len(samples)}")
-        exhibit = _examine(cases, examiner, test)
-        room -= len(exhibit.model_dump_json(include={"explanation", "image"}))
+        detail = _examine(cases, examiner, test)
+        room -= len(detail.model_dump_json(include={"explanation", "image"}))
         if room < 0:
-            exhibit.explanation, exhibit.image = Explanation(), ""
-        report.exhibits.append(exhibit)
+            detail.explanation, detail.image = Explanation(), ""
+        report.details.append(detail)
     if len(samples) > MAX_SAMPLES:
         report.remark = f"Only the first {MAX_SAMPLES} of {len(samples)} samples were run."
     return report
 
 
-def try_input(cases: Cases, source: Source, given: bytes) -> TrialReport:
+def try_input(cases: Cases, source: Source, given: bytes) -> CustomRunReport:
     test, report, can_check = _own_test(cases, given)
     if report.objection:
         return report
     examiner = cases.examiner_for(source)
     examine = _examine if can_check else _run_unchecked
-    report.exhibits = [examine(cases, examiner, test)]
+    report.details = [examine(cases, examiner, test)]
     return report
 
 
-def try_output(cases: Cases, given: bytes, output: bytes) -> TrialReport:
+def try_output(cases: Cases, given: bytes, output: bytes) -> CustomRunReport:
     test, report, can_check = _own_test(cases, given)
     if can_check:
         jury, read = cases.jury, cases.jury.store.read
@@ -65,33 +65,37 @@ def try_output(cases: Cases, given: bytes, output: bytes) -> TrialReport:
         output = _as_saved(output)
         found = check_output(jury, read(test.input or ""), output, answer, test.checker_args)
         found = score_test(jury.problem, test, found)[0]
-        report.exhibits = [exhibit_output(jury, test, output, found)]
+        report.details = [detail_of_output(jury, test, output, found)]
     return report
 
 
-def _own_test(cases: Cases, typed: bytes) -> tuple[Test, TrialReport, bool]:
+def _own_test(cases: Cases, typed: bytes) -> tuple[Test, CustomRunReport, bool]:
     """The test, what is to be said of it, and whether an output for it can be checked."""
     given = _as_saved(typed)
     test = cases.test_of(given)
     # Never a secret test: that would confirm a guess at one.
     for sample in cases.jury.problem.tests:
         if sample.is_sample and sample.input == test.input:
-            return sample.model_copy(update={"name": "", "is_sample": False}), TrialReport(), True
+            return (
+                sample.model_copy(update={"name": "", "is_sample": False}),
+                CustomRunReport(),
+                True,
+            )
     if objection := cases.objection(test):
         # Validators refuse stray blanks, which nobody sees in a text box.
         lines = (b" ".join(line.split()) for line in given.strip().split(b"\n"))
         tidied = b"\n".join(lines) + b"\n"
         test = cases.test_of(tidied)
         if tidied == given or cases.objection(test):
-            return test, TrialReport(objection=objection), False
+            return test, CustomRunReport(objection=objection), False
     try:
         with one_core():
             test = cases.answered(test)
     except NoModelError:
-        return test, TrialReport(remark=_NO_MODEL), False
+        return test, CustomRunReport(remark=_NO_MODEL), False
     except JuryError:
-        return test, TrialReport(remark=_MODEL_FAILED), False
-    return test, TrialReport(remark="" if cases.validators else _NOT_VALIDATED), True
+        return test, CustomRunReport(remark=_MODEL_FAILED), False
+    return test, CustomRunReport(remark="" if cases.validators else _NOT_VALIDATED), True
 
 
 def _as_saved(typed: bytes) -> bytes:
@@ -99,14 +103,14 @@ def _as_saved(typed: bytes) -> bytes:
     return text if text.endswith(b"\n") or not text else text + b"\n"
 
 
-def _examine(cases: Cases, examiner: Examiner, test: Test) -> Exhibit:
+def _examine(cases: Cases, examiner: Examiner, test: Test) -> TestDetail:
     result = examiner.examine(test)
     if result.verdict is Verdict.JE:
         raise JuryError(result.message)
-    return exhibit_run(cases.jury, examiner, test, result)
+    return detail_of_run(cases.jury, examiner, test, result)
 
 
-def _run_unchecked(cases: Cases, examiner: Examiner, test: Test) -> Exhibit:
+def _run_unchecked(cases: Cases, examiner: Examiner, test: Test) -> TestDetail:
     if cases.jury.problem.interactor:
         raise JuryError("The interactor needs an answer, and there is none for this input.")
     with one_core():
@@ -119,6 +123,6 @@ def _run_unchecked(cases: Cases, examiner: Examiner, test: Test) -> Exhibit:
         message=failure.message if failure else "",
         public_message=failure.public_message if failure else "",
     )
-    exhibit = exhibit_run(cases.jury, examiner, test, result)
-    exhibit.verdict = failure.verdict if failure else None
-    return exhibit
+    detail = detail_of_run(cases.jury, examiner, test, result)
+    detail.verdict = failure.verdict if failure else None
+    return detail

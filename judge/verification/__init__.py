@@ -1,1 +1,1 @@
-"""The checker bench: proves a problem sound before contestants meet it."""
+"""Proves a problem sound before contestants meet it."""

@@ -1,4 +1,4 @@
-"""What one job of the bench found. Each job has its own, so the report's order is never a race."""
+"""What one verification job found. Each job has its own, so the report's order is never a race."""
 
 from judge.verification.report import Verification
 

@@ -1,4 +1,4 @@
-"""What the bench found. It quotes secret tests, so all of it is for staff only.
+"""What verification found. It quotes secret tests, so all of it is for staff only.
 
 A site stores this as JSON: fields may be added with defaults, but not renamed or removed.
 """

@@ -1,1 +1,1 @@
-"""Takes judgings and chores from a server, runs them and reports."""
+"""Takes jobs from a server, runs them and reports."""

@@ -18,12 +18,12 @@ from judge.protocol import (
     NOT_CURRENT,
     PREFIX,
     WRONG_TOKEN,
-    ChoreClaim,
-    ChoreJob,
     Claim,
+    ClaimedProblemJob,
+    CustomRunClaim,
+    CustomRunJob,
     Job,
-    TrialClaim,
-    TrialJob,
+    ProblemJobClaim,
 )
 from judge.tls import refused_certificate
 from problems.store import CHUNK_BYTES, DamagedFileError, FileStore
@@ -35,7 +35,7 @@ _TIMEOUT = urllib3.Timeout(connect=5, read=30)
 # Once more at once, for a kept connection that the server has just closed. Obeying a proxy's
 # Retry-After could outlast the lease.
 _RETRY = urllib3.Retry(total=1, allowed_methods=None, respect_retry_after_header=False)
-_CLAIMS = (Claim, ChoreClaim)
+_CLAIMS = (Claim, ProblemJobClaim)
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
@@ -94,11 +94,11 @@ class ServerClient:
     def claim(self, claim: Claim) -> Job | None:
         return self._claim("claims", claim, Job)
 
-    def claim_chore(self, worker: str) -> ChoreJob | None:
-        return self._claim("chores/claims", ChoreClaim(worker=worker), ChoreJob)
+    def claim_problem_job(self, worker: str) -> ClaimedProblemJob | None:
+        return self._claim("chores/claims", ProblemJobClaim(worker=worker), ClaimedProblemJob)
 
-    def claim_trial(self, claim: TrialClaim) -> TrialJob | None:
-        return self._claim("trials/claims", claim, TrialJob)
+    def claim_custom_run(self, claim: CustomRunClaim) -> CustomRunJob | None:
+        return self._claim("trials/claims", claim, CustomRunJob)
 
     def upload(self, digest: str, content: bytes) -> None:
         def send() -> None:

@@ -13,12 +13,12 @@ from celery.exceptions import WorkerTerminate
 from judge.engine import judge_source, machine_error
 from judge.machine import Machine
 from judge.program import submitted_source
-from judge.protocol import Claim, FinalReport, Job, TrialClaim, TrialKind
+from judge.protocol import Claim, CustomRunClaim, CustomRunKind, FinalReport, Job
 from judge.queue import (
-    CHORES,
-    CHORES_TASK,
-    TRIALS,
-    TRIALS_TASK,
+    CUSTOM_RUNS,
+    CUSTOM_RUNS_TASK,
+    PROBLEM_JOBS,
+    PROBLEM_JOBS_TASK,
     WAKE_TASK,
     create_celery,
     queue_name,
@@ -26,7 +26,6 @@ from judge.queue import (
 from judge.report import Report
 from judge.settings import JudgeSettings
 from judge.worker import fitness
-from judge.worker.chores import start_chore
 from judge.worker.client import (
     FetchingStore,
     NotListeningError,
@@ -36,12 +35,13 @@ from judge.worker.client import (
     SupersededError,
 )
 from judge.worker.consumer import PromptConsumer
+from judge.worker.custom_runs import CustomRunWork
 from judge.worker.lease import Lease
-from judge.worker.trials import TrialWork
+from judge.worker.problem_jobs import start_problem_job
 
 KEPT_PROBLEMS = 32
 PAUSE_AFTER_FAULT_S = 1
-_RUNS: list[TrialKind] = [kind for kind in TrialKind if kind is not TrialKind.SEARCH]
+_RUNS: list[CustomRunKind] = [kind for kind in CustomRunKind if kind is not CustomRunKind.SEARCH]
 
 log = logging.getLogger(__name__)
 
@@ -67,19 +67,21 @@ class Slot:
         def wake() -> None:
             self.drain()
 
-        def wake_for_chores() -> None:
+        def wake_for_problem_jobs() -> None:
             self.drain()  # Submissions that wait go first.
-            self._start_chores()
+            self._start_problem_jobs()
 
-        def wake_for_trials() -> None:
-            self.do_trials(list(TrialKind))
+        def wake_for_custom_runs() -> None:
+            self.do_custom_runs(list(CustomRunKind))
 
         app.task(wake, name=WAKE_TASK)
-        app.task(wake_for_chores, name=CHORES_TASK)
-        app.task(wake_for_trials, name=TRIALS_TASK)
+        app.task(wake_for_problem_jobs, name=PROBLEM_JOBS_TASK)
+        app.task(wake_for_custom_runs, name=CUSTOM_RUNS_TASK)
         setup_worker_optimizations(app, self._claim.worker)
         signal.signal(signal.SIGTERM, _terminate)
-        queues = [queue_name(topic) for topic in (*self._claim.languages, CHORES, TRIALS)]
+        queues = [
+            queue_name(topic) for topic in (*self._claim.languages, PROBLEM_JOBS, CUSTOM_RUNS)
+        ]
         app.WorkController(
             hostname=self._claim.worker,
             pool_cls="solo",
@@ -98,25 +100,27 @@ class Slot:
         except (ServerDownError, ServerRefusedError) as error:
             log.warning("%s", error)  # The sweep will wake us again.
 
-    def do_trials(self, kinds: list[TrialKind]) -> None:
+    def do_custom_runs(self, kinds: list[CustomRunKind]) -> None:
         """Submissions go before runs, and runs before a search, even one that has begun."""
-        claim = TrialClaim(kinds=kinds, **self._claim.model_dump())
+        claim = CustomRunClaim(kinds=kinds, **self._claim.model_dump())
         try:
             self.drain()
-            while not self._trouble() and (job := self._client.claim_trial(claim)):
-                is_search = job.kind is TrialKind.SEARCH
-                give_way = partial(self.do_trials, _RUNS) if is_search else self.drain
-                TrialWork(
+            while not self._trouble() and (job := self._client.claim_custom_run(claim)):
+                is_search = job.kind is CustomRunKind.SEARCH
+                give_way = partial(self.do_custom_runs, _RUNS) if is_search else self.drain
+                CustomRunWork(
                     self._machine, self._client, self._store, job, give_way, self._on_fault
                 ).run()
                 self.drain()
         except (ServerDownError, ServerRefusedError) as error:
             log.warning("%s", error)
 
-    def _start_chores(self) -> None:
+    def _start_problem_jobs(self) -> None:
         try:
-            while not self._trouble() and (job := self._client.claim_chore(self._claim.worker)):
-                start_chore(self._machine, self._client, job)
+            while not self._trouble() and (
+                job := self._client.claim_problem_job(self._claim.worker)
+            ):
+                start_problem_job(self._machine, self._client, job)
         except (ServerDownError, ServerRefusedError) as error:
             log.warning("%s", error)
 
@@ -148,7 +152,7 @@ class Slot:
             language = self._machine.languages[job.language]
             source = submitted_source(language, self._store.read(job.source))
             return judge_source(
-                self._machine, problem, self._store, source, lease.add_result, exhibits=True
+                self._machine, problem, self._store, source, lease.add_result, with_detail=True
             )
         except (NotListeningError, SupersededError):
             raise

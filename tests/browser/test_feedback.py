@@ -84,25 +84,23 @@ def test_trying_and_the_playground(open_page, username):
     page = register(open_page(), username)
     page.goto("/problems/excavation")
     page.get_by_label("Language").select_option("python3")
-    trial = page.locator("#trial[data-state=done]")
+    run = page.locator("#run[data-state=done]")
 
     paste_into_editor(page, "a = 1\nb = = 2\nc = 3\n")
     page.get_by_role("button", name="Run samples").click()
-    trial.get_by_role("link", name="line 2").click()
+    run.get_by_role("link", name="line 2").click()
     assert page.evaluate("ace.edit('editor').getCursorPosition().row") == 1
 
     paste_into_editor(page, solution("excavation", "accepted/spanning_tree.py").read_text())
     page.get_by_label("Your own input").fill("2 R\nRR\n")
     page.get_by_role("button", name="Run on this input").click()
-    expect(trial).to_contain_text("expected N lines of N characters")
+    expect(run).to_contain_text("expected N lines of N characters")
     page.get_by_label("Your own input").fill("2 R\nRR\n.R")
     page.get_by_role("button", name="Run on this input").click()
-    expect(trial).to_contain_text("one excavator is left after 2 moves")
+    expect(run).to_contain_text("one excavator is left after 2 moves")
 
     page.get_by_label("Playground").fill("YES\n1 1 2 2")
     page.get_by_role("button", name="Check this output").click()
-    expect(trial.locator(".caption")).to_have_text(
-        "Move 1: a rook cannot move from (1, 1) to (2, 2)"
-    )
+    expect(run.locator(".caption")).to_have_text("Move 1: a rook cannot move from (1, 1) to (2, 2)")
     page.goto("/submissions")
     expect(page.locator(".history tbody tr")).to_have_count(0)

@@ -1,4 +1,4 @@
-"""Exhibits, crashes in plain words, and the source lines that messages name."""
+"""Test details, crashes in plain words, and the source lines that messages name."""
 
 import base64
 
@@ -19,44 +19,44 @@ from tests.jury_packages import (
 
 
 @pytest.fixture
-def exhibit_of(machine, tmp_path):
-    def exhibit_of(package, text):
+def detail_of(machine, tmp_path):
+    def detail_of(package, text):
         workshop = Workshop(machine, tmp_path)
         source = submitted_source(machine.languages["c"], text.encode())
         problem = workshop.load(package)
-        return judge_source(machine, problem, workshop.store, source, exhibits=True).exhibit
+        return judge_source(machine, problem, workshop.store, source, with_detail=True).detail
 
-    return exhibit_of
+    return detail_of
 
 
-def test_the_first_rejection_is_exhibited_or_else_a_samples_picture(exhibit_of):
-    failed = exhibit_of(kattis(), DOUBLE_IF_SMALL)
+def test_the_first_rejection_is_detailed_or_else_a_samples_picture(detail_of):
+    failed = detail_of(kattis(), DOUBLE_IF_SMALL)
     assert (failed.name, failed.input.text, failed.answer.text) == ("secret/2", "20\n", "40\n")
     assert failed.explanation.difference.found.token == "1"
-    assert exhibit_of(kattis(), DOUBLE) is None
+    assert detail_of(kattis(), DOUBLE) is None
     drawing = with_checker(kattis_checker('say("judgeimage.png", "%d", n); return 42;'))
-    assert exhibit_of(drawing, DOUBLE).name == "sample/1"
+    assert detail_of(drawing, DOUBLE).name == "sample/1"
 
 
-def test_an_exhibit_is_small_whatever_the_program_prints(exhibit_of):
+def test_a_test_detail_is_small_whatever_the_program_prints(detail_of):
     flood = c(
         "static char z[99999]; fwrite(z, 99999, 1, stdout); fwrite(z, 99999, 1, stderr); return 3;"
     )
-    exhibit = exhibit_of(kattis(), flood)
-    assert (exhibit.output.size_bytes, exhibit.output.is_cut) == (99999, True)
-    assert exhibit.message.startswith("The program exited with status 3.")
-    assert "\n" not in exhibit.message
-    assert len(exhibit.model_dump_json()) < 30_000
+    detail = detail_of(kattis(), flood)
+    assert (detail.output.size_bytes, detail.output.is_cut) == (99999, True)
+    assert detail.message.startswith("The program exited with status 3.")
+    assert "\n" not in detail.message
+    assert len(detail.model_dump_json()) < 30_000
 
 
-def test_a_kattis_validators_image_and_message_are_kept(exhibit_of):
+def test_a_kattis_validators_image_and_message_are_kept(detail_of):
     checker = kattis_checker(r"""
         if (n != 3) return 42;
         say("teamimage.svg", "<svg>%d</svg>", n); say("teammessage.txt", "look"); return 43;""")
-    exhibit = exhibit_of(with_checker(checker), DOUBLE)
-    kind, _, drawn = exhibit.image.partition(";base64,")
+    detail = detail_of(with_checker(checker), DOUBLE)
+    kind, _, drawn = detail.image.partition(";base64,")
     assert (kind, base64.b64decode(drawn)) == ("data:image/svg+xml", b"<svg>3</svg>")
-    assert exhibit.message == "look"
+    assert detail.message == "look"
 
 
 def java(body):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from judge.protocol import ChoreKind
-from judge.queue import CHORES
+from judge.protocol import ProblemJobKind
+from judge.queue import PROBLEM_JOBS
 from problems.model import BuiltinChecker, Problem
 from web.access.policy import Policy
 from web.accounts.tables import User
@@ -104,10 +104,10 @@ def _start(policy: Policy, site: Site, change: Change) -> None:
     if current != change.replaces:
         change.outcome = Outcome.OVERTAKEN
     elif needs_programs(problem, site.manifest(current) if current else None):
-        job = ProblemJob(kind=ChoreKind.PREPARE, problem_version=change.proposed)
+        job = ProblemJob(kind=ProblemJobKind.PREPARE, problem_version=change.proposed)
         db.add(job)
         db.flush()
         change.chore_id = job.id
-        wake_after_commit(db, CHORES)
+        wake_after_commit(db, PROBLEM_JOBS)
     else:
         apply(policy, site, change, problem)

@@ -3,8 +3,14 @@
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, aliased
 
-from judge.protocol import ChoreClaim, ChoreJob, ChoreReport, FinalChoreReport, Heartbeat
-from judge.queue import CHORES
+from judge.protocol import (
+    ClaimedProblemJob,
+    FinalProblemJobReport,
+    Heartbeat,
+    ProblemJobClaim,
+    ProblemJobReport,
+)
+from judge.queue import PROBLEM_JOBS
 from problems.model import Problem
 from web.access.activity import Activities
 from web.access.policy import Policy
@@ -13,12 +19,12 @@ from web.authoring.tables import Change, Outcome, ProblemJob
 from web.core.errors import UserError
 from web.core.site import Site
 from web.jobs.queue import JobQueue, State, done_values, interrupted
-from web.jobs.routing import chores_suiting
+from web.jobs.routing import problem_jobs_suiting
 from web.jobs.waker import wake_after_commit
 
 
-class ProblemJobQueue(JobQueue[ChoreClaim, FinalChoreReport]):
-    name, claim_model, report_model = "chores", ChoreClaim, FinalChoreReport
+class ProblemJobQueue(JobQueue[ProblemJobClaim, FinalProblemJobReport]):
+    name, claim_model, report_model = "chores", ProblemJobClaim, FinalProblemJobReport
 
     def __init__(self, activities: Activities) -> None:
         job, other = aliased(ProblemJob), aliased(ProblemJob)
@@ -30,21 +36,21 @@ class ProblemJobQueue(JobQueue[ChoreClaim, FinalChoreReport]):
             .where(job.state == State.QUEUED, job.kind.not_in(select(other.kind).where(*in_hand)))
             .where(job.problem_version.in_(bindparam("suited", expanding=True)))
             .order_by(job.id),
-            ProblemJob.id.label("chore_id"),
+            ProblemJob.id.label("job_id"),
             ProblemJob.kind,
         )
         self._activities = activities
 
-    def claim(self, db: Session, site: Site, request: ChoreClaim) -> ChoreJob | None:
+    def claim(self, db: Session, site: Site, request: ProblemJobClaim) -> ClaimedProblemJob | None:
         waiting = db.scalars(select(ProblemJob.problem_version).filter_by(state=State.QUEUED))
-        suited = chores_suiting(db, site, request.worker, waiting.all())
+        suited = problem_jobs_suiting(db, site, request.worker, waiting.all())
         row = self._lease(db, request.worker, claimant=request.worker, suited=suited)
-        return ChoreJob(**row._asdict()) if row else None
+        return ClaimedProblemJob(**row._asdict()) if row else None
 
     def progress(self, db: Session, job_id: int, beat: Heartbeat) -> str:
-        return ChoreReport(step=beat.step).model_dump_json()
+        return ProblemJobReport(step=beat.step).model_dump_json()
 
-    def report(self, db: Session, site: Site, job_id: int, final: FinalChoreReport) -> None:
+    def report(self, db: Session, site: Site, job_id: int, final: FinalProblemJobReport) -> None:
         report = final.report
         prepared = _uploaded_problem(site, report.prepared) if report.prepared else None
         if self._finish(db, job_id, final.attempt, done_values(report.model_dump_json())):
@@ -53,13 +59,15 @@ class ProblemJobQueue(JobQueue[ChoreClaim, FinalChoreReport]):
                 changes.apply(Policy(self._activities, db), site, change, prepared)
             elif change:
                 change.outcome, change.cause = Outcome.REFUSED, report.failure
-        wake_after_commit(db, CHORES)
+        wake_after_commit(db, PROBLEM_JOBS)
 
-    def failure(self, attempt: int, worker: str) -> FinalChoreReport:
-        return FinalChoreReport(attempt=attempt, report=ChoreReport(failure=interrupted(worker)))
+    def failure(self, attempt: int, worker: str) -> FinalProblemJobReport:
+        return FinalProblemJobReport(
+            attempt=attempt, report=ProblemJobReport(failure=interrupted(worker))
+        )
 
     def topic(self, language: str) -> str:
-        return CHORES
+        return PROBLEM_JOBS
 
 
 def _uploaded_problem(site: Site, version: str) -> Problem:

@@ -4,18 +4,18 @@ from enum import StrEnum
 from sqlalchemy import JSON, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from judge.protocol import ChoreKind
+from judge.protocol import ProblemJobKind
 from web.core.columns import Base, utc_now
 from web.jobs.queue import LeasedJob
 
 
 class ProblemJob(LeasedJob):
-    """A worker's work on a problem. Its report is a `judge.protocol.ChoreReport`."""
+    """A worker's work on a problem. Its report is a `judge.protocol.ProblemJobReport`."""
 
     __tablename__ = "chores"
     __table_args__ = (Index(None, "state", "id"), Index(None, "problem_version", "id"))
 
-    kind: Mapped[ChoreKind]
+    kind: Mapped[ProblemJobKind]
 
 
 class Outcome(StrEnum):

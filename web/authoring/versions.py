@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session, undefer
 
-from judge.protocol import ChoreKind, ChoreReport
-from judge.queue import CHORES
+from judge.protocol import ProblemJobKind, ProblemJobReport
+from judge.queue import PROBLEM_JOBS
 from problems.model import Problem
 from problems.store import FileStore
 from web.access.policy import Policy
@@ -23,7 +23,7 @@ from web.jobs.waker import wake_after_commit
 @dataclass(frozen=True)
 class VerificationStatus:
     job: ProblemJob | None  # None: it was never asked for.
-    report: ChoreReport
+    report: ProblemJobReport
 
     @property
     def state(self) -> str:
@@ -44,7 +44,9 @@ def make_current(
     if row is None:
         return None
     if replaces != row.version:
-        outdated = update(ProblemJob).filter_by(kind=ChoreKind.BENCH, problem_version=replaces)
+        outdated = update(ProblemJob).filter_by(
+            kind=ProblemJobKind.VERIFY, problem_version=replaces
+        )
         db.execute(outdated.where(ProblemJob.state.in_(UNFINISHED)).values(CANCELLED))
     if find_verification(db, row.version).job is None:
         queue_verification(db, row.version)
@@ -90,17 +92,17 @@ def list_versions(
 def queue_verification(db: Session, version: str) -> None:
     job = find_verification(db, version).job
     if job is None or job.state is State.DONE:
-        db.add(ProblemJob(kind=ChoreKind.BENCH, problem_version=version))
-    wake_after_commit(db, CHORES)
+        db.add(ProblemJob(kind=ProblemJobKind.VERIFY, problem_version=version))
+    wake_after_commit(db, PROBLEM_JOBS)
 
 
 def find_verification(db: Session, version: str) -> VerificationStatus:
-    own = (ProblemJob.kind == ChoreKind.BENCH, ProblemJob.problem_version == version)
+    own = (ProblemJob.kind == ProblemJobKind.VERIFY, ProblemJob.problem_version == version)
     latest = select(func.max(ProblemJob.id)).where(*own, ProblemJob.state != State.CANCELLED)
     query = select(ProblemJob).where(ProblemJob.id == latest.scalar_subquery())
     job = db.scalar(query.options(undefer(ProblemJob.report_json)))
     return VerificationStatus(job, report_of(job))
 
 
-def report_of(job: ProblemJob | None) -> ChoreReport:
-    return ChoreReport.model_validate_json((job and job.report_json) or "{}")
+def report_of(job: ProblemJob | None) -> ProblemJobReport:
+    return ProblemJobReport.model_validate_json((job and job.report_json) or "{}")

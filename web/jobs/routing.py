@@ -37,7 +37,9 @@ def runs_for_others(
     return left
 
 
-def chores_suiting(db: Session, site: Site, claimant: str, waiting: Iterable[str]) -> list[str]:
+def problem_jobs_suiting(
+    db: Session, site: Site, claimant: str, waiting: Iterable[str]
+) -> list[str]:
     """Of these versions, the ones that suit no other live worker better."""
     live = {worker.status.name: worker.status.languages for worker in live_workers(db)}
     own, others = _own_and_richer(live, claimant)

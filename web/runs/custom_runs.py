@@ -1,11 +1,11 @@
-"""Starting trials and finding them again. None leaves a mark on any board."""
+"""Starting custom runs and finding them again. None leaves a mark on any board."""
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session, undefer
 
 from checkers.outcome import Verdict
-from judge.protocol import TrialKind, TrialTask
-from judge.queue import TRIALS
+from judge.protocol import CustomRunKind, CustomRunTask
+from judge.queue import CUSTOM_RUNS
 from web.access.policy import Policy
 from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
@@ -25,15 +25,15 @@ SEARCHES = RateLimit("searches", 10, minutes=10)
 MAX_TEXT_BYTES = 1 << 20
 
 _SEARCHABLE = (Verdict.WA, Verdict.RTE, Verdict.TLE, Verdict.MLE, Verdict.OLE)
-_TRIALS = select(CustomRun).options(undefer(CustomRun.report_json))
+_WITH_REPORTS = select(CustomRun).options(undefer(CustomRun.report_json))
 
 
 def start_run(
     policy: Policy,
     site: Site,
     record: ProblemRecord,
-    kind: TrialKind,
-    task: TrialTask,
+    kind: CustomRunKind,
+    task: CustomRunTask,
     language: str = "",
     file_name: str = "",
 ) -> CustomRun:
@@ -42,7 +42,7 @@ def start_run(
     for name, text in (("input", task.given), ("output", task.output)):
         if len(text) > MAX_TEXT_BYTES:
             raise UserError(f"The {name} is too large: the limit is {MAX_TEXT_BYTES >> 20} MiB.")
-    if kind is TrialKind.OUTPUT:
+    if kind is CustomRunKind.OUTPUT:
         if problem.interactor:
             raise UserError("This problem is interactive, so it has no output to check.")
         if policy.feedback_level(record.id) is FeedbackLevel.VERDICT:
@@ -50,7 +50,7 @@ def start_run(
         language = ""
     else:
         language = checked_language(db, problem, language, task.source, file_name)
-    if kind is TrialKind.SAMPLES and not any(test.is_sample for test in problem.tests):
+    if kind is CustomRunKind.SAMPLES and not any(test.is_sample for test in problem.tests):
         raise UserError("This problem has no samples to run. Give an input of your own.")
     if not user.is_staff:
         RUNS.spend(db, user.id)
@@ -76,33 +76,33 @@ def start_search(db: Session, site: Site, user: User, entry: Entry, shown: Resul
     if not user.is_staff:
         SEARCHES.spend(db, user.id)
     seed = db.scalars(select(func.count()).where(CustomRun.submission_id == submission.id)).one()
-    trial = CustomRun(
-        kind=TrialKind.SEARCH,
+    run = CustomRun(
+        kind=CustomRunKind.SEARCH,
         user_id=user.id,
         submission_id=submission.id,
         language=submission.language,
     )
-    task = TrialTask(source=site.store.read(submission.source), seed=seed)
-    return _queue(db, site, trial, entry.record, task)
+    task = CustomRunTask(source=site.store.read(submission.source), seed=seed)
+    return _queue(db, site, run, entry.record, task)
 
 
 def last_search(db: Session, submission_id: int) -> CustomRun | None:
-    searches = _TRIALS.where(CustomRun.submission_id == submission_id)
+    searches = _WITH_REPORTS.where(CustomRun.submission_id == submission_id)
     return db.scalar(searches.order_by(CustomRun.id.desc()).limit(1))
 
 
-def find_run(db: Session, user: User, trial_id: int) -> CustomRun | None:
+def find_run(db: Session, user: User, run_id: int) -> CustomRun | None:
     """None once a later run has replaced it."""
     own = (CustomRun.user_id == user.id, CustomRun.submission_id.is_(None))
-    return db.scalar(_TRIALS.where(CustomRun.id == trial_id, *own))
+    return db.scalar(_WITH_REPORTS.where(CustomRun.id == run_id, *own))
 
 
 def _queue(
-    db: Session, site: Site, trial: CustomRun, record: ProblemRecord, task: TrialTask
+    db: Session, site: Site, run: CustomRun, record: ProblemRecord, task: CustomRunTask
 ) -> CustomRun:
-    trial.problem_id, trial.problem_version = record.id, record.version
-    trial.task_json = task.model_dump_json()
-    db.add(trial)
+    run.problem_id, run.problem_version = record.id, record.version
+    run.task_json = task.model_dump_json()
+    db.add(run)
     db.flush()
-    wake_after_commit(db, TRIALS)
-    return trial
+    wake_after_commit(db, CUSTOM_RUNS)
+    return run

@@ -5,9 +5,16 @@ from datetime import timedelta
 from sqlalchemy import bindparam, delete, or_, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
-from judge.protocol import FinalTrialReport, Heartbeat, TrialClaim, TrialJob, TrialKind, TrialTask
-from judge.queue import TRIALS
-from judge.search.report import TrialReport
+from judge.protocol import (
+    CustomRunClaim,
+    CustomRunJob,
+    CustomRunKind,
+    CustomRunTask,
+    FinalCustomRunReport,
+    Heartbeat,
+)
+from judge.queue import CUSTOM_RUNS
+from judge.search.report import CustomRunReport
 from web.core.columns import utc_now
 from web.core.site import Site
 from web.jobs.queue import JobQueue, State, done_values, interrupted
@@ -18,15 +25,15 @@ RUNS_KEPT_FOR = timedelta(hours=1)
 _WAITING = select(CustomRun.problem_version, CustomRun.language).filter_by(state=State.QUEUED)
 
 
-class CustomRunQueue(JobQueue[TrialClaim, FinalTrialReport]):
-    name, claim_model, report_model = "trials", TrialClaim, FinalTrialReport
+class CustomRunQueue(JobQueue[CustomRunClaim, FinalCustomRunReport]):
+    name, claim_model, report_model = "trials", CustomRunClaim, FinalCustomRunReport
 
     def __init__(self) -> None:
         job, other = aliased(CustomRun), aliased(CustomRun)
-        is_search = job.kind == TrialKind.SEARCH
+        is_search = job.kind == CustomRunKind.SEARCH
         # A machine does one search at a time.
         in_hand = (other.state == State.RUNNING, other.worker == bindparam("claimant"))
-        is_searching = select(other.id).where(*in_hand, other.kind == TrialKind.SEARCH).exists()
+        is_searching = select(other.id).where(*in_hand, other.kind == CustomRunKind.SEARCH).exists()
         super().__init__(
             CustomRun,
             select(job.id)
@@ -34,31 +41,33 @@ class CustomRunQueue(JobQueue[TrialClaim, FinalTrialReport]):
             .where(job.language.in_(bindparam("languages")), or_(~is_search, ~is_searching))
             .where(tuple_(job.problem_version, job.language).not_in(bindparam("left")))
             .order_by(is_search, job.id),
-            CustomRun.id.label("trial_id"),
+            CustomRun.id.label("run_id"),
             *(CustomRun.kind, CustomRun.language, CustomRun.task_json),
         )
 
-    def claim(self, db: Session, site: Site, request: TrialClaim) -> TrialJob | None:
+    def claim(self, db: Session, site: Site, request: CustomRunClaim) -> CustomRunJob | None:
         left = runs_for_others(db, site, request.worker, _WAITING)
         wanted = {"kinds": request.kinds, "languages": ["", *request.languages], "left": left}
         if not (row := self._lease(db, request.worker, claimant=request.worker, **wanted)):
             return None
-        return TrialJob(task=TrialTask.model_validate_json(row.task_json), **row._asdict())
+        return CustomRunJob(task=CustomRunTask.model_validate_json(row.task_json), **row._asdict())
 
     def progress(self, db: Session, job_id: int, beat: Heartbeat) -> str:
-        return TrialReport(step=beat.step).model_dump_json()
+        return CustomRunReport(step=beat.step).model_dump_json()
 
-    def report(self, db: Session, site: Site, job_id: int, final: FinalTrialReport) -> None:
+    def report(self, db: Session, site: Site, job_id: int, final: FinalCustomRunReport) -> None:
         values = done_values(final.report.model_dump_json())
         if final.report.search:  # A search is kept for good, and its submission has the source.
             values["task_json"] = "{}"
         self._finish(db, job_id, final.attempt, values)
 
-    def failure(self, attempt: int, worker: str) -> FinalTrialReport:
-        return FinalTrialReport(attempt=attempt, report=TrialReport(failure=interrupted(worker)))
+    def failure(self, attempt: int, worker: str) -> FinalCustomRunReport:
+        return FinalCustomRunReport(
+            attempt=attempt, report=CustomRunReport(failure=interrupted(worker))
+        )
 
     def topic(self, language: str) -> str:
-        return TRIALS
+        return CUSTOM_RUNS
 
     def tidy(self, db: Session) -> None:
         is_old = CustomRun.queued_at < utc_now() - RUNS_KEPT_FOR

@@ -1,12 +1,12 @@
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from judge.protocol import TrialKind
+from judge.protocol import CustomRunKind
 from web.jobs.queue import LeasedJob
 
 
 class CustomRun(LeasedJob):
-    """A run that counts for nothing. Its report is a `judge.search.report.TrialReport`."""
+    """A run that counts for nothing. Its report is a `judge.search.report.CustomRunReport`."""
 
     __tablename__ = "trials"
     __table_args__ = (
@@ -16,12 +16,12 @@ class CustomRun(LeasedJob):
         {"sqlite_autoincrement": True},  # Old ones are deleted, and a worker may still name one.
     )
 
-    kind: Mapped[TrialKind]
+    kind: Mapped[CustomRunKind]
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"))
     problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id", ondelete="CASCADE"))
     submission_id: Mapped[int | None] = mapped_column(  # What a search is about.
         ForeignKey("submissions.id", ondelete="CASCADE")
     )
     language: Mapped[str]  # Empty where no program runs.
-    # A `judge.protocol.TrialTask`. The file store would keep it for ever.
+    # A `judge.protocol.CustomRunTask`. The file store would keep it for ever.
     task_json: Mapped[str] = mapped_column(deferred=True)

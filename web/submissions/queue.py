@@ -70,7 +70,7 @@ class JudgingQueue(JobQueue[Claim, FinalReport]):
             log.warning("Submission %d: will be tried again. %s", judged.id, report.message)
             wake_after_commit(db, judged.language)
             return
-        values = done_values(report.model_dump_json(exclude={"exhibit"})) | {
+        values = done_values(report.model_dump_json(exclude={"detail"})) | {
             "verdict": report.verdict,
             "score": report.score,
             "solved": report.is_solved,
@@ -82,8 +82,8 @@ class JudgingQueue(JobQueue[Claim, FinalReport]):
         if judged.is_graded and report.verdict is not Verdict.JE:
             values["group_scores"] = group_scores(site.manifest(judged.problem_version), report)
         if self._finish(db, job_id, final.attempt, values):
-            if detail := report.exhibit:
-                db.add(StoredTestDetail(judging_id=job_id, exhibit_json=detail.model_dump_json()))
+            if detail := report.detail:
+                db.add(StoredTestDetail(judging_id=job_id, detail_json=detail.model_dump_json()))
             Policy(self._activities, db).on_results_changed([judged])
 
     def release(self, db: Session, job_id: int, attempt: int) -> bool:

@@ -9,7 +9,7 @@ from pydantic.json_schema import SkipJsonSchema
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
-from judge.exhibit import Exhibit
+from judge.feedback.detail import TestDetail
 from judge.report import GroupResult, TestResult
 from problems.model import Group, Problem, Test
 from web.access.activity import ShownNames
@@ -72,8 +72,8 @@ class Result(BaseModel):
     ] = Field(description="The level in force. At verdict, secret tests are left out.")
     failing_test: FailingTest | None = Field(description="The first, if the level shows it.")
     hidden_until: SkipJsonSchema[str] = Field(exclude=True)
-    exhibit: SkipJsonSchema[Exhibit | None] = Field(exclude=True)
-    exhibited_test: SkipJsonSchema[Test | None] = Field(exclude=True)
+    detail: SkipJsonSchema[TestDetail | None] = Field(exclude=True)
+    detailed_test: SkipJsonSchema[Test | None] = Field(exclude=True)
     cpu_ms: SkipJsonSchema[int | None] = Field(exclude=True)
     memory_kib: SkipJsonSchema[int | None] = Field(exclude=True)
 
@@ -94,7 +94,7 @@ def shown_result(
     judging: Judging,
     problem: Problem | None = None,
     *,
-    exhibits: bool = True,
+    with_detail: bool = True,
 ) -> Result:
     """Of a submission from `history`. Without its problem, no messages, tests or groups."""
     visibility = policy.result_visibility(submission)
@@ -120,13 +120,13 @@ def shown_result(
         name = max(named, key=len)
         summary = f"Test {aliases[name]}{summary.removeprefix(f'Test {name}')}"
 
-    exhibit, exhibited_test = _exhibit(
-        policy.db, judging, findings, level, problem if exhibits else None
+    detail, detailed_test = _detail(
+        policy.db, judging, findings, level, problem if with_detail else None
     )
-    if problem and exhibit and is_concealed and _tells_of_hidden(exhibit, findings, problem):
-        exhibit = exhibited_test = None
-    if exhibit:
-        exhibit.name = aliases.get(exhibit.name, exhibit.name)
+    if problem and detail and is_concealed and _tells_of_hidden(detail, findings, problem):
+        detail = detailed_test = None
+    if detail:
+        detail.name = aliases.get(detail.name, detail.name)
 
     return Result(
         id=submission.id,
@@ -150,9 +150,9 @@ def shown_result(
         concealed=is_concealed,
         hidden_until=visibility.hidden_until,
         feedback=level,
-        failing_test=_failing_test(exhibit),
-        exhibit=exhibit,
-        exhibited_test=exhibited_test,
+        failing_test=_failing_test(detail),
+        detail=detail,
+        detailed_test=detailed_test,
         cpu_ms=judging.cpu_ms if is_measured else None,
         memory_kib=judging.memory_kib if is_measured else None,
     )
@@ -174,9 +174,9 @@ def _without_secret_tests(
     )
 
 
-def _exhibit(
+def _detail(
     db: Session, judging: Judging, shown: _Findings, level: FeedbackLevel, problem: Problem | None
-) -> tuple[Exhibit | None, Test | None]:
+) -> tuple[TestDetail | None, Test | None]:
     """Only of a test whose result is shown; and of a secret one only at the full level."""
     if (
         problem
@@ -184,27 +184,27 @@ def _exhibit(
         and judging.state is State.DONE
         and (stored := db.get(StoredTestDetail, judging.id))
     ):
-        exhibit = Exhibit.model_validate_json(stored.exhibit_json)
-        is_shown = any(test.name == exhibit.name for test in shown.tests)
+        detail = TestDetail.model_validate_json(stored.detail_json)
+        is_shown = any(test.name == detail.name for test in shown.tests)
         for test in problem.tests if is_shown else ():
-            if test.name == exhibit.name and (test.is_sample or level is FeedbackLevel.FULL):
-                return exhibit, test
+            if test.name == detail.name and (test.is_sample or level is FeedbackLevel.FULL):
+                return detail, test
     return None, None
 
 
-def _tells_of_hidden(exhibit: Exhibit, shown: _Findings, problem: Problem) -> bool:
-    """An exhibit is of the first rejection, so it says that every test before it passed."""
+def _tells_of_hidden(detail: TestDetail, shown: _Findings, problem: Problem) -> bool:
+    """A test detail is of the first rejection, so it says that every test before it passed."""
     names = [test.name for test in problem.tests]
-    implied = names if exhibit.verdict is Verdict.AC else names[: names.index(exhibit.name)]
+    implied = names if detail.verdict is Verdict.AC else names[: names.index(detail.name)]
     return not {test.name for test in shown.tests}.issuperset(implied)
 
 
-def _failing_test(exhibit: Exhibit | None) -> FailingTest | None:
-    if exhibit is None or exhibit.verdict is Verdict.AC:
+def _failing_test(detail: TestDetail | None) -> FailingTest | None:
+    if detail is None or detail.verdict is Verdict.AC:
         return None
-    parts = {name: getattr(exhibit, name) for name in ("input", "output", "answer", "stderr")}
+    parts = {name: getattr(detail, name) for name in ("input", "output", "answer", "stderr")}
     texts = {name: part.text if part else "" for name, part in parts.items()}
-    return FailingTest(name=exhibit.name, message=exhibit.message, **texts)
+    return FailingTest(name=detail.name, message=detail.message, **texts)
 
 
 def _conceal(

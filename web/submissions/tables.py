@@ -144,4 +144,4 @@ class StoredTestDetail(Base):
     judging_id: Mapped[int] = mapped_column(
         ForeignKey("judgings.id", ondelete="CASCADE"), primary_key=True
     )
-    exhibit_json: Mapped[str]  # A `judge.exhibit.Exhibit`.
+    detail_json: Mapped[str] = mapped_column("exhibit_json")  # A `TestDetail`.

@@ -64,7 +64,7 @@ def search_bundled(machine, store, name, path, runs):
 )
 def test_each_bundled_wrong_answer_fails_on_a_small_input(machine, shared_store, name, path):
     runs = 40 if path.suffix == ".py" else 100  # Python is slow to start.
-    found = search_bundled(machine, shared_store, name, path, runs).exhibit
+    found = search_bundled(machine, shared_store, name, path, runs).detail
     assert found.verdict == "WA"
     assert int(found.input.text.split()[0]) <= 5
     assert found.explanation.replay.fault
@@ -74,33 +74,33 @@ def test_each_bundled_wrong_answer_fails_on_a_small_input(machine, shared_store,
 def test_a_bundled_accepted_solution_fails_on_none(machine, shared_store, name):
     [path] = bundled_path(name).glob("submissions/accepted/*.cpp")
     report = search_bundled(machine, shared_store, name, path, runs=200)
-    assert report.exhibit is None
+    assert report.detail is None
     assert report.tries > 100
     assert "does not show the program right" in report.summary
 
 
 def test_it_finds_the_least_valid_input_with_the_models_answer(search):
-    found = search(kattis(files=SEARCHABLE), DOUBLE_IF_SMALL).exhibit
+    found = search(kattis(files=SEARCHABLE), DOUBLE_IF_SMALL).detail
     assert (found.input.text, found.output.text, found.answer.text) == ("11\n", "1\n", "22\n")
     assert found.explanation.difference.expected.token == "22"
 
 
 def test_a_failure_at_a_large_size_is_reduced(search):
     found = search(kattis(files=SEARCHABLE), solution('printf("%d", 2 * n); return n > 99;'))
-    assert (found.exhibit.input.text, found.exhibit.verdict) == ("100\n", "RTE")
+    assert (found.detail.input.text, found.detail.verdict) == ("100\n", "RTE")
 
 
 def test_an_invalid_input_is_never_the_answer(search):
     wrong_only_there = solution('printf("%d\\n", n == 10 ? 0 : 2 * n);')
     files = SEARCHABLE | {"adjudge.yaml": "search: {generator: 'small.c {seed} 4', sizes: 1}"}
     report = search(kattis(files=files), wrong_only_there)
-    assert (report.exhibit, report.tries, report.is_exhausted) == (None, 15, True)
+    assert (report.detail, report.tries, report.is_exhausted) == (None, 15, True)
 
 
 def test_the_seed_alone_decides_what_is_tried(search):
     package = kattis(files=SEARCHABLE | {"input_validators/valid.c": None})
     wrong = solution('printf("%d\\n", n < 100 ? 2 * n : 1);')
-    first, again, other = (search(package, wrong, seed=seed).exhibit.input for seed in (1, 1, 2))
+    first, again, other = (search(package, wrong, seed=seed).detail.input for seed in (1, 1, 2))
     assert first == again != other
 
 
@@ -116,7 +116,7 @@ def test_the_seed_alone_decides_what_is_tried(search):
     ids=["polygon", "interactive"],
 )
 def test_other_kinds_of_problem_are_searched(search, package):
-    assert search(package, DOUBLE_IF_SMALL).exhibit.input.text in ("10\n", "11\n")
+    assert search(package, DOUBLE_IF_SMALL).detail.input.text in ("10\n", "11\n")
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import pytest
 
 from judge.examiner import Examiner
 from judge.preparing import prepare_problem
-from judge.verification.bench import verify_problem
 from judge.verification.trial import ENOUGH_TIMEOUTS
+from judge.verification.verifier import verify_problem
 from problems.package import read_package
 from tests.jury_packages import (
     CRASH,

@@ -199,7 +199,7 @@ def test_a_hidden_group_shows_nothing_even_at_the_full_level(web, ada, work):
     assert web.person("eve").try_submit().status_code == 404
 
 
-def test_an_exhibit_does_not_tell_that_hidden_tests_passed(web, ada, work):
+def test_a_test_detail_does_not_tell_that_hidden_tests_passed(web, ada, work):
     reveals = {"secret/a": Reveal.NEVER, "secret/b": Reveal.ALWAYS}
     task = set_assignment(web, ada, reveals, feedback=FeedbackLevel.FULL)
     fails_both = solution('printf("%d\\n", n == 1 ? 2 : 1);')

@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import update
 
 from judge.protocol import PREFIX
-from judge.queue import CHORES
+from judge.queue import PROBLEM_JOBS
 from problems.groups import map_tests
 from tests.web.forms import fields, save, send, zipped
 from tests.web.harness import Worker, at_once, on_both_databases, words
@@ -153,7 +153,7 @@ def test_a_lost_chore_is_queued_again_and_at_last_refused(web, staff):
     for _ in range(3):
         with web.db() as db:
             assert sweep.wake_ups_needed(db, JOB_QUEUES, utc_now() + timedelta(seconds=3)) == {
-                CHORES: 1
+                PROBLEM_JOBS: 1
             }
             job = claim(web.worker)
             web.change(update(ProblemJob).values(lease_ends_at=utc_now() - timedelta(seconds=1)))

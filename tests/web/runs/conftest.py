@@ -1,6 +1,6 @@
 import pytest
 
-from judge.protocol import Claim, TrialKind
+from judge.protocol import Claim, CustomRunKind
 from judge.worker.client import ServerClient, SupersededError
 from judge.worker.slot import Slot
 from problems import model
@@ -29,7 +29,7 @@ def work(web, machine):
     """Has a real slot do everything that waits."""
     claim = Claim(worker=web.worker.name, languages=web.worker.languages)
     slot = Slot(machine, InProcessClient(web.worker), claim)
-    return lambda: slot.do_trials(list(TrialKind))
+    return lambda: slot.do_custom_runs(list(CustomRunKind))
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
-from judge.protocol import TrialKind
-from judge.queue import TRIALS
-from judge.worker.trials import TrialWork
+from judge.protocol import CustomRunKind
+from judge.queue import CUSTOM_RUNS
+from judge.worker.custom_runs import CustomRunWork
 from problems import model
 from tests.jury_packages import CRASH, DOUBLE, DOUBLE_IF_SMALL, solution
 from tests.web.harness import on_both_databases, words
@@ -21,7 +21,7 @@ from web.submissions.tables import Submission
 pytestmark = pytest.mark.usefixtures("doubling")
 
 
-def claim(web, kinds=tuple(TrialKind), name="bench-1"):
+def claim(web, kinds=tuple(CustomRunKind), name="bench-1"):
     body = {"worker": name, "languages": ["c"], "kinds": kinds}
     return web.worker.post("trials/claims", body).json
 
@@ -147,7 +147,7 @@ def test_a_search_gives_way_to_submissions_and_runs(web, ada, work, monkeypatch)
     first = rejected(ada, work)
     ada.post(f"/submissions/{first}/search")
     bob, seen = web.person("bob"), []
-    pause = TrialWork._between_tries
+    pause = CustomRunWork._between_tries
 
     def interrupt(self, step):
         if seen:
@@ -157,7 +157,7 @@ def test_a_search_gives_way_to_submissions_and_runs(web, ada, work, monkeypatch)
         pause(self, step)
         seen.extend((bob.result(seen[0])["verdict"], "Accepted" in words(bob.get(seen[1]))))
 
-    monkeypatch.setattr(TrialWork, "_between_tries", interrupt)
+    monkeypatch.setattr(CustomRunWork, "_between_tries", interrupt)
     work()
     assert seen[2:] == ["AC", True]
 
@@ -194,7 +194,7 @@ def test_tries_and_searches_are_rate_limited(web, ada):
 def test_the_sweep_wakes_requeues_and_forgets(web, ada):
     poll, later = address(start(ada, "samples")), utc_now() + timedelta(seconds=20)
     with web.db() as db:
-        assert sweep.wake_ups_needed(db, JOB_QUEUES, later) == {TRIALS: 1}
+        assert sweep.wake_ups_needed(db, JOB_QUEUES, later) == {CUSTOM_RUNS: 1}
         for _ in range(3):
             assert claim(web)
             web.expire_leases(later)

@@ -71,7 +71,7 @@ def most_failed(
         if judging.solved:
             continue
         problem = manifest(judging.problem_version)
-        for test in shown_result(policy, submission, judging, problem, exhibits=False).tests:
+        for test in shown_result(policy, submission, judging, problem, with_detail=False).tests:
             if test.verdict is not Verdict.AC:
                 failures.setdefault((task_id, test.name), Counter())[test.verdict] += 1
                 examples[task_id, test.name, test.verdict] = submission.id

@@ -3,7 +3,7 @@ from typing import Any
 from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from judge.protocol import TrialKind, TrialTask
+from judge.protocol import CustomRunKind, CustomRunTask
 from judge.source_lines import split_at_lines
 from web.accounts.audit import audit
 from web.catalog.feedback import FeedbackLevel, read_level
@@ -19,7 +19,7 @@ from web.runs.tables import CustomRun
 from web.submissions.history import Entry, find_entry
 from web.submissions.results import Result, shown_result
 
-_RUN_KINDS = (TrialKind.SAMPLES, TrialKind.INPUT, TrialKind.OUTPUT)
+_RUN_KINDS = (CustomRunKind.SAMPLES, CustomRunKind.INPUT, CustomRunKind.OUTPUT)
 
 blueprint = Blueprint("feedback", __name__, template_folder="templates")
 blueprint.add_app_template_global(split_at_lines)
@@ -39,18 +39,18 @@ def start_run(slug: str) -> ResponseReturnValue:
     record = policy(require_user()).find_problem(slug, anywhere=True)
     if request.form.get("kind") not in _RUN_KINDS:
         raise UserError("Say what to try: samples, input or output.")
-    kind, upload = TrialKind(request.form["kind"]), request.files.get("file")
+    kind, upload = CustomRunKind(request.form["kind"]), request.files.get("file")
     source = upload.read() if upload else typed("source")
-    task = TrialTask(source=source, given=typed("input"), output=typed("output"))
+    task = CustomRunTask(source=source, given=typed("input"), output=typed("output"))
     language, file_name = request.form.get("language", ""), upload.filename if upload else ""
-    trial = custom_runs.start_run(policy(), site(), record, kind, task, language, file_name or "")
-    return render_template("feedback/run.html", **_run_panel(trial))
+    run = custom_runs.start_run(policy(), site(), record, kind, task, language, file_name or "")
+    return render_template("feedback/run.html", **_run_panel(run))
 
 
-@blueprint.get("/tries/<int:trial_id>")
-def run(trial_id: int) -> ResponseReturnValue:
-    trial = custom_runs.find_run(db(), require_user(), trial_id)
-    return render_template("feedback/run.html", **_run_panel(trial) if trial else {})
+@blueprint.get("/tries/<int:run_id>")
+def show_run(run_id: int) -> ResponseReturnValue:
+    run = custom_runs.find_run(db(), require_user(), run_id)
+    return render_template("feedback/run.html", **_run_panel(run) if run else {})
 
 
 @blueprint.route("/submissions/<int:submission_id>/search", methods=["GET", "POST"])
@@ -73,9 +73,9 @@ def search(submission_id: int) -> ResponseReturnValue:
 def test_file(submission_id: int, part: str) -> Response:
     """Of the test that the submission's page shows."""
     entry, shown = _find_result(submission_id)
-    if not getattr(shown.exhibit, part, None):
+    if not getattr(shown.detail, part, None):
         raise ForbiddenError("No test of this submission is open to you.")
-    digest = getattr(shown.exhibited_test, part)
+    digest = getattr(shown.detailed_test, part)
     return serve_file(digest, f"{entry.record.slug}-{submission_id}-{part}.txt")
 
 
@@ -100,11 +100,11 @@ def _find_result(submission_id: int) -> tuple[Entry, Result]:
     return entry, shown_result(policy(), entry.submission, entry.judging, problem)
 
 
-def _run_panel(trial: CustomRun) -> dict[str, Any]:
-    is_done = trial.state is State.DONE
-    source = TrialTask.model_validate_json(trial.task_json).source if is_done else b""
+def _run_panel(run: CustomRun) -> dict[str, Any]:
+    is_done = run.state is State.DONE
+    source = CustomRunTask.model_validate_json(run.task_json).source if is_done else b""
     user = require_user()
     return {
-        "trial": shown_run(user, trial, policy().feedback_level(trial.problem_id)),
+        "run": shown_run(user, run, policy().feedback_level(run.problem_id)),
         "source": source,
     }

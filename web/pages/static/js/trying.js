@@ -2,7 +2,7 @@
 
 const form = document.getElementById("trying");
 const solution = document.getElementById("solution");
-const results = document.getElementById("trial-results");
+const results = document.getElementById("run-results");
 
 function say(text) {
   const notice = document.createElement("p");
@@ -20,7 +20,7 @@ async function start(kind) {
     const response = await fetch(form.action, { method: "POST", body, headers: { "HX-Request": "true" } });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (response.ok) {
-      results.replaceChildren(page.getElementById("trial"));
+      results.replaceChildren(page.getElementById("run"));
       htmx.process(results);
     } else if (response.status === 401) {
       say("You have been logged out. Copy your work, and log in again.");

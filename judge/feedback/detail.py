@@ -15,8 +15,10 @@ class Excerpt(BaseModel):
     is_cut: bool
 
 
-class Exhibit(BaseModel):
+class TestDetail(BaseModel):
     """A site stores this as JSON: fields may be added with defaults, but not renamed or removed."""
+
+    __test__ = False  # Not for pytest to collect.
 
     name: str  # The test's. Empty for an input that is not one.
     verdict: Verdict | None  # None: the program ended well, but nothing could check its output.

@@ -1,4 +1,4 @@
-"""Runs every part of the bench on one problem."""
+"""Runs every part of verification on one problem."""
 
 from collections.abc import Callable
 from decimal import Decimal

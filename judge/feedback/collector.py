@@ -1,4 +1,4 @@
-"""Makes an exhibit of the output that was checked last."""
+"""Makes a test detail of the output that was checked last."""
 
 import base64
 import logging
@@ -6,7 +6,7 @@ import logging
 from checkers.outcome import Verdict
 from checkers.registry import find_explainer
 from judge.examiner import Examiner
-from judge.exhibit import Exhibit, excerpt_of
+from judge.feedback.detail import TestDetail, excerpt_of
 from judge.finding import Finding
 from judge.jury import MESSAGE_CHARACTERS, Jury
 from judge.report import TestResult
@@ -19,43 +19,43 @@ _IMAGE_TYPES = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "svg": "svg+xml"}
 log = logging.getLogger(__name__)
 
 
-class Exhibitor:
-    """Examines tests, and keeps an exhibit of the first rejection, or else a sample's picture."""
+class DetailCollector:
+    """Runs tests, and keeps the detail of the first rejection, or else a sample's picture."""
 
     def __init__(self, jury: Jury, examiner: Examiner) -> None:
         self._jury, self._examiner = jury, examiner
-        self.exhibit: Exhibit | None = None
+        self.detail: TestDetail | None = None
 
     def examine(self, test: Test) -> TestResult:
         result = self._examiner.examine(test)
         if result.verdict is Verdict.AC:
-            is_wanted = test.is_sample and not self.exhibit
+            is_wanted = test.is_sample and not self.detail
         else:
-            is_wanted = not self.exhibit or self.exhibit.verdict is Verdict.AC
+            is_wanted = not self.detail or self.detail.verdict is Verdict.AC
         if is_wanted and result.verdict is not Verdict.JE:
-            exhibit = exhibit_run(self._jury, self._examiner, test, result)
-            if result.verdict is not Verdict.AC or exhibit.explanation.replay or exhibit.image:
-                self.exhibit = exhibit
+            detail = detail_of_run(self._jury, self._examiner, test, result)
+            if result.verdict is not Verdict.AC or detail.explanation.replay or detail.image:
+                self.detail = detail
         return result
 
 
-def exhibit_run(jury: Jury, examiner: Examiner, test: Test, result: TestResult) -> Exhibit:
+def detail_of_run(jury: Jury, examiner: Examiner, test: Test, result: TestResult) -> TestDetail:
     assert examiner.last_run
     stderr = examiner.tidy_stderr(examiner.last_run)
     finding = Finding(result.verdict, result.message, result.public_message)
     if result.verdict in (Verdict.RTE, Verdict.MLE):  # Standard error has a place of its own here.
         message = result.message.removesuffix(shorten(stderr, MESSAGE_CHARACTERS)).strip()
         finding = finding._replace(message=message)
-    exhibit = exhibit_output(jury, test, examiner.last_run.stdout, finding)
-    exhibit.cpu_ms, exhibit.memory_kib = result.cpu_ms, result.memory_kib
-    exhibit.stderr = excerpt_of(stderr) if stderr else None
-    return exhibit
+    detail = detail_of_output(jury, test, examiner.last_run.stdout, finding)
+    detail.cpu_ms, detail.memory_kib = result.cpu_ms, result.memory_kib
+    detail.stderr = excerpt_of(stderr) if stderr else None
+    return detail
 
 
-def exhibit_output(jury: Jury, test: Test, output: bytes, finding: Finding) -> Exhibit:
+def detail_of_output(jury: Jury, test: Test, output: bytes, finding: Finding) -> TestDetail:
     problem, store = jury.problem, jury.store
     given, answer = store.read(test.input or ""), store.read(test.answer) if test.answer else None
-    exhibit = Exhibit(
+    detail = TestDetail(
         name=test.name,
         verdict=finding.verdict,
         message=finding.message,
@@ -63,19 +63,19 @@ def exhibit_output(jury: Jury, test: Test, output: bytes, finding: Finding) -> E
         input=excerpt_of(given),
     )
     if not problem.interactor:
-        exhibit.output = excerpt_of(output)
-        exhibit.answer = excerpt_of(answer) if answer else None
+        detail.output = excerpt_of(output)
+        detail.answer = excerpt_of(answer) if answer else None
     if finding.verdict not in (Verdict.AC, Verdict.WA):
-        return exhibit
+        return detail
     try:
         if isinstance(problem.checker, BuiltinChecker) and not problem.interactor:
             explain = find_explainer(problem.checker.name)
-            exhibit.explanation = explain(given, output, answer, test.checker_args)
+            detail.explanation = explain(given, output, answer, test.checker_args)
         else:
-            exhibit.image = _drawn_image(jury)
+            detail.image = _drawn_image(jury)
     except Exception:  # A picture that fails must not cost the verdict.
         log.exception("Test %s could not be explained.", test.name)
-    return exhibit
+    return detail
 
 
 def _drawn_image(jury: Jury) -> str:

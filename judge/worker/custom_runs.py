@@ -1,4 +1,4 @@
-"""Does one trial in a slot, and stands aside between its tries for more urgent work."""
+"""Does one custom run in a slot, and stands aside between its tries for more urgent work."""
 
 import logging
 from collections.abc import Callable
@@ -7,9 +7,9 @@ from judge.building import CompileError
 from judge.finding import JuryError
 from judge.machine import Machine
 from judge.program import submitted_source
-from judge.protocol import FinalTrialReport, TrialJob, TrialKind
+from judge.protocol import CustomRunJob, CustomRunKind, FinalCustomRunReport
 from judge.search.cases import Cases
-from judge.search.report import TrialReport
+from judge.search.report import CustomRunReport
 from judge.search.searching import Budget, search_failing_input
 from judge.search.trying import try_input, try_output, try_samples
 from judge.worker.client import NotListeningError, ServerClient, SupersededError
@@ -19,52 +19,52 @@ from problems.store import FileStore
 log = logging.getLogger(__name__)
 
 
-class TrialWork:
+class CustomRunWork:
     def __init__(
         self,
         machine: Machine,
         client: ServerClient,
         store: FileStore,
-        job: TrialJob,
+        job: CustomRunJob,
         give_way: Callable[[], object],
         on_fault: Callable[[str], object],
     ) -> None:
         self._machine, self._store, self._job, self._give_way = machine, store, job, give_way
         self._on_fault = on_fault
-        self._lease = Lease(client, f"trials/{job.trial_id}", job.attempt)
+        self._lease = Lease(client, f"trials/{job.run_id}", job.attempt)
 
     def run(self) -> None:
         with self._lease as lease, lease.working():
-            lease.report(FinalTrialReport(attempt=self._job.attempt, report=self._report()))
+            lease.report(FinalCustomRunReport(attempt=self._job.attempt, report=self._report()))
 
-    def _report(self) -> TrialReport:
+    def _report(self) -> CustomRunReport:
         try:
             return self._work()
         except CompileError as error:
-            return TrialReport(compile_error=str(error))
+            return CustomRunReport(compile_error=str(error))
         except JuryError as error:
-            return TrialReport(failure=str(error))
+            return CustomRunReport(failure=str(error))
         except (NotListeningError, SupersededError):
             raise
         except Exception as error:  # Whatever it is, the solver must not be left waiting.
-            log.exception("Trial %d failed.", self._job.trial_id)
+            log.exception("Custom run %d failed.", self._job.run_id)
             self._on_fault(self._job.language)
-            return TrialReport(failure=f"The worker failed: {type(error).__name__}: {error}")
+            return CustomRunReport(failure=f"The worker failed: {type(error).__name__}: {error}")
 
-    def _work(self) -> TrialReport:
+    def _work(self) -> CustomRunReport:
         machine, store, job = self._machine, self._store, self._job
         problem = store.read_problem(job.problem_version)
-        if job.kind is TrialKind.OUTPUT:
+        if job.kind is CustomRunKind.OUTPUT:
             with Cases(machine, problem, store) as cases:
                 return try_output(cases, job.task.given, job.task.output)
         source = submitted_source(machine.languages[job.language], job.task.source)
-        if job.kind is TrialKind.SEARCH:
+        if job.kind is CustomRunKind.SEARCH:
             found = search_failing_input(
                 machine, problem, store, source, Budget(), job.task.seed, self._between_tries
             )
-            return TrialReport(search=found)
+            return CustomRunReport(search=found)
         with Cases(machine, problem, store) as cases:
-            if job.kind is TrialKind.INPUT:
+            if job.kind is CustomRunKind.INPUT:
                 return try_input(cases, source, job.task.given)
             return try_samples(cases, source, self._between_tries)
 
