@@ -100,8 +100,8 @@ def _fill_term(db: Session, admin: User, size: int) -> None:
         for student, task, _ in product(students, tasks, range(ATTEMPTS)):
             number = len(submissions) + 1
             at = assignment.due_at + timedelta(hours=chance.uniform(-150, 50))
-            whose = {"user_id": student.user_id, "task_id": task.id, "problem_id": task.problem_id}
-            submissions.append({"id": number, "created_at": at, **whose})
+            where = {"assignment_problem_id": task.id, "problem_id": task.problem_id}
+            submissions.append({"id": number, "created_at": at, "user_id": student.user_id} | where)
             scores = [GroupScore(n, Decimal(chance.randint(0, 7)), Decimal(7)) for n in "abc"]
             judgings.append({"submission_id": number, "group_scores": tuple(scores)})
     db.execute(insert(Submission).values(language="c", source="", file_name=""), submissions)

@@ -11,7 +11,7 @@ import click
 from judge.languages.definition import load_languages
 from judge.source import language_of
 from tests import disguises
-from web.core.similarity import Work, find_pairs
+from web.core.similarity import Program, find_pairs
 from web.core.similarity.tokens import dialect_of
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -51,7 +51,7 @@ def _with_generated_copies(folder: Path) -> Iterator[Trial]:
     for work in works:
         for label, disguise in DISGUISES.items():
             try:
-                copy = Work("copy", work.language, disguise(work.text, work.language, rng))
+                copy = Program("copy", work.language, disguise(work.text, work.language, rng))
             except SyntaxError:  # Python 2.
                 continue
             yield f"Copies, {label}", _is_found(work, copy, works)
@@ -72,11 +72,11 @@ def _with_tools_copies(students: Path) -> Iterator[Trial]:
     for work in works:
         for way in ("insert", "refactor"):
             for folder in students.parent.glob(f"{way}/*{Path(work.name).parent.name}"):
-                copy = Work("copy", work.language, "\n".join(f.text for f in _works_in(folder)))
+                copy = Program("copy", work.language, "\n".join(f.text for f in _works_in(folder)))
                 yield f"EMSE, copies by {way}", _is_found(work, copy, works)
 
 
-def _left_alone(label: str, works: list[Work]) -> Iterator[Trial]:
+def _left_alone(label: str, works: list[Program]) -> Iterator[Trial]:
     found = {(pair.left, pair.right): pair.percent for pair in find_pairs(works)}
     for left, right in combinations(works, 2):
         if (left, right) in found:
@@ -85,13 +85,13 @@ def _left_alone(label: str, works: list[Work]) -> Iterator[Trial]:
             yield label, (left, right) in found
 
 
-def _is_found(original: Work, copy: Work, works: list[Work]) -> bool:
+def _is_found(original: Program, copy: Program, works: list[Program]) -> bool:
     return any((pair.left, pair.right) == (original, copy) for pair in find_pairs([*works, copy]))
 
 
-def _works_in(folder: Path) -> list[Work]:
+def _works_in(folder: Path) -> list[Program]:
     return [
-        Work(str(path), language, path.read_text(errors="replace"))
+        Program(str(path), language, path.read_text(errors="replace"))
         for path in sorted(folder.rglob("*.*"))
         if (language := language_of(path.name, EXTENSIONS))
     ]

@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader
 
 import web
 from adjudge.grading.pile import HandIn
-from web.core.similarity import Pair, Work, find_pairs
+from web.core.similarity import Pair, Program, find_pairs
 
 MAX_PAIRS_SHOWN = 200
 _WEB = Path(web.__file__).parent / "pages"
@@ -15,7 +15,7 @@ _WEB = Path(web.__file__).parent / "pages"
 
 def similar_pairs(hand_ins: Sequence[HandIn], starter: Sequence[bytes]) -> list[Pair]:
     works = [
-        Work(each.student, each.choice.language.id, each.choice.content.decode(errors="replace"))
+        Program(each.student, each.choice.language.id, each.choice.content.decode(errors="replace"))
         for each in hand_ins
         if each.choice.language
     ]

@@ -11,7 +11,7 @@ from problems.model import Statement
 from tests.web.clics import routes as clics_routes
 from tests.web.contests import routes as contest_routes
 from tests.web.courses import routes as course_routes
-from tests.web.courses.teaching import Taught
+from tests.web.courses.teaching import CourseClient
 from tests.web.harness import Worker
 from tests.web.route_access import admitted
 from web.app import create_app
@@ -188,7 +188,9 @@ def test_each_kind_of_secret_opens_only_its_own_door(web, ada):
 
 
 def test_every_form_needs_its_csrf_token(web, admin):
-    Taught(web, admin, web.person("lecturer"))  # An upload's sender is checked before its form.
+    CourseClient(
+        web, admin, web.person("lecturer")
+    )  # An upload's sender is checked before its form.
     for route in EVERY_ROUTE:
         if route.startswith("POST") and "/api/" not in route:
             response = admin.browser.post(route.split()[1])

@@ -43,7 +43,7 @@ _task, _assignment, _enrolment = aliased(AssignmentProblem), aliased(Assignment)
 _own, _extension = aliased(Extension), aliased(Extension)
 _TASKS = select(_task.id).join(_assignment, _assignment.id == _task.assignment_id)
 _IS_ENROLLED = and_(_enrolment.course_id == _assignment.course_id, _enrolment.user_id == VIEWER_ID)
-_TEACHES = and_(_enrolment.part != CourseRole.STUDENT, ~_enrolment.is_dropped)
+_TEACHES = and_(_enrolment.role != CourseRole.STUDENT, ~_enrolment.is_dropped)
 _IS_OWN_EXTENSION = and_(_own.assignment_id == _assignment.id, _own.enrolment_id == _enrolment.id)
 _WITH_OWN_TERMS = _TASKS.outerjoin(_enrolment, _IS_ENROLLED).outerjoin(_own, _IS_OWN_EXTENSION)
 _LAST_EXTENSION = (
@@ -63,7 +63,7 @@ _IN_USE = (
 _IS_OWED = or_(_assignment.due_at >= NOW, _LAST_EXTENSION >= NOW)
 _HIDES_TESTS = or_(_task.reveal == Reveal.NEVER, and_(_task.reveal == Reveal.AFTER_DUE, _IS_OWED))
 _HIDING = _TASKS.with_only_columns(_task.problem_id).where(_HIDES_TESTS)
-_SUBMITTED_TO = select(Submission.task_id).where(Submission.user_id == VIEWER_ID)
+_SUBMITTED_TO = select(Submission.assignment_problem_id).where(Submission.user_id == VIEWER_ID)
 _CONCERNING_VIEWER = (
     _WITH_OWN_TERMS.add_columns(_task.reveal, _task.reveals, _task.shares_secrets)
     .add_columns(_assignment.due_at, _own.extended_to, _enrolment)
@@ -73,12 +73,16 @@ _CONCERNING_VIEWER = (
 
 class AssignmentActivity(Activity):
     hidden_problems = _HIDING.where(_task.problem_id == ProblemRecord.id).exists()
-    open_to_author = graded_submissions = private_submissions = Submission.task_id.is_not(None)
-    taught_submissions = Submission.task_id.in_(_TASKS.join(_enrolment, _IS_ENROLLED & _TEACHES))
+    open_to_author = graded_submissions = private_submissions = (
+        Submission.assignment_problem_id.is_not(None)
+    )
+    taught_submissions = Submission.assignment_problem_id.in_(
+        _TASKS.join(_enrolment, _IS_ENROLLED & _TEACHES)
+    )
 
     def concealed_submissions(self) -> Condition:
         concealing = [task_id for task_id, each in self._visibility.items() if each.shown]
-        return and_(self.graded_submissions, Submission.task_id.in_(concealing))
+        return and_(self.graded_submissions, Submission.assignment_problem_id.in_(concealing))
 
     def readable_problems(self) -> Condition:
         if self.user is None:
@@ -94,10 +98,10 @@ class AssignmentActivity(Activity):
 
     def protected_accounts(self) -> Condition:
         """Those who teach. A lecturer is also kept from the students of other people's courses."""
-        is_beyond = _enrolment.part != CourseRole.STUDENT
+        is_beyond = _enrolment.role != CourseRole.STUDENT
         if self.user and not self.user.is_staff:
             own = select(Enrolment.course_id).filter_by(user_id=self.user.id, is_dropped=False)
-            led = own.filter_by(part=CourseRole.LECTURER).correlate(None)
+            led = own.filter_by(role=CourseRole.LECTURER).correlate(None)
             is_beyond |= _enrolment.course_id.not_in(led)
         return exists().where(_enrolment.user_id == User.id, is_beyond)
 
@@ -123,15 +127,19 @@ class AssignmentActivity(Activity):
             yield Restriction(problem_id, refuses=FREE, cause=cause, hides_tests=True)
 
     def result_visibility(self, submission: Submitted) -> ResultVisibility | None:
-        return self._visibility[submission.task_id] if submission.task_id else None
+        return (
+            self._visibility[submission.assignment_problem_id]
+            if submission.assignment_problem_id
+            else None
+        )
 
     def may_rejudge(self, submission: Submitted) -> bool:
         """Staff outside a course cannot change its marks."""
-        if not (submission.task_id and self.user):
+        if not (submission.assignment_problem_id and self.user):
             return True
-        task = self.db.get_one(AssignmentProblem, submission.task_id)
+        task = self.db.get_one(AssignmentProblem, submission.assignment_problem_id)
         member = member_of(self.db, self.db.get_one(Course, task.assignment.course_id), self.user)
-        return self.user.is_admin or (member is not None and member.leads)
+        return self.user.is_admin or (member is not None and member.is_lecturer)
 
     def count_uses(self, problem: ProblemRecord) -> int:
         return self.db.scalars(select(func.count()).where(_task.problem_id == problem.id)).one()

@@ -35,7 +35,7 @@ def create_course(db: Session, founder: User, form: Mapping[str, str]) -> tuple[
     except IntegrityError:
         raise ConflictError("Another course has this address.", field="slug") from None
     ids = {"course_id": course.id, "user_id": lecturer.id}
-    db.add(Enrolment(part=CourseRole.LECTURER, name=lecturer.username, **ids))
+    db.add(Enrolment(role=CourseRole.LECTURER, name=lecturer.username, **ids))
     log(db, CourseMember(course, founder, None), f"Made it, with {lecturer.username} as lecturer.")
     return course, lecturer
 

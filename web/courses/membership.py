@@ -19,16 +19,16 @@ class CourseMember:
     enrolment: Enrolment | None  # None: an admin who is not in the course.
 
     @property
-    def part(self) -> CourseRole:
-        return self.enrolment.part if self.enrolment else CourseRole.LECTURER
+    def role(self) -> CourseRole:
+        return self.enrolment.role if self.enrolment else CourseRole.LECTURER
 
     @property
     def teaches(self) -> bool:
-        return self.part is not CourseRole.STUDENT
+        return self.role is not CourseRole.STUDENT
 
     @property
-    def leads(self) -> bool:
-        return self.part is CourseRole.LECTURER
+    def is_lecturer(self) -> bool:
+        return self.role is CourseRole.LECTURER
 
     @property
     def is_confined(self) -> bool:

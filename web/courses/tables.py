@@ -45,7 +45,7 @@ class Enrolment(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     course_id: Mapped[int] = mapped_column(ForeignKey("courses.id"))
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
-    part: Mapped[CourseRole] = mapped_column(default=CourseRole.STUDENT)
+    role: Mapped[CourseRole] = mapped_column("part", default=CourseRole.STUDENT)
     name: Mapped[str]
     number: Mapped[str] = mapped_column(default="")  # The institution's student id.
     email: Mapped[str] = mapped_column(default="")
@@ -59,11 +59,11 @@ class Enrolment(Base):
 
     @property
     def studies(self) -> bool:
-        return self.part is CourseRole.STUDENT and not self.is_dropped
+        return self.role is CourseRole.STUDENT and not self.is_dropped
 
     @property
     def teaches(self) -> bool:
-        return self.part is not CourseRole.STUDENT and not self.is_dropped
+        return self.role is not CourseRole.STUDENT and not self.is_dropped
 
 
 class Assignment(Base):

@@ -47,7 +47,7 @@ class Submission(Base):
         Index(None, "problem_id", "id"),
         Index(None, "contest_id", "id"),
         Index(None, "participant_id", "id"),
-        Index(None, "task_id", "user_id"),
+        Index(None, "assignment_problem_id", "user_id"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -63,7 +63,9 @@ class Submission(Base):
     # Whose row it is on, if it came in their time.
     participant_id: Mapped[int | None] = mapped_column(ForeignKey("participants.id"))
     is_ignored: Mapped[bool] = mapped_column(default=False)
-    task_id: Mapped[int | None] = mapped_column(ForeignKey("tasks.id"))  # In an assignment.
+    assignment_problem_id: Mapped[int | None] = mapped_column(
+        "task_id", ForeignKey("tasks.id"), key="assignment_problem_id"
+    )
 
 
 class KeyedRequest(Base):

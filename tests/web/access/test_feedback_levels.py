@@ -85,7 +85,9 @@ def set_assignment(web, student, reveals=None, **changes):
 def hand_in(web, work, student, task, source):
     with web.db() as db:
         record = db.get(ProblemRecord, task.problem_id)
-        admission = Admission(Purpose.OFFICIAL, {"task_id": task.id}, runs_all_tests=True)
+        admission = Admission(
+            Purpose.OFFICIAL, {"assignment_problem_id": task.id}, runs_all_tests=True
+        )
         policy = web.policy(db, student)
         number = submit(policy, web.site, record, admission, language="c", source=source.encode())
     work()

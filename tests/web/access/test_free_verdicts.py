@@ -3,7 +3,7 @@
 import pytest
 
 from tests.web.contests.hosting import Hosted
-from tests.web.courses.teaching import DAY, HARD, Taught, done
+from tests.web.courses.teaching import DAY, HARD, CourseClient, done
 from tests.web.harness import words
 from web.catalog.feedback import FeedbackLevel
 from web.contests.tables import Practice
@@ -85,7 +85,7 @@ def test_a_contest_is_no_way_to_the_tests_that_an_assignment_hides(web, staff, c
     course.judge()
     assert len(zoe.result(earlier)["tests"]) > 1
 
-    taught = Taught(web, staff, staff, slug="cs2")
+    taught = CourseClient(web, staff, staff, slug="cs2")
     taught.assign(**{"lab.reveal.secret/hard": "never"}).set_times(**times)
     assert "keeps some results on this problem hidden" in zoe.try_submit(**there).json["error"]
     done(zoe.post("/contests/past/virtual"))

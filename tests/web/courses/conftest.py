@@ -1,13 +1,13 @@
 import pytest
 
-from tests.web.courses.teaching import Taught, root_of
+from tests.web.courses.teaching import CourseClient, root_of
 
 
 @pytest.fixture
 def course(web, staff):
     """Its lecturer is not staff. The public problem `lab` has an easy and a hard group."""
     web.add_problem("lab", root=root_of(web.site.store))
-    return Taught(web, staff, web.person("lecturer"), grace_days="2")
+    return CourseClient(web, staff, web.person("lecturer"), grace_days="2")
 
 
 @pytest.fixture

@@ -77,7 +77,7 @@ def done(response):
     return response
 
 
-class Taught:
+class CourseClient:
     def __init__(self, web, staff, lecturer, slug="cs1", **settings):
         self.web, self.lecturer, self.url = web, lecturer, f"/courses/{slug}"
         fields = {"name": slug.upper(), "slug": slug, "zone": "UTC"} | settings
@@ -106,7 +106,7 @@ class Taught:
         return preview
 
     def students(self):
-        return [each for each in self.web.rows(Enrolment) if each.part == "student"]
+        return [each for each in self.web.rows(Enrolment) if each.role == "student"]
 
     def form(self, **changes):
         return {
@@ -123,7 +123,7 @@ class Taught:
 
     def assign(self, by=None, **changes):
         made = (by or self.lecturer).post(f"{self.url}/assignments/new", **self.form(**changes))
-        return Week(self, int(done(made).location.rpartition("/")[2]))
+        return AssignmentClient(self, int(done(made).location.rpartition("/")[2]))
 
     def judge(self, forgiven=""):
         """`forgiven` is a word of the sources that no longer has any effect."""
@@ -141,7 +141,7 @@ class Taught:
         return {row[3]: int(row[-1]) for row in table_of(self.get("/marks.csv"))[1:]}
 
 
-class Week:
+class AssignmentClient:
     def __init__(self, course, number):
         self.course, self.id, self.path = course, number, f"/assignments/{number}"
         self.url = course.url + self.path
@@ -161,5 +161,5 @@ class Week:
         self.course.web.change(update(Assignment).where(Assignment.id == self.id).values(times))
         return times.get("due_at")
 
-    def rule(self, person, what, **fields):
+    def override(self, person, what, **fields):
         return self.course.post(f"{self.path}/students/{person.enrolment_id}/{what}", **fields)

@@ -5,14 +5,14 @@ from sqlalchemy import update
 
 from tests.web.courses.assignments.test_own_problems import upload
 from tests.web.courses.routes import WHO_MAY
-from tests.web.courses.teaching import Taught, done
+from tests.web.courses.teaching import CourseClient, done
 from tests.web.harness import words
 from tests.web.route_access import admitted
 from web.courses.tables import Enrolment
 
 
 def test_only_those_in_the_table_get_in(web, course, zoe, staff, admin):
-    rival = Taught(web, staff, web.person("rival"), "cs2")
+    rival = CourseClient(web, staff, web.person("rival"), "cs2")
     dropped = course.add("dropped", "lecturer")
     done(course.post(f"/people/{dropped.enrolment_id}", name="D", part="lecturer", dropped="on"))
     course.import_roster("Name\nListed\n")
@@ -20,9 +20,8 @@ def test_only_those_in_the_table_get_in(web, course, zoe, staff, admin):
     week = course.assign()
     ids = {"assignment": week.id, "student": zoe.enrolment_id, "user": zoe.user.id}
     ids |= {"submission": week.submit(zoe), "listed": course.students()[-1].id}
-    ids["regrade"] = done(course.post(f"{week.path}/regrades", problem="lab")).location.split("/")[
-        -1
-    ]
+    regrade = done(course.post(f"{week.path}/regrades", problem="lab"))
+    ids["regrade"] = regrade.location.split("/")[-1]
     ids["code"] = re.search(r"/password/([\w-]+)", course.post("/people/links").text)[1]
     people = {"visitor": web.visitor, "rival": rival.lecturer, "staff": staff, "dropped": dropped}
     people |= {"student": zoe, "assistant": course.add("helper", "assistant")}
@@ -34,7 +33,7 @@ def test_another_courses_things_are_not_found_through_ones_own(web, course, zoe,
     week = course.assign()
     number = week.submit(zoe)
     regrade = done(course.post(f"{week.path}/regrades", problem="lab")).location.split("/")[-1]
-    rival = Taught(web, staff, web.person("rival"), "cs2")
+    rival = CourseClient(web, staff, web.person("rival"), "cs2")
     own = rival.assign().path
     for path in (
         f"{week.path}/settings",
@@ -86,9 +85,9 @@ def test_an_account_that_was_enrolled_unasked_can_leave(web, course, zoe):
 def test_a_place_that_holds_something_outlasts_whoever_leaves_it(web, course, zoe, held):
     week = course.assign()
     if held == "terms":
-        done(week.rule(zoe, held, excused="on"))
+        done(week.override(zoe, held, excused="on"))
     elif held == "adjustments":
-        done(week.rule(zoe, held, points="5", reason="Shown in class"))
+        done(week.override(zoe, held, points="5", reason="Shown in class"))
     else:
         value = "0012" if held == "number" else 2
         web.change(update(Enrolment).where(Enrolment.id == zoe.enrolment_id).values({held: value}))
@@ -98,7 +97,7 @@ def test_a_place_that_holds_something_outlasts_whoever_leaves_it(web, course, zo
 
 
 def test_staff_can_keep_a_course_off_the_public_problems(web, course, staff, admin):
-    own = Taught(web, staff, web.person("rival"), "cs2", confined="on")
+    own = CourseClient(web, staff, web.person("rival"), "cs2", confined="on")
     settings = {"name": "CS2", "zone": "UTC"}
     done(own.post("/settings", **settings))
     refusal = own.post("/assignments/new", **own.form())

@@ -7,8 +7,8 @@ def test_query_counts_do_not_grow_with_the_course(web, course, zoe):
 
     def add_work(week, person):
         number = week.submit(person, HARD)
-        done(week.rule(person, "terms", extended_to=typed_time(2 * DAY)))
-        done(week.rule(person, "adjustments", points="1", reason=f"For #{number}"))
+        done(week.override(person, "terms", extended_to=typed_time(2 * DAY)))
+        done(week.override(person, "adjustments", points="1", reason=f"For #{number}"))
         done(course.post(f"/submissions/{number}/comments", line="1", text="Good"))
         return number
 

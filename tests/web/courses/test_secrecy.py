@@ -3,7 +3,7 @@ import re
 import pytest
 from sqlalchemy import update
 
-from tests.web.courses.teaching import DAY, HARD, Taught, done, root_of, typed_time
+from tests.web.courses.teaching import DAY, HARD, CourseClient, done, root_of, typed_time
 from tests.web.harness import on_both_databases, outcome, words
 from web.submissions.tables import Judging
 
@@ -14,7 +14,7 @@ HIDDEN = "lab.reveal.secret/hard"
 def course(web, staff):
     """Staff teach it, so it may hide the results of a public problem."""
     web.add_problem("lab", root=root_of(web.site.store))
-    return Taught(web, staff, staff, grace_days="3")
+    return CourseClient(web, staff, staff, grace_days="3")
 
 
 def everything_seen(web, person, week, numbers):
@@ -82,11 +82,11 @@ def test_results_show_after_each_students_own_due_time(course, zoe, ada):
             "50 / 100" in words(person.get(week.url)),
         )
 
-    done(week.rule(extended, "terms", extended_to=typed_time(2 * DAY)))
+    done(week.override(extended, "terms", extended_to=typed_time(2 * DAY)))
     week.set_times(due=-DAY)
     assert (sight(zoe), sight(extended)) == (("WA", True, True), (None, False, False))
     assert [each.try_submit(problem="lab").status_code for each in (ada, zoe)] == [404, 404]
-    done(week.rule(extended, "terms"))
+    done(week.override(extended, "terms"))
     assert sight(extended) == ("WA", True, True)
     assert ada.try_submit(problem="lab").status_code == 202
 

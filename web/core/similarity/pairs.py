@@ -18,7 +18,7 @@ MAX_MARKED_GAP = 40  # In tokens.
 
 
 @dataclass(frozen=True)
-class Work:
+class Program:
     """One program for each student: two by the same one would be found alike."""
 
     name: str  # Shown above the code.
@@ -42,8 +42,8 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Pair:
-    left: Work
-    right: Work
+    left: Program
+    right: Program
     percent: int
     matches: tuple[Match, ...]
 
@@ -59,7 +59,7 @@ class Pair:
         return lines
 
 
-def find_pairs(works: Iterable[Work], starter: Sequence[str] = ()) -> list[Pair]:
+def find_pairs(works: Iterable[Program], starter: Sequence[str] = ()) -> list[Pair]:
     """The most alike first. `starter` holds the texts that the class was given."""
     by_dialect = defaultdict(list)
     for work in works:
@@ -75,7 +75,7 @@ def find_pairs(works: Iterable[Work], starter: Sequence[str] = ()) -> list[Pair]
 
 
 def _pairs_in(
-    works: Sequence[Work], dialect: str, starter: Sequence[str]
+    works: Sequence[Program], dialect: str, starter: Sequence[str]
 ) -> Iterator[tuple[Pair, float]]:
     """Each pair with its evidence."""
     programs = [fingerprint(work.text, dialect) for work in works]

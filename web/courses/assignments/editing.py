@@ -126,12 +126,14 @@ def _remove(
 ) -> None:
     titles = {each.task.id: each.record.title for each in problems}
     teachers = select(Enrolment.user_id).where(
-        Enrolment.course_id == member.course.id, Enrolment.part != CourseRole.STUDENT
+        Enrolment.course_id == member.course.id, Enrolment.role != CourseRole.STUDENT
     )
     is_trial = Submission.user_id.in_(teachers) | (Submission.user_id == member.user.id)
-    has_work = select(Submission.task_id).where(Submission.task_id.in_(titles), ~is_trial)
+    has_work = select(Submission.assignment_problem_id).where(
+        Submission.assignment_problem_id.in_(titles), ~is_trial
+    )
     if task_id := db.scalar(has_work.limit(1)):
         raise ConflictError(f"Students have submitted to “{titles[task_id]}”. {advice}")
-    trials = update(Submission).where(Submission.task_id.in_(titles), is_trial)
-    db.execute(trials.values(task_id=None, is_ignored=True))
+    trials = update(Submission).where(Submission.assignment_problem_id.in_(titles), is_trial)
+    db.execute(trials.values(assignment_problem_id=None, is_ignored=True))
     db.execute(delete(AssignmentProblem).where(AssignmentProblem.id.in_(titles)))

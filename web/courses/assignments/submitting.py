@@ -53,7 +53,7 @@ def limits_of(
     limit = assignment.attempt_limit
     used = db.execute(
         select(AssignmentProblem.id, func.count())
-        .join(Submission, Submission.task_id == AssignmentProblem.id)
+        .join(Submission, Submission.assignment_problem_id == AssignmentProblem.id)
         .join(Judging, IS_CURRENT)
         .where(
             AssignmentProblem.assignment_id == assignment.id, Submission.user_id == student.user_id
@@ -83,7 +83,7 @@ def admission_to(db: Session, member: CourseMember, task: AssignmentProblem) -> 
             raise ForbiddenError(cause)
 
     purpose = Purpose.TESTING if member.teaches else Purpose.OFFICIAL
-    return Admission(purpose, {"task_id": task.id}, runs_all_tests=True, check=check)
+    return Admission(purpose, {"assignment_problem_id": task.id}, runs_all_tests=True, check=check)
 
 
 def find_assigned(

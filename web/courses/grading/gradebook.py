@@ -80,10 +80,15 @@ def _works(
     assignment_ids = [detail.id for detail in details]
 
     submissions = select(
-        *(Submission.id, Submission.user_id, Submission.task_id, Submission.created_at),
+        *(
+            Submission.id,
+            Submission.user_id,
+            Submission.assignment_problem_id,
+            Submission.created_at,
+        ),
         *(Judging.verdict, Judging.group_scores, Judging.solved),
     ).where(
-        Submission.task_id.in_(assignment_of),
+        Submission.assignment_problem_id.in_(assignment_of),
         ~Submission.is_ignored,
         Submission.user_id == alone.user_id if alone else true(),
     )

@@ -93,7 +93,9 @@ def list_adjustments(db: Session, assignment: Assignment, person: Person) -> lis
 
 
 def find_submission(db: Session, member: CourseMember, submission_id: int) -> Submission:
-    here = select(Submission).where(Submission.task_id.in_(task_ids_in(member.course)))
+    here = select(Submission).where(
+        Submission.assignment_problem_id.in_(task_ids_in(member.course))
+    )
     found = db.scalar(here.where(Submission.id == submission_id))
     if found is None:
         raise NotFoundError("The course has no such submission.")

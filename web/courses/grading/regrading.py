@@ -52,7 +52,7 @@ class Progress:
 def count_stale(db: Session, detail: AssignmentDetail) -> Stale:
     counts = select(func.count().filter(_IS_OUTDATED), func.count().filter(_IS_ERROR))
     counts = counts.select_from(Submission).join(Judging, IS_CURRENT).join(ProblemRecord)
-    chosen = (Submission.task_id.in_(detail.task_ids), ~Submission.is_ignored)
+    chosen = (Submission.assignment_problem_id.in_(detail.task_ids), ~Submission.is_ignored)
     return Stale(*db.execute(counts.where(*chosen)).one())
 
 
@@ -86,14 +86,14 @@ def start_regrade(
         raise ConflictError("Apply or cancel the regrade that is under way first.")
     if scope:
         assigned = detail.find(scope)
-        chosen = Submission.task_id == assigned.task.id
+        chosen = Submission.assignment_problem_id == assigned.task.id
         description = f"Every submission to {assigned.record.title}"
     else:
         stale = (
             select(Submission.id)
             .join(Judging, IS_CURRENT)
             .join(ProblemRecord)
-            .where(Submission.task_id.in_(detail.task_ids), _IS_OUTDATED | _IS_ERROR)
+            .where(Submission.assignment_problem_id.in_(detail.task_ids), _IS_OUTDATED | _IS_ERROR)
         )
         chosen = Submission.id.in_(stale.correlate(None))
         description = "Submissions judged on an earlier version, or with a judge error"

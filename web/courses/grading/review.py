@@ -40,14 +40,14 @@ class Review:
 def review_of(db: Session, viewer: User, entry: Entry) -> Review | None:
     """None unless it is in an assignment, and the viewer is in that course."""
     submission = entry.submission
-    if submission.task_id is None:
+    if submission.assignment_problem_id is None:
         return None
-    assignment = db.get_one(AssignmentProblem, submission.task_id).assignment
+    assignment = db.get_one(AssignmentProblem, submission.assignment_problem_id).assignment
     course = db.get_one(Course, assignment.course_id)
     if (member := member_of(db, course, viewer)) is None:
         return None
     is_author = (Enrolment.course_id == course.id, Enrolment.user_id == submission.user_id)
-    student = db.scalar(select(Enrolment).where(*is_author, Enrolment.part == CourseRole.STUDENT))
+    student = db.scalar(select(Enrolment).where(*is_author, Enrolment.role == CourseRole.STUDENT))
     extension = db.get(Extension, (student.id, assignment.id)) if student else None
     extended_to = extension.extended_to if extension else None
     deadline = deadline_of(assignment.due_at, assignment.closes_at, extended_to, course.zone)

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from judge.source import MAX_SOURCE_BYTES
-from web.core.similarity import Pair, Work, find_pairs
+from web.core.similarity import Pair, Program, find_pairs
 from web.core.site import Site
 from web.courses.assignments.details import AssignedProblem, AssignmentDetail
 from web.courses.grading.gradebook import Gradebook
@@ -49,6 +49,6 @@ def _pairs(
     given += [digest for files in problem.included_files.values() for digest in files.values()]
     small = [digest for digest in given if store.path(digest).stat().st_size <= MAX_SOURCE_BYTES]
     return find_pairs(
-        [Work(name, language, stored_text(store, at), key) for key, name, language, at in works],
+        [Program(name, language, stored_text(store, at), key) for key, name, language, at in works],
         starter=[starter, *(stored_text(store, digest) for digest in small)],
     )

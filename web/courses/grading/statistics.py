@@ -66,7 +66,7 @@ def most_failed(
     failures: dict[tuple[int, str], Counter[Verdict]] = {}
     examples: dict[tuple[int, str, Verdict], int] = {}
     for submission, judging in _judged(policy.db, counted_ids(book, detail)):
-        task_id = submission.task_id or 0
+        task_id = submission.assignment_problem_id or 0
         students[task_id] += 1
         if judging.solved:
             continue

@@ -75,7 +75,7 @@ def preview_roster(db: Session, course: Course, roster: Roster) -> Preview:
             has_namesake = listed.identity.name_words in absent_names
             account = accounts.get(listed.username.lower())
             preview.newcomers.append(Newcomer(listed, account, has_namesake))
-        elif person.enrolment.part is not CourseRole.STUDENT:
+        elif person.enrolment.role is not CourseRole.STUDENT:
             preview.skipped.append((listed.row_number, f"{listed.label} teaches this course."))
         elif (changes := _changes(match, person)) or person.enrolment.is_dropped:
             preview.updates.append(Update(listed, person, changes, match.is_by_name))

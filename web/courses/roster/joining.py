@@ -86,7 +86,9 @@ def may_leave(db: Session, member: CourseMember) -> bool:
     """Lecturers enrol accounts without asking, so one that has handed nothing in can get out."""
     if member.student is None or member.student.made_account:
         return False
-    work = select(Submission.id).where(Submission.task_id.in_(task_ids_in(member.course)))
+    work = select(Submission.id).where(
+        Submission.assignment_problem_id.in_(task_ids_in(member.course))
+    )
     return db.scalar(work.where(Submission.user_id == member.user.id).limit(1)) is None
 
 

@@ -68,17 +68,17 @@ def is_enrolled(db: Session, course: Course, user: User) -> bool:
     return db.scalar(select(Enrolment.id).where(*own)) is not None
 
 
-def add_person(db: Session, member: CourseMember, username: str, part: str) -> Enrolment:
+def add_person(db: Session, member: CourseMember, username: str, role: str) -> Enrolment:
     user = find_account(db, username, "username")
     lock(db, member.course)
     if is_enrolled(db, member.course, user):
         raise ConflictError(f"{user.username} is in the course already.", field="username")
     check_room(db, member.course, 1)
     enrolment = Enrolment(
-        course_id=member.course.id, user_id=user.id, part=_part(part), name=user.username
+        course_id=member.course.id, user_id=user.id, role=_role(role), name=user.username
     )
     db.add(enrolment)
-    log(db, member, f"Added {user.username} as {enrolment.part}.")
+    log(db, member, f"Added {user.username} as {enrolment.role}.")
     return enrolment
 
 
@@ -92,17 +92,17 @@ def change_person(
     }
     if fault := fault_in(Identity(**typed)):
         raise UserError(fault[1], field=fault[0])
-    part, is_dropped = _part(form.get("part", "")), "dropped" in form
+    role, is_dropped = _role(form.get("part", "")), "dropped" in form
     extra = form.get("extra_grace_days", "").strip() or "0"
     extra_days = checked_number(extra, 0, MAX_EXTRA_GRACE_DAYS, "extra_grace_days")
 
     lock(db, member.course)
     own = person.enrolment
     others = [each for each in list_people(db, member.course) if each.enrolment is not own]
-    has_other_lecturer = any(e.part is CourseRole.LECTURER and not e.is_dropped for e, _ in others)
-    if (part is not CourseRole.LECTURER or is_dropped) and not has_other_lecturer:
+    has_other_lecturer = any(e.role is CourseRole.LECTURER and not e.is_dropped for e, _ in others)
+    if (role is not CourseRole.LECTURER or is_dropped) and not has_other_lecturer:
         raise ConflictError("A course needs a lecturer. Appoint another first.", field="part")
-    if part is not CourseRole.STUDENT and person.user.is_unclaimed:
+    if role is not CourseRole.STUDENT and person.user.is_unclaimed:
         raise ConflictError("They must set a password before they can teach.", field="part")
     twins = holders(others, Identity(**typed))
     for field, twin in twins.items():
@@ -110,16 +110,16 @@ def change_person(
             raise ConflictError(f"This belongs to {twin.enrolment.name}.", field=field)
     for field, text in typed.items():
         setattr(own, field, text)
-    own.part, own.is_dropped, own.extra_grace_days = part, is_dropped, extra_days
+    own.role, own.is_dropped, own.extra_grace_days = role, is_dropped, extra_days
     if twins:
         _absorb(db, own, next(iter(twins.values())))
-    log(db, member, f"Saved {person.user.username} as {'dropped' if is_dropped else part}.")
+    log(db, member, f"Saved {person.user.username} as {'dropped' if is_dropped else role}.")
     return own
 
 
 def detach_account(db: Session, member: CourseMember, person: Person) -> None:
     """For a place that the wrong account holds. That account's submissions stop counting."""
-    if person.enrolment.part is not CourseRole.STUDENT:
+    if person.enrolment.role is not CourseRole.STUDENT:
         raise ConflictError("Only a student’s place can be given a new account.")
     lock(db, member.course)
     (user,) = unclaimed_accounts(db, [person.identity])
@@ -189,7 +189,7 @@ def _absorb(db: Session, own: Enrolment, twin: Person) -> None:
     forget_unclaimed(db, twin.user)
 
 
-def _part(text: str) -> CourseRole:
+def _role(text: str) -> CourseRole:
     if text not in list(CourseRole):
         raise UserError(f"A role is one of: {', '.join(CourseRole)}.", field="part")
     return CourseRole(text)

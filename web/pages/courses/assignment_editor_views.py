@@ -14,7 +14,7 @@ from web.http.context import db, on_error, policy, show, site
 from web.pages.courses.permissions import as_lecturer, see
 from web.pages.helpers import typed
 
-blueprint = Blueprint("planning", __name__, url_prefix="/courses/<slug>/assignments")
+blueprint = Blueprint("assignment_editor", __name__, url_prefix="/courses/<slug>/assignments")
 
 
 @blueprint.route("/new", methods=["GET", "POST"])

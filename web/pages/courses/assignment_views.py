@@ -69,7 +69,7 @@ def problem(slug: str, assignment_id: int, problem: str) -> ResponseReturnValue:
     page = ProblemPage(
         assigned.record,
         admission=lambda: admission_to(db(), member, assigned.task),
-        among=Submission.task_id == assigned.task.id,
+        among=Submission.assignment_problem_id == assigned.task.id,
         template="courses/assignments/problem.html",
         starter=assigned.task.starter,
     )
@@ -116,7 +116,9 @@ def _override(
 
 def _work_page(member: CourseMember, detail: AssignmentDetail, person: Person) -> str:
     (line,) = load_student(db(), member.course, person).lines
-    theirs = and_(Submission.task_id.in_(detail.task_ids), Submission.user_id == person.user.id)
+    theirs = and_(
+        Submission.assignment_problem_id.in_(detail.task_ids), Submission.user_id == person.user.id
+    )
     entries = history.list_entries(
         policy(), history.Filters(), MAX_SHOWN_SUBMISSIONS, among=theirs, taught=True
     )

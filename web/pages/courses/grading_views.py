@@ -14,7 +14,7 @@ from web.pages.helpers import PAGE_SIZE, number_argument, numbered_page, page_of
 from web.submissions.sources import source_text
 from web.submissions.tables import Decision
 
-blueprint = Blueprint("reviews", __name__, url_prefix="/courses/<slug>")
+blueprint = Blueprint("grading", __name__, url_prefix="/courses/<slug>")
 
 
 @blueprint.post("/submissions/<int:submission_id>/comments")

@@ -25,7 +25,7 @@ def as_teacher(slug: str) -> CourseMember:
 
 def as_lecturer(slug: str) -> CourseMember:
     member = as_member(slug)
-    if not member.leads:
+    if not member.is_lecturer:
         raise ForbiddenError("This is for the course’s lecturers.")
     return member
 

@@ -36,7 +36,7 @@ def add(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
     on_error(_people_page, member)
     added = roll.add_person(db(), member, typed("username"), typed("part"))
-    flash(f"{added.name} is in the course, as {added.part}.")
+    flash(f"{added.name} is in the course, as {added.role}.")
     return see(".people", member)
 
 

@@ -9,13 +9,13 @@ from judge.languages.definition import load_languages
 from problems.bundled import bundled_path
 from tests.disguises import disguised
 from tests.invented_programs import FORMS, functions, program, whole
-from web.core.similarity import Match, Work, find_pairs
+from web.core.similarity import Match, Program, find_pairs
 from web.core.similarity.index import PARTNERS
 from web.core.similarity.tokens import tokenise
 
 
 def class_of(size, language="python3"):
-    return [Work(str(seed), language, program(language, seed)) for seed in range(size)]
+    return [Program(str(seed), language, program(language, seed)) for seed in range(size)]
 
 
 def found(works, starter=()):
@@ -29,7 +29,7 @@ def test_a_disguised_copy_is_found_in_every_language(language):
     text = re.sub(r"\b[abc]\b", lambda name: {"a": "b", "b": "sum", "c": "größe"}[name[0]], text)
     text = text.replace(" + ", "+").replace("\n", f"\r\n{comment}\r\n\r\n")
     text = "\ufeff" + (text.upper() if language == "pascal" else text)
-    [(left, right, percent)] = found([*class_of(8, language), Work("copy", language, text)])
+    [(left, right, percent)] = found([*class_of(8, language), Program("copy", language, text)])
     assert (left, right) == ("2", "copy")
     assert percent >= 95
 
@@ -42,9 +42,9 @@ def test_of_real_programs_only_the_copy_is_found(language, ending):
     texts = [
         min(bundled_path(n).glob(f"submissions/accepted/*.{ending}")).read_text() for n in names
     ]
-    works = [Work(name, language, text) for name, text in zip(names, texts, strict=True)]
+    works = [Program(name, language, text) for name, text in zip(names, texts, strict=True)]
     [(left, right, percent)] = found(
-        [*works, Work("copy", language, disguised(texts[0], language))]
+        [*works, Program("copy", language, disguised(texts[0], language))]
     )
     assert (left, right) == ("excavation", "copy")
     assert percent >= 90
@@ -52,14 +52,14 @@ def test_of_real_programs_only_the_copy_is_found(language, ending):
 
 def test_starter_code_counts_for_nothing():
     starter = functions("c", 99, 12)
-    works = [Work(str(n), "c", whole("c", starter + functions("c", n, 1))) for n in range(2)]
+    works = [Program(str(n), "c", whole("c", starter + functions("c", n, 1))) for n in range(2)]
     assert len(found(works)) == 1
     assert found(works, [whole("c", starter)]) == []
 
 
 def test_starter_code_within_a_copy_is_not_marked():
     before, given, after = (functions("python3", seed, 1)[0] for seed in (1, 2, 3))
-    works = [Work(name, "python3", f"{before}\n{given}\n{after}") for name in "ab"]
+    works = [Program(name, "python3", f"{before}\n{given}\n{after}") for name in "ab"]
     [pair] = find_pairs(works, [given])
     unmarked = "\n".join(line.text for line in pair.lines("left") if not line.match)
     assert given in unmarked
@@ -79,13 +79,13 @@ def test_a_name_that_is_a_keyword_elsewhere_is_a_name():
 def test_what_most_share_counts_for_nothing_and_hides_no_copy():
     shared = functions("java", 99, 12)
     texts = [whole("java", shared + functions("java", seed, 1)) for seed in (0, 1, 2, 3, 4, 5, 5)]
-    works = [Work(str(n), "java", text) for n, text in enumerate(texts)]
+    works = [Program(str(n), "java", text) for n, text in enumerate(texts)]
     # However few use the language.
     assert found(works + class_of(30)) == [("5", "6", 100)]
 
 
 def test_all_of_a_large_ring_are_reported_in_few_pairs():
-    ring = [Work(f"ring {n}", "python3", program("python3", 999)) for n in range(40)]
+    ring = [Program(f"ring {n}", "python3", program("python3", 999)) for n in range(40)]
     pairs = found(class_of(60) + ring)
     assert {name for pair in pairs for name in pair[:2]} == {work.name for work in ring}
     assert len(pairs) <= PARTNERS * len(ring)
@@ -94,7 +94,7 @@ def test_all_of_a_large_ring_are_reported_in_few_pairs():
 def test_dialects_are_compared_and_so_are_languages_that_a_site_adds():
     for one, other in (("c", "cpp"), ("python3", "pypy3")):
         text = program(one, 1)
-        assert found([Work("a", one, text), Work("b", other, text)]) == [("a", "b", 100)]
+        assert found([Program("a", one, text), Program("b", other, text)]) == [("a", "b", 100)]
     for language, comment in (("ruby", "# a"), ("haskell", "{- a -}"), ("our_own", "// a")):
         assert [token.text for token in tokenise(f"x {comment}\ny", language)] == ["x", "y"]
 
@@ -103,10 +103,10 @@ def test_pairs_are_ranked_and_name_their_lines():
     first, second, third = (functions("python3", seed, 1)[0] for seed in (1, 2, 3))
     height = [len(text.split("\n")) for text in (first, second)]
     works = [
-        Work("a", "python3", f"{first}\n{second}"),
-        Work("part", "python3", f"{first}\npass\n{second}\n" + third),
-        Work("b", "python3", program("python3", 7)),
-        Work("whole", "python3", program("python3", 7)),
+        Program("a", "python3", f"{first}\n{second}"),
+        Program("part", "python3", f"{first}\npass\n{second}\n" + third),
+        Program("b", "python3", program("python3", 7)),
+        Program("whole", "python3", program("python3", 7)),
     ]
     best, other = find_pairs(works)
     assert (best.left.name, best.right.name, other.right.name) == ("b", "whole", "part")
@@ -120,8 +120,8 @@ def test_pairs_are_ranked_and_name_their_lines():
 
 
 def test_programs_too_short_to_tell_are_not_reported():
-    works = [Work(name, "python3", "print(sum(map(int, input().split())))") for name in "ab"]
-    assert found([*works, Work("empty", "python3", ""), Work("alone", "c", "")]) == []
+    works = [Program(name, "python3", "print(sum(map(int, input().split())))") for name in "ab"]
+    assert found([*works, Program("empty", "python3", ""), Program("alone", "c", "")]) == []
     assert found([]) == []
 
 
@@ -131,7 +131,7 @@ def test_programs_too_short_to_tell_are_not_reported():
 def test_the_largest_repetitive_source_ends(piece):
     """Any of these would pass the suite's time limit if its cost were quadratic."""
     text = piece * ((256 << 10) // len(piece))
-    assert found([Work(name, "c", text) for name in "ab"]) in ([], [("a", "b", 100)])
+    assert found([Program(name, "c", text) for name in "ab"]) in ([], [("a", "b", 100)])
 
 
 @settings(max_examples=40)
@@ -139,8 +139,8 @@ def test_the_largest_repetitive_source_ends(piece):
 def test_matches_lie_within_the_listings_whatever_the_text(junk, language):
     text = program(language, 1)
     cut = random.Random(junk).randrange(len(text) // 2, len(text))
-    odd = Work("odd", language, text[:cut] + junk + text[cut:] + junk)
-    [pair] = find_pairs([Work("plain", language, text), odd])
+    odd = Program("odd", language, text[:cut] + junk + text[cut:] + junk)
+    [pair] = find_pairs([Program("plain", language, text), odd])
     for side in ("left", "right"):
         for first, last in (getattr(match, side) for match in pair.matches):
             assert 1 <= first <= last <= len(pair.lines(side))

@@ -2,13 +2,13 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.web.courses.teaching import DAY, HARD, TESTS, Taught, done, root_of, typed_time
+from tests.web.courses.teaching import DAY, HARD, TESTS, CourseClient, done, root_of, typed_time
 from tests.web.harness import at_once, on_both_databases, words
 from web.courses.tables import Adjustment, Assignment, LineComment
 
 
 def test_a_day_of_25_hours_is_one_late_day(web, course, staff):
-    course = Taught(web, staff, course.lecturer, "nyc", zone="America/New_York")
+    course = CourseClient(web, staff, course.lecturer, "nyc", zone="America/New_York")
     zoe = course.add("zoe")
     week = course.assign(due="2026-10-31T20:00", closes="2150-01-01T00:00")
     week.submit(zoe, at=datetime(2026, 11, 2, 0, 30, tzinfo=UTC))
@@ -32,9 +32,11 @@ def test_a_mark_follows_weights_lateness_and_rulings(web, course, zoe):
     assert (course.marks(), course.grace_days_left()) == ({"zoe": ["8.50"]}, {"zoe": 2})
     week.submit(zoe, "secret/hard/d")
     assert (course.marks(), course.grace_days_left()) == ({"zoe": ["14.20"]}, {"zoe": 0})
-    done(week.rule(zoe, "adjustments", points="−1.25", reason="No <comments>"))
-    assert week.rule(zoe, "adjustments", points="-1.25", reason="No <comments>").status_code == 409
-    assert week.rule(zoe, "adjustments", points="1", reason=" ").status_code == 400
+    done(week.override(zoe, "adjustments", points="−1.25", reason="No <comments>"))
+    assert (
+        week.override(zoe, "adjustments", points="-1.25", reason="No <comments>").status_code == 409
+    )
+    assert week.override(zoe, "adjustments", points="1", reason=" ").status_code == 400
     page = words(zoe.get(week.url))
     for line in (
         "12.95 / 22.5",
@@ -44,10 +46,10 @@ def test_a_mark_follows_weights_lateness_and_rulings(web, course, zoe):
         "No <comments> lecturer",
     ):
         assert line in page
-    done(week.rule(zoe, f"adjustments/{web.rows(Adjustment)[0].id}/withdraw"))
-    done(week.rule(zoe, "terms", extended_to=typed_time(DAY)))
+    done(week.override(zoe, f"adjustments/{web.rows(Adjustment)[0].id}/withdraw"))
+    done(week.override(zoe, "terms", extended_to=typed_time(DAY)))
     assert (course.marks(), course.grace_days_left()) == ({"zoe": ["15.50"]}, {"zoe": 2})
-    done(week.rule(zoe, "terms", excused="on"))
+    done(week.override(zoe, "terms", excused="on"))
     assert course.marks() == {"zoe": ["EX"]}
 
 
@@ -57,8 +59,8 @@ def test_a_closed_assignment_keeps_what_was_typed_and_an_extension_opens_it(cour
     refusal = zoe.post(f"{week.url}/problems/lab", language="python3", source="my_work()")
     assert refusal.status_code == 403
     assert "closed on" in refusal.text and "my_work()" in refusal.text
-    assert week.rule(zoe, "terms", extended_to=typed_time(-4 * DAY)).status_code == 400
-    done(week.rule(zoe, "terms", extended_to=typed_time(-1.5 * DAY)))
+    assert week.override(zoe, "terms", extended_to=typed_time(-4 * DAY)).status_code == 400
+    done(week.override(zoe, "terms", extended_to=typed_time(-1.5 * DAY)))
     assert other.try_submit(problem="lab", assignment=week.id).status_code == 403
     week.submit(zoe)
     assert course.marks() == {"max": ["0.00"], "zoe": ["100.00"]}
@@ -74,7 +76,7 @@ def test_the_attempt_limit_holds_for_submissions_sent_at_once(course, zoe):
         return zoe.try_submit(problem="lab", assignment=week.id).status_code
 
     assert sorted(at_once(*[send] * 6)) == [202] * 2 + [403] * 4
-    done(week.rule(zoe, "terms", extra_attempts="1"))
+    done(week.override(zoe, "terms", extra_attempts="1"))
     assert [send(), send()] == [202, 403]
 
 

@@ -1,7 +1,7 @@
 import io
 import zipfile
 
-from tests.web.courses.teaching import Taught, done
+from tests.web.courses.teaching import CourseClient, done
 from tests.web.harness import words
 from web.catalog.tables import ProblemRecord
 
@@ -39,7 +39,7 @@ def test_a_lecturer_replaces_only_the_courses_own_problems(web, course, staff):
     done(upload(course))
     first, public, fixed = version(web, "cs1-own"), version(web, "lab"), FILES | {"1.out": "4\n"}
     assert "already" in words(upload(course, fixed))
-    rival = Taught(web, staff, web.person("rival"), "cs2")
+    rival = CourseClient(web, staff, web.person("rival"), "cs2")
     assert upload(rival, fixed, replaces="cs1-own").status_code == 404
     assert upload(course, fixed, replaces="lab").status_code == 404
     assert rival.post("/assignments/new", **rival.form(**OWN)).status_code == 400

@@ -23,7 +23,7 @@ def week(course, zoe):
     week = course.assign(**{"lab.points": "20"})
     course.assign(title="Not open", opens="2100-01-01T00:00", due="2100-02-01T00:00", closes="")
     week.submit(zoe, HARD, at=week.set_times(due=-2 * DAY))
-    done(week.rule(excused, "terms", excused="on"))
+    done(week.override(excused, "terms", excused="on"))
     week.set_times(closes=-DAY)
     return week
 

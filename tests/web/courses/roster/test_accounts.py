@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
-from tests.web.courses.teaching import Taught, done, table_of
+from tests.web.courses.teaching import CourseClient, done, table_of
 from tests.web.harness import PASSWORD, Person, on_both_databases, words
 from web.accounts.tables import PasswordLink, User
 from web.core.columns import utc_now
@@ -63,7 +63,7 @@ def test_staff_make_links_for_students_but_not_for_teachers(course, zoe, staff, 
 
 
 def test_a_roster_gives_no_hold_on_an_account_that_it_did_not_make(web, course, ada, staff, admin):
-    rival = Taught(web, staff, web.person("rival"), "cs2")
+    rival = CourseClient(web, staff, web.person("rival"), "cs2")
     rival.import_roster("Name,Login\nOther,other\n")
     done(Person(web.app).post(link_in(rival.post("/people/links")), password=PASSWORD))
     listed = ["ada", "coach", "root", "rival", "other"]
@@ -76,7 +76,7 @@ def test_a_roster_gives_no_hold_on_an_account_that_it_did_not_make(web, course, 
 
 def test_another_courses_unclaimed_account_cannot_be_listed(web, course, staff):
     course.import_roster(ROSTER)
-    rival = Taught(web, staff, web.person("rival"), "cs2")
+    rival = CourseClient(web, staff, web.person("rival"), "cs2")
     rival.import_roster("Username\nznunez\n", uses_accounts="on")
     assert set(rival.marks()) == {"znunez-2"}
     assert rival.post("/people", username="znunez", part="student").status_code == 400
@@ -91,7 +91,7 @@ def test_a_link_dies_once_the_account_holds_more(web, course, staff, gain):
     if gain == "staff":
         web.change(update(User).where(User.username == "znunez").values(role="staff"))
     elif gain == "course":
-        rival = Taught(web, staff, web.person("rival"), "cs2")
+        rival = CourseClient(web, staff, web.person("rival"), "cs2")
         done(rival.post("/people", username="znunez", part="student"))
     elif gain == "contest":
         times = {"start": "2100-01-01T00:00Z", "end": "2100-01-01T02:00Z"}
