@@ -9,6 +9,7 @@ from hypothesis import settings
 from judge.machine import Machine
 from judge.settings import JudgeSettings
 from tests import bundled_files
+from tests.clock import reset_clock
 from tests.running_site import RunningSite
 from tests.servers import postgres_server
 
@@ -26,6 +27,12 @@ def pytest_configure(config):
         del os.environ[name]
     os.environ["ADJUDGE_CACHE_DIR"] = f"{folder.name}/cache"
     os.environ["XDG_DATA_HOME"] = f"{folder.name}/data"
+
+
+@pytest.fixture(autouse=True)
+def _real_time_afterwards():
+    yield
+    reset_clock()
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,7 @@ from sqlalchemy import insert
 from werkzeug.serving import make_server
 
 import migrations
+from tests.clock import advance_clock
 from tests.web.contests.hosting import Hosted
 from tests.web.harness import Harness
 from web.app import create_app
@@ -108,7 +109,7 @@ def test_a_freeze_from_three_sides_then_the_reveal_and_a_virtual_run(web, open_b
     expect(page.locator("thead").get_by_role("cell", name="solved at minute 250")).to_be_visible()
     expect(page.locator("tbody").get_by_role("cell", name="A: 1 pending")).to_be_visible()
 
-    cup.wait(30)
+    advance_clock(minutes=30)
     page = open_board(staff)
     expect(names(page)).to_have_text(["bob", "ada"])
     page.get_by_role("button", name="Projector").click()
@@ -129,7 +130,7 @@ def test_a_freeze_from_three_sides_then_the_reveal_and_a_virtual_run(web, open_b
 
     late = web.person("late")
     late.post("/contests/cup/virtual")
-    cup.wait(252)
+    advance_clock(minutes=252)
     cup.submit(late, "AC")
     page = open_board(late)
     expect(names(page)).to_have_text(["late", "ada", "bob"])

@@ -22,6 +22,7 @@ from web.authoring.changes import version_of
 from web.catalog.problems import Provenance, replace_version, set_published
 from web.catalog.tables import ProblemRecord
 from web.contests.scoreboard.live import LiveContests
+from web.core.columns import utc_now
 from web.core.database import open_session
 from web.jobs.sweep import expire_leases
 from web.tables import metadata
@@ -162,9 +163,9 @@ class Harness:
     def policy(self, db, person=None):
         return Policy(self.services.activities, db, person and person.user)
 
-    def expire_leases(self, now):
+    def expire_leases(self):
         with self.db() as db:
-            expire_leases(db, self.site, self.services.queues, now)
+            expire_leases(db, self.site, self.services.queues, utc_now())
 
     def empty(self):
         with self.site.engine.begin() as connection:

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
+from tests.clock import advance_clock
 from tests.jury_packages import DOUBLE, DOUBLE_IF_SMALL, solution
 from tests.web.contests.hosting import Hosted
 from tests.web.harness import on_both_databases, words
@@ -126,7 +127,7 @@ def test_a_running_contest_gives_verdicts_only_and_in_practice_too(web, ada, sta
     earlier, outsider = rejected(ada, work, LEAKER), web.person("eve")
     ada.post(f"/submissions/{earlier}/search")
     work()
-    cup = Hosted(web, staff, practice=Practice.ALWAYS).join(ada)
+    Hosted(web, staff, practice=Practice.ALWAYS).join(ada)
     entered, probe = rejected(ada, work, LEAKER, contest="cup"), rejected(outsider, work, LEAKER)
     for person, number in ((ada, earlier), (ada, entered), (outsider, probe)):
         assert (person.result(number)["verdict"], disclosed(person, number)) == ("RTE", set())
@@ -138,36 +139,36 @@ def test_a_running_contest_gives_verdicts_only_and_in_practice_too(web, ada, sta
     assert ada.post("/problems/sum", language="c", source=DOUBLE).status_code == 403
     web.change(update(Contest).values(feedback=FeedbackLevel.MESSAGE))
     assert disclosed(ada, entered) == AT_EACH_LEVEL["message"]
-    cup.wait(300)
+    advance_clock(minutes=300)
     assert disclosed(ada, entered) == AT_EACH_LEVEL["full"]
     assert ada.try_submit().status_code == 202
 
 
 def test_a_contest_guards_a_hidden_problem_before_the_start(web, ada, staff, work):
     earlier = rejected(ada, work, LEAKER)
-    cup = Hosted(web, staff, minute=-10)
+    Hosted(web, staff, minute=-10)
     assert disclosed(ada, earlier) == set()
     assert start(ada, "samples").status_code == 404
-    cup.wait(20)
+    advance_clock(minutes=20)
     assert start(ada, "samples").status_code == 200
 
 
 def test_a_virtual_run_is_a_contest_for_its_runner_alone(web, ada, staff, work):
     bob = web.person("bob")
     own, other = rejected(ada, work, LEAKER), rejected(bob, work, LEAKER)
-    cup = Hosted(web, staff, minute=400)
+    Hosted(web, staff, minute=400)
     assert ada.post("/contests/cup/virtual").status_code == 303
     assert (disclosed(ada, own), disclosed(bob, other)) == (set(), AT_EACH_LEVEL["full"])
-    cup.wait(301)
+    advance_clock(minutes=301)
     assert disclosed(ada, own) == AT_EACH_LEVEL["full"]
 
 
 def test_a_draft_keeps_its_tests_after_the_contest(web, ada, staff, work):
     web.change(update(ProblemRecord).values(published=False))
-    cup = Hosted(web, staff, feedback=FeedbackLevel.FULL).join(ada)
+    Hosted(web, staff, feedback=FeedbackLevel.FULL).join(ada)
     number = rejected(ada, work, LEAKER, contest="cup")
     assert disclosed(ada, number) == AT_EACH_LEVEL["full"]
-    cup.wait(300)
+    advance_clock(minutes=300)
     assert disclosed(ada, number) == AT_EACH_LEVEL["message"]
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.clock import advance_clock
 from tests.web.contests.hosting import Hosted
 from tests.web.courses.teaching import DAY, HARD, CourseClient, done
 from tests.web.harness import words
@@ -32,7 +33,7 @@ def test_a_contestant_cannot_try_a_problem_in_a_past_contest_or_as_a_teacher(web
     for venue in venues:
         assert "“The cup”" in lecturer.try_submit(problem="lab", **venue).json.get("error", "")
     cup.submit(lecturer, problem="lab")
-    cup.wait(300)
+    advance_clock(minutes=300)
     for venue in (*venues, {"contest": "cup"}):
         lecturer.submit(problem="lab", **venue)
 
@@ -71,7 +72,7 @@ def test_a_running_contest_closes_practice_to_those_who_have_not_joined(
     assert ada.try_submit(problem="lab", contest="past").status_code == 403
     assert "Join it, or practise" in words(ada.get("/contests/past/problems/lab"))
     cup.join(ada).submit(ada, problem="lab")
-    cup.wait(300)
+    advance_clock(minutes=300)
     assert practice_refusal(ada) == ""
 
 

@@ -1,13 +1,12 @@
 import re
-from datetime import timedelta
 
 import pytest
-from sqlalchemy import update
 
+from tests.clock import advance_clock
 from tests.web.harness import PASSWORD, Person, at_once, on_both_databases, words
-from web.accounts.tables import Token, TokenKind, User
+from web.accounts.tables import Token, User
+from web.accounts.tokens import LOGIN_LIFETIME
 from web.accounts.users import WRONG_PASSWORDS
-from web.core.columns import utc_now
 
 
 def is_logged_in(person):
@@ -92,8 +91,10 @@ def test_logging_out_ends_a_copied_cookie_too(web, ada):
 
 
 def test_a_login_expires(web, ada):
-    logins = update(Token).where(Token.kind == TokenKind.LOGIN)
-    web.change(logins.values(expires_at=utc_now() - timedelta(seconds=1)))
+    advance_clock(LOGIN_LIFETIME, seconds=-60)
+    with ada.browser.session_transaction() as cookie:
+        cookie.modified = True  # Signed anew, so that only the stored login grows too old.
+    advance_clock(seconds=61)
     assert not is_logged_in(ada)
 
 

@@ -2,11 +2,10 @@ import io
 import zipfile
 from datetime import timedelta
 
-from sqlalchemy import update
-
-from judge.protocol import PREFIX
+from judge.protocol import LEASE_S, PREFIX
 from judge.queue import PROBLEM_JOBS
 from problems.groups import map_tests
+from tests.clock import advance_clock
 from tests.web.forms import fields, save, send, zipped
 from tests.web.harness import Worker, at_once, on_both_databases, words
 from web.app import JOB_QUEUES
@@ -156,8 +155,9 @@ def test_a_lost_chore_is_queued_again_and_at_last_refused(web, staff):
                 PROBLEM_JOBS: 1
             }
             job = claim(web.worker)
-            web.change(update(ProblemJob).values(lease_ends_at=utc_now() - timedelta(seconds=1)))
-            web.expire_leases(utc_now())
+            advance_clock(seconds=LEASE_S + 1)
+            web.expire_leases()
+            web.worker.announce()
         assert prepare(web, job) == 409
     assert "interrupted 3 times" in words(staff.get(path))
 

@@ -4,6 +4,7 @@ import random
 import pytest
 from sqlalchemy import delete, update
 
+from tests.clock import advance_clock
 from tests.web.clics.feeds import setting, text_of, tried
 from tests.web.clics.following import Follower, apply_events
 from tests.web.clics.test_ghosts import load
@@ -70,7 +71,7 @@ def test_the_public_gets_frozen_verdicts_only_at_the_thaw(web, ada, staff, host)
     assert Follower(staff, "&public=true").catch_up() == public.held
     assert public.held["awards"]["winner"]["team_ids"] == []
 
-    cup.wait(300)
+    advance_clock(minutes=300)
     staff.post("/contests/cup/staff/finalise")
     assert len(public.catch_up()["judgements"]) == 1
     staff.post("/contests/cup/staff/thaw")

@@ -2,6 +2,7 @@ import io
 
 import pytest
 
+from tests.clock import advance_clock
 from tests.web.clics.feeds import event, setting, text_of, tried
 from tests.web.harness import on_both_databases, words
 from web.accounts.audit import AuditEvent
@@ -39,7 +40,7 @@ def test_ghosts_act_as_the_clock_passes_and_can_be_replaced_or_removed(web, ada,
     assert "A: The sum problem a: a By order b: b Left out" in page
     assert cup.standings() == [(1, "x", 1, 40), (2, "ada", 1, 50), (3, "<b>ada</b>", 0, 0)]
     assert len(staff.api("contests/cup/submissions").json) == 3
-    cup.wait(31)
+    advance_clock(minutes=31)
     assert cup.standings()[2] == (3, "<b>ada</b>", 1, 90)
 
     load(staff, text_of(setting(teams=["ada"]), tried("ada", "a", 5, "AC")))

@@ -1,11 +1,11 @@
-"""A contest whose clock and verdicts a test controls."""
+"""A contest whose verdicts a test controls."""
 
 from datetime import timedelta
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from web.contests import editing
-from web.contests.changes import note_everything, note_submissions
+from web.contests.changes import note_submissions
 from web.contests.registration import joining
 from web.contests.scoreboard.live import find_contest
 from web.contests.tables import Participant
@@ -66,21 +66,6 @@ class Hosted:
         if verdict:
             self.web.worker.judge_all(verdict, **report)
         return number
-
-    def wait(self, minutes):
-        """Moves all that has happened into the past."""
-        past = minutes * MINUTE
-        with self.web.db() as db:
-            contest = find_contest(db, self.slug)
-            for name in ("starts_at", "ends_at", "closes_at", "freezes_at"):
-                setattr(contest, name, getattr(contest, name) and getattr(contest, name) - past)
-            for table, name in ((Submission, "created_at"), (Participant, "starts_at")):
-                column = getattr(table, name)
-                own = select(table.id, column).where(table.contest_id == contest.id)
-                for number, time in db.execute(own.where(column.is_not(None))).all():
-                    db.execute(update(table).where(table.id == number).values({name: time - past}))
-            note_everything(db, contest)
-            db.commit()
 
     def standings(self):
         """The true ones, as (rank, name, solved, penalty)."""

@@ -1,6 +1,7 @@
 import pytest
 
 from problems.model import Statement
+from tests.clock import advance_clock
 from tests.web.harness import SOURCE, at_once, on_both_databases, words
 from web.contests.tables import Participant, Practice, Registration, TeamMember
 from web.jobs.queue import Priority
@@ -30,14 +31,14 @@ def test_no_problem_is_seen_before_the_start(web, ada, staff, host, published, p
     real, made_up = (ada.try_submit(problem=each, contest="cup") for each in ("enigma", "none"))
     assert (real.status_code, real.json) == (403, made_up.json)
     assert ada.try_submit(problem="enigma").status_code == 404
-    cup.wait(10)
+    advance_clock(minutes=10)
     assert [ada.get(path, buffered=True).status_code for path in inside] == [200] * len(inside)
 
 
 def test_a_contest_gives_its_problems_back_to_practice(web, host):
-    cup = host()
+    host()
     assert web.visitor.get("/problems/sum").status_code == 404
-    cup.wait(240)
+    advance_clock(minutes=240)
     assert web.visitor.get("/problems/sum").status_code == 200
 
 
@@ -111,7 +112,7 @@ def test_joining_twice_at_once_makes_one_row(web, ada, host):
 def test_solving_goes_on_unranked_after_the_end(web, ada, host):
     cup = host().join(ada)
     cup.submit(ada, "WA")
-    cup.wait(240)
+    advance_clock(minutes=240)
     late = web.person("late")
     for person in (ada, late):
         assert person.result(cup.submit(person, "AC"))["verdict"] == "AC"
@@ -123,15 +124,15 @@ def test_solving_goes_on_unranked_after_the_end(web, ada, host):
 def test_a_virtual_run_has_its_own_clock_and_stays_off_the_board(web, ada, host):
     cup, late = host().join(ada), web.person("late")
     assert "once it is over" in words(late.post("/contests/cup/virtual"))
-    cup.wait(1000)
+    advance_clock(minutes=1000)
     assert late.post("/contests/cup/virtual").status_code == 303
-    cup.wait(17)
+    advance_clock(minutes=17)
     cup.submit(late, "WA")
     cup.submit(late, "AC")
     assert "Solved 1 Penalty 37" in words(late.get("/contests/cup"))
     assert cup.standings() == [(1, "ada", 0, 0)]
     assert "already" in words(late.post("/contests/cup/virtual"))
-    cup.wait(283)
+    advance_clock(minutes=283)
     assert "Your time is up" in words(late.get("/contests/cup"))
     assert len(web.rows(Submission)) == 2
 
@@ -161,7 +162,7 @@ def test_a_question_that_is_too_long_is_handed_back(ada, host):
 
 def test_more_time_puts_a_contestant_back_on_their_own_row(ada, staff, host):
     cup = host(minute=299).join(ada)
-    cup.wait(2)
+    advance_clock(minutes=2)
     assert ada.post("/contests/cup/virtual").status_code == 303
     staff.post("/contests/cup/staff/extend", minutes="30")
     cup.submit(ada, "AC")
@@ -170,8 +171,8 @@ def test_more_time_puts_a_contestant_back_on_their_own_row(ada, staff, host):
 
 def test_an_earlier_contest_gives_no_free_verdicts_during_its_clone(web, ada, host):
     host("old", minute=5000)
-    cup = host().join(ada)
+    host().join(ada)
     refused = ada.try_submit(contest="old")
     assert (refused.status_code, "(cup)" in refused.text) == (403, True)
-    cup.wait(300)
+    advance_clock(minutes=300)
     ada.submit(contest="old")

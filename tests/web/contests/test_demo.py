@@ -1,15 +1,13 @@
-from datetime import timedelta
-
 import pytest
 from sqlalchemy import update
 
 from problems.bundled import BUNDLED_NAMES
+from tests.clock import advance_clock
 from tests.web.harness import on_both_databases, words
 from web.catalog.problems import update_bundled
 from web.catalog.tables import ProblemRecord
 from web.contests.demo import GHOSTS, add_demo
 from web.contests.tables import Contest
-from web.core.columns import utc_now
 
 
 @pytest.fixture
@@ -29,7 +27,7 @@ def start_with_demo(web):
 
 
 @on_both_databases
-def test_a_newcomer_can_watch_join_and_practise(web, new_site, monkeypatch):
+def test_a_newcomer_can_watch_join_and_practise(web, new_site):
     assert start_with_demo(web) == start_with_demo(web) == ["demo-finished", "demo"]
     assert "Practice round Demo" in words(web.visitor.get("/contests/demo/board"))
     assert web.visitor.get("/contests/demo-finished/board/reveal").status_code == 200
@@ -46,8 +44,7 @@ def test_a_newcomer_can_watch_join_and_practise(web, new_site, monkeypatch):
     assert ada.get("/contests/demo/board/own").json["row"]["solved"] == 1
 
     for minutes in range(1, 20):
-        now = utc_now() + timedelta(minutes=minutes)
-        monkeypatch.setattr("web.contests.scoreboard.live.utc_now", lambda now=now: now)
+        advance_clock(minutes=1)
         board = web.visitor.get(f"/contests/demo/board/rows?since={board['tag']}").json
         assert board["rows"], f"nothing moves in minute {minutes}"
 

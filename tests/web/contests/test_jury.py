@@ -1,5 +1,6 @@
 from datetime import datetime, timedelta
 
+from tests.clock import advance_clock
 from tests.web.harness import on_both_databases, words
 from web.submissions.tables import Rejudging
 
@@ -43,7 +44,7 @@ def test_more_time_moves_only_a_freeze_that_has_not_begun(ada, staff, host):
     assert end_for(ada) - before.ends_at == timedelta(minutes=15)
     assert cup.contest.freezes_at - before.freezes_at == timedelta(minutes=15)
     assert "extended by 15 minutes" in ada.get("/contests/cup/news").json["notice"]["text"]
-    cup.wait(60)
+    advance_clock(minutes=60)
     frozen_at = cup.contest.freezes_at
     staff.post(f"{STAFF}/extend", minutes="15")
     assert cup.contest.freezes_at == frozen_at
@@ -56,13 +57,13 @@ def test_one_persons_extra_time_counts_only_for_them(web, ada, staff, host):
     cup = host(freeze=240).join(ada, bo)
     staff.post(f"{STAFF}/people/{cup.participant('ada').id}/time", minutes="30")
     assert end_for(ada) - end_for(bo) == timedelta(minutes=30)
-    cup.wait(250)
+    advance_clock(minutes=250)
     for person in (ada, bo):
         cup.submit(person, "AC")
     assert cup.standings() == [(1, "ada", 1, 310), (2, "bo", 0, 0)]
     assert staff.post(f"{STAFF}/thaw").status_code == 409
     assert web.visitor.get("/problems/sum").status_code == 404
-    cup.wait(20)
+    advance_clock(minutes=20)
     assert staff.post(f"{STAFF}/thaw").status_code == 303
 
 
@@ -124,7 +125,7 @@ def test_results_are_final_only_when_all_is_judged_and_then_stay(web, ada, staff
     broken = cup.submit(ada, "JE")
     solved = cup.submit(ada)
     assert "time is up" in words(staff.post(f"{STAFF}/finalise"))
-    cup.wait(240)
+    advance_clock(minutes=240)
     assert "judge error: 2" in words(staff.post(f"{STAFF}/finalise"))
     web.worker.judge_all()
     assert "judge error: 1" in words(staff.post(f"{STAFF}/finalise"))

@@ -1,19 +1,16 @@
 import random
 from collections import Counter
-from datetime import timedelta
 
-from sqlalchemy import update
-
+from judge.protocol import LEASE_S
+from tests.clock import advance_clock
 from tests.web.harness import SOURCE, Worker, at_once, on_both_databases, outcome
-from web.core.columns import utc_now
-from web.jobs.queue import LEASE
-from web.submissions.tables import Judging
 
 pytestmark = on_both_databases
 
 
 def let_leases_expire(web):
-    web.expire_leases(utc_now() + LEASE + timedelta(seconds=1))
+    advance_clock(seconds=LEASE_S + 1)
+    web.expire_leases()
 
 
 def test_a_submission_goes_from_queued_through_running_to_done(web, ada):
@@ -68,9 +65,9 @@ def test_heartbeats_show_tests_once_each_and_in_order(web, ada):
 def test_a_heartbeat_keeps_the_lease(web, ada):
     number = ada.submit()
     job = web.worker.claim()
-    web.change(update(Judging).values(lease_ends_at=utc_now() - timedelta(seconds=1)))
+    advance_clock(seconds=LEASE_S + 1)
     assert web.worker.send(job, "heartbeat") == 204
-    web.expire_leases(utc_now())
+    web.expire_leases()
     assert ada.result(number)["state"] == "running"
 
 

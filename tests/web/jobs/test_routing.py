@@ -1,12 +1,9 @@
-from sqlalchemy import update
-
 from problems import model
+from tests.clock import advance_clock
 from tests.web.harness import Worker, on_both_databases, words
 from tests.web.runs.steps import start
-from web.core.columns import utc_now
 from web.core.database import open_session
 from web.jobs.routing import AWAITED_FOR
-from web.jobs.tables import WorkerRow
 from web.jobs.workers import known_workers
 
 
@@ -38,8 +35,9 @@ def test_it_waits_out_a_restart_but_not_for_a_worker_that_has_gone(web, ada):
     Worker(web.app, "no-compiler", ["python3"]).announce()
     number = ada.submit(language="c")
     assert narrow.claim() is None
-    gone = update(WorkerRow).where(WorkerRow.name == web.worker.name)
-    web.change(gone.values(seen_at=utc_now() - AWAITED_FOR))
+    advance_clock(AWAITED_FOR)
+    narrow.announce()
+    Worker(web.app, "no-compiler", ["python3"]).announce()
     assert narrow.claim()["submission_id"] == number
 
 

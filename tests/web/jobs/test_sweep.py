@@ -1,25 +1,24 @@
 import threading
 from contextlib import contextmanager
-from datetime import timedelta
-
-from sqlalchemy import update
 
 import migrations
+from judge.protocol import LEASE_S
 from judge.queue import create_celery, queue_name
+from tests.clock import advance_clock, stop_clock
 from tests.servers import free_port, wait_until
 from tests.web.harness import Harness, Worker, on_both_databases
 from web.accounts.tables import Token
+from web.accounts.tokens import LOGIN_LIFETIME
 from web.app import JOB_QUEUES, create_app
 from web.core.columns import utc_now
 from web.core.rate_limits import RateWindow
 from web.core.settings import Settings
 from web.jobs import sweep
-from web.submissions.tables import Judging
 
 
-def wake_ups(web, after_s=3):
+def wake_ups(web):
     with web.db() as db:
-        return sweep.wake_ups_needed(db, JOB_QUEUES, utc_now() + timedelta(seconds=after_s))
+        return sweep.wake_ups_needed(db, JOB_QUEUES, utc_now())
 
 
 def messages_waiting(settings, language):
@@ -51,14 +50,14 @@ def open_site(settings):
 
 @on_both_databases
 def test_wake_ups_are_bounded_by_idle_slots(web, staff):
+    stop_clock()
     for language in ["c"] * 20 + ["python3"]:
         staff.submit(language=language)
-    assert wake_ups(web, after_s=-60) == {}
+    assert wake_ups(web) == {}
+    advance_clock(seconds=3)
     assert wake_ups(web) == {"c": 2, "python3": 1}
     web.worker.claim()
     web.worker.claim()
-    web.change(update(Judging).values(queued_at=utc_now() - timedelta(minutes=1)))
-    web.change(update(Judging).values(lease_ends_at=utc_now() + timedelta(hours=1)))
     assert wake_ups(web) == {}
     Worker(web.app, "compiler", ["c"]).announce(slots=3)
     assert wake_ups(web) == {"c": 3}
@@ -69,7 +68,7 @@ def test_a_submission_wakes_a_worker_and_the_sweep_does_again(tmp_path, monkeypa
     web = open_site(settings)
     web.person("ada").submit(language="c")
     wait_until(lambda: messages_waiting(settings, "c") == 1, "the first message")
-    web.change(update(Judging).values(queued_at=utc_now() - timedelta(minutes=1)))
+    advance_clock(seconds=3)
     with sweeping(settings, monkeypatch):
         wait_until(lambda: messages_waiting(settings, "c") > 1, "another message")
 
@@ -83,8 +82,8 @@ def test_the_sweeper_outlives_a_broken_database_and_broker(tmp_path, monkeypatch
         ada = web.person("ada")
         number = ada.submit()
         web.worker.claim()
-        past = utc_now() - timedelta(minutes=1)
-        web.change(update(Judging).values(lease_ends_at=past, queued_at=past))
+        advance_clock(seconds=LEASE_S + 1)
+        web.worker.announce()
         wait_until(lambda: ada.result(number)["state"] == "queued", "the requeue")
         wait_until(lambda: "broker is out of reach" in caplog.text, "the broker's failure")
         web.worker.judge_all()
@@ -93,10 +92,9 @@ def test_the_sweeper_outlives_a_broken_database_and_broker(tmp_path, monkeypatch
 
 def test_tidying_drops_only_what_has_ended(web, ada):
     ada.submit()
-    past = utc_now() - timedelta(seconds=1)
-    web.change(update(Token).where(Token.expires_at.is_not(None)).values(expires_at=past))
-    web.change(update(RateWindow).where(RateWindow.name.like("sub%")).values(ends_at=past))
+    advance_clock(LOGIN_LIFETIME, seconds=1)
+    bob = web.person("bob")
     with web.db() as db:
         sweep.tidy(db, JOB_QUEUES)
-    assert [token.kind for token in web.rows(Token)] == ["api"]
-    assert [window.name for window in web.rows(RateWindow)] == [f"new API tokens:{ada.user.id}"]
+    assert [token.kind for token in web.rows(Token)] == ["api", "api", "login"]
+    assert [window.name for window in web.rows(RateWindow)] == [f"new API tokens:{bob.user.id}"]

@@ -1,10 +1,8 @@
-from datetime import timedelta
-
-from sqlalchemy import delete, update
+from sqlalchemy import delete
 
 from judge.languages import builtin_offers
+from tests.clock import advance_clock
 from tests.web.harness import Worker, on_both_databases, words
-from web.core.columns import utc_now
 from web.jobs.tables import WorkerRow
 from web.jobs.workers import offered_languages
 
@@ -14,23 +12,21 @@ def offered(web):
         return set(offered_languages(db))
 
 
-def silence(web, name, minutes):
-    seen_at = utc_now() - timedelta(minutes=minutes)
-    web.change(update(WorkerRow).where(WorkerRow.name == name).values(seen_at=seen_at))
-
-
 @on_both_databases
 def test_languages_are_the_live_workers_else_the_last_seen_else_built_in(web):
     web.change(delete(WorkerRow))
     assert offered(web) == {offer.id for offer in builtin_offers()}
     Worker(web.app, "first", ["c"]).announce()
-    Worker(web.app, "second", ["python3"]).announce()
+    second = Worker(web.app, "second", ["python3"]).announce()
     assert offered(web) == {"c", "python3"}
-    silence(web, "first", minutes=10)
+    advance_clock(minutes=10)
+    second.announce()
     assert offered(web) == {"python3"}
     Worker(web.app, "second", []).announce(slots=0)
     assert offered(web) == {"python3"}
-    silence(web, "second", minutes=20)
+    advance_clock(minutes=10)
+    Worker(web.app, "first", ["c"]).announce()
+    advance_clock(minutes=10)
     assert offered(web) == {"c"}
 
 
@@ -44,7 +40,7 @@ def test_staff_see_each_workers_state_and_layers(web, staff):
     page = words(staff.get("/staff/workers"))
     assert "bench-1 Live" in page
     assert "seccomp on landlock off namespaces off" in page
-    silence(web, "bench-1", minutes=1)
+    advance_clock(minutes=1)
     page = words(staff.get("/staff/workers"))
     assert "bench-1 Silent" in page
     assert "No worker is running" in page

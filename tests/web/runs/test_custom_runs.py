@@ -1,12 +1,10 @@
-from datetime import timedelta
-
 import pytest
-from sqlalchemy import update
 
 from judge.protocol import CustomRunKind
 from judge.queue import CUSTOM_RUNS
 from judge.worker.custom_runs import CustomRunWork
 from problems import model
+from tests.clock import advance_clock
 from tests.jury_packages import CRASH, DOUBLE, DOUBLE_IF_SMALL, solution
 from tests.web.harness import on_both_databases, words
 from tests.web.runs.conftest import SECRET
@@ -192,13 +190,15 @@ def test_tries_and_searches_are_rate_limited(web, ada):
 
 
 def test_the_sweep_wakes_requeues_and_forgets(web, ada):
-    poll, later = address(start(ada, "samples")), utc_now() + timedelta(seconds=20)
+    poll = address(start(ada, "samples"))
+    advance_clock(seconds=20)
     with web.db() as db:
-        assert sweep.wake_ups_needed(db, JOB_QUEUES, later) == {CUSTOM_RUNS: 1}
+        assert sweep.wake_ups_needed(db, JOB_QUEUES, utc_now()) == {CUSTOM_RUNS: 1}
         for _ in range(3):
             assert claim(web)
-            web.expire_leases(later)
+            advance_clock(seconds=20)
+            web.expire_leases()
         assert "tell the staff" in words(ada.get(poll))
-        web.change(update(CustomRun).values(queued_at=utc_now() - timedelta(hours=2)))
+        advance_clock(hours=2)
         sweep.tidy(db, JOB_QUEUES)
     assert web.rows(CustomRun) == []

@@ -1,11 +1,7 @@
-from datetime import timedelta
-
 from prometheus_client.parser import text_string_to_metric_families
-from sqlalchemy import update
 
+from tests.clock import advance_clock
 from tests.web.harness import Worker, on_both_databases, words
-from web.core.columns import utc_now
-from web.submissions.tables import Judging
 
 
 @on_both_databases
@@ -13,7 +9,7 @@ def test_staff_see_the_queue_and_retry_judge_errors(web, ada, staff):
     failed = ada.submit()
     web.worker.judge_all("JE", message="The checker <crashed>.")
     ada.submit(language="c")
-    web.change(update(Judging).values(queued_at=utc_now() - timedelta(minutes=3)))
+    advance_clock(minutes=3)
     Worker(web.app, languages=["python3"]).announce()
     page = words(staff.get("/staff/workers"))
     assert "Assignments and practice C No worker has it 1 3 min" in page

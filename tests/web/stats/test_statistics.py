@@ -1,3 +1,4 @@
+from tests.clock import advance_clock
 from tests.web.harness import on_both_databases, outcome, words
 from web.contests.tables import Practice
 
@@ -44,7 +45,7 @@ def test_a_frozen_result_counts_only_after_the_thaw(web, host, ada, staff):
     before = [web.visitor.get(path).text for path in PAGES]
     cup.submit(ada, "AC")
     assert [web.visitor.get(path).text for path in PAGES] == before
-    cup.wait(30)
+    advance_clock(minutes=30)
     staff.post("/contests/cup/staff/thaw")
     assert "Solved 1 of 1 tried" in words(web.visitor.get("/users/ada"))
     assert "Solved by 1 " in words(web.visitor.get("/problems/sum/statistics"))

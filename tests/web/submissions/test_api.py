@@ -1,14 +1,11 @@
 import base64
-from datetime import timedelta
 from decimal import Decimal
 
 import pytest
-from sqlalchemy import update
 
 from judge.source import MAX_SOURCE_BYTES
+from tests.clock import advance_clock
 from tests.web.harness import at_once, on_both_databases, outcome
-from web.core.columns import utc_now
-from web.core.rate_limits import RateWindow
 from web.submissions.intake import SUBMISSIONS
 from web.submissions.tables import Judging, Submission
 
@@ -118,7 +115,7 @@ def test_the_submission_limit_is_exact_and_per_account(web, ada, staff):
     assert "60 a minute" in refused[0].json["error"]
     assert 0 < int(refused[0].headers["Retry-After"]) <= 60
     web.person("bob").submit()
-    web.change(update(RateWindow).values(ends_at=utc_now() - timedelta(seconds=1)))
+    advance_clock(seconds=61)
     ada.submit()
 
 

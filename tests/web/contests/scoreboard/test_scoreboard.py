@@ -1,16 +1,17 @@
 import csv
 import io
 import random
-from datetime import timedelta
 from decimal import Decimal
 
 import pytest
 
+from tests.clock import advance_clock
 from tests.web.harness import on_both_databases, words
 from tests.web.route_access import admitted
+from web.contests.changes import note_everything
 from web.contests.scoreboard import live
 from web.contests.scoreboard.cache import ScoreboardCache
-from web.core.columns import utc_now
+from web.contests.scoreboard.live import find_contest
 from web.core.standings.model import Scoring
 
 BOARD = "/contests/cup/board"
@@ -140,7 +141,7 @@ def test_the_reveal_is_for_staff_once_it_is_over_and_for_all_after_the_thaw(
         return admitted(people, reveal)
 
     assert admitted_to_both() == set()
-    frozen.wait(30)
+    advance_clock(minutes=30)
     assert admitted_to_both() == {"staff"}
     story = staff.get(f"{BOARD}/reveal/steps").json
     assert [cells(row) for row in story["board"]["rows"]] == [[(2, 0, 235)], [(0, 1, None)]]
@@ -157,17 +158,17 @@ def test_the_reveal_is_for_staff_once_it_is_over_and_for_all_after_the_thaw(
 
 def test_a_virtual_run_sees_the_others_at_its_own_minute(web, frozen, staff):
     late = web.person("late")
-    frozen.wait(30)
+    advance_clock(minutes=30)
     staff.post("/contests/cup/staff/thaw")
     late.post("/contests/cup/virtual")
-    frozen.wait(100)
+    advance_clock(minutes=100)
     frozen.submit(late, "AC")
     own = late.get(f"{BOARD}/own").json
     assert (own["virtual_minute"], cells(own["row"])) == (100, [(1, 0, 100)])
     assert "1 ada 0 0 1 bob 0 0" in words(late.get(BOARD))
-    frozen.wait(160)
+    advance_clock(minutes=160)
     assert "1 ada 1 255 2 bob 0 0" in words(late.get(BOARD))
-    frozen.wait(40)
+    advance_clock(minutes=40)
     assert late.get(f"{BOARD}/own").json["virtual_minute"] is None
     assert "1 bob 1 250 2 ada 1 255" in words(late.get(BOARD))
     assert set(rows(late)) == {"ada", "bob"}
@@ -198,13 +199,11 @@ def test_ioi_boards_carry_exact_scores(web, host, ada):
     assert ada.get(f"{BOARD}/chart").json["leaders"][0]["climb"] == [[180_000, Decimal("12.5")]]
 
 
-def test_the_phase_changes_with_the_clock_alone(web, host, monkeypatch):
+def test_the_phase_changes_with_the_clock_alone(web, host):
     host(minute=-1, length=3, freeze=2)
     seen = []
-    for minutes in (0, 2, 3.5, 5):
-        now = utc_now() + timedelta(minutes=minutes)
-        for module in ("scoreboard.live", "tables", "scoreboard.cache"):
-            monkeypatch.setattr(f"web.contests.{module}.utc_now", lambda now=now: now)
+    for minutes in (0, 2, 1.5, 1.5):
+        advance_clock(minutes=minutes)
         answer = web.visitor.get(f"{BOARD}/rows").json
         seen.append((answer["phase"], answer["is_frozen"]))
     assert seen == [("upcoming", False), ("running", False), ("running", True), ("over", True)]
@@ -215,17 +214,18 @@ def test_query_counts_do_not_grow_with_the_contest(web, host, ada, staff):
     def counts():
         found = {}
         for route in ("", "/rows", "/rows?at=9", "/own", "/chart", ".csv", "/reveal/steps"):
-            cup.wait(0)  # So that each request reads the whole contest.
+            with web.db() as db:  # So that each request reads the whole contest.
+                note_everything(db, find_contest(db, cup.slug))
             with web.queries() as seen:
                 assert staff.get(f"{BOARD}{route}").status_code == 200
             found[route] = len(seen)
         return found
 
     def enter(people):
-        cup.wait(-300)
+        advance_clock(minutes=-300)
         for person in people:
             cup.join(person).submit(person, "AC")
-        cup.wait(300)
+        advance_clock(minutes=300)
 
     cup = host(minute=360, freeze=30, problems=["sum", web.add_problem("more").slug])
     enter([ada])

@@ -1,15 +1,12 @@
 """Sites that differ only in frozen verdicts answer a visitor and a rival alike, on every route."""
 
 import re
-from datetime import UTC, datetime
 from itertools import product
 
-import pytest
-
+from tests.clock import stop_clock
 from tests.web.core.standings.subtasked import add_subtasked_problem, scored
 from web.clics.event_log import COLLECTIONS
 from web.contests.tables import Practice
-from web.core import columns
 from web.core.site import Site
 from web.core.standings.model import Scoring
 from web.submissions.tables import Judging
@@ -23,18 +20,6 @@ QUERIES = {
     "/board/": ["unfrozen=1", "frozen=0&at=50"],
     "/submissions$": ["verdict=AC", "user=ada"],
 }
-
-
-@pytest.fixture
-def stopped_clock(monkeypatch):
-    now = datetime.now(UTC)
-
-    class Stopped(datetime):
-        @classmethod
-        def now(cls, _zone=None):
-            return now
-
-    monkeypatch.setattr(columns, "datetime", Stopped)
 
 
 def every_address(app, numbers):
@@ -96,7 +81,8 @@ def restart_from(web, copy, monkeypatch):
     monkeypatch.setitem(web.app.extensions, "adjudge", Site(web.site.settings))
 
 
-def test_frozen_verdicts_change_no_answer(stopped_clock, web, ada, staff, host, monkeypatch):
+def test_frozen_verdicts_change_no_answer(web, ada, staff, host, monkeypatch):
+    stop_clock()
     add_subtasked_problem(web)
     eve, frozen = web.person("eve"), {}
     # The problems stay in practice, so that their own pages and statistics are public too.

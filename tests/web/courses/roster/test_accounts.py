@@ -1,13 +1,13 @@
 import re
-from datetime import timedelta
 
 import pytest
 from sqlalchemy import update
 
+from tests.clock import advance_clock
 from tests.web.courses.teaching import CourseClient, done, table_of
 from tests.web.harness import PASSWORD, Person, on_both_databases, words
+from web.access.password_links import RESET_LINK_LIFETIME
 from web.accounts.tables import PasswordLink, User
-from web.core.columns import utc_now
 from web.courses.tables import Course
 
 ROSTER = "Name,ID,Email\nZoë Núñez,007,znunez@example.edu\n"
@@ -51,7 +51,7 @@ def test_a_link_sets_a_password_once(web, course):
 def test_an_admins_link_expires(web, admin, staff):
     link = link_in(admin.post(f"/staff/users/{staff.user.id}/link"))
     assert "Your username is coach" in words(web.visitor.get(link))
-    web.change(update(PasswordLink).values(expires_at=utc_now() - timedelta(seconds=1)))
+    advance_clock(RESET_LINK_LIFETIME, seconds=1)
     assert web.visitor.post(link, password=PASSWORD).status_code == 404
 
 
