@@ -12,7 +12,7 @@ from judge.machine import Machine
 from judge.preparing import Progress, prepare_problem
 from judge.program import Source, submitted_source
 from judge.settings import JudgeSettings
-from judge.source import MAX_SOURCE_BYTES, check_source, language_of
+from judge.source import MAX_SOURCE_BYTES, checked_source, language_of
 from problems.bundled import BUNDLED_NAMES, bundled_path, load_bundled
 from problems.languages import language_refusal
 from problems.model import Problem
@@ -25,7 +25,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 def read_source(path: Path) -> bytes:
     with path.open("rb") as file:
         source = file.read(MAX_SOURCE_BYTES + 1)
-    check_source(source, path.name)
+    checked_source(source, path.name)
     return source
 
 

@@ -25,7 +25,7 @@ class BadSourceError(ValueError):
     """The text is the cause, in words for the submitter."""
 
 
-def check_source(source: bytes, file_name: str = "") -> None:
+def checked_source(source: bytes, file_name: str = "") -> None:
     if PurePath(file_name).suffix.lower() in _PROGRAM_ENDINGS:
         raise BadSourceError(f"{file_name} is {_PROGRAM}. {_ASK_FOR_SOURCE}")
     if len(source) > MAX_SOURCE_BYTES:

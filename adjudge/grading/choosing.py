@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from adjudge.grading.folders import Entry, UnreadableError, is_zip, open_inner_zip
 from adjudge.grading.layouts import Upload, without_replaced
 from judge.languages.definition import Language
-from judge.source import MAX_SOURCE_BYTES, BadSourceError, check_source, language_of
+from judge.source import MAX_SOURCE_BYTES, BadSourceError, checked_source, language_of
 from problems.reading.listing import READ_ERRORS, File
 
 MAX_ZIPS = 10
@@ -89,7 +89,7 @@ class Chooser:
             )
         [path] = paths
         try:
-            check_source(contents[path])
+            checked_source(contents[path])
         except BadSourceError as error:
             raise _NoProgramError(f"{path}: {error}") from error
         included = re.findall(rb'#\s*include\s*"(?:[^"\n]*/)?([^"/\n]+)"', contents[path])

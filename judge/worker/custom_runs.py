@@ -9,9 +9,9 @@ from judge.machine import Machine
 from judge.program import submitted_source
 from judge.protocol import CustomRunJob, CustomRunKind, FinalCustomRunReport
 from judge.search.cases import Cases
+from judge.search.custom_runs import check_typed_output, run_input, run_samples
 from judge.search.report import CustomRunReport
 from judge.search.searching import Budget, search_failing_input
-from judge.search.trying import try_input, try_output, try_samples
 from judge.worker.client import NotListeningError, ServerClient, SupersededError
 from judge.worker.lease import Lease
 from problems.store import FileStore
@@ -56,7 +56,7 @@ class CustomRunWork:
         problem = store.read_problem(job.problem_version)
         if job.kind is CustomRunKind.OUTPUT:
             with Cases(machine, problem, store) as cases:
-                return try_output(cases, job.task.given, job.task.output)
+                return check_typed_output(cases, job.task.given, job.task.output)
         source = submitted_source(machine.languages[job.language], job.task.source)
         if job.kind is CustomRunKind.SEARCH:
             found = search_failing_input(
@@ -65,8 +65,8 @@ class CustomRunWork:
             return CustomRunReport(search=found)
         with Cases(machine, problem, store) as cases:
             if job.kind is CustomRunKind.INPUT:
-                return try_input(cases, source, job.task.given)
-            return try_samples(cases, source, self._between_tries)
+                return run_input(cases, source, job.task.given)
+            return run_samples(cases, source, self._between_tries)
 
     def _between_tries(self, step: str) -> None:
         self._lease.show_step(step)

@@ -1,6 +1,6 @@
 import pytest
 
-from judge.source import MAX_SOURCE_BYTES, BadSourceError, check_source, language_of
+from judge.source import MAX_SOURCE_BYTES, BadSourceError, checked_source, language_of
 
 
 @pytest.mark.parametrize(
@@ -18,12 +18,12 @@ from judge.source import MAX_SOURCE_BYTES, BadSourceError, check_source, languag
 )
 def test_what_is_not_source_is_refused_with_the_cause(source, name, cause):
     with pytest.raises(BadSourceError, match=cause):
-        check_source(source, name)
+        checked_source(source, name)
 
 
 @pytest.mark.parametrize("source", [b"x" * MAX_SOURCE_BYTES, b"MZ = 1", b"// \xbf"], ids=range(3))
 def test_odd_but_real_source_passes(source):
-    assert check_source(source, "a.py") is None
+    assert checked_source(source, "a.py") is None
 
 
 @pytest.mark.parametrize(

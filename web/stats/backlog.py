@@ -15,7 +15,7 @@ from web.submissions.tables import Judging
 
 
 class Backlog(NamedTuple):
-    urgency: Priority
+    priority: Priority
     language: str
     size: int
     longest_wait: timedelta
@@ -23,13 +23,13 @@ class Backlog(NamedTuple):
 
 def backlogs(db: Session) -> list[Backlog]:
     """The most urgent first."""
-    kind = (Judging.urgency, Judging.language)
+    kind = (Judging.priority, Judging.language)
     waiting = select(*kind, func.count(), func.min(Judging.queued_at))
     rows = db.execute(waiting.where(Judging.state == State.QUEUED).group_by(*kind).order_by(*kind))
     now = utc_now()
     return [
-        Backlog(Priority(urgency), language, size, max(now - since, timedelta()))
-        for urgency, language, size, since in rows
+        Backlog(Priority(priority), language, size, max(now - since, timedelta()))
+        for priority, language, size, since in rows
     ]
 
 

@@ -26,8 +26,9 @@ class _SiteCollector(Collector):
             "adjudge_longest_wait_seconds", "Age of the oldest that waits.", labels=["urgency"]
         )
         waiting = backlogs(db)
-        for urgency in Priority:
-            own, label = [each for each in waiting if each.urgency is urgency], urgency.name.lower()
+        for priority in Priority:
+            own = [each for each in waiting if each.priority is priority]
+            label = priority.name.lower()
             sizes.add_metric([label], sum(each.size for each in own))
             ages_s = (each.longest_wait.total_seconds() for each in own)
             waits.add_metric([label], max(ages_s, default=0))

@@ -111,8 +111,8 @@ def earlier_judgings(db: Session, submission: Submission) -> Sequence[Judging]:
 
 
 def queued_ahead(db: Session, judging: Judging) -> int:
-    place = (judging.urgency, judging.turn, judging.id)
-    is_ahead = tuple_(Judging.urgency, Judging.turn, Judging.id) < place
+    place = (judging.priority, judging.turn, judging.id)
+    is_ahead = tuple_(Judging.priority, Judging.turn, Judging.id) < place
     return db.scalar(select(func.count()).where(Judging.state == State.QUEUED, is_ahead)) or 0
 
 

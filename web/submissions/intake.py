@@ -7,7 +7,7 @@ from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from judge.protocol import LanguageOffer
-from judge.source import BadSourceError, check_source, language_of
+from judge.source import BadSourceError, checked_source, language_of
 from problems.model import Problem
 from web.access.activity import Admission
 from web.access.policy import Policy
@@ -79,9 +79,9 @@ def submit(
             "number": 1,
             "problem_version": record.version,
             "language": language,
-            "urgency": admission.priority,
+            "priority": admission.priority,
             "turn": turn,
-            "thorough_version": all_tests,
+            "all_tests_version": all_tests,
         },
     )
     if key and (twin_id := claim_key(db, key, submission.id)):
@@ -98,7 +98,7 @@ def checked_language(
 ) -> str:
     """Refuses what is no source in a language on offer. An empty language means the file's."""
     try:
-        check_source(source, file_name)
+        checked_source(source, file_name)
     except BadSourceError as error:
         raise UserError(str(error), field="source") from None
     return _choose_language(language, file_name, languages_for(db, problem))

@@ -35,9 +35,9 @@ class JudgingQueue(JobQueue[Claim, FinalReport]):
             select(job.id)
             .where(job.state == State.QUEUED, job.language.in_(bindparam("languages")))
             .where(tuple_(job.problem_version, job.language).not_in(bindparam("left")))
-            .order_by(job.urgency, job.turn, job.id),
+            .order_by(job.priority, job.turn, job.id),
             Judging.id.label("judging_id"),
-            *(Judging.submission_id, Judging.language, Judging.thorough_version),
+            *(Judging.submission_id, Judging.language, Judging.all_tests_version),
         )
         self._activities = activities
         is_graded = or_(*(each.graded_submissions for each in activities)).label("is_graded")
@@ -49,7 +49,7 @@ class JudgingQueue(JobQueue[Claim, FinalReport]):
         if not (row := self._lease(db, request.worker, languages=request.languages, left=left)):
             return None
         source = db.connection().execute(_SOURCE, {"submission_id": row.submission_id}).scalar_one()
-        version = {"problem_version": row.thorough_version or row.problem_version}
+        version = {"problem_version": row.all_tests_version or row.problem_version}
         return Job(source=source, **row._asdict() | version)
 
     def progress(self, db: Session, job_id: int, beat: Heartbeat) -> str | None:

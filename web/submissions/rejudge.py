@@ -161,14 +161,14 @@ def _queue(
     }
     if queued:
         connection.execute(
-            insert(Judging).values(urgency=Priority.REJUDGE, rejudging_id=rejudging_id),
+            insert(Judging).values(priority=Priority.REJUDGE, rejudging_id=rejudging_id),
             [
                 {
                     "submission_id": row.id,
                     "number": row.judging_count,
                     "language": row.language,
                     "problem_version": versions[row.problem_id],
-                    "thorough_version": all_tests[row.problem_id] if row.is_graded else None,
+                    "all_tests_version": all_tests[row.problem_id] if row.is_graded else None,
                 }
                 for row in sorted(queued, key=lambda row: row.id)
             ],

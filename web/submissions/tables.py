@@ -104,7 +104,7 @@ class Judging(LeasedJob):
     __tablename__ = "judgings"
     __table_args__ = (
         UniqueConstraint("submission_id", "number"),
-        Index(None, "state", "urgency", "turn", "id"),
+        Index(None, "state", "priority", "turn", "id"),
         Index(None, "verdict", "submission_id"),
         Index(None, "solved", "submission_id", "number"),
     )
@@ -119,13 +119,17 @@ class Judging(LeasedJob):
     memory_kib: Mapped[int | None]
     # A migration added the rest, so they come after the columns of `LeasedJob`.
     subtasks: Mapped[Subtasks | None] = mapped_column(SubtaskScores, sort_order=1)  # If scored.
-    urgency: Mapped[int] = mapped_column(default=Priority.ORDINARY, sort_order=1)
+    priority: Mapped[int] = mapped_column(
+        "urgency", key="priority", default=Priority.ORDINARY, sort_order=1
+    )
     rejudging_id: Mapped[int | None] = mapped_column(
         ForeignKey("rejudgings.id"), index=True, sort_order=1
     )
     turn: Mapped[int] = mapped_column(default=0, sort_order=1)  # See `turns.py`.
     # These two are for assignments. The worker gets this version in place of `problem_version`.
-    thorough_version: Mapped[str | None] = mapped_column(sort_order=1)
+    all_tests_version: Mapped[str | None] = mapped_column(
+        "thorough_version", key="all_tests_version", sort_order=1
+    )
     group_scores: Mapped[GroupScores | None] = mapped_column(StoredGroupScores, sort_order=1)
 
     @property

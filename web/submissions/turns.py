@@ -1,6 +1,6 @@
 """Takes people in turn, so that one's hundred submissions do not hold up another's one.
 
-Within an urgency, the least turn is judged first. A submission joins the round after the one being
+Within a priority, the least turn is judged first. A submission joins the round after the one being
 served, or the round after its author's last, if that is later. So nobody waits for ever.
 """
 
@@ -10,9 +10,9 @@ from sqlalchemy.orm import Session
 from web.jobs.queue import Priority, State
 from web.submissions.tables import Judging, Submission
 
-RECENT_SUBMISSIONS = 32  # The very last may be judged already, or wait at another urgency.
+RECENT_SUBMISSIONS = 32  # The very last may be judged already, or wait at another priority.
 
-_WAITS = (Judging.state == State.QUEUED, Judging.urgency == bindparam("urgency"))
+_WAITS = (Judging.state == State.QUEUED, Judging.priority == bindparam("priority"))
 _TURN_IF_WAITING = select(Judging.turn).where(
     *_WAITS, Judging.submission_id == Submission.id, Judging.number == 1
 )
@@ -30,7 +30,7 @@ _TURNS = select(
 )
 
 
-def next_turn(db: Session, user_id: int, urgency: Priority) -> int:
+def next_turn(db: Session, user_id: int, priority: Priority) -> int:
     """Ask before adding the submission."""
-    turns = db.connection().execute(_TURNS, {"user_id": user_id, "urgency": urgency}).one()
+    turns = db.connection().execute(_TURNS, {"user_id": user_id, "priority": priority}).one()
     return int(max(turn or 0 for turn in turns)) + 1

@@ -5,7 +5,7 @@ from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 
 from checkers.outcome import Verdict
-from judge.source import BadSourceError, check_source
+from judge.source import BadSourceError, checked_source
 from problems.model import Expectation, Group, Limits, Problem, Program, Solution, Statement
 from problems.reading.names import make_slug
 from problems.statements import MAX_STATEMENT_BYTES, render_text
@@ -94,7 +94,7 @@ def _solutions(
     if not draft.solution.strip():
         return others
     try:
-        check_source(draft.solution.encode())
+        checked_source(draft.solution.encode())
     except BadSourceError as error:
         faults["solution"] = str(error)
     endings = extensions.get(draft.solution_language)

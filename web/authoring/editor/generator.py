@@ -1,6 +1,6 @@
 """The editor's generator of small inputs, and the validator that checks any input."""
 
-from judge.source import BadSourceError, check_source
+from judge.source import BadSourceError, checked_source
 from problems.model import InputValidator, Problem, Program, Search
 from problems.reading.search import parse_sizes
 from problems.store import FileStore
@@ -67,7 +67,7 @@ def _program(
     """`role` is also the name of its field."""
     source = typed.source.encode()
     try:
-        check_source(source)
+        checked_source(source)
     except BadSourceError as error:
         faults[role] = str(error)
     endings = extensions.get(typed.language)

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.source import MAX_SOURCE_BYTES, BadSourceError, check_source, language_of
+from judge.source import MAX_SOURCE_BYTES, BadSourceError, checked_source, language_of
 from problems.faults import Faults, PackageError
 from problems.formats.plain.pairing import name_cases, pair_tests
 from problems.reading.listing import File, list_package
@@ -138,7 +138,7 @@ def take_solution(draft: ProblemDraft, upload: Upload, extensions: Extensions) -
 
 def _require_source(content: bytes, name: str) -> None:
     try:
-        check_source(content, name)
+        checked_source(content, name)
     except BadSourceError as error:
         raise UserError(f"{name}: {error}") from None
 

@@ -30,7 +30,7 @@ _NOT_VALIDATED = (
 )
 
 
-def try_samples(
+def run_samples(
     cases: Cases, source: Source, between_tries: Callable[[str], object]
 ) -> CustomRunReport:
     samples = [test for test in cases.jury.problem.tests if test.is_sample]
@@ -47,7 +47,7 @@ def try_samples(
     return report
 
 
-def try_input(cases: Cases, source: Source, given: bytes) -> CustomRunReport:
+def run_input(cases: Cases, source: Source, given: bytes) -> CustomRunReport:
     test, report, can_check = _own_test(cases, given)
     if report.objection:
         return report
@@ -57,7 +57,7 @@ def try_input(cases: Cases, source: Source, given: bytes) -> CustomRunReport:
     return report
 
 
-def try_output(cases: Cases, given: bytes, output: bytes) -> CustomRunReport:
+def check_typed_output(cases: Cases, given: bytes, output: bytes) -> CustomRunReport:
     test, report, can_check = _own_test(cases, given)
     if can_check:
         jury, read = cases.jury, cases.jury.store.read

@@ -1,6 +1,6 @@
 // Sends the editor's program, or a typed output, for a try that counts for nothing.
 
-const form = document.getElementById("trying");
+const form = document.getElementById("run-form");
 const solution = document.getElementById("solution");
 const results = document.getElementById("run-results");
 
@@ -33,9 +33,9 @@ async function start(kind) {
   results.scrollIntoView({ block: "nearest" });
 }
 
-for (const button of document.querySelectorAll("[data-tries]")) {
-  button.hidden = button.dataset.tries !== "output" && !solution;
-  button.addEventListener("click", () => start(button.dataset.tries));
+for (const button of document.querySelectorAll("[data-run]")) {
+  button.hidden = button.dataset.run !== "output" && !solution;
+  button.addEventListener("click", () => start(button.dataset.run));
 }
 form.closest("section").hidden = false;
 
