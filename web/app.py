@@ -23,7 +23,7 @@ from web.jobs.queue import Queues
 from web.jobs.waker import Waker
 from web.jobs.workers import known_workers
 from web.pages.courses.uploads import allow_course_files
-from web.pages.helpers import equip_for_pages
+from web.pages.templating import set_up_templates
 from web.pages.uploads import UploadRequest, allow_large_files
 from web.practice.activity import PracticeActivity
 from web.runs.queue import CustomRunQueue
@@ -79,7 +79,7 @@ def create_app(settings: Settings) -> Flask:
     app.after_request(add_safety_headers)
     app.teardown_appcontext(close_db)
     handle_errors(app)
-    equip_for_pages(app)
+    set_up_templates(app)
     if count := settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=count, x_proto=1)  # type: ignore[method-assign]
 

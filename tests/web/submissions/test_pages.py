@@ -7,7 +7,7 @@ import pytest
 from judge.source import MAX_SOURCE_BYTES
 from problems import model
 from tests.web.harness import Worker, on_both_databases, outcome, words
-from web.pages.helpers import PAGE_SIZE
+from web.pages.paging import PAGE_SIZE
 from web.submissions.tables import Submission
 
 TYPED = "\n# </textarea> é\nprint(1)\n"

@@ -5,7 +5,8 @@ from web.access import password_links
 from web.accounts import users
 from web.accounts.tables import Role
 from web.http.context import db, policy, require_admin, require_staff
-from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset, typed
+from web.pages.forms import typed
+from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
 
 blueprint = Blueprint("users", __name__, url_prefix="/staff/users")
 

@@ -9,7 +9,7 @@ from web.accounts.passwords import MIN_PASSWORD_LENGTH
 from web.accounts.tables import User
 from web.courses.membership import list_memberships
 from web.http.context import LOGIN_KEY, db, on_error, policy, require_user, viewer
-from web.pages.helpers import typed
+from web.pages.forms import typed
 
 blueprint = Blueprint("accounts", __name__, template_folder="templates")
 blueprint.context_processor(

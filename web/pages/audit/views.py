@@ -1,7 +1,7 @@
 from flask import Blueprint, render_template
 
 from web.http.context import db, require_staff
-from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset
+from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
 from web.stats.audit_log import read_log
 
 blueprint = Blueprint("audit", __name__, template_folder="templates")

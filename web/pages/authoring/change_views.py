@@ -13,7 +13,8 @@ from web.core.errors import UserError
 from web.http.context import db, policy, require_staff, site
 from web.pages.authoring.editor_views import reopen
 from web.pages.authoring.version_views import describe_wait
-from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset, typed
+from web.pages.forms import typed
+from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
 from web.pages.uploads import uploads
 
 blueprint = Blueprint("changes", __name__, url_prefix="/staff", template_folder="templates")

@@ -28,7 +28,7 @@ from web.jobs.workers import offered_languages
 from web.pages.authoring.form import is_stored, read_draft
 from web.pages.authoring.version_views import heading
 from web.pages.catalog.file_views import picture_type, serve_file
-from web.pages.helpers import typed
+from web.pages.forms import typed
 from web.pages.uploads import uploads as sent
 
 FILES_PATH = "/staff/files"

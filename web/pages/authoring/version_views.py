@@ -16,7 +16,8 @@ from web.catalog.tables import ProblemRecord
 from web.http.context import db, policy, require_staff, site
 from web.jobs.queue import UNFINISHED, State
 from web.jobs.workers import live_workers
-from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset, typed
+from web.pages.forms import typed
+from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
 from web.submissions.rejudge import count_rejudgeable
 
 blueprint = Blueprint(

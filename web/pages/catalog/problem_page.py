@@ -16,7 +16,7 @@ from web.core.errors import UserError
 from web.http.context import db, on_error, policy, require_user, show, site, viewer
 from web.http.security_headers import page_policy_allowing
 from web.jobs.workers import language_names
-from web.pages.helpers import number_argument
+from web.pages.paging import number_argument
 from web.submissions import history, intake
 from web.submissions.results import shown_result
 from web.submissions.sources import source_text

@@ -10,7 +10,7 @@ from web.contests.editing import ContestConfig
 from web.core.columns import utc_now
 from web.core.local_times import read_time, read_zone, written_time
 from web.core.standings.model import Scoring
-from web.pages.helpers import read_form, typed
+from web.pages.forms import read_form, typed
 
 Fields = dict[str, Any]
 

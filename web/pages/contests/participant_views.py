@@ -14,7 +14,8 @@ from web.core.names import checked_number
 from web.core.spreadsheets.reading import read_sheet
 from web.http.context import db, on_error, policy
 from web.pages.contests.permissions import as_staff
-from web.pages.helpers import PAGE_SIZE, number_argument, numbered_page, page_offset, typed
+from web.pages.forms import typed
+from web.pages.paging import PAGE_SIZE, number_argument, numbered_page, page_offset
 
 blueprint = Blueprint("people", __name__, url_prefix="/contests/<slug>/staff/people")
 

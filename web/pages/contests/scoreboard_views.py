@@ -15,7 +15,7 @@ from web.core.errors import ForbiddenError, NotFoundError
 from web.core.standings.contest_data import View
 from web.http.context import require_staff, services
 from web.pages.contests.permissions import as_viewer
-from web.pages.helpers import number_argument
+from web.pages.paging import number_argument
 
 ROWS_WITHOUT_SCRIPT = 100
 COMPRESSED_FROM_BYTES = 16 << 10

@@ -13,7 +13,8 @@ from web.http.context import db, on_error, policy, require_staff, site
 from web.pages.contests import form
 from web.pages.contests.permissions import as_staff
 from web.pages.contests.views import clarifications_page
-from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset, typed
+from web.pages.forms import typed
+from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
 from web.stats.audit_log import read_log
 
 _TURNS = {

@@ -15,7 +15,8 @@ from web.http.context import db, on_error, policy, services, site
 from web.jobs.queue import State
 from web.jobs.workers import language_names
 from web.pages.contests.permissions import as_staff, as_user
-from web.pages.helpers import PAGE_SIZE, typed
+from web.pages.forms import typed
+from web.pages.paging import PAGE_SIZE
 from web.pages.submissions.paging import results_page
 from web.submissions import rejudge
 from web.submissions.history import count_unfinished

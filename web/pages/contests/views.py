@@ -15,7 +15,8 @@ from web.core.standings.model import Row
 from web.http.context import db, on_error, services, show, site, viewer
 from web.pages.catalog.problem_page import ProblemPage
 from web.pages.contests.permissions import as_user, as_viewer
-from web.pages.helpers import PAGE_SIZE, numbered_page, page_offset, typed
+from web.pages.forms import typed
+from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
 from web.submissions.tables import Submission
 
 NOTICES_ON_OVERVIEW = 3

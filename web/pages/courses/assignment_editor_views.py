@@ -12,7 +12,7 @@ from web.courses.assignments.details import AssignmentDetail, find_assignment, l
 from web.courses.membership import CourseMember
 from web.http.context import db, on_error, policy, show, site
 from web.pages.courses.permissions import as_lecturer, see
-from web.pages.helpers import typed
+from web.pages.forms import typed
 
 blueprint = Blueprint("assignment_editor", __name__, url_prefix="/courses/<slug>/assignments")
 

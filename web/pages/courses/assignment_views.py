@@ -22,7 +22,7 @@ from web.courses.tables import Extension
 from web.http.context import db, on_error, policy, show, site
 from web.pages.catalog.problem_page import ProblemPage
 from web.pages.courses.permissions import as_lecturer, as_member, as_teacher, see
-from web.pages.helpers import typed
+from web.pages.forms import typed
 from web.submissions import history
 from web.submissions.results import shown_result
 from web.submissions.tables import Submission

@@ -17,7 +17,7 @@ from web.http.context import db, on_error
 from web.pages.courses.downloads import download
 from web.pages.courses.permissions import as_lecturer, as_teacher
 from web.pages.courses.uploads import sent_table
-from web.pages.helpers import number_argument
+from web.pages.paging import number_argument
 
 blueprint = Blueprint("gradebook", __name__, url_prefix="/courses/<slug>")
 

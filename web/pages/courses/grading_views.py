@@ -10,7 +10,8 @@ from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.similarity import similarity_report
 from web.http.context import db, policy, site
 from web.pages.courses.permissions import as_lecturer, as_teacher, see
-from web.pages.helpers import PAGE_SIZE, number_argument, numbered_page, page_offset, typed
+from web.pages.forms import typed
+from web.pages.paging import PAGE_SIZE, number_argument, numbered_page, page_offset
 from web.submissions.sources import source_text
 from web.submissions.tables import Decision
 

@@ -17,7 +17,7 @@ from web.courses.assignments.available_problems import (
 from web.courses.membership import CourseMember
 from web.http.context import db, on_error, policy, show, site
 from web.pages.courses.permissions import as_lecturer, see
-from web.pages.helpers import typed
+from web.pages.forms import typed
 from web.pages.uploads import uploads
 
 blueprint = Blueprint("course_problems", __name__, url_prefix="/courses/<slug>/problems")

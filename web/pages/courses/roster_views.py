@@ -21,7 +21,7 @@ from web.http.context import db, on_error, policy, show
 from web.pages.courses.downloads import download
 from web.pages.courses.permissions import as_lecturer, as_teacher, see
 from web.pages.courses.uploads import sent_table
-from web.pages.helpers import typed
+from web.pages.forms import typed
 
 blueprint = Blueprint("course_people", __name__, url_prefix="/courses/<slug>/people")
 

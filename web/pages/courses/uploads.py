@@ -10,7 +10,7 @@ from web.authoring.editor.uploads import plain_name
 from web.core.errors import UserError
 from web.core.spreadsheets.limits import MAX_SHEET_BYTES
 from web.pages.courses.permissions import as_lecturer
-from web.pages.helpers import typed
+from web.pages.forms import typed
 from web.pages.uploads import UploadRequest
 
 _TAKING_TABLES = ("course_people.roster", "gradebook.fill")

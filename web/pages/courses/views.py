@@ -18,7 +18,7 @@ from web.courses.roster.identity import Identity
 from web.courses.roster.people import Person
 from web.http.context import db, on_error, policy, require_staff, require_user, show
 from web.pages.courses.permissions import as_lecturer, as_member, see
-from web.pages.helpers import typed
+from web.pages.forms import typed
 
 blueprint = Blueprint("courses", __name__, template_folder="templates")
 blueprint.add_app_template_filter(exact_time)

@@ -2,7 +2,7 @@ from flask import Blueprint, render_template
 
 from web.http.context import db, policy, viewer, visitor_policy
 from web.jobs.workers import language_names
-from web.pages.helpers import numbered_page, page_offset
+from web.pages.paging import numbered_page, page_offset
 from web.stats.leaderboard import solver_counts, standings
 from web.stats.statistics import profile_of, statistics_of
 

@@ -1,6 +1,6 @@
 from web.access.activity import Condition
 from web.http.context import policy
-from web.pages.helpers import PAGE_SIZE, Page, number_argument, same_page
+from web.pages.paging import PAGE_SIZE, Page, number_argument, same_page
 from web.submissions.history import Entry, Filters, list_entries
 from web.submissions.results import Result, shown_result
 

@@ -1,36 +1,21 @@
-"""What all pages share: static files, template helpers and paging."""
+"""What every template can use: static files, globals and filters."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Generic, TypeVar
 
-from flask import Flask, request, url_for
+from flask import Flask, request
 from markupsafe import Markup
 from whitenoise import WhiteNoise
 
-from web.core.fields import Model, validated
 from web.http.context import db, show, viewer
 from web.submissions.history import count_judge_errors
 
-PAGE_SIZE = 50
-MAX_NUMBER_DIGITS = 9
 _STATIC = Path(__file__).with_name("static")
 
-Item = TypeVar("Item")
 
-
-@dataclass(frozen=True)
-class Page(Generic[Item]):
-    items: Sequence[Item]
-    previous_url: str | None
-    next_url: str | None
-
-
-def equip_for_pages(app: Flask) -> None:
+def set_up_templates(app: Flask) -> None:
     # The address changes with the files, so browsers may keep them for ever.
     prefix = f"/static/{_static_fingerprint()}/"
     app.wsgi_app = WhiteNoise(  # type: ignore[method-assign]
@@ -51,31 +36,6 @@ def equip_for_pages(app: Flask) -> None:
         number=_number,
         counted=_counted,
     )
-
-
-def number_argument(name: str) -> int | None:
-    text = request.args.get(name, "")
-    is_number = text.isascii() and text.isdigit() and len(text) <= MAX_NUMBER_DIGITS
-    return int(text) if is_number else None
-
-
-def page_offset() -> int:
-    return min(((number_argument("page") or 1) - 1) * PAGE_SIZE, 10**MAX_NUMBER_DIGITS)
-
-
-def numbered_page(from_offset_on: Sequence[Item], **filters: str) -> Page[Item]:
-    """Takes more items than fit, if there are more."""
-    number = number_argument("page") or 1
-    return Page(
-        from_offset_on[:PAGE_SIZE],
-        same_page(page=number - 1, **filters) if number > 1 else None,
-        same_page(page=number + 1, **filters) if len(from_offset_on) > PAGE_SIZE else None,
-    )
-
-
-def same_page(**arguments: Any) -> str:
-    given = {name: value for name, value in arguments.items() if value}
-    return url_for(str(request.endpoint), **given | (request.view_args or {}))
 
 
 def _static_fingerprint() -> str:
@@ -114,13 +74,3 @@ def _memory(kib: int) -> str:
 
 def _counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
-
-def typed(field: str) -> str:
-    return request.form.get(field, "")
-
-
-def read_form(model: type[Model], **read_already: object) -> Model:
-    """A field that was not sent is blank, as an unticked box is."""
-    names = (each.alias or name for name, each in model.model_fields.items())
-    return validated(model, {name: typed(name).strip() for name in names} | read_already)
