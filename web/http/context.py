@@ -61,12 +61,12 @@ def transactional(view: RouteCallable) -> RouteCallable:
     def run(**arguments: Any) -> Response:
         try:
             response = make_response(view(**arguments))
-        except UserError as refusal:
+        except UserError as error:
             db().rollback()
             if "error_page" not in g:
                 raise
-            show(refusal=refusal, faults=refusal.by_field)
-            return make_response(g.error_page(), refusal.status)
+            show_error(error)
+            return make_response(g.error_page(), error.status)
         if "db" in g and response.status_code < 400:
             db().commit()
             services().waker.wake_for(db())
@@ -76,15 +76,19 @@ def transactional(view: RouteCallable) -> RouteCallable:
 
 
 def on_error(page: Callable[..., ResponseReturnValue], *arguments: Any, **named: Any) -> None:
-    """From here on, a `UserError` is answered with this page. It gets `refusal` and `faults`."""
+    """From here on, a `UserError` is answered with this page."""
     g.error_page = partial(page, *arguments, **named)
 
 
 def show(**values: Any) -> dict[str, Any]:
     """Gives these to every template that the request renders. Returns all that they get so."""
-    shown: dict[str, Any] = g.setdefault("shown", {"refusal": None, "faults": {}})
+    shown: dict[str, Any] = g.setdefault("shown", {"error": None, "field_errors": {}})
     shown.update(values)
     return shown
+
+
+def show_error(error: UserError) -> None:
+    show(error=error, field_errors=error.by_field)
 
 
 def close_db(_error: BaseException | None) -> None:

@@ -39,14 +39,14 @@ def handle_errors(app: Flask) -> None:
     app.register_error_handler(OperationalError, _database_down)
 
 
-def _refused(refusal: UserError) -> Response:
-    if isinstance(refusal, NotLoggedInError) and not speaks_json():
+def _refused(error: UserError) -> Response:
+    if isinstance(error, NotLoggedInError) and not speaks_json():
         return _send_to_login()
-    response = _failure(refusal.status, str(refusal))
-    if isinstance(refusal, NotLoggedInError):
+    response = _failure(error.status, str(error))
+    if isinstance(error, NotLoggedInError):
         response.headers["WWW-Authenticate"] = "Bearer"
-    if isinstance(refusal, RateLimitError):
-        response.headers["Retry-After"] = str(refusal.wait_s)
+    if isinstance(error, RateLimitError):
+        response.headers["Retry-After"] = str(error.wait_s)
     return response
 
 

@@ -26,6 +26,7 @@ def set_up_templates(app: Flask) -> None:
     app.jinja_env.globals.update(
         static=lambda name: f"{request.script_root}{prefix}{name}",
         viewer=viewer,
+        shown=show,  # For macros, which do not see a template's variables.
         count_judge_errors=lambda: count_judge_errors(db()),
     )
     app.jinja_env.filters.update(

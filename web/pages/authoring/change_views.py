@@ -10,7 +10,7 @@ from web.authoring import changes
 from web.authoring.editor.building import SLUG_RULE, is_slug
 from web.authoring.tables import Change, Outcome, ProblemJob
 from web.core.errors import UserError
-from web.http.context import db, policy, require_staff, site
+from web.http.context import db, on_error, policy, require_staff, site
 from web.pages.authoring.editor_views import reopen
 from web.pages.authoring.version_views import describe_wait
 from web.pages.forms import typed
@@ -25,11 +25,12 @@ def upload() -> ResponseReturnValue:
     author = require_staff()
     if request.method != "POST":
         return _upload_page()
+    on_error(_upload_page)
     slug, sent = typed("slug").strip().lower(), uploads("package")
     if slug and not is_slug(slug):
-        return _upload_page(refusal=UserError(SLUG_RULE, field="slug")), 400
+        raise UserError(SLUG_RULE, field="slug")
     if not sent:
-        return _upload_page(refusal=UserError("Choose a zip file.", field="package")), 400
+        raise UserError("Choose a zip file.", field="package")
     try:
         package = read_package(sent[0].path, site().store, name=sent[0].name)
     except PackageError as error:

@@ -22,7 +22,7 @@ from web.authoring.editor.tests import joinable_groups
 from web.authoring.tables import Change, Outcome
 from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.core.errors import UserError
-from web.http.context import db, policy, require_staff, site
+from web.http.context import db, policy, require_staff, show, site
 from web.http.security_headers import PREVIEW_POLICY
 from web.jobs.workers import offered_languages
 from web.pages.authoring.form import is_stored, read_draft
@@ -138,6 +138,7 @@ def _page(
 ) -> Response:
     base = site().manifest(draft.base) if record else None
     former, shown = validator_of(base, site().store, _extensions()) if base else (None, Validator())
+    show(field_errors=faults)
     response = make_response(
         render_template(
             "authoring/editor.html",
@@ -145,7 +146,6 @@ def _page(
             base=base,
             validator=draft.validator or shown,
             unshown_validators=len(base.input_validators) - bool(former) if base else 0,
-            faults=faults,
             cause=cause,
             blank_row=Row(),
             groups=joinable_groups(base) if base else [],

@@ -93,7 +93,7 @@ class ProblemPage:
                 language=language,
                 source=source,
                 is_starter=bool(source) and source == self.starter,
-                closure=self._closure() if user and not show()["refusal"] else "",
+                closure=self._closure() if user and not show()["error"] else "",
                 max_source_bytes=MAX_SOURCE_BYTES,
             )
         )

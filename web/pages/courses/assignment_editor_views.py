@@ -61,10 +61,10 @@ def _take_form(member: CourseMember, detail: AssignmentDetail | None) -> Respons
     rows = form.rows_for(slugs, list_available(policy(), member, detail), site().manifest)
 
     def again() -> str:
-        refusal = show()["refusal"]
-        if isinstance(refusal, NotFoundError):
-            raise refusal
-        if refusal.by_field or not detail:
+        error = show()["error"]
+        if isinstance(error, NotFoundError):
+            raise error
+        if error.by_field or not detail:
             return _page(member, detail, request.form, slugs)
         # A problem that could not be removed comes back, with its settings.
         fields = form.fields_of(detail, member.course.zone) | request.form.to_dict()

@@ -17,7 +17,7 @@ from web.courses.roster import importing
 from web.courses.roster import people as roll
 from web.courses.roster.identity import LABELS
 from web.courses.roster.reading import read_roster
-from web.http.context import db, on_error, policy, show
+from web.http.context import db, on_error, policy, show, show_error
 from web.pages.courses.downloads import download
 from web.pages.courses.permissions import as_lecturer, as_teacher, see
 from web.pages.courses.uploads import sent_table
@@ -62,13 +62,12 @@ def roster(slug: str) -> ResponseReturnValue:
             done = importing.import_roster(db(), member, listed, seen=seen, **choices)
             flash(f"Imported: {len(done.newcomers):,} new and {len(done.updates):,} updated.")
             return see(".people", member)
-        except ConflictError as refusal:
+        except ConflictError as error:
             db().rollback()
-            conflict = refusal
+            conflict = error
+            show_error(error)
     preview = importing.preview_roster(db(), member.course, listed)
-    shown = render_template(
-        "courses/roster/preview.html", sent=sent, preview=preview, refusal=conflict
-    )
+    shown = render_template("courses/roster/preview.html", sent=sent, preview=preview)
     return shown, 409 if conflict else 200
 
 
