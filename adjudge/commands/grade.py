@@ -17,6 +17,7 @@ from adjudge.output import json_option, out, print_json, progress, steps
 from checkers.outcome import Verdict
 from judge.machine import Machine
 from judge.settings import JudgeSettings
+from judge.wording import counted
 from problems.languages import allowed_languages
 
 
@@ -80,7 +81,7 @@ def command(
             pairs = similar_pairs(hand_ins, starter_texts)
             program_count = sum(bool(each.choice.language) for each in hand_ins)
             report_file.write_bytes(report_html(problem.title, pairs, program_count).encode())
-        tell(f"Similarity: {report_file} ({len(pairs)} {'pair' if len(pairs) == 1 else 'pairs'})")
+        tell(f"Similarity: {report_file} ({counted(len(pairs), 'pair')})")
     if as_json:
         print_json(json_rows(marks, pairs))
     if failed := [mark for mark in marks if mark.verdict is Verdict.JE]:

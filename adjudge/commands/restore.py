@@ -5,6 +5,7 @@ import click
 from adjudge.backups.restoring import open_backup, restore
 from adjudge.output import steps
 from adjudge.site_data import connected
+from judge.wording import utc_time
 from web.core.settings import Settings
 
 
@@ -24,6 +25,6 @@ def command(file: Path, data: Path | None) -> None:
     ):
         restore(backup, engine, settings, show)
     click.echo(
-        f"Restored the site of {backup.contents.made_at:%Y-%m-%d %H:%M} UTC "
+        f"Restored the site of {utc_time(backup.contents.made_at)} "
         f"({backup.contents.summary}) into {settings.data_dir}."
     )

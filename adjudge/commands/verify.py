@@ -14,6 +14,7 @@ from judge.preparing import prepare_once
 from judge.settings import JudgeSettings
 from judge.verification.report import SolutionResult, Verification
 from judge.verification.verifier import verify_problem
+from judge.wording import counted
 from problems.bundled import BUNDLED_NAMES, load_bundled
 from problems.faults import PackageError
 from problems.package import read_package
@@ -73,7 +74,7 @@ def _print_report(found: Verification) -> None:
         _heading("Input validators")
         for validator in found.validators:
             mark = _mark(validator.ok, validator.skipped)
-            inputs = _count(validator.inputs, "distinct input")
+            inputs = counted(validator.inputs, "distinct input")
             out.print(Text.assemble(mark, f"{inputs} checked by {validator.path}"))
     for title, cases in (("inputs", found.invalid_inputs), ("outputs", found.checker_cases)):
         if cases:
@@ -92,7 +93,7 @@ def _print_report(found: Verification) -> None:
     ):
         for message in messages:
             out.print(Text.assemble((label, style), message.replace("\n", "\n    ")))
-    tally = f"{_count(len(found.errors), 'error')}, {_count(len(found.warnings), 'warning')}"
+    tally = f"{counted(len(found.errors), 'error')}, {counted(len(found.warnings), 'warning')}"
     out.print(Text.assemble(_conclusion(found), f": {tally}"))
 
 
@@ -142,7 +143,3 @@ def _heading(text: str) -> None:
 def _mark(ok: bool, skipped: bool) -> Text:
     word, style = ("skip", "yellow") if skipped else ("ok", "green") if ok else ("FAIL", "bold red")
     return Text(f"  {word:<5}", style)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

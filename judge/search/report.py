@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from judge.aliases import JSON_BY_ALIAS
 from judge.feedback.detail import TestDetail
+from judge.wording import counted
 
 DEFAULT_SECONDS = 10
 
@@ -21,7 +22,7 @@ class SearchReport(BaseModel):
 
     @property
     def summary(self) -> str:
-        tries = f"{self.tries:,} input{'' if self.tries == 1 else 's'}"
+        tries = counted(self.tries, "input")
         if self.detail:
             return f"This is the smallest failure among {tries}."
         more = " The generator gave no others." if self.is_exhausted else ""

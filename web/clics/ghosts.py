@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, and_, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from judge.points import FULL_SCORE, tidy
+from judge.wording import counted
 from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.clics.events import FeedError
@@ -94,7 +95,12 @@ def load_ghosts(db: Session, site: Site, user: User, contest: Contest, replay: R
     _delete_ghosts(db, contest)
     check_room(db, contest, len(field.entrants), "feed")
     _insert(db, contest, replay, deeds)
-    audit(db, user, f"Loaded {_counted(len(field.entrants))} from “{replay.name}”.", contest.id)
+    audit(
+        db,
+        user,
+        f"Loaded {counted(len(field.entrants), 'ghost')} from “{replay.name}”.",
+        contest.id,
+    )
     note_everything(db, contest)
     used = [match.task for match in matches]
     left_out = [task for task in field.rules.tasks if task not in used]
@@ -105,7 +111,7 @@ def load_ghosts(db: Session, site: Site, user: User, contest: Contest, replay: R
 def remove_ghosts(db: Session, user: User, contest: Contest) -> None:
     lock_unfinalised(db, contest)
     if count := _delete_ghosts(db, contest):
-        audit(db, user, f"Removed {_counted(count)}.", contest.id)
+        audit(db, user, f"Removed {counted(count, 'ghost')}.", contest.id)
         note_everything(db, contest)
 
 
@@ -176,10 +182,6 @@ def _delete_ghosts(db: Session, contest: Contest) -> int:
     ghosts, connection = select(Participant.id).where(_is_ghost(contest)), db.connection()
     connection.execute(delete(GhostAttempt).where(GhostAttempt.participant_id.in_(ghosts)))
     return connection.execute(delete(Participant).where(_is_ghost(contest))).rowcount
-
-
-def _counted(count: int) -> str:
-    return f"{count:,} ghost{'' if count == 1 else 's'}"
 
 
 def _is_ghost(contest: Contest) -> ColumnElement[bool]:

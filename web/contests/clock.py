@@ -6,6 +6,7 @@ from sqlalchemy import func, or_, select, update
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
+from judge.wording import counted
 from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.contests.changes import note_everything
@@ -90,7 +91,7 @@ def extend(db: Session, user: User, contest: Contest, minutes: int) -> None:
     if contest.freezes_at and contest.freezes_at > utc_now():
         contest.freezes_at += more
     set_closing_time(db, contest)
-    news = f"The contest is extended by {minutes:,} minute{'' if minutes == 1 else 's'}."
+    news = f"The contest is extended by {counted(minutes, 'minute')}."
     db.add(announcement(contest, news, utc_now()))
     audit(db, user, f"Gave everyone {minutes:,} min more.", contest.id)
 

@@ -10,6 +10,7 @@ from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from judge.wording import utc_time
 from web.accounts.audit import AuditEvent, audit
 from web.accounts.passwords import made_up_code
 from web.accounts.tables import User
@@ -164,7 +165,7 @@ def _has_entries(db: Session, contest: Contest) -> bool:
 def _differences(old: ContestConfig, new: ContestConfig) -> str:
     def said(value: object) -> str:
         if isinstance(value, datetime):
-            return f"{value:%Y-%m-%d %H:%M} UTC"
+            return utc_time(value)
         return ", ".join(value) if isinstance(value, list) else str(value)
 
     return "; ".join(

@@ -1,7 +1,7 @@
 """What every template can use: static files, globals and filters."""
 
 import hashlib
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from flask import Flask, request
 from markupsafe import Markup
 from whitenoise import WhiteNoise
 
+from judge.wording import counted, exact_time, plural, span, utc_time
 from web.http.context import db, show, viewer
 from web.submissions.history import count_judge_errors
 
@@ -32,10 +33,12 @@ def set_up_templates(app: Flask) -> None:
     app.jinja_env.filters.update(
         moment=_moment,
         duration=_duration,
-        span=_span,
+        span=span,
         memory=_memory,
         number=_number,
-        counted=_counted,
+        counted=counted,
+        plural=plural,
+        exact_time=exact_time,
     )
 
 
@@ -48,10 +51,8 @@ def _static_fingerprint() -> str:
 
 def _moment(instant: datetime) -> Markup:
     """UTC, until the page's script puts it in the viewer's zone."""
-    utc = instant.astimezone(UTC)
-    return Markup('<time datetime="{}">{} UTC</time>').format(
-        utc.isoformat(timespec="seconds"), f"{utc:%Y-%m-%d %H:%M}"
-    )
+    stamp = instant.astimezone(UTC).isoformat(timespec="seconds")
+    return Markup('<time datetime="{}">{}</time>').format(stamp, utc_time(instant))
 
 
 def _number(value: Decimal | int, places: int | None = None) -> str:
@@ -63,15 +64,5 @@ def _duration(ms: Decimal | int) -> str:
     return f"{round(ms)} ms" if ms < 1000 else f"{_number(Decimal(round(ms)) / 1000)} s"
 
 
-def _span(length: timedelta) -> str:
-    hours, minutes = divmod(length.seconds // 60, 60)
-    parts = ((length.days, "d"), (hours, "h"), (minutes, "min"))
-    return " ".join(f"{count} {unit}" for count, unit in parts if count) or f"{length.seconds} s"
-
-
 def _memory(kib: int) -> str:
     return f"{kib / 1024:.1f} MiB"
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -2,12 +2,12 @@
 
 from datetime import datetime
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from sqlalchemy import func, or_, select, update
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
+from judge.wording import exact_time
 from web.access.activity import Admission, Purpose
 from web.accounts.tables import User
 from web.core.errors import ForbiddenError, NotFoundError
@@ -37,11 +37,6 @@ class SubmissionLimits(NamedTuple):
         if self.attempts_left(task) == 0:
             return f"You have used all your attempts at this problem: {self.attempt_limit}."
         return ""
-
-
-def exact_time(instant: datetime, zone: ZoneInfo) -> str:
-    local = instant.astimezone(zone)
-    return f"{local:%a} {local.day} {local:%b %Y, %H:%M:%S %Z}"
 
 
 def limits_of(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
+from judge.wording import exact_time
 from web.accounts.tables import User
 from web.core.database import upsert
 from web.core.errors import ConflictError, NotFoundError, UserError
@@ -13,7 +14,6 @@ from web.core.names import checked_number, checked_text
 from web.courses.amounts import MAX_POINTS, checked_amount, optional_count
 from web.courses.assignments.details import task_ids_in
 from web.courses.assignments.form import MAX_ATTEMPTS, checked_time
-from web.courses.assignments.submitting import exact_time
 from web.courses.membership import CourseMember, log
 from web.courses.roster.people import Person
 from web.courses.tables import Adjustment, Assignment, Extension, LineComment

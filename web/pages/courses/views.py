@@ -8,7 +8,6 @@ from flask.typing import ResponseReturnValue
 from web.core.columns import utc_now
 from web.core.local_times import zone_names
 from web.courses import editing
-from web.courses.assignments.submitting import exact_time
 from web.courses.grading.gradebook import load_gradebook, load_student
 from web.courses.grading.marking import total
 from web.courses.grading.student_grade import StudentGrade
@@ -21,7 +20,6 @@ from web.pages.courses.permissions import as_lecturer, as_member, see
 from web.pages.forms import typed
 
 blueprint = Blueprint("courses", __name__, template_folder="templates")
-blueprint.add_app_template_filter(exact_time)
 blueprint.add_app_template_filter(lambda instant: instant - utc_now(), "from_now")
 
 
