@@ -21,7 +21,8 @@ from pydantic import (
 from checkers.outcome import Verdict
 
 Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
-Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$")]
+SLUG_PATTERN = r"^[a-z0-9][a-z0-9_-]{0,63}$"
+Slug = Annotated[str, StringConstraints(pattern=SLUG_PATTERN)]
 _NAME = r"[^/\x00]*[^/\x00.][^/\x00]*"
 FileName = Annotated[str, StringConstraints(pattern=rf"^{_NAME}$", max_length=255)]
 RelativePath = Annotated[str, StringConstraints(pattern=rf"^({_NAME}/)*{_NAME}$", max_length=1024)]

@@ -1,6 +1,5 @@
 """Making, changing and deleting contests."""
 
-import re
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from typing import Annotated
@@ -32,15 +31,14 @@ from web.contests.tables import (
 )
 from web.core.errors import ConflictError, UserError
 from web.core.fields import Checkbox, name_of, whole_number
-from web.core.names import plain_words
+from web.core.names import checked_slug, plain_words, slug_rule
 from web.core.site import Site
 from web.core.standings.model import ParticipantKind, Scoring
 from web.submissions.tables import Submission
 
-SLUG_RULE = "Up to 36 letters, digits, - and _, starting with a letter or digit."
+MAX_SLUG_LENGTH = 36
+SLUG_RULE = slug_rule(MAX_SLUG_LENGTH)
 EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
-
-_SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,35}")
 
 
 class ContestConfig(BaseModel, frozen=True, populate_by_name=True):
@@ -78,8 +76,7 @@ def config_of(db: Session, contest: Contest) -> ContestConfig:
 def create_contest(db: Session, site: Site, user: User, config: ContestConfig) -> Contest:
     """With no slug, it gets one from its name."""
     config = config.model_copy(update={"slug": config.slug or _free_slug(db, config.name)})
-    if not _SLUG.fullmatch(config.slug):
-        raise UserError(f"That address cannot be used. {SLUG_RULE}", field="slug")
+    checked_slug(config.slug, MAX_SLUG_LENGTH, "slug")
     _check_times(config)
     records = _checked_problems(db, site, config)
     contest = Contest(closes_at=config.ends_at, invitation_code=made_up_code(2))

@@ -3,11 +3,13 @@
 import re
 import unicodedata
 
+from anyascii import anyascii
+
+from problems.model import SLUG_PATTERN
 from web.core.errors import UserError
 
 MAX_NAME_LENGTH = 120
 MAX_TEXT_LENGTH = 4000
-_STRUCK_LETTERS = str.maketrans("łøđħıæœðþ", "lodhiaodt")  # Unicode gives them no plain form.
 
 
 def one_line(text: str) -> str:
@@ -22,10 +24,19 @@ def name_key(name: str) -> str:
 
 
 def plain_words(name: str, joiner: str, most: int) -> str:
-    """For an address or a username. It is empty if the name has no Latin letter or digit."""
-    letters = unicodedata.normalize("NFKD", name.casefold().translate(_STRUCK_LETTERS))
-    words = re.findall("[a-z0-9]+", letters.encode("ascii", "ignore").decode())
+    """For an address or a username. It is empty if the name has no letter or digit."""
+    words = re.findall("[a-z0-9]+", anyascii(name).lower())
     return joiner.join(words)[:most].rstrip(joiner)
+
+
+def slug_rule(most: int) -> str:
+    return f"Up to {most} letters, digits, - and _, starting with a letter or digit."
+
+
+def checked_slug(text: str, most: int, field: str) -> str:
+    if len(text) > most or not re.fullmatch(SLUG_PATTERN, text, re.ASCII | re.IGNORECASE):
+        raise UserError(f"That address cannot be used. {slug_rule(most)}", field=field)
+    return text
 
 
 def checked_name(text: str, what: str, field: str, *, is_needed: bool = True) -> str:

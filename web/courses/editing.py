@@ -1,6 +1,5 @@
 """Making a course, and its settings."""
 
-import re
 from collections.abc import Mapping
 
 from sqlalchemy.exc import IntegrityError
@@ -8,25 +7,24 @@ from sqlalchemy.orm import Session
 
 from web.accounts.passwords import made_up_code
 from web.accounts.tables import User
-from web.core.errors import ConflictError, UserError
+from web.core.errors import ConflictError
 from web.core.local_times import read_zone
-from web.core.names import checked_name, checked_number, plain_words
+from web.core.names import checked_name, checked_number, checked_slug, plain_words, slug_rule
 from web.courses.membership import CourseMember, log
 from web.courses.roster.people import find_account
 from web.courses.tables import Course, CourseRole, Enrolment
 
 MAX_GRACE_DAYS = 365
-SLUG_RULE = "Up to 24 of a–z, 0–9 and -, starting with a letter or digit."
-_SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,23}")
+MAX_SLUG_LENGTH = 24
+SLUG_RULE = slug_rule(MAX_SLUG_LENGTH)
 
 
 def create_course(db: Session, founder: User, form: Mapping[str, str]) -> tuple[Course, User]:
     """Returns its lecturer too, who is the founder unless the form names another."""
     course = Course()
     _fill(course, founder, form)
-    course.slug = form.get("slug", "").strip().lower() or plain_words(course.name, "-", 24)
-    if not _SLUG.fullmatch(course.slug):
-        raise UserError(f"Give it an address. {SLUG_RULE}", field="slug")
+    slug = form.get("slug", "").strip().lower() or plain_words(course.name, "-", MAX_SLUG_LENGTH)
+    course.slug = checked_slug(slug, MAX_SLUG_LENGTH, "slug")
     named = form.get("lecturer", "").strip()
     lecturer = find_account(db, named, "lecturer") if named else founder
     db.add(course)

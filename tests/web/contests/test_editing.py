@@ -89,7 +89,7 @@ def test_a_name_in_any_alphabet_needs_no_address_and_may_be_used_again(web, staf
     for name in ("Весна", "Весна", "Spring Cup", "Spring Cup"):
         assert staff.post("/staff/contests/new", **FORM | {"name": name}).status_code == 303
     slugs = [contest.slug for contest in web.rows(Contest)]
-    assert slugs == ["contest", "contest-2", "spring-cup", "spring-cup-2"]
+    assert slugs == ["vesna", "vesna-2", "spring-cup", "spring-cup-2"]
 
 
 def test_the_api_makes_an_open_contest(web, staff, ada):

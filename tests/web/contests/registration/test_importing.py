@@ -31,7 +31,7 @@ def entered(web):
 def test_pasted_names_become_accounts_with_slips(web, ada, staff, host):
     host(admission=Registration.CODE)
     slips = logins(staff.post(PEOPLE, list="Zoë Núñez\r\n\r\n  Ada \r\n李明\r\n王芳"))
-    assert list(slips) == ["zoe.nunez", "ada2", "contestant", "contestant2"]
+    assert list(slips) == ["zoe.nunez", "ada2", "liming", "wangfang"]
     assert all(can_log_in(web, *login) for login in slips.items())
     assert ada.get("/contests/cup/problems/sum").status_code == 403
 
