@@ -10,6 +10,7 @@ import click
 
 from judge.languages.definition import load_languages
 from judge.source import language_of
+from problems.decoding import decode
 from tests import disguises
 from web.core.similarity import Program, find_pairs
 from web.core.similarity.tokens import dialect_of
@@ -91,7 +92,7 @@ def _is_found(original: Program, copy: Program, works: list[Program]) -> bool:
 
 def _works_in(folder: Path) -> list[Program]:
     return [
-        Program(str(path), language, path.read_text(errors="replace"))
+        Program(str(path), language, decode(path.read_bytes()))
         for path in sorted(folder.rglob("*.*"))
         if (language := language_of(path.name, EXTENSIONS))
     ]

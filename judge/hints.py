@@ -5,6 +5,8 @@ Only words from this file are ever said, so a program cannot quote a secret test
 
 import re
 
+from problems.decoding import decode
+
 _SEARCHED_BYTES = 4096
 # "Enter two numbers", "Sum: ", "How many? ", "n = " and "> ", in any script.
 _PROMPT = re.compile(
@@ -39,9 +41,7 @@ def compile_hint(printed: str) -> str:
 
 
 def output_hint(output: bytes, answer: bytes | None, is_source_utf8: bool) -> str:
-    start, right = (
-        (text or b"")[:_SEARCHED_BYTES].decode(errors="replace") for text in (output, answer)
-    )
+    start, right = (decode((text or b"")[:_SEARCHED_BYTES]) for text in (output, answer))
     if set(_PROMPT.findall(start.lower())) - set(_PROMPT.findall(right.lower())):
         return _PROMPT_HINT
     return "" if is_source_utf8 or start.isascii() else _ENCODING_HINT

@@ -7,6 +7,7 @@ from jinja2 import Environment, FileSystemLoader
 
 import web
 from adjudge.grading.pile import HandIn
+from problems.decoding import decode
 from web.core.similarity import Pair, Program, find_pairs
 
 MAX_PAIRS_SHOWN = 200
@@ -15,11 +16,11 @@ _WEB = Path(web.__file__).parent / "pages"
 
 def similar_pairs(hand_ins: Sequence[HandIn], starter: Sequence[bytes]) -> list[Pair]:
     works = [
-        Program(each.student, each.choice.language.id, each.choice.content.decode(errors="replace"))
+        Program(each.student, each.choice.language.id, decode(each.choice.content))
         for each in hand_ins
         if each.choice.language
     ]
-    return find_pairs(works, [text.decode(errors="replace") for text in starter])
+    return find_pairs(works, [decode(text) for text in starter])
 
 
 def report_html(title: str, pairs: Sequence[Pair], program_count: int) -> str:

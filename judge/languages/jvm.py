@@ -5,6 +5,8 @@ import struct
 from collections.abc import Iterator
 from pathlib import Path
 
+from problems.decoding import decode
+
 # Unclosed comments and strings match to their end, which keeps one pass linear.
 _TOKEN = re.compile(
     r'//[^\r\n]*|/\*.*?(?:\*/|\Z)|"""(?:\\.|.)*?(?:"""|\Z)'
@@ -23,7 +25,7 @@ _MAIN_DESCRIPTORS = (b"([Ljava/lang/String;)V", b"()V")
 def public_class(source: bytes) -> str | None:
     """The name that javac demands of this source's file, if it demands one."""
     depth, is_public, previous = 0, False, ""
-    for token in _TOKEN.finditer(source.decode(errors="replace")):
+    for token in _TOKEN.finditer(decode(source)):
         word = token["code"]
         if word in ("{", "(", "}", ")"):
             depth += 1 if word in "{(" else -1

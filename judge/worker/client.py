@@ -26,6 +26,7 @@ from judge.protocol import (
     ProblemJobClaim,
 )
 from judge.tls import refused_certificate
+from problems.decoding import decode
 from problems.store import CHUNK_BYTES, DamagedFileError, FileStore
 
 RETRY_S = 0.5
@@ -145,7 +146,7 @@ def _failure(url: str, response: urllib3.BaseHTTPResponse) -> Exception:
         said = str(json.loads(body)["error"])
     if target := response.get_redirect_location():
         return ServerDownError(f"{url} redirects to {target}. Check ADJUDGE_SERVER_URL.")
-    shown = said or " ".join(body.decode(errors="replace").split())[:200]
+    shown = said or " ".join(decode(body).split())[:200]
     cause = f"{url} answered {response.status}: {shown}"
     if said.endswith(NOT_CURRENT):
         return SupersededError(cause)

@@ -5,6 +5,7 @@ import re
 
 import nh3
 
+from problems.decoding import decode
 from problems.export.archive import Archive
 from problems.export.latex import escape, markdown_to_latex
 from problems.model import Problem
@@ -36,7 +37,7 @@ def write_statement(archive: Archive, problem: Problem) -> None:
         archive.add_stored("problem.pdf", statement.source)  # Where DOMjudge looks.
         return
     else:
-        source = archive.store.read(statement.source).decode("utf-8-sig", errors="replace")
+        source = decode(archive.store.read(statement.source))
         for name, digest in statement.files.items():
             archive.add_stored(f"problem_statement/{name}", digest)
         if statement.format == "latex":

@@ -4,6 +4,8 @@ import posixpath
 import re
 from collections.abc import Callable
 
+from problems.decoding import decode
+
 MAX_FLATTENED_BYTES = 255
 MAX_LINK_HOPS = 16
 IN_A_CIRCLE = "these links go round in a circle"
@@ -22,7 +24,7 @@ def flattened_target(
     """
     if not _RELATIVE_PATH.fullmatch(content):
         return None
-    target = content.decode(errors="replace")
+    target = decode(content)
     ending, target_ending = (posixpath.splitext(each)[1] for each in (path, target.rstrip("/")))
     if not ending:
         is_link = is_folder(target) or ("/" in target and is_file(target))

@@ -19,6 +19,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from problems.decoding import decode
 from problems.faults import Faults
 from problems.reading import links
 
@@ -245,7 +246,7 @@ def _list_zip(file: IO[bytes], listing: Listing) -> None:
             faults.refuse(path, f"is compressed with {method}; zip it again with plain Deflate")
         if stat.S_ISLNK(mode):
             with archive.open(member) as link:
-                target = link.read(MAX_PATH_CHARACTERS).decode(errors="replace")
+                target = decode(link.read(MAX_PATH_CHARACTERS))
             listing.add(path, _clean(target))
         else:
             listing.add(path, File(member.file_size, partial(archive.open, member)))

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from problems.decoding import decode
 from problems.faults import Faults
 from problems.model import Test
 from problems.reading.inspection import Inspection, as_pointer
@@ -47,7 +48,7 @@ class Reader:
         return next(self._chunks(path), b"")
 
     def read_text(self, path: str, max_bytes: int = MAX_SOURCE_BYTES) -> str:
-        text = b"".join(normalise([self.read(path, max_bytes)], set())).decode(errors="replace")
+        text = decode(b"".join(normalise([self.read(path, max_bytes)], set())))
         if "\ufffd" in text:
             line = text.count("\n", 0, text.index("\ufffd")) + 1
             self.faults.warn(path, f"line {line} is not UTF-8, so letters were lost; save as UTF-8")

@@ -5,17 +5,20 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from problems.decoding import decode, detect_encoding
+
 
 def normalise(chunks: Iterable[bytes], changes: set[str]) -> Iterator[bytes]:
     """Adds to `changes` a sentence for each kind of change. Binary files pass as they are."""
     chunks = iter(chunks)
     first = next(chunks, b"")
-    if encoding := _wide_encoding(first):
-        changes.add(f"{encoding} was converted to UTF-8")
+    encoding = detect_encoding(first)
+    if encoding in ("utf-16", "utf-32") and _is_text(first):  # As Windows PowerShell writes it.
+        changes.add(f"{encoding.upper()} was converted to UTF-8")
         decoded = codecs.iterdecode(chain([first], chunks), encoding, errors="replace")
         chunks = (text.encode() for text in decoded)
         first = next(chunks, b"")
-    elif first.startswith(codecs.BOM_UTF8):
+    elif encoding == "utf-8-sig":
         changes.add("the byte order mark was removed")
         first = first.removeprefix(codecs.BOM_UTF8)
     if b"\0" in first:
@@ -55,15 +58,7 @@ def lacks_last_newline(ending: bytes) -> bool:
     return bool(ending) and not ending.endswith(b"\n") and b"\0" not in ending
 
 
-def _wide_encoding(start: bytes) -> str | None:
-    """Windows PowerShell writes UTF-16 when output is redirected to a file."""
-    for encoding, marks in (
-        ("UTF-32", (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)),
-        ("UTF-16", (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)),
-    ):
-        if start.startswith(marks):
-            # A binary test may start with the same bytes.
-            text = start[:4096].decode(encoding, errors="replace")[:1000]
-            if not re.search("[\0-\x08\ufffd]", text) and (not text or b"\0" in start):
-                return encoding
-    return None
+def _is_text(start: bytes) -> bool:
+    """A binary test may start with the bytes of a byte order mark."""
+    text = decode(start[:4096])[:1000]
+    return not re.search("[\0-\x08\ufffd]", text) and (not text or b"\0" in start)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from html import escape
 
+from problems.decoding import decode
 from problems.model import Statement
 from problems.statements.latex import latex_to_html
 from problems.statements.markdown import markdown_to_html
@@ -24,7 +25,7 @@ def render_statement(statement: Statement, store: FileStore, file_url: Callable[
         return ""
 
     def read(digest: str) -> str:
-        return store.read(digest).decode("utf-8-sig", errors="replace")
+        return decode(store.read(digest))
 
     resources = Resources(statement.files, lambda name: read(statement.files[name]), file_url)
     return render_text(statement.format, read(statement.source), resources)

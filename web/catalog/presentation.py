@@ -9,6 +9,7 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from judge.protocol import LanguageOffer
+from problems.decoding import decode
 from problems.model import Problem
 from problems.statements import render_statement
 from problems.store import FileStore
@@ -75,5 +76,5 @@ def language_limits(problem: Problem, languages: Iterable[LanguageOffer]) -> lis
 
 def _sample_part(store: FileStore, kind: str, digest: str) -> SamplePart:
     with store.path(digest).open("rb") as file:
-        text = file.read(MAX_SHOWN_SAMPLE_BYTES).decode(errors="replace")
+        text = decode(file.read(MAX_SHOWN_SAMPLE_BYTES))
         return SamplePart(kind, text, is_cut=bool(file.read(1)))

@@ -7,6 +7,7 @@ from typing import IO, Any, Generic, TypeVar
 
 from pydantic import ValidationError
 
+from problems.decoding import detect_encoding
 from web.clics import records
 from web.core.errors import UserError
 
@@ -104,7 +105,7 @@ def _change(collection: Collection[Any], event: dict[str, Any], line: int) -> No
 
 def _events(file: IO[bytes]) -> Iterator[tuple[int, dict[str, Any]]]:
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
-    encoding = json.detect_encoding(buffered.peek(4)[:4])
+    encoding = detect_encoding(buffered.peek(4)[:4])
     with io.TextIOWrapper(buffered, encoding, errors="surrogateescape") as text:
         number = 0
         try:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from markupsafe import escape
 
+from problems.decoding import decode
 from problems.store import FileStore
 from web.submissions.tables import Submission
 
@@ -37,5 +38,5 @@ def source_text(store: FileStore, submission: Submission) -> str:
 
 
 def stored_text(store: FileStore, digest: str) -> str:
-    text = store.read(digest).decode("utf-8-sig", errors="replace")
+    text = decode(store.read(digest))
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -6,6 +6,7 @@ from decimal import Decimal, InvalidOperation
 
 from checkers.outcome import Verdict
 from judge.source import BadSourceError, checked_source
+from problems.decoding import decode
 from problems.model import Expectation, Group, Limits, Problem, Program, Solution, Statement
 from problems.reading.names import make_slug
 from problems.statements import MAX_STATEMENT_BYTES, render_text
@@ -61,7 +62,7 @@ def render(draft: ProblemDraft, store: FileStore, resources_url: str = "") -> tu
     """The statement as HTML, and what it asked for. A picture is at URL/DIGEST/NAME."""
     resources = Resources(
         draft.pictures,
-        lambda name: store.read(draft.pictures[name]).decode("utf-8-sig", errors="replace"),
+        lambda name: decode(store.read(draft.pictures[name])),
         lambda name: f"{resources_url}/{draft.pictures[name]}/file.{name.rpartition('.')[2]}",
     )
     return render_text(draft.statement_format, draft.statement, resources), resources

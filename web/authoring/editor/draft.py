@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from checkers.default import OWN_FLAGS, parse_flags
 from judge.source import MAX_SOURCE_BYTES, language_of
+from problems.decoding import decode
 from problems.model import (
     BuiltinChecker,
     InputValidator,
@@ -121,7 +122,7 @@ def draft_of(version: str, store: FileStore, extensions: Extensions) -> ProblemD
         ],
     )
     if (statement := problem.statement) and statement.format != "pdf":
-        draft.statement = as_typed(store.read(statement.source).decode(errors="replace"))
+        draft.statement = as_typed(decode(store.read(statement.source)))
         draft.statement_format, draft.pictures = statement.format, dict(statement.files)
     if model := model_solution(problem):
         draft.solution, draft.solution_language = _source_of(model.program, store, extensions)
@@ -149,7 +150,7 @@ def _source_of(program: Program, store: FileStore, extensions: Extensions) -> tu
     if len(program.files) == 1:
         [(name, digest)] = program.files.items()
         if store.path(digest).stat().st_size <= MAX_SOURCE_BYTES:
-            source = as_typed(store.read(digest).decode("utf-8-sig", errors="replace"))
+            source = as_typed(decode(store.read(digest)))
             return source, program.language or language_of(name, extensions) or ""
     return "", ""
 
@@ -168,7 +169,7 @@ def cell_of(store: FileStore, digest: str | None, position: int) -> Cell:
         return Cell()
     if position < MAX_TYPED_TESTS and store.path(digest).stat().st_size <= MAX_TYPED_BYTES:
         content = store.read(digest)
-        text = as_typed(content.decode(errors="replace"))
+        text = as_typed(decode(content))
         if text.encode() == content:
             return Cell(digest=digest, text=text)
     return Cell(digest=digest, text=None)
