@@ -34,7 +34,7 @@ def validated(model: type[Model], values: Mapping[str, object]) -> Model:
         return model.model_validate(values)
     except ValidationError as error:
         causes = {
-            str(each["loc"][0]): "Choose one of these."
+            ".".join(map(str, each["loc"])): "Choose one of these."
             if each["type"] == "enum"
             else each["msg"].removeprefix("Value error, ")
             for each in error.errors()
