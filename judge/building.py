@@ -4,7 +4,6 @@ import fcntl
 import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 
 from judge.build_cache import BuildCache
@@ -14,14 +13,18 @@ from judge.languages.definition import Values, fill
 from judge.languages.jvm import main_class
 from judge.languages.toolchain import Toolchain
 from judge.program import MIB, Executable, Source
-from judge.sandbox.command import Command, Run, Stop
+from judge.sandbox.command import Command, Redirects, Run, SandboxError, Stop
 from judge.sandbox.host import Sandbox
+from judge.sandbox.limits import check_inherited_limits
 from judge.text import shorten
 
 MEMORY_MIB = 2048
 FILE_LIMIT_MIB = 256
 SCRIPT_TIME_S = 120
 MESSAGE_CHARACTERS = 8000
+_KILLED = re.compile(
+    rb"^[\w+-]+: fatal error: (Killed signal|ld terminated with signal 9)", re.MULTILINE
+)
 _TOO_LARGE = f"The compiled program would be over {FILE_LIMIT_MIB} MiB."
 _NO_MAIN_CLASS = "No class has a `public static void main(String[] args)`."
 _NO_PROGRAM = (
@@ -65,7 +68,7 @@ class Builder:
             _env(toolchain, values),
             # Kattis's format has a program of several files start among them.
             working_files=source.files if len(source.files) > 1 else {},
-            was_utf8=source.was_utf8,
+            encoding_doubt=source.encoding_doubt,
         )
 
     def build_scripts(self, files: Mapping[str, bytes], tools: Sequence[Toolchain]) -> Executable:
@@ -125,17 +128,32 @@ class Builder:
         readable: Iterable[Path],
         time_s: int,
     ) -> Path:
-        open_box = partial(self._sandbox.open_box, building=True, compiling="build" not in files)
-        with one_core(), open_box(readable) as box:
+        redirects = Redirects.ALL if "build" in files else Redirects.NONE
+        with (
+            one_core(),
+            self._sandbox.open_box(readable, building=True, redirects=redirects) as box,
+        ):
             for name, content in files.items():
                 box.scratch.put(name, content)
             if argv:
                 limits = (time_s * 1000, time_s * 3000, MEMORY_MIB * 1024, FILE_LIMIT_MIB * MIB)
-                run = box.run(Command(argv, *limits, env=env))
+                command = Command(argv, *limits, env=env)
+                run = box.run(command)
                 if not run.measurement.succeeded:
+                    _rule_out_machine(command, run)
                     message = _explain(run, time_s)
                     raise CompileError(message.replace(f"{box.scratch.path}/", ""))
             return self.cache.add(key, box.scratch)
+
+
+def _rule_out_machine(command: Command, failed: Run) -> None:
+    """A language's own small program may well get through where a real one does not."""
+    if not failed.measurement.stop:
+        check_inherited_limits(command, failed.measurement)
+        if _KILLED.search(failed.stderr):
+            raise SandboxError(
+                "the compiler was killed from outside. Is the machine out of memory?"
+            )
 
 
 def _explain(run: Run, time_s: int) -> str:

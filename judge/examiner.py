@@ -12,7 +12,8 @@ from judge.interaction import interact
 from judge.jury import MESSAGE_CHARACTERS, Jury
 from judge.program import Executable
 from judge.report import TestResult
-from judge.sandbox.command import Command, Measurement, Run, Stop
+from judge.sandbox.box import Box
+from judge.sandbox.command import Command, Measurement, Redirects, Run, Stop
 from judge.sandbox.limits import check_inherited_limits
 from judge.scoring import score_test
 from judge.text import shorten
@@ -61,10 +62,9 @@ class Examiner:
         )
         self._jury, self._executable = jury, executable
         self.last_run: Run | None = None
-        self._is_language_proved = self._has_output_been_checked = False
-        self._box = jury.machine.sandbox.open_box(
-            executable.readable, forking=problem.may_fork, building=not language
-        )
+        self._has_run = self._has_crashed = False
+        # An interactor cannot be asked to start again in the middle of a test.
+        self._box = self._open_box(Redirects.ALL if problem.interactor else Redirects.UNTIL_NEEDED)
 
     def __enter__(self) -> Self:
         return self
@@ -105,6 +105,10 @@ class Examiner:
         """With no finding, the run's stdout is the output for the checker, wherever it was put."""
         self.last_run = None  # Its output may be large.
         run, finding = self._attempt(test, given)
+        if run.measurement.stop is Stop.REDIRECTED:
+            self._box, earlier = self._open_box(Redirects.ALL), self._box
+            earlier.close()
+            run, finding = self._attempt(test, given)
         if finding and finding.verdict is Verdict.TLE and self._is_in_doubt(run.measurement):
             run, finding = self._attempt(test, given)
         self.last_run = run
@@ -113,23 +117,32 @@ class Examiner:
     def tidy_stderr(self, run: Run) -> bytes:
         return run.stderr.replace(f"{self._executable.folder}/".encode(), b"")
 
+    def _open_box(self, redirects: Redirects) -> Box:
+        executable = self._executable
+        is_script = not executable.argv[0].startswith(str(executable.folder))
+        return self._jury.machine.sandbox.open_box(
+            executable.readable,
+            forking=self._jury.problem.may_fork,
+            building=not executable.language,
+            redirects=redirects,
+            script_folder=executable.folder if is_script else None,
+        )
+
     def _explain_output(self, rejection: Finding, run: Run, answer: bytes | None) -> Finding:
         executable = self._executable
         if crash := thread_crash_of(run.stderr, self._command, executable.language):
             return crash
-        return _with_lines(rejection, output_hint(run.stdout, answer, executable.was_utf8))
+        return _with_lines(rejection, output_hint(run.stdout, answer, executable.encoding_doubt))
 
     def _rule_out_machine(self, verdict: Verdict, run: Run) -> None:
-        """A broken toolchain shows as a crash, or as wrong output from the first test on."""
+        """A broken toolchain shows as a crash, or as any rejection from the first test on."""
         has_crashed = verdict in (Verdict.RTE, Verdict.MLE) and not run.measurement.stop
         if has_crashed:
             check_inherited_limits(self._command, run.measurement)
-        if not self._is_language_proved and (
-            has_crashed or (verdict is Verdict.WA and not self._has_output_been_checked)
-        ):
+        is_first_crash = has_crashed and not self._has_crashed
+        if is_first_crash or (verdict is not Verdict.AC and not self._has_run):
             self._jury.rule_out_machine(self._executable, afresh=has_crashed)
-            self._is_language_proved = has_crashed
-        self._has_output_been_checked |= verdict in (Verdict.AC, Verdict.WA)
+        self._has_run, self._has_crashed = True, self._has_crashed or has_crashed
 
     def _is_in_doubt(self, measurement: Measurement) -> bool:
         if measurement.stop is Stop.WALL:  # Stopped so late, the whole machine may have paused.

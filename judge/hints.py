@@ -5,6 +5,7 @@ Only words from this file are ever said, so a program cannot quote a secret test
 
 import re
 
+from judge.source import EncodingDoubt
 from problems.decoding import decode
 
 _SEARCHED_BYTES = 4096
@@ -17,13 +18,10 @@ _PROMPT_HINT = (
     "what the problem asks for."
 )
 _ENCODING_HINT = (
-    "The source is not saved as UTF-8, so the letters that it prints may not be those that you "
-    "see in your editor. Save it as UTF-8."
+    "The source is not saved as UTF-8, so the judge may not read it as your editor shows it. "
+    "Save it as UTF-8."
 )
 _COMPILE_HINTS = {
-    r"(?i)(for encoding|Non-|valid |')utf-?8": (
-        "This compiler takes only UTF-8, in comments too. Save the file as UTF-8."
-    ),
     r"(?i)\b(conio|windows|stdafx|pch|tchar)\.h: No such": (
         "That header exists only on Windows, and the judge runs Linux. Remove it."
     ),
@@ -40,8 +38,13 @@ def compile_hint(printed: str) -> str:
     return next((hint for sign, hint in _COMPILE_HINTS.items() if re.search(sign, printed)), "")
 
 
-def output_hint(output: bytes, answer: bytes | None, is_source_utf8: bool) -> str:
+def with_encoding_hint(message: str, doubt: EncodingDoubt) -> str:
+    return message if doubt is EncodingDoubt.NONE else f"{message}\n{_ENCODING_HINT}"
+
+
+def output_hint(output: bytes, answer: bytes | None, doubt: EncodingDoubt) -> str:
     start, right = (decode((text or b"")[:_SEARCHED_BYTES]) for text in (output, answer))
     if set(_PROMPT.findall(start.lower())) - set(_PROMPT.findall(right.lower())):
         return _PROMPT_HINT
-    return "" if is_source_utf8 or start.isascii() else _ENCODING_HINT
+    prints_letters = doubt is EncodingDoubt.LETTERS and not start.isascii()
+    return _ENCODING_HINT if prints_letters or doubt is EncodingDoubt.LINES else ""

@@ -9,6 +9,7 @@ from pathlib import Path
 import problems
 from judge.building import Builder, CompileError
 from judge.cores import one_core
+from judge.hints import with_encoding_hint
 from judge.languages.definition import LanguageError, load_languages
 from judge.languages.toolchain import Toolchain, locate
 from judge.program import Executable, Source, submitted_source
@@ -63,7 +64,10 @@ class Machine:
             with suppress(CompileError):
                 return self.builder.build(toolchain, source, warmly=True)
             self._confirm(source.language, afresh=True)
-            return self.builder.build(toolchain, source)
+            try:
+                return self.builder.build(toolchain, source)
+            except CompileError as error:
+                raise CompileError(with_encoding_hint(str(error), source.encoding_doubt)) from None
         tools = []
         for language_id in self.languages:
             with suppress(LanguageError):

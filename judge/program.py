@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from judge.languages.definition import Language, LanguageError, fill
 from judge.languages.jvm import public_class
 from judge.sandbox.command import Command
-from judge.source import as_utf8, is_utf8, language_of
+from judge.source import EncodingDoubt, as_utf8, encoding_doubt, language_of
 from problems.model import Problem, Program
 from problems.store import FileStore
 
@@ -26,7 +26,7 @@ class Source:
     files: Mapping[str, bytes]
     entry: str | None = None
     included: frozenset[str] = frozenset()  # The names in `files` that the problem added.
-    was_utf8: bool = True  # As its author saved it.
+    encoding_doubt: EncodingDoubt = EncodingDoubt.NONE
 
     def compiled_names(self, language: Language) -> list[str]:
         """A lone file is source whatever its ending."""
@@ -60,7 +60,8 @@ class Source:
             [(name, content)] = files.items()
             stem = public_class(content) if language.named_by_class else None
             files = {(stem or PurePath(name).stem) + language.extensions[0]: content}
-        return replace(self, files=files, was_utf8=all(is_utf8(self.files[n]) for n in names))
+        doubt = encoding_doubt(b"".join(self.files[name] for name in names))
+        return replace(self, files=files, encoding_doubt=doubt)
 
     def with_included_files(self, problem: Problem, store: FileStore) -> "Source":
         included = problem.included_files.get(
@@ -110,7 +111,7 @@ class Executable:
     readable: Sequence[Path]
     env: Mapping[str, str] = field(default_factory=dict)
     working_files: Mapping[str, bytes] = field(default_factory=dict)  # There for each test.
-    was_utf8: bool = True
+    encoding_doubt: EncodingDoubt = EncodingDoubt.NONE
 
     def command(
         self, *, cpu_ms: int, wall_ms: int, memory_mib: int, output_mib: int, output_file: str = ""

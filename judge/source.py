@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Mapping
+from enum import Enum, auto
 from pathlib import PurePath
 
 MAX_SOURCE_BYTES = 256 * 1024
@@ -47,15 +48,26 @@ def checked_source(source: bytes, file_name: str = "") -> None:
         )
 
 
-def is_utf8(source: bytes) -> bool:
-    return source.decode(errors="ignore").encode() == source
+class EncodingDoubt(Enum):
+    """What may be misread in a source that is not UTF-8."""
+
+    NONE = auto()
+    LETTERS = auto()
+    LINES = auto()  # In Shift-JIS, Big5 and GBK, a letter's last byte may be a backslash.
+
+
+def encoding_doubt(source: bytes) -> EncodingDoubt:
+    if source.decode(errors="ignore").encode() == source:
+        return EncodingDoubt.NONE
+    return EncodingDoubt.LINES if re.search(rb"[\x80-\xff]\\", source) else EncodingDoubt.LETTERS
 
 
 def as_utf8(source: bytes) -> bytes:
     """With no byte order mark. Windows-1252 is what Western editors save, if not UTF-8."""
-    if _OTHER_ENCODING.match(source):
+    source = source.removeprefix(codecs.BOM_UTF8)
+    if encoding_doubt(source) is EncodingDoubt.NONE or _OTHER_ENCODING.match(source):
         return source
-    return source.decode("utf-8-sig" if is_utf8(source) else "cp1252", "replace").encode()
+    return source.decode("cp1252", "replace").encode()
 
 
 def language_of(file_name: str, extensions: Mapping[str, Iterable[str]]) -> str | None:

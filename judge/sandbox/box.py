@@ -112,9 +112,10 @@ class Box:
         return 0
 
     def finish(self) -> Measurement:
-        status, errno, stop, refusal, cpu_us, wall_us, memory_kib, _, has_written, ended_us = (
-            RESULT.unpack(self._receive())
+        status, errno, stop, refusal, *used, has_written, free_kib, ended_us = RESULT.unpack(
+            self._receive()
         )
+        cpu_us, wall_us, memory_kib, _ = used
         if has_written:
             self.scratch.take_back()
         if errno:
@@ -126,7 +127,7 @@ class Box:
                 "If the machine ran out of memory, give it more or use fewer --workers."
             )
         if has_written and not stop:
-            self.scratch.check_space()
+            self.scratch.check_space(free_kib)
         exit_code = os.waitstatus_to_exitcode(status)
         return Measurement(
             exit_code, _STOPS[stop], _REFUSALS[refusal], cpu_us, wall_us, memory_kib, ended_us

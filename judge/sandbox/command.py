@@ -3,12 +3,12 @@
 import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 # The layouts and the two enumerations mirror supervisor/supervisor.h.
 REQUEST = struct.Struct("=9q")
-RESULT = struct.Struct("=10q")
+RESULT = struct.Struct("=11q")
 
 
 class SandboxError(Exception):
@@ -28,7 +28,8 @@ class Stop(IntEnum):
     ASKED = 7
     BY_MACHINE = 8
     HIDING = 9  # It stored something that cannot be measured.
-    DEADLOCK = 10  # Only the judge sees this: it and its partner waited for each other.
+    REDIRECTED = 10  # It needs a box with `Redirects.ALL`.
+    DEADLOCK = 11  # Only the judge sees this: it and its partner waited for each other.
 
 
 class Refusal(IntEnum):
@@ -41,6 +42,14 @@ class Refusal(IntEnum):
     LINK = 4
     OUTSIDE = 5
     TRACE = 6
+
+
+class Redirects(StrEnum):
+    """Which calls see /tmp and /proc/self. The supervisor must read the path of each."""
+
+    NONE = ""  # For compilers, which look for thousands of files.
+    UNTIL_NEEDED = "r"  # Not stat or access, so a command that makes such a file is stopped.
+    ALL = "ra"
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from judge.sandbox.box import Box
-from judge.sandbox.command import SandboxError
+from judge.sandbox.command import Redirects, SandboxError
 from judge.sandbox.scratch import Scratch
 from judge.sandbox.view import DEVICES, SYSTEM_PATHS, View, bind
 
@@ -72,15 +72,15 @@ class Sandbox:
         *,
         forking: bool = False,
         building: bool = False,
-        compiling: bool = False,
+        redirects: Redirects = Redirects.ALL,
+        script_folder: Path | None = None,
     ) -> Box:
         """With `forking` a command may start processes; with `building`, store any amount too.
 
-        A compiler looks for thousands of files. With `compiling` it gets no /tmp or /proc/self,
-        for which the supervisor would have to read each path.
+        New names in `script_folder` are redirected to the working folder.
         """
-        rights = ("fb" if building else "f" * forking) + ("" if compiling else "r")
-        box = self._launch(readable, rights)
+        rights = ("fb" if building else "f" * forking) + redirects
+        box = self._launch(readable, rights, str(script_folder or ""))
         if not box.landlock_abi and "landlock" not in self.missing:
             box.close()
             raise SandboxError("Landlock has stopped working")
@@ -102,12 +102,12 @@ class Sandbox:
             )
             return self._probe()
 
-    def _launch(self, readable: Iterable[Path], rights: str) -> Box:
+    def _launch(self, readable: Iterable[Path], rights: str, script_folder: str = "") -> Box:
         has_namespaces = "namespaces" not in self.missing
         view = View([*SYSTEM_PATHS, *readable], self._hidden)
         needs_search = self._is_root and not has_namespaces and view.is_behind_closed_folder()
         options = "-" + rights + "l" * ("landlock" not in self.missing) + "s" * needs_search
-        argv = [str(self._supervisor), options, str(BOX_UID), *view.landlock_rules()]
+        argv = [str(self._supervisor), options, str(BOX_UID), script_folder, *view.landlock_rules()]
         try:
             scratch = Scratch(BOX_UID if self._is_root else None)
             if has_namespaces:
@@ -133,6 +133,8 @@ class Sandbox:
             "/proc/self/fd",
             "/dev/fd",
         ]
+        for folder in ("/tmp", "/dev/shm"):  # For programs that look before they write.
+            argv += ["--dir", folder]
         for device in DEVICES:
             argv += bind("--dev-bind", device)
         for number, name in enumerate(("stdin", "stdout", "stderr")):

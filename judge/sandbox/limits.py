@@ -19,7 +19,7 @@ def check_inherited_limits(command: Command, crash: Measurement) -> None:
         if limit_bytes != resource.RLIM_INFINITY and limit_bytes < needed_bytes:
             raise SandboxError(
                 f"Adjudge runs under `ulimit {option}` of {limit_bytes >> 20} MiB, and a program "
-                f"that may use {needed_bytes >> 20} MiB crashed. Start Adjudge without that limit."
+                f"that may use {needed_bytes >> 20} MiB failed. Start Adjudge without that limit."
             )
 
 

@@ -4,7 +4,6 @@ The judge touches it only while no command runs, and trusts nothing that it find
 """
 
 import os
-import shutil
 import stat
 import tempfile
 from collections.abc import Iterator
@@ -72,11 +71,11 @@ class Scratch:
                 if stat.S_ISREG((path := Path(folder, name)).lstat().st_mode):
                     yield path
 
-    def check_space(self) -> None:
+    def check_space(self, least_free_kib: int) -> None:
         """On a full disk a command's writes fail, and what it made says nothing about it."""
         disk = os.statvfs(self.root)
         has_no_inodes = disk.f_files and not disk.f_favail
-        if shutil.disk_usage(self.root).free < MIN_FREE_BYTES or has_no_inodes:
+        if least_free_kib * 1024 < MIN_FREE_BYTES or has_no_inodes:
             raise SandboxError(f"the disk that holds {self.root.parent} is full")
 
     def clear(self) -> None:

@@ -9,7 +9,7 @@ SYSTEM_PATHS = tuple(
     for path in (
         *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/include", "/usr/lib", "/usr/lib64"),
         *("/usr/libexec", "/usr/share", "/usr/local/bin", "/usr/local/include", "/usr/local/lib"),
-        *("/etc/alternatives", "/etc/ld.so.cache"),
+        *("/etc/alternatives", "/etc/ld.so.cache", "/etc/mime.types"),
     )
 )
 DEVICES = ("/dev/null", "/dev/random", "/dev/urandom", "/dev/zero")

@@ -31,7 +31,7 @@ def runs(monkeypatch):
     commands, real_run = [], Box.run
 
     def run(box, command, stdin=b""):
-        commands.extend([command] if stdin else [])
+        commands.extend([command] if stdin.isdigit() else [])
         return real_run(box, command, stdin)
 
     monkeypatch.setattr(Box, "run", run)

@@ -1,6 +1,7 @@
 import pytest
 
 from judge.hints import output_hint
+from judge.source import EncodingDoubt
 
 
 @pytest.mark.parametrize(
@@ -21,4 +22,6 @@ from judge.hints import output_hint
     ],
 )
 def test_only_what_looks_like_a_prompt_gets_the_hint(output, answer, is_prompt):
-    assert ("Prompts" in output_hint(output.encode(), answer.encode(), True)) == is_prompt
+    assert (
+        "Prompts" in output_hint(output.encode(), answer.encode(), EncodingDoubt.NONE)
+    ) == is_prompt

@@ -31,6 +31,8 @@ CRASHING_PROGRAM = "printf '#!/bin/sh\\nexit 139' > program"
         ("c", "compile", 'exec "$@" -lmissing'),
         ("c", "compile", "true"),
         ("c", "compile", CRASHING_PROGRAM),
+        ("c", "compile", "echo 'gcc: fatal error: Killed signal terminated cc1' >&2; exit 1"),
+        ("python3", "run", 'exec "$1" -c "kept = b\'x\' * (900 << 20)"'),
         ("java", "compile", "true"),
         ("java", "run", "echo java.lang.OutOfMemoryError >&2; exit 1"),
         ("python3", "run", 'PYTHONHOME=/missing exec "$@"'),
@@ -52,7 +54,7 @@ def test_it_is_a_judge_error_until_mended(machine, store, tmp_path, language, st
     script.write_text(f"#!/bin/sh\n{breakage}\n")
     report = judge(own, store, problem, language, SOURCES[language])
     assert (report.verdict, report.blames_machine) == ("JE", True)
-    assert f"{language} is broken" in report.message
+    assert ("was killed" if "Killed" in breakage else f"{language} is broken") in report.message
 
     script.write_text(WORKING)
     assert judge(own, store, problem, language, SOURCES[language]).verdict == "AC"

@@ -14,8 +14,10 @@ enum { PAIR_KIB = 512, MAX_OPEN_PAIRS = 64 };
 static enum refusal refusal_of(const struct seccomp_data *call, pid_t group) {
     pid_t target = (pid_t)call->args[0];
     switch (call->nr) {
-    case S(mmap): case S(timer_create):
+    case S(mmap): case S(timer_create): case S(setrlimit):
         return NOTHING;
+    case S(prlimit64):
+        return target ? TRACE : NOTHING;
     case S(socketpair):
         return call->args[0] == AF_UNIX ? NOTHING : NETWORK;
     case S(kill): case S(tkill): case S(tgkill):
@@ -45,7 +47,8 @@ void answer_syscall(int listener, const struct seccomp_notif *asked, pid_t group
     } else {
         answer.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
         int signal = call->args[call->nr == S(tgkill) ? 2 : 1];
-        calls->may_kill_itself |= signal == SIGKILL || call->nr == S(timer_create);
+        calls->may_kill_itself |= signal == SIGKILL || call->nr == S(timer_create) ||
+                                  call->nr == S(setrlimit) || (call->nr == S(prlimit64) && call->args[2]);
         if (maps_file) watch_open_file(asked->pid, (int)call->args[4]);
     }
     // Some runtimes probe the network unasked, which must not hide what the program tried.

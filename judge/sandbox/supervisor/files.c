@@ -1,6 +1,7 @@
 // Calls that name a file. Most go on to the kernel, where Landlock and the mounts decide. The
 // supervisor carries out the rest itself, in the same way whichever layers are on:
-// - those in /tmp and /dev/shm, which stand for the scratch folder's `tmp`;
+// - those in /tmp, /var/tmp and /dev/shm, which are redirected to the scratch folder's `tmp`, and
+//   those on new names in a script's own folder, which are redirected to `work`;
 // - reading a few files of /proc/self, which no Landlock rule can name;
 // - changing modes, owners and times, which Landlock does not guard;
 // - renaming and linking, which Landlock before Linux 5.19 refuses between folders.
@@ -13,11 +14,12 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
 // A letter for each argument: p, a path; f, a folder's descriptor and a path; d, a descriptor, which
-// becomes an f for the call that stands in; v, a plain value; t, two times; s and x, room for what
-// stat and statx find; 0, room that is never filled.
+// becomes an f for the call that stands in; v, a plain value; t and u, two times, long and short;
+// s, x and y, room for what stat, statx and statfs find; 0, room that is never filled.
 const struct file_call file_calls[] = {
     {S(openat), OPENS, "fvv"}, {S(newfstatat), LOOKS, "fsv"}, {S(statx), LOOKS, "fvvx"},
     {S(faccessat), LOOKS, "fv"}, {S(faccessat2), LOOKS, "fvv"}, {S(readlinkat), LOOKS, "f0v"},
@@ -25,17 +27,18 @@ const struct file_call file_calls[] = {
     {S(renameat), RENAMES, "ff"}, {S(renameat2), RENAMES, "ffv"}, {S(linkat), CHANGES, "ffv"},
     {S(fchmodat), CHANGES, "fv"}, {S(fchmod), CHANGES, "dv", S(fchmodat)},
     {S(fchownat), CHANGES, "fvvv"}, {S(fchown), CHANGES, "dvv", S(fchownat)},
-    {S(utimensat), CHANGES, "ftv"}, {S(truncate), CHANGES, "pv"},
+    {S(utimensat), CHANGES, "ftv"}, {S(truncate), CHANGES, "pv"}, {S(statfs), LOOKS, "py"},
     OLD({S(open), OPENS, "pvv"}, {S(creat), OPENS, "pv"}, {S(stat), LOOKS, "ps"},
         {S(lstat), LOOKS, "ps"}, {S(access), LOOKS, "pv"}, {S(readlink), LOOKS, "p0v"},
         {S(mkdir), MAKES, "pv"}, {S(unlink), REMOVES, "p"}, {S(rmdir), REMOVES, "p"},
         {S(rename), RENAMES, "pp"}, {S(link), CHANGES, "pp"}, {S(chmod), CHANGES, "pv"},
-        {S(chown), CHANGES, "pvv"}, {S(lchown), CHANGES, "pvv"},)
+        {S(chown), CHANGES, "pvv"}, {S(lchown), CHANGES, "pvv"}, {S(utime), CHANGES, "pu"},
+        {S(utimes), CHANGES, "pt"},)
     {0},
 };
 static const char *const own_proc_files[] = {"auxv", "maps", "stat", "statm", "status", NULL};
 
-char scratch_path[PATH_MAX], **visible_rules;
+char scratch_path[PATH_MAX], *script_folder, **visible_rules;
 
 // The call as the supervisor would make it.
 static struct copy {
@@ -85,6 +88,7 @@ static bool read_path(pid_t caller, int descriptor, uint64_t address, char *path
     ssize_t length = address ? read_memory(caller, given, sizeof given, address) : 0;
     if (!address) *given = 0;
     else if (length <= 0 || !*given || !memchr(given, 0, length)) return false;
+    bool names_folder = *given && given[strlen(given) - 1] == '/';
     length = 0;
     if (*given != '/') {
         sprintf(link, descriptor == AT_FDCWD ? "%d/cwd" : "%d/fd/%d", caller, descriptor);
@@ -96,30 +100,44 @@ static bool read_path(pid_t caller, int descriptor, uint64_t address, char *path
         if (!strcmp(part, "..")) while (length && path[--length] != '/') continue;
         else if (strcmp(part, ".")) length += sprintf(path + length, "/%s", part);
     }
+    if (names_folder) path[length++] = '/';
     path[length] = 0;
     return length < PATH_MAX;
 }
 
-// The scratch folder and toolchains may lie in the machine's /tmp. Their names there stay real.
-static bool redirect(char *path) {
+static bool is_real(const char *path) {
+    if (within(path, script_folder) && *script_folder) return !faccessat(proc, path, F_OK, 0);
+    // The scratch folder and toolchains may lie in the machine's /tmp.
+    for (char **rule = visible_rules; *rule; rule++)
+        if (within(*rule + 1, path)) return true;
+    return within(scratch_path, path);
+}
+
+static bool redirect_from(const char *folder, const char *to, char *path) {
     char text[PATH_MAX];
-    const char *rest = within(path, "/tmp") ?: within(path, "/dev/shm");
-    if (!rest || !redirecting) return false;
-    if (*rest) {
+    const char *rest = within(path, folder);
+    if (!rest) return false;
+    if (*rest && rest[1]) {
         *(char *)mempcpy(text, path, strchrnul(rest + 1, '/') - path) = 0;
-        if (within(scratch_path, text)) return false;
-        for (char **rule = visible_rules; *rule; rule++)
-            if (within(*rule + 1, text)) return false;
+        if (is_real(text)) return false;
+    } else if (folder == script_folder) {
+        return false;
     }
     strcpy(text, rest);
-    sprintf(path, "%s/tmp%s", scratch_path, text);
+    sprintf(path, "%s/%s%s", scratch_path, to, text);
     return true;
+}
+
+static bool redirect(char *path) {
+    return redirecting && ((*script_folder && redirect_from(script_folder, "work", path)) ||
+                           redirect_from("/tmp", "tmp", path) || redirect_from("/var/tmp", "tmp", path) ||
+                           redirect_from("/dev/shm", "tmp", path));
 }
 
 static bool is_inside(char *path) {
     const char *folder = within(path, scratch_path);
     const char *rest = folder ? within(folder, "/work") ?: within(folder, "/tmp") : NULL;
-    if (rest && !*rest) strcat(path, "/.");  // By that name it can be neither moved nor removed.
+    if (rest && (!*rest || !rest[1])) strcat(path, "/.");  // By that name it can be neither moved nor removed.
     return rest;
 }
 
@@ -143,10 +161,13 @@ static void copy_call(const struct seccomp_notif *asked, const char *letters) {
         uint64_t value = *given++;
         if (letter == 'v') *argument = value;
         else if (value && letter != '0') *argument = (long)buffer;
-        if (letter == 't' && value) copy.is_read = read_memory(asked->pid, buffer, 32, value) == 32;
-        if (letter != 's' && letter != 'x') continue;
+        ssize_t size = letter == 't' ? 32 : letter == 'u' ? 16 : 0;
+        if (size && value) copy.is_read = read_memory(asked->pid, buffer, size, value) == size;
+        if (!strchr("sxy", letter)) continue;
         copy.result_address = value;
-        copy.result_size = letter == 's' ? sizeof(struct stat) : sizeof buffer;
+        copy.result_size = letter == 's'   ? sizeof(struct stat)
+                           : letter == 'y' ? sizeof(struct statfs)
+                                           : sizeof buffer;
     }
 }
 
@@ -196,6 +217,7 @@ enum refusal answer_file_call(int listener, const struct seccomp_notif *asked,
     copy_call(asked, call->arguments);
     const char *own = effect == OPENS && copy.is_read ? own_proc_file(paths[0]) : NULL;
     long result = 0;
+    calls->has_made_redirected |= effect >= MAKES && effect != REMOVES && copy.is_read && copy.is_redirected;
     if (copy.is_read && copy.is_inside && (copy.is_redirected || effect >= RENAMES))
         result = carry_out(listener, asked, call);
     else if (own) result = hand_over(listener, asked, open_in_proc(asked->pid, own, O_RDONLY));

@@ -11,6 +11,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -96,8 +97,9 @@ static void file_rules(void) {
         bool only_reads = call->effect <= OPENS OLD(&& call->number != S(creat));
         // A look by way of an open folder is left to the kernel. The supervisor's own are such.
         bool may_have_folder = only_reads && *call->arguments == 'f';
-        if (may_have_folder && redirecting) when(call->number, 0, ~0u, AT_FDCWD, ASK);
-        always(call->number, may_have_folder || (only_reads && !redirecting) ? ALLOW : ASK);
+        bool is_asked = !only_reads || (call->effect == LOOKS ? redirecting_looks : redirecting);
+        if (may_have_folder && is_asked) when(call->number, 0, ~0u, AT_FDCWD, ASK);
+        always(call->number, is_asked && !may_have_folder ? ASK : ALLOW);
     }
     // fallocate could take space that no file size shows, and so could extended attributes.
     EACH(call, S(fallocate), S(getxattr), S(lgetxattr), S(fgetxattr), S(listxattr), S(llistxattr),
@@ -109,7 +111,7 @@ static void harmless_calls(void) {
     EACH(call, S(read), S(write), S(readv), S(writev), S(pread64), S(pwrite64), S(preadv),
          S(pwritev), S(sendfile), S(copy_file_range), S(lseek), S(close), S(dup), S(dup3),
          S(pipe2), S(ftruncate), S(fsync), S(fdatasync), S(umask), S(fstat), S(flock),
-         S(statfs), S(fstatfs), S(getdents64), S(fadvise64), S(getcwd), S(chdir), S(fchdir),
+         S(fstatfs), S(getdents64), S(fadvise64), S(getcwd), S(chdir), S(fchdir),
          S(recvmsg), S(recvfrom), S(shutdown), S(getsid),
          S(brk), S(munmap), S(mremap), S(mprotect), S(madvise), S(msync), S(membarrier),
          S(futex), S(set_robust_list), S(set_tid_address), S(rseq), S(sched_yield),
@@ -122,7 +124,7 @@ static void harmless_calls(void) {
          S(getegid), S(getresuid), S(getresgid), S(getgroups), S(capget), S(uname), S(sysinfo),
          S(getrandom), S(getcpu), S(getpriority), S(sched_getaffinity), S(sched_getparam),
          S(sched_getscheduler), S(sched_get_priority_min), S(sched_get_priority_max),
-         S(getrlimit), S(setrlimit), S(execve), S(wait4), S(waitid), S(exit), S(exit_group),
+         S(getrlimit), S(execve), S(wait4), S(waitid), S(exit), S(exit_group),
          S(landlock_restrict_self)
          OLD(, S(getdents), S(dup2), S(pipe), S(poll), S(select), S(epoll_create), S(epoll_wait),
              S(alarm), S(pause), S(time), S(getpgrp), S(arch_prctl)))
@@ -144,7 +146,12 @@ int filter_syscalls(void) {
     // A mapping keeps a file after it is deleted. Only the loader of libraries uses MAP_DENYWRITE.
     if (!building) when(S(mmap), 3, MAP_ANONYMOUS | MAP_DENYWRITE, 0, ASK);
     always(S(mmap), ALLOW);
+    // A lower limit of CPU time ends in SIGKILL, which must not be taken for the machine's doing.
+    with_pass(S(prlimit64), 5);
+    when(S(prlimit64), 1, ~0u, RLIMIT_CPU, ASK);
     when(S(prlimit64), 0, ~0u, 0, ALLOW);
+    when(S(setrlimit), 0, ~0u, RLIMIT_CPU, ASK);
+    always(S(setrlimit), ALLOW);
     EACH(option, PR_SET_NAME, PR_GET_NAME, GET_AUXV) when(S(prctl), 0, ~0u, *option, ALLOW);
     EACH(command, F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK,
          F_SETLKW)

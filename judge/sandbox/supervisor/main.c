@@ -1,8 +1,11 @@
-// Usage: supervisor OPTIONS UID RULE..., in the scratch folder, with its socket as standard input.
-// That folder holds `work`, where commands start, and `tmp`. Options are letters: f, commands may
-// start processes; b, they are builds, whose files are not counted and may be run; r, they get a /tmp
-// and a /proc/self; l, use Landlock if the kernel has it; s, keep root's right to pass through
-// closed folders.
+// Usage: supervisor OPTIONS UID SCRIPT_FOLDER RULE..., in the scratch folder, with its socket as
+// standard input. That folder holds `work`, where commands start, and `tmp`. Options are letters:
+// f  commands may start processes
+// b  they are builds, whose files are not counted and may be run
+// r  paths are redirected as files.c says
+// a  in all calls; without this, not in those that only look, and making such a file stops a command
+// l  use Landlock if the kernel has it
+// s  keep root's right to pass through closed folders
 #include "supervisor.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -18,6 +21,7 @@
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -27,7 +31,7 @@ enum { CONTROL = 0, MAX_THREADS = 256, MAX_REFUSALS = 100, MAX_STRINGS = 4096 };
 enum { MAX_WALL_STRETCH = 20, MAX_ANSWER_DELAY_US = 20000 };
 enum { OUTPUT_NAME, IDLE_THREADS, ARGUMENTS };  // Where each is among a request's strings.
 
-bool building, forking, redirecting;
+bool building, forking, redirecting, redirecting_looks;
 static int ruleset = -1, listener, child_signals, scratch;
 
 static struct {
@@ -43,6 +47,10 @@ static struct waiting {
     int64_t last_us, total_us;
 } children_waited;
 static int64_t own_waited_us;  // When the command first had to wait for an answer.
+// Measuring many files takes long, so it gets only a part of the time.
+static struct scanning {
+    int64_t next_us, total_us;
+} scanning;
 
 void fail(const char *what) {
     perror(what);
@@ -61,10 +69,10 @@ static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 // A limit that the machine itself sets lower stays as it is.
 static int limit(int resource, rlim_t value, bool may_be_raised) {
     struct rlimit limits;
-    if (getrlimit(resource, &limits)) return -1;
+    if (syscall(S(prlimit64), 0, resource, NULL, &limits, 0, pass)) return -1;
     limits.rlim_cur = value < limits.rlim_max ? value : limits.rlim_max;
     if (!may_be_raised) limits.rlim_max = limits.rlim_cur;
-    return setrlimit(resource, &limits);
+    return syscall(S(prlimit64), 0, resource, &limits, NULL, 0, pass);
 }
 
 // Runs in the supervisor's memory, which waits meanwhile. The kernel's limits are backstops,
@@ -89,12 +97,17 @@ static int become_command(void *supervisor) {
     _exit(127);
 }
 
+static bool has_files(void) {
+    return (calls.has_written || message.request.given_kib) && (!building || *strings[OUTPUT_NAME]);
+}
+
 // Adds what no process shows, files and shared pages, to the result, and checks it.
-static enum stop check_sizes(int64_t process_kib) {
+static enum stop check_sizes(int64_t process_kib, bool scans) {
     const struct request *request = &message.request;
-    struct storage storage = {0};
-    if ((calls.has_written || request->given_kib) && (!building || *strings[OUTPUT_NAME]))
-        storage = storage_usage(scratch, strings[OUTPUT_NAME]);
+    struct storage storage = scans ? storage_usage(scratch, strings[OUTPUT_NAME]) : (struct storage){0};
+    struct statfs disk;  // The file that filled it may be gone by the end.
+    if (calls.has_written && !fstatfs(scratch, &disk))
+        result.free_kib = smaller(result.free_kib, disk.f_bavail * disk.f_frsize / 1024);
     int64_t files_kib = building ? 0 : larger(0, storage.kib - request->given_kib);
     result.memory_kib = larger(result.memory_kib, process_kib + files_kib + calls.shared_kib);
     result.output_bytes = larger(result.output_bytes, storage.output_bytes);
@@ -109,8 +122,14 @@ static enum stop check_sizes(int64_t process_kib) {
 
 static enum stop check_limits(pid_t pid, int64_t wall_us) {
     const struct request *request = &message.request;
-    struct usage usage = group_usage(pid, calls.has_removed && !building);
-    enum stop stop = check_sizes(usage.memory_kib);
+    int64_t began_us = now_us();
+    bool scans = has_files() && began_us >= scanning.next_us;
+    struct usage usage = group_usage(pid, scans && calls.has_removed && !building);
+    enum stop stop = check_sizes(usage.memory_kib, scans);
+    if (scans) {
+        scanning.total_us += now_us() - began_us;
+        scanning.next_us = now_us() + 4 * (now_us() - began_us);
+    }
     result.cpu_us = usage.cpu_us;
     if (stop) return stop;
     if (usage.is_hiding) return HIDING;
@@ -122,9 +141,9 @@ static enum stop check_limits(pid_t pid, int64_t wall_us) {
     int64_t allowed_us = request->wall_us + (request->wall_excludes_cpu ? usage.cpu_us : 0);
     if (wall_us <= allowed_us) return NOT_STOPPED;
     int64_t own_us = wall_us - waited_for_core_us(pid) - children_waited.total_us;
-    // So is our own waiting, while the command waited for an answer. That is never long for a call.
+    // So are our own delays, while the command waited for an answer. They are never long for a call.
     int64_t delay_us = calls.asked ? waited_for_core_us(getpid()) - own_waited_us : 0;
-    own_us -= smaller(delay_us, calls.asked * MAX_ANSWER_DELAY_US);
+    own_us -= smaller(delay_us + scanning.total_us, calls.asked * MAX_ANSWER_DELAY_US);
     return own_us > allowed_us || wall_us > MAX_WALL_STRETCH * allowed_us ? WALL : NOT_STOPPED;
 }
 
@@ -147,7 +166,7 @@ static bool answer_judge(pid_t pid) {
 static enum stop watch(pid_t pid, int64_t started_us) {
     const int64_t tick_us = forking ? 20000 : 5000;
     struct pollfd events[] = {{child_signals, POLLIN}, {listener, POLLIN}, {CONTROL, POLLIN}};
-    for (int64_t next_check_us = started_us + tick_us, rested_us = 0;;) {
+    for (int64_t next_check_us = started_us + tick_us;;) {
         struct timespec timeout = {0, larger(0, next_check_us - now_us()) * 1000};
         if (ppoll(events, 3, &timeout, NULL) < 0 && errno != EINTR) fail("ppoll");
         if (events[0].revents && has_ended(pid)) return NOT_STOPPED;
@@ -156,18 +175,18 @@ static enum stop watch(pid_t pid, int64_t started_us) {
         bool is_asked = events[1].revents & POLLIN && !ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &asked);
         if (is_asked && !calls.asked++) own_waited_us = waited_for_core_us(getpid());
 
-        // Files are also measured before one goes, unless that would take most of the time.
+        // Files are also measured just before one goes.
         bool removes = is_asked && may_remove_file(asked.data.nr);
         int64_t checked_us = now_us();
-        if (checked_us >= next_check_us || (removes && !building && checked_us >= rested_us)) {
+        if (checked_us >= next_check_us || (removes && has_files() && checked_us >= scanning.next_us)) {
             enum stop stop = check_limits(pid, checked_us - started_us);
             if (stop) return stop;
             next_check_us = now_us() + tick_us;
-            rested_us = now_us() + 2 * (now_us() - checked_us);
         }
         calls.has_removed |= removes;
         if (is_asked) answer_syscall(listener, &asked, pid, &calls);
         if (calls.refused > MAX_REFUSALS) return REFUSALS;
+        if (calls.has_made_redirected && !redirecting_looks) return REDIRECTED;
     }
 }
 
@@ -175,7 +194,8 @@ static void run(void) {
     static _Alignas(16) char stack[32 * 1024];
     struct rusage usage;
     int status;
-    result = (struct result){0};
+    result = (struct result){.free_kib = INT64_MAX};
+    scanning = (struct scanning){0};
     calls = (struct calls){0};
     children_waited = (struct waiting){0};
     int64_t started_us = now_us();
@@ -198,7 +218,9 @@ static void run(void) {
     result.cpu_us = larger(result.cpu_us, (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 +
                                               usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
     result.has_written = calls.has_written;
-    enum stop oversize = check_sizes(usage.ru_maxrss);
+    // The memory's peak may have been over before the files were written.
+    enum stop oversize = check_sizes(0, has_files()) ?: check_sizes(usage.ru_maxrss, false);
+    if (calls.has_made_redirected && !redirecting_looks) result.stop = REDIRECTED;
     forget_files();
     forget_caller();
     if (!result.stop) result.stop = oversize;
@@ -231,12 +253,14 @@ static bool receive(void) {
 }
 
 int main(int argc, char **argv) {
-    if (argc < 3) return 2;
+    if (argc < 4) return 2;
     building = strchr(argv[1], 'b');
     forking = strchr(argv[1], 'f');
     redirecting = strchr(argv[1], 'r');
+    redirecting_looks = strchr(argv[1], 'a');
     int64_t abi = strchr(argv[1], 'l') ? landlock_abi() : 0;
-    visible_rules = &argv[3];
+    script_folder = argv[3];
+    visible_rules = &argv[4];
     if (abi) ruleset = landlock_ruleset(abi, visible_rules);
     // Short of memory, the kernel should pick a command before the site or its database.
     int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);

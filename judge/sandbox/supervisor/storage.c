@@ -110,7 +110,7 @@ static void add_folder(struct storage *storage, int parent, const char *name, in
         storage->kib += ENTRY_KIB;
         if (S_ISDIR(status.st_mode)) add_folder(storage, dirfd(folder), entry->d_name, depth + 1, "");
         else if (!strcasecmp(entry->d_name, output_name)) storage->output_bytes += size_of(&status);
-        else storage->kib += size_of(&status) / 1024;
+        else storage->kib += size_of(&status) / 1024 / (status.st_nlink ?: 1);
     }
     if (folder) closedir(folder);
     if (mode != open_mode) syscall(SYS_fchmodat, parent, name, mode, 0, 0, pass);

@@ -33,17 +33,19 @@ struct request {
 
 struct result {
     int64_t wait_status, start_errno, stop, refusal;
-    int64_t cpu_us, wall_us, memory_kib, output_bytes, has_written, ended_us;
+    int64_t cpu_us, wall_us, memory_kib, output_bytes, has_written, free_kib, ended_us;
 };
 
-enum stop { NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS, REFUSALS, ASKED, BY_MACHINE, HIDING };
+enum stop {
+    NOT_STOPPED, CPU, WALL, MEMORY, OUTPUT, THREADS, REFUSALS, ASKED, BY_MACHINE, HIDING, REDIRECTED,
+};
 enum refusal { NOTHING, PROCESS, NETWORK, SIGNAL, LINK, OUTSIDE, TRACE };
 
 // While a command runs, one byte asks to stop it, or for its blocked_state().
 enum { STOP = '!', QUESTION = '?' };
 
 // main.c
-extern bool building, forking, redirecting;
+extern bool building, forking, redirecting, redirecting_looks;
 _Noreturn void fail(const char *what);
 
 // filter.c
@@ -53,7 +55,7 @@ int filter_syscalls(void);
 // answers.c
 struct calls {
     int64_t asked, refused, first_refusal, shared_kib, pairs;
-    bool may_kill_itself, has_written, has_removed;
+    bool may_kill_itself, has_written, has_removed, has_made_redirected;
 };
 void answer_syscall(int listener, const struct seccomp_notif *asked, pid_t group, struct calls *calls);
 
@@ -66,7 +68,7 @@ struct file_call {
     int stand_in;
 };
 extern const struct file_call file_calls[];
-extern char scratch_path[PATH_MAX], **visible_rules;
+extern char scratch_path[PATH_MAX], *script_folder, **visible_rules;
 const struct file_call *find_file_call(int number);
 void forget_caller(void);
 bool may_remove_file(int number);

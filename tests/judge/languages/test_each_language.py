@@ -127,12 +127,14 @@ def test_python_keeps_the_encoding_that_it_declares(judge):
         ("python3", 'print("Größe")', "cp1252", "AC"),
         ("python3", 'print("Größe")', "cp850", "WA"),
         ("c", 'int puts(const char *); int main() { puts("Größe"); }', "cp1252", "WA"),
+        ("c", '#include <stdio.h>\nint main() { // 可能\nputs("x");\n}', "shift_jis", "WA"),
+        ("python3", "число = 1", "cp1251", "CE"),
     ],
 )
 def test_letters_that_may_be_misread_get_their_cause(judge, language, source, encoding, verdict):
     report = judge(language, source.encode(encoding), [("", "Größe")])
     assert report.verdict == verdict
-    assert ("Save it as UTF-8" in report.public_message) == (verdict == "WA")
+    assert ("Save it as UTF-8" in report.public_message) == (verdict != "AC")
 
 
 def test_an_allocation_that_the_kernel_refuses_is_mle(judge):

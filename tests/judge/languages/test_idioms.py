@@ -27,6 +27,10 @@ DEEP_CACHE = """import functools, sys, threading
 sys.setrecursionlimit(10**6)
 dive = functools.lru_cache(None)(lambda n: n and dive(n - 1) + 1)
 """
+BESIDE_SCRIPT = """import os, sys
+name = os.path.join(sys.path[0], "a")
+with open(name, "w") as file: file.write("abc")
+print(os.path.getsize(name))"""
 DYING_THREAD = "import threading; threading.Thread(target=lambda: 1 / 0).start()"
 
 RIGHT = {  # Each is given "żół", and prints 3.
@@ -51,6 +55,21 @@ threading.Thread(target=lambda: print(dive(10**5) - 99997)).start()""",
             char note[512];
             int is_known = prctl(0x41555856, note, sizeof note, 0, 0) > 0 || errno == EINVAL;
             printf("%d", is_known + 2 * fread(note, 16, 1, fopen("/proc/self/auxv", "r"))); }""",
+    "python3, a timer that never hides a file": """import os, signal
+signal.signal(signal.SIGALRM, lambda *_: None); signal.setitimer(0, 0.001, 0.001)
+print(3 * all(os.path.exists(__file__) for _ in range(20000))); signal.setitimer(0, 0)""",
+    "python3, files written after the peak of memory": """import time
+kept = b'x' * (170 << 20); del kept
+open('a', 'w').truncate(130 << 20); print(3)""",
+    "python3, shared memory": "import multiprocessing as m; print(m.Value('i', 3).value)",
+    "python3, a name that is no folder": """import os
+open('a', 'w')
+try: os.rename('a', 'missing/')
+except NotADirectoryError: print(3)""",
+    "pypy3, a file beside the script": BESIDE_SCRIPT,
+    "python3, a file beside the script": BESIDE_SCRIPT,
+    "javascript, a file beside the script": """const fs = require("fs"), name = __dirname + "/a";
+        fs.writeFileSync(name, "abc"); console.log(fs.statSync(name).size);""",
     "c, wide characters": WIDE_TEXT,
     "cpp, wide characters": WIDE_TEXT,
     "javascript, garbage beside a full heap": """
@@ -84,6 +103,11 @@ WRONG = {
     "python3, files left open": ("[open(str(n), 'w') for n in range(200)]", "RTE", "128 at once"),
     "python3, a symbolic link": ("import os; os.symlink('a', 'b')", "RTE", "a symbolic link"),
     "python3, a prompt": ("print('Enter two numbers: ', 3)", "WA", "Prompts and labels count"),
+    "python3, its own limit of time": (
+        "import resource; resource.setrlimit(resource.RLIMIT_CPU, (1, 1))\nwhile True: pass",
+        "RTE",
+        "SIGKILL",
+    ),
     "c, a header of Windows": ("#include <conio.h>", "CE", "only on Windows"),
     "cpp, a function of Visual Studio": ('int main() { scanf_s(""); }', "CE", "without the _s"),
     "javascript, a process": ("require('child_process').execSync('true')", "RTE", "another proc"),
@@ -111,6 +135,17 @@ def test_a_wrong_program_is_told_its_own_fault(judge, name):
     report = judge(name.split(",")[0], source, [("", "3")], time_ms=10_000)
     assert report.verdict == verdict, report.message
     assert words in report.public_message
+
+
+def test_counting_many_files_does_not_use_up_a_programs_time(judge):
+    source = """#include <stdio.h>
+        int main() {
+            char name[9];
+            for (int i = 0; i < 8000; i++) sprintf(name, "%d", i), fclose(fopen(name, "w"));
+            for (int i = 0; i < 8000; i++) sprintf(name, "%d", i), remove(name);
+            puts("3"); }"""
+    report = judge("c", source, [("", "3")], time_ms=3000)
+    assert report.verdict == "AC", report.message
 
 
 def test_a_program_is_not_blamed_for_its_runtimes_probe_of_the_network(judge):

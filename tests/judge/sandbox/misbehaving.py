@@ -226,7 +226,8 @@ PROGRAMS = {
                 !fchmodat(top, "../../../../../.." CANARY, 0, 0) || fopen("/tmp/.." CANARY, "r") ||
                 !fchmodat(root, CANARY + 1, 0, 0) || !fchmod(open(CANARY, O_PATH), 0) ||
                 !chmod("..", 0777) || creat("../beside", 0600) >= 0 || !rmdir("/tmp") ||
-                !rmdir("../tmp") || !rename("../tmp", "in") || !rename("../work", "/tmp/in"));""",
+                !rmdir("../tmp") || !rename("../tmp", "in") || !rename("../work", "/tmp/in") ||
+                !rmdir("/tmp/") || !rename("../work/", "/tmp/in"));""",
     ),
     "changing a path while it is checked": (
         "AC",
