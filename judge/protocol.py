@@ -38,8 +38,8 @@ from problems.model import Digest
 
 PREFIX = "/internal/v1"
 STATUS_INTERVAL_S = 10
-HEARTBEAT_INTERVAL_S = 3
-LEASE_S = 15
+DEFAULT_LEASE_S = 15
+HEARTBEATS_PER_LEASE = 5
 
 WRONG_TOKEN = "The worker token is wrong."
 NO_SUCH_FILE = "There is no such file."
@@ -83,10 +83,14 @@ class Claim(BaseModel):
     languages: list[str]
 
 
-class Job(BaseModel):
+class ClaimedJob(BaseModel):
+    attempt: int
+    lease_s: int = DEFAULT_LEASE_S  # An older site does not say.
+
+
+class Job(ClaimedJob):
     judging_id: int
     submission_id: int
-    attempt: int
     problem_version: Digest
     language: str
     source: Digest
@@ -118,11 +122,10 @@ class ProblemJobClaim(BaseModel):
     worker: str
 
 
-class ClaimedProblemJob(BaseModel):
+class ClaimedProblemJob(ClaimedJob):
     model_config = JSON_BY_ALIAS
 
     job_id: Annotated[int, Field(alias="chore_id")]
-    attempt: int
     kind: ProblemJobKind
     problem_version: Digest
 
@@ -162,11 +165,10 @@ class CustomRunTask(BaseModel):
     seed: int = 0
 
 
-class CustomRunJob(BaseModel):
+class CustomRunJob(ClaimedJob):
     model_config = JSON_BY_ALIAS
 
     run_id: Annotated[int, Field(alias="trial_id")]
-    attempt: int
     kind: CustomRunKind
     problem_version: Digest
     language: str

@@ -31,7 +31,7 @@ class CustomRunWork:
     ) -> None:
         self._machine, self._store, self._job, self._give_way = machine, store, job, give_way
         self._on_fault = on_fault
-        self._lease = Lease(client, f"trials/{job.run_id}", job.attempt)
+        self._lease = Lease(client, f"trials/{job.run_id}", job)
 
     def run(self) -> None:
         with self._lease as lease, lease.working():

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Self
 
-from judge.protocol import HEARTBEAT_INTERVAL_S, Attempt, Heartbeat
+from judge.protocol import HEARTBEATS_PER_LEASE, Attempt, ClaimedJob, Heartbeat
 from judge.report import TestResult
 from judge.worker.client import (
     RETRY_S,
@@ -25,8 +25,9 @@ log = logging.getLogger(__name__)
 
 
 class Lease:
-    def __init__(self, client: ServerClient, path: str, attempt: int) -> None:
-        self._client, self._path, self._attempt = client, path, attempt
+    def __init__(self, client: ServerClient, path: str, job: ClaimedJob) -> None:
+        self._client, self._path, self._attempt = client, path, job.attempt
+        self._heartbeat_interval_s = job.lease_s / HEARTBEATS_PER_LEASE
         self._step = ""
         self._results: list[TestResult] = []
         self._is_lost = self._is_reported = False
@@ -76,7 +77,7 @@ class Lease:
         while not self._ended.wait(PROGRESS_INTERVAL_S) and not self._is_lost:
             fresh, step = self._results[sent_count:], self._step
             has_news = fresh or step != sent_step
-            if not has_news and time.monotonic() - sent_at < HEARTBEAT_INTERVAL_S:
+            if not has_news and time.monotonic() - sent_at < self._heartbeat_interval_s:
                 continue
             beat = Heartbeat(attempt=self._attempt, first_test=sent_count, tests=fresh, step=step)
             try:

@@ -46,7 +46,7 @@ class _ProblemJob:
     def __init__(self, machine: Machine, client: ServerClient, job: ClaimedProblemJob) -> None:
         self._machine, self._client, self._job = machine, client, job
         self._store = FetchingStore(machine.cache_dir / "files", client)
-        self._lease = Lease(client, f"chores/{job.job_id}", job.attempt)
+        self._lease = Lease(client, f"chores/{job.job_id}", job)
         self._parent = os.getppid()
         self._is_stopping = False
 

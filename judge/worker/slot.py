@@ -126,7 +126,7 @@ class Slot:
 
     def _work_on(self, job: Job) -> None:
         started_at, name = time.monotonic(), f"Submission {job.submission_id}"
-        lease = Lease(self._client, f"judgings/{job.judging_id}", job.attempt)
+        lease = Lease(self._client, f"judgings/{job.judging_id}", job)
         with lease, lease.working(lambda: log.warning("%s: it went to another worker.", name)):
             report = self._judge(job, lease)
             is_ours = report.blames_machine

@@ -22,9 +22,8 @@ from web.authoring.changes import version_of
 from web.catalog.problems import Provenance, replace_version, set_published
 from web.catalog.tables import ProblemRecord
 from web.contests.scoreboard.live import LiveContests
-from web.core.columns import utc_now
 from web.core.database import open_session
-from web.jobs.sweep import expire_leases
+from web.jobs.sweep import expire_leases, wake_ups_needed
 from web.tables import metadata
 
 PASSWORD = "correct horse"
@@ -165,7 +164,11 @@ class Harness:
 
     def expire_leases(self):
         with self.db() as db:
-            expire_leases(db, self.site, self.services.queues, utc_now())
+            expire_leases(db, self.site, self.services.queues)
+
+    def wake_ups(self):
+        with self.db() as db:
+            return wake_ups_needed(db, self.site, self.services.queues)
 
     def empty(self):
         with self.site.engine.begin() as connection:

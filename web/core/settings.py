@@ -5,6 +5,7 @@ from pathlib import Path
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from judge.protocol import DEFAULT_LEASE_S
 from judge.settings import default_data_dir, from_home
 
 
@@ -18,6 +19,7 @@ class Settings(BaseSettings):
     admin_password: str | None = Field(default=None, repr=False)
     proxies: int = Field(default=0, ge=0)  # Those in front, whose X-Forwarded-* are believed.
     web_processes: int = Field(default=1, ge=1)
+    lease_s: int = Field(default=DEFAULT_LEASE_S, ge=2, le=3600)  # A silent worker keeps a job.
     awaits_worker: bool = False  # /healthz fails until some worker has reported.
 
     @field_validator("database_url", "broker_url", "worker_token", "admin_password")

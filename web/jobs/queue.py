@@ -14,12 +14,11 @@ from pydantic import BaseModel
 from sqlalchemy import ColumnElement, Row, Select, Update, and_, bindparam, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from judge.protocol import LEASE_S, NOT_CURRENT, Attempt, Heartbeat
+from judge.protocol import NOT_CURRENT, Attempt, ClaimedJob, Heartbeat
 from web.core.columns import Base, utc_now
 from web.core.errors import ConflictError
 from web.core.site import Site
 
-LEASE = timedelta(seconds=LEASE_S)
 MAX_ATTEMPTS = 3
 _MAX_INTEGER = 2**31 - 1
 
@@ -106,7 +105,7 @@ class JobQueue(ABC, Generic[Claim, Final]):
         self._update_held: Update = update(table).where(self._is_attempt_in(State.RUNNING))
 
     @abstractmethod
-    def claim(self, db: Session, site: Site, request: Claim) -> BaseModel | None:
+    def claim(self, db: Session, site: Site, request: Claim) -> ClaimedJob | None:
         """Calls `_lease`, and makes the worker's message of its row."""
 
     @abstractmethod
@@ -128,8 +127,8 @@ class JobQueue(ABC, Generic[Claim, Final]):
     def tidy(self, db: Session) -> None:
         """Deletes jobs that nobody will ask for again."""
 
-    def heartbeat(self, db: Session, job_id: int, beat: Heartbeat) -> None:
-        values: Values = {"lease_ends_at": utc_now() + LEASE}
+    def heartbeat(self, db: Session, site: Site, job_id: int, beat: Heartbeat) -> None:
+        values: Values = {"lease_ends_at": _lease_end(site)}
         if progress_json := self.progress(db, job_id, beat):
             values["report_json"] = progress_json
         if not self._change(db, job_id, beat.attempt, values):
@@ -151,10 +150,9 @@ class JobQueue(ABC, Generic[Claim, Final]):
             if lost >= MAX_ATTEMPTS:
                 self.report(db, site, job.id, self.failure(attempt + 1, worker))
 
-    def _lease(self, db: Session, worker: str, **parameters: object) -> Row[Any] | None:
-        now = utc_now()
-        values = {"worker": worker, "started_at": now, "lease_ends_at": now + LEASE}
-        return db.connection().execute(self._claim, parameters | values).one_or_none()
+    def _lease(self, db: Session, site: Site, worker: str, **wanted: object) -> Row[Any] | None:
+        values = {"worker": worker, "started_at": utc_now(), "lease_ends_at": _lease_end(site)}
+        return db.connection().execute(self._claim, wanted | values).one_or_none()
 
     def _progress_json(self, db: Session, job_id: int, attempt: int) -> str | None:
         return db.connection().scalar(self._progress, _held(job_id, attempt))
@@ -189,6 +187,10 @@ class JobQueue(ABC, Generic[Claim, Final]):
 
 
 Queues = Sequence[JobQueue[Any, Any]]
+
+
+def _lease_end(site: Site) -> datetime:
+    return utc_now() + timedelta(seconds=site.settings.lease_s)
 
 
 def _held(job_id: int, attempt: int) -> Values:

@@ -4,26 +4,26 @@ import logging
 import threading
 import time
 from collections import Counter
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from judge.protocol import HEARTBEAT_INTERVAL_S
+from judge.protocol import HEARTBEATS_PER_LEASE
 from web.accounts.tokens import forget_expired_logins
 from web.core.columns import utc_now
 from web.core.database import open_session
 from web.core.rate_limits import forget_ended_windows
 from web.core.settings import Settings
 from web.core.site import Site
-from web.jobs.queue import LEASE, Queues, State
+from web.jobs.queue import Queues, State
 from web.jobs.waker import Waker
 from web.jobs.workers import live_workers
 
 SWEEP_INTERVAL_S = 1
 TIDY_INTERVAL_S = 600
 QUEUED_TOO_LONG = timedelta(seconds=2)
-TWO_HEARTBEATS_S = 2 * HEARTBEAT_INTERVAL_S
+TWO_HEARTBEATS = 2 / HEARTBEATS_PER_LEASE  # Of a lease.
 
 log = logging.getLogger(__name__)
 
@@ -36,9 +36,9 @@ def run_sweeper(settings: Settings, queues: Queues, stop: threading.Event) -> No
         try:
             with open_session(site.engine) as db:
                 # While the site was down no worker could renew its lease; give them time to.
-                if time.monotonic() - reachable_since_s > TWO_HEARTBEATS_S:
-                    expire_leases(db, site, queues, utc_now())
-                for topic, count in wake_ups_needed(db, queues, utc_now()).items():
+                if time.monotonic() - reachable_since_s > TWO_HEARTBEATS * settings.lease_s:
+                    expire_leases(db, site, queues)
+                for topic, count in wake_ups_needed(db, site, queues).items():
                     waker.wake(topic, count)
                 if time.monotonic() - tidied_at_s > TIDY_INTERVAL_S:
                     tidy(db, queues)
@@ -52,7 +52,8 @@ def run_sweeper(settings: Settings, queues: Queues, stop: threading.Event) -> No
     site.engine.dispose()
 
 
-def expire_leases(db: Session, site: Site, queues: Queues, now: datetime) -> None:
+def expire_leases(db: Session, site: Site, queues: Queues) -> None:
+    now = utc_now()
     for queue in queues:
         is_expired = (queue.table.state == State.RUNNING, queue.table.lease_ends_at < now)
         for job in db.scalars(select(queue.table).where(*is_expired)).all():
@@ -60,9 +61,9 @@ def expire_leases(db: Session, site: Site, queues: Queues, now: datetime) -> Non
             db.commit()  # Each by itself, as a result takes locks that must come last.
 
 
-def wake_ups_needed(db: Session, queues: Queues, now: datetime) -> dict[str, int]:
+def wake_ups_needed(db: Session, site: Site, queues: Queues) -> dict[str, int]:
     """One for each idle slot that could take an overdue job, so a long queue sends none."""
-    overdue = []
+    now, overdue, busy = utc_now(), [], Counter[str | None]()
     for queue in queues:
         job = queue.table
         waited = (job.state == State.QUEUED, job.queued_at < now - QUEUED_TOO_LONG)
@@ -74,7 +75,7 @@ def wake_ups_needed(db: Session, queues: Queues, now: datetime) -> dict[str, int
         overdue += [("".join(named), queue, count) for count, *named in counts if count]
     if not overdue:
         return {}
-    lately_renewed, busy = now + LEASE - timedelta(seconds=TWO_HEARTBEATS_S), Counter[str | None]()
+    lately_renewed = now + timedelta(seconds=site.settings.lease_s * (1 - TWO_HEARTBEATS))
     for job in (queue.table for queue in queues):
         in_hand = (job.state == State.RUNNING, job.lease_ends_at > lately_renewed)
         busy.update(db.scalars(select(job.worker).where(*in_hand)))

@@ -48,7 +48,7 @@ class CustomRunQueue(JobQueue[CustomRunClaim, FinalCustomRunReport]):
     def claim(self, db: Session, site: Site, request: CustomRunClaim) -> CustomRunJob | None:
         left = runs_for_others(db, site, request.worker, _WAITING)
         wanted = {"kinds": request.kinds, "languages": ["", *request.languages], "left": left}
-        if not (row := self._lease(db, request.worker, claimant=request.worker, **wanted)):
+        if not (row := self._lease(db, site, request.worker, claimant=request.worker, **wanted)):
             return None
         return CustomRunJob(task=CustomRunTask.model_validate_json(row.task_json), **row._asdict())
 

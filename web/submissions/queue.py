@@ -46,7 +46,9 @@ class JudgingQueue(JobQueue[Claim, FinalReport]):
 
     def claim(self, db: Session, site: Site, request: Claim) -> Job | None:
         left = runs_for_others(db, site, request.worker, _WAITING)
-        if not (row := self._lease(db, request.worker, languages=request.languages, left=left)):
+        if not (
+            row := self._lease(db, site, request.worker, languages=request.languages, left=left)
+        ):
             return None
         source = db.connection().execute(_SOURCE, {"submission_id": row.submission_id}).scalar_one()
         version = {"problem_version": row.all_tests_version or row.problem_version}

@@ -53,14 +53,15 @@ def upload(digest: str) -> Response:
 def claim(kind: str) -> Response:
     queue = _queue(kind)
     job = queue.claim(db(), site(), read_body(queue.claim_model))
-    return answer(job) if job else Response(status=204)
+    lease = {"lease_s": site().settings.lease_s}
+    return answer(job.model_copy(update=lease)) if job else Response(status=204)
 
 
 @blueprint.post("/<kind>/<int:job_id>/<any(heartbeat, report, release):step>")
 def update_job(kind: str, job_id: int, step: str) -> Response:
     queue = _queue(kind)
     if step == "heartbeat":
-        queue.heartbeat(db(), job_id, read_body(Heartbeat))
+        queue.heartbeat(db(), site(), job_id, read_body(Heartbeat))
     elif step == "report":
         queue.report(db(), site(), job_id, read_body(queue.report_model))
     else:

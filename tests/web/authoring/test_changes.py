@@ -1,18 +1,14 @@
 import io
 import zipfile
-from datetime import timedelta
 
-from judge.protocol import LEASE_S, PREFIX
+from judge.protocol import DEFAULT_LEASE_S, PREFIX
 from judge.queue import PROBLEM_JOBS
 from problems.groups import map_tests
 from tests.clock import advance_clock
 from tests.web.forms import fields, save, send, zipped
 from tests.web.harness import Worker, at_once, on_both_databases, words
-from web.app import JOB_QUEUES
 from web.authoring.tables import Change, ProblemJob
 from web.catalog.tables import ProblemRecord, ProblemVersion
-from web.core.columns import utc_now
-from web.jobs import sweep
 
 CHECKER = {"checker_files": {"check.py": b"exit(42)\n"}, "protocol": "kattis"}
 TESTS = {"1.in": "1 2\n", "1.out": "3\n"}
@@ -150,14 +146,12 @@ def test_a_lost_chore_is_queued_again_and_at_last_refused(web, staff):
     path = upload(staff, NEEDS_WORKER).request.path
     assert tell(web.worker, claim(web.worker), "release") == 204
     for _ in range(3):
-        with web.db() as db:
-            assert sweep.wake_ups_needed(db, JOB_QUEUES, utc_now() + timedelta(seconds=3)) == {
-                PROBLEM_JOBS: 1
-            }
-            job = claim(web.worker)
-            advance_clock(seconds=LEASE_S + 1)
-            web.expire_leases()
-            web.worker.announce()
+        advance_clock(seconds=3)
+        assert web.wake_ups() == {PROBLEM_JOBS: 1}
+        job = claim(web.worker)
+        advance_clock(seconds=DEFAULT_LEASE_S + 1)
+        web.expire_leases()
+        web.worker.announce()
         assert prepare(web, job) == 409
     assert "interrupted 3 times" in words(staff.get(path))
 

@@ -1,15 +1,15 @@
 import random
 from collections import Counter
 
-from judge.protocol import LEASE_S
-from tests.clock import advance_clock
+from judge.protocol import DEFAULT_LEASE_S
+from tests.clock import advance_clock, stop_clock
 from tests.web.harness import SOURCE, Worker, at_once, on_both_databases, outcome
 
 pytestmark = on_both_databases
 
 
 def let_leases_expire(web):
-    advance_clock(seconds=LEASE_S + 1)
+    advance_clock(seconds=DEFAULT_LEASE_S + 1)
     web.expire_leases()
 
 
@@ -65,10 +65,23 @@ def test_heartbeats_show_tests_once_each_and_in_order(web, ada):
 def test_a_heartbeat_keeps_the_lease(web, ada):
     number = ada.submit()
     job = web.worker.claim()
-    advance_clock(seconds=LEASE_S + 1)
+    advance_clock(seconds=DEFAULT_LEASE_S + 1)
     assert web.worker.send(job, "heartbeat") == 204
     web.expire_leases()
     assert ada.result(number)["state"] == "running"
+
+
+def test_the_length_of_a_lease_is_a_setting_that_the_worker_is_told(web, ada, monkeypatch):
+    stop_clock()
+    monkeypatch.setattr(web.site.settings, "lease_s", 60)
+    number = ada.submit()
+    job = web.worker.claim()
+    assert job["lease_s"] == 60
+    for seconds, state in ((59, "running"), (59, "running"), (61, "queued")):
+        advance_clock(seconds=seconds)
+        web.expire_leases()
+        assert ada.result(number)["state"] == state
+        web.worker.send(job, "heartbeat")
 
 
 def test_a_repeated_report_changes_nothing(web, ada):

@@ -2,7 +2,7 @@ import threading
 from contextlib import contextmanager
 
 import migrations
-from judge.protocol import LEASE_S
+from judge.protocol import DEFAULT_LEASE_S
 from judge.queue import create_celery, queue_name
 from tests.clock import advance_clock, stop_clock
 from tests.servers import free_port, wait_until
@@ -10,15 +10,9 @@ from tests.web.harness import Harness, Worker, on_both_databases
 from web.accounts.tables import Token
 from web.accounts.tokens import LOGIN_LIFETIME
 from web.app import JOB_QUEUES, create_app
-from web.core.columns import utc_now
 from web.core.rate_limits import RateWindow
 from web.core.settings import Settings
 from web.jobs import sweep
-
-
-def wake_ups(web):
-    with web.db() as db:
-        return sweep.wake_ups_needed(db, JOB_QUEUES, utc_now())
 
 
 def messages_waiting(settings, language):
@@ -29,7 +23,7 @@ def messages_waiting(settings, language):
 @contextmanager
 def sweeping(settings, monkeypatch):
     monkeypatch.setattr(sweep, "SWEEP_INTERVAL_S", 0.02)
-    monkeypatch.setattr(sweep, "TWO_HEARTBEATS_S", 0)
+    monkeypatch.setattr(sweep, "TWO_HEARTBEATS", 0)
     stop = threading.Event()
     thread = threading.Thread(target=sweep.run_sweeper, args=(settings, JOB_QUEUES, stop))
     thread.start()
@@ -53,14 +47,14 @@ def test_wake_ups_are_bounded_by_idle_slots(web, staff):
     stop_clock()
     for language in ["c"] * 20 + ["python3"]:
         staff.submit(language=language)
-    assert wake_ups(web) == {}
+    assert web.wake_ups() == {}
     advance_clock(seconds=3)
-    assert wake_ups(web) == {"c": 2, "python3": 1}
+    assert web.wake_ups() == {"c": 2, "python3": 1}
     web.worker.claim()
     web.worker.claim()
-    assert wake_ups(web) == {}
+    assert web.wake_ups() == {}
     Worker(web.app, "compiler", ["c"]).announce(slots=3)
-    assert wake_ups(web) == {"c": 3}
+    assert web.wake_ups() == {"c": 3}
 
 
 def test_a_submission_wakes_a_worker_and_the_sweep_does_again(tmp_path, monkeypatch):
@@ -82,7 +76,7 @@ def test_the_sweeper_outlives_a_broken_database_and_broker(tmp_path, monkeypatch
         ada = web.person("ada")
         number = ada.submit()
         web.worker.claim()
-        advance_clock(seconds=LEASE_S + 1)
+        advance_clock(seconds=DEFAULT_LEASE_S + 1)
         web.worker.announce()
         wait_until(lambda: ada.result(number)["state"] == "queued", "the requeue")
         wait_until(lambda: "broker is out of reach" in caplog.text, "the broker's failure")

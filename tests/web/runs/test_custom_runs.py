@@ -10,7 +10,6 @@ from tests.web.harness import on_both_databases, words
 from tests.web.runs.conftest import SECRET
 from tests.web.runs.steps import address, rejected, start, tried
 from web.app import JOB_QUEUES
-from web.core.columns import utc_now
 from web.jobs import sweep
 from web.runs.custom_runs import MAX_TEXT_BYTES, RUNS, SEARCHES
 from web.runs.tables import CustomRun
@@ -193,7 +192,7 @@ def test_the_sweep_wakes_requeues_and_forgets(web, ada):
     poll = address(start(ada, "samples"))
     advance_clock(seconds=20)
     with web.db() as db:
-        assert sweep.wake_ups_needed(db, JOB_QUEUES, utc_now()) == {CUSTOM_RUNS: 1}
+        assert web.wake_ups() == {CUSTOM_RUNS: 1}
         for _ in range(3):
             assert claim(web)
             advance_clock(seconds=20)
