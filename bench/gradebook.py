@@ -15,6 +15,7 @@ import migrations
 from bench.timing import Row, median_ms
 from checkers.outcome import Verdict
 from judge.machine import Machine
+from web.accounts.people.identity import Identity
 from web.accounts.tables import Role, User
 from web.accounts.tokens import start_login
 from web.accounts.users import add_user
@@ -25,7 +26,6 @@ from web.core.columns import utc_now
 from web.core.database import open_session
 from web.core.settings import Settings
 from web.courses.grading.rules import Counting, Credit, Reveal
-from web.courses.roster.identity import Identity
 from web.courses.roster.people import unclaimed_accounts
 from web.courses.tables import (
     Adjustment,

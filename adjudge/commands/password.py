@@ -5,9 +5,9 @@ from sqlalchemy import select
 
 from adjudge.errors import CommandError
 from adjudge.site_data import existing_site, open_database
-from web.accounts.passwords import check_new_password
+from web.accounts.passwords import chosen_password
 from web.accounts.tables import User
-from web.accounts.users import set_password, username_key
+from web.accounts.users import set_passwords, username_key
 from web.core.database import open_session
 
 
@@ -21,7 +21,6 @@ def command(username: str, data: Path | None) -> None:
         if not user:
             raise CommandError(f"There is no user {username!r}.")
         password = click.prompt("New password", hide_input=True, confirmation_prompt=True)
-        check_new_password(password)
-        set_password(db, user, password)
+        set_passwords(db, {user: chosen_password(password)})
         db.commit()
     click.echo(f"The password of {user.username} is set, and their logins and tokens are ended.")

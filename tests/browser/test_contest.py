@@ -54,7 +54,8 @@ def test_a_contest_from_creation_to_the_reveal(open_page, site, tmp_path):
     press(coach, "Create the contest")
     follow(coach, "People")
     coach.get_by_label("Paste names").fill("Team Ash\nTeam Birch")
-    press(coach, "Enter them")
+    press(coach, "Preview")
+    press(coach, "Import")
     expect(coach.locator(".slip")).to_have_count(2)
     slips = [slip.locator("code").all_inner_texts() for slip in coach.locator(".slip").all()]
 

@@ -9,9 +9,9 @@ from sqlalchemy.orm import Session
 
 from web.access.policy import Policy
 from web.accounts.audit import audit
-from web.accounts.passwords import as_issued, check_new_password, made_up_code
+from web.accounts.passwords import as_issued, chosen_password, made_up_code
 from web.accounts.tables import PasswordLink, User
-from web.accounts.users import set_password
+from web.accounts.users import set_passwords
 from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
 
@@ -70,9 +70,10 @@ def use_up(policy: Policy, code: str) -> User:
 
 
 def set_password_by_link(policy: Policy, code: str, password: str) -> User:
-    check_new_password(password)
+    account_of(policy, code)  # So that a stranger cannot make the site hash passwords.
+    chosen = chosen_password(password)
     user = use_up(policy, code)
-    set_password(policy.db, user, password)
+    set_passwords(policy.db, {user: chosen})
     return user
 
 

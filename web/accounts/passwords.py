@@ -3,6 +3,7 @@
 import secrets
 import threading
 import unicodedata
+from dataclasses import dataclass, field
 
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
@@ -20,6 +21,14 @@ _made_up_hasher = PasswordHasher(time_cost=1, memory_cost=256, parallelism=1)
 _UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
+@dataclass(frozen=True)
+class Password:
+    """Hashing is slow, so make these before taking a lock."""
+
+    text: str = field(repr=False)
+    hash: str
+
+
 def made_up_code(groups: int) -> str:
     """Easy to copy from paper. Each group holds 19.8 bits."""
     return "-".join("".join(secrets.choice(_UNMISTAKABLE) for _ in range(4)) for _ in range(groups))
@@ -31,18 +40,19 @@ def as_issued(code: str) -> str:
     return "-".join(bare[start : start + 4] for start in range(0, len(bare), 4))
 
 
-def made_up_password() -> tuple[str, str]:
-    """A password for a login slip, and its hash."""
-    password = made_up_code(4)
-    return password, _made_up_hasher.hash(password)
+def generated_password() -> Password:
+    """For a login slip."""
+    text = made_up_code(4)
+    return Password(text, _made_up_hasher.hash(text))
 
 
-def check_new_password(password: str) -> None:
-    if not MIN_PASSWORD_LENGTH <= len(password) <= MAX_PASSWORD_LENGTH:
+def chosen_password(text: str) -> Password:
+    if not MIN_PASSWORD_LENGTH <= len(text) <= MAX_PASSWORD_LENGTH:
         raise UserError(
             f"A password needs {MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH} characters.",
             field="password",
         )
+    return Password(text, hash_password(text))
 
 
 def hash_password(password: str) -> str:

@@ -2,6 +2,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import ForeignKey
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column
 
 from web.core.columns import Base, utc_now
@@ -33,7 +34,7 @@ class User(Base):
     def is_admin(self) -> bool:
         return self.role is Role.ADMIN
 
-    @property
+    @hybrid_property
     def is_unclaimed(self) -> bool:
         return self.password_hash == NO_PASSWORD
 

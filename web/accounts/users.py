@@ -1,15 +1,22 @@
-"""Making accounts, checking passwords and changing roles."""
+"""Accounts and roles. Only `add_users` and `set_passwords` write a password."""
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from web.accounts.audit import audit
-from web.accounts.passwords import check_new_password, hash_password, made_up_code, password_matches
+from web.accounts.passwords import (
+    Password,
+    chosen_password,
+    hash_password,
+    made_up_code,
+    password_matches,
+)
 from web.accounts.tables import NO_PASSWORD, PasswordLink, Role, Token, User
 from web.core.errors import ConflictError, NotFoundError, NotLoggedInError, UserError
 from web.core.rate_limits import RateLimit
@@ -38,29 +45,58 @@ def create_user(db: Session, username: str, password: str) -> User:
     username = username.strip()
     if not is_username(username):
         raise UserError(f"That username cannot be used. {USERNAME_RULE}", field="username")
-    check_new_password(password)
+    chosen = chosen_password(password)
     _make_way(db, username)
-    return add_user(db, username, password, Role.USER)
+    return add_users(db, {username: chosen})[0]
 
 
 def add_user(db: Session, username: str, password: str, role: Role) -> User:
-    user = User(
-        username=username,
-        username_key=username_key(username),
-        password_hash=hash_password(password),
-        role=role,
-    )
-    db.add(user)
+    """For the site's first account, whose password is the operator's to choose."""
+    return add_users(db, {username: Password(password, hash_password(password))}, role)[0]
+
+
+def add_users(
+    db: Session, passwords: Mapping[str, Password | None], role: Role = Role.USER
+) -> list[User]:
+    """By username, in order. With None, nobody can log in until a link sets the password."""
+    rows = [
+        {
+            "username": username,
+            "username_key": username_key(username),
+            "password_hash": password.hash if password else NO_PASSWORD,
+            "role": role,
+        }
+        for username, password in passwords.items()
+    ]
     try:
-        db.flush()
+        added = db.scalars(insert(User).returning(User), rows).all() if rows else []
     except IntegrityError:
-        raise ConflictError(f"The username {username} is taken.", field="username") from None
-    return user
+        if len(rows) > 1:
+            raise ConflictError("One of the usernames has just been taken. Try again.") from None
+        raise ConflictError(f"The username {min(passwords)} is taken.", field="username") from None
+    by_username = {user.username: user for user in added}
+    return [by_username[username] for username in passwords]
+
+
+def free_usernames(
+    db: Session, wanted: Iterable[str], joiner: str, reserved: Iterable[str] = ()
+) -> list[str]:
+    """Each as wanted or, if that is taken, with a number after `joiner`."""
+    taken = {*db.scalars(select(User.username_key)), *map(username_key, reserved)}
+    numbers: dict[str, count[int]] = {}
+    usernames = []
+    for stem in wanted:
+        username = stem
+        while username_key(username) in taken:
+            username = f"{stem}{joiner}{next(numbers.setdefault(stem, count(2)))}"
+        taken.add(username_key(username))
+        usernames.append(username)
+    return usernames
 
 
 def _make_way(db: Session, username: str) -> None:
     """A roster's account that nobody has taken up must not keep a student from their own name."""
-    is_unclaimed = (User.username_key == username_key(username), User.password_hash == NO_PASSWORD)
+    is_unclaimed = (User.username_key == username_key(username), User.is_unclaimed)
     if db.scalar(select(User.id).where(*is_unclaimed)):
         other = f"{username[:59]}-{made_up_code(1)}"
         rename = update(User).values(username=other, username_key=username_key(other))
@@ -82,8 +118,7 @@ def change_password(db: Session, user: User, current_password: str, password: st
         authenticate(db, user.username, current_password)
     except NotLoggedInError:
         raise UserError("That is not your current password.", field="current_password") from None
-    check_new_password(password)
-    set_password(db, user, password)
+    set_passwords(db, {user: chosen_password(password)})
 
 
 def reset_password(db: Session, admin: User, user: User) -> str:
@@ -91,16 +126,17 @@ def reset_password(db: Session, admin: User, user: User) -> str:
         raise UserError("Change your own password on your account page.")
     password = secrets.token_urlsafe(12)
     audit(db, admin, f"Reset the password of {user.username}.")
-    set_password(db, user, password)
+    set_passwords(db, {user: chosen_password(password)})
     return password
 
 
-def set_password(db: Session, user: User, password: str) -> None:
+def set_passwords(db: Session, passwords: Mapping[User, Password]) -> None:
     """Also ends every login, token and link: whoever knew the old password could make them."""
-    user.password_hash = hash_password(password)
-    db.execute(delete(Token).where(Token.user_id == user.id))
-    db.execute(delete(PasswordLink).where(PasswordLink.user_id == user.id))
-    WRONG_PASSWORDS.forgive(db, user.username_key)
+    for user, password in passwords.items():
+        user.password_hash = password.hash
+    for table in (Token, PasswordLink):
+        db.execute(delete(table).where(table.user_id.in_([user.id for user in passwords])))
+    WRONG_PASSWORDS.forgive(db, *(user.username_key for user in passwords))
 
 
 def change_role(db: Session, admin: User, user: User, role: str) -> None:

@@ -40,7 +40,8 @@ class UploadRequest(Request):
 
 def allow_large_files() -> None:
     """Must run before anything reads the form."""
-    if request.blueprint in ("editor", "changes", "ghosts") and isinstance(request, UploadRequest):
+    takes_files = request.blueprint in ("editor", "changes", "ghosts", "participants")
+    if takes_files and isinstance(request, UploadRequest):
         require_staff()
         request.takes_large_files = True
         request.max_content_length = MAX_TOTAL_BYTES

@@ -1,7 +1,48 @@
 """One rule says who may set whose password, by a link or by a slip."""
 
+import ast
+from pathlib import Path
+
 from tests.web.courses.teaching import done
-from web.accounts.tables import User
+from web.accounts.tables import PasswordLink, Token, User
+
+
+def writes_an_account(node):
+    match node:
+        case (
+            ast.Attribute(attr="password_hash", ctx=ast.Store())
+            | ast.keyword(arg="password_hash")
+            | ast.Call(func=ast.Name(id="User"))
+            | ast.Call(func=ast.Name(id="insert" | "update"), args=[ast.Name(id="User")])
+        ):
+            return True
+    return isinstance(node, ast.Constant) and "password_hash" in str(node.value)
+
+
+def test_only_one_module_makes_an_account_or_writes_a_password():
+    root = Path(__file__).parents[3]
+    writers = [
+        str(path.relative_to(root))
+        for path in (*root.glob("web/**/*.py"), *root.glob("adjudge/**/*.py"))
+        if any(map(writes_an_account, ast.walk(ast.parse(path.read_bytes()))))
+    ]
+    assert writers == ["web/accounts/users.py"]
+
+
+def test_a_new_slip_ends_the_tokens_and_links_of_its_account(web, staff, admin, host):
+    host()
+    slip = staff.post("/contests/cup/staff/people", list="Bo").text
+    password = slip.partition('class="password">')[2].partition("<")[0]
+    web.visitor.api("tokens", {"username": "bo", "password": password})
+    [bo] = [user for user in web.rows(User) if user.username == "bo"]
+    admin.post(f"/staff/users/{bo.id}/link")
+
+    def ways_in():
+        return sum(row.user_id == bo.id for row in [*web.rows(Token), *web.rows(PasswordLink)])
+
+    assert ways_in() == 2
+    staff.post("/contests/cup/staff/people/slips")
+    assert ways_in() == 0
 
 
 def test_slips_leave_out_an_account_that_their_maker_may_not_reset(web, staff, admin, host, course):

@@ -40,6 +40,7 @@ WHO_MAY = {
     "GET /contests/cup/staff/log": STAFF,
     "GET /contests/cup/staff/people": STAFF,
     "POST /contests/cup/staff/people": STAFF,
+    "POST /contests/cup/staff/people/preview": STAFF,
     "POST /contests/cup/staff/people/slips": STAFF,
     "GET /contests/cup/staff/people/{participant}": STAFF,
     "POST /contests/cup/staff/people/{participant}/reinstate": STAFF,

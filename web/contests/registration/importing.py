@@ -1,27 +1,24 @@
 """Puts a list of people into a contest, and makes the accounts that they lack."""
 
-from collections import Counter
 from collections.abc import Sequence
-from itertools import count
 from typing import NamedTuple
 
-from sqlalchemy import delete, select
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from web.access.policy import Policy
 from web.accounts.audit import audit
-from web.accounts.passwords import made_up_password
-from web.accounts.tables import Role, Token, User
-from web.accounts.users import WRONG_PASSWORDS, username_key
+from web.accounts.passwords import Password, generated_password
+from web.accounts.people.reading import ListedPerson
+from web.accounts.tables import Role, User
+from web.accounts.users import add_users, free_usernames, set_passwords, username_key
 from web.contests.changes import note_everything
 from web.contests.clock import lock_unfinalised
-from web.contests.registration.joining import check_room, official_row
-from web.contests.registration.people_list import ListedPerson
+from web.contests.registration.checking import board_name, check_list
+from web.contests.registration.joining import official_row
 from web.contests.tables import Contest, Participant, TeamMember
 from web.core.errors import ConflictError
 from web.core.names import name_key, plain_words
-from web.core.spreadsheets.columns import RowFaultsError
 
 MAX_MADE_USERNAME_LENGTH = 28
 
@@ -31,75 +28,43 @@ class Slip(NamedTuple):
     team: str
     group: str
     username: str
-    password: str | None  # None: they had an account, and keep its password.
+    password: Password | None  # None: they had an account, and keep its password.
 
 
-class _Entries:
-    """Who is in the contest already."""
-
-    def __init__(self, db: Session, contest: Contest) -> None:
-        named = (Participant.contest_id == contest.id, Participant.name_key.is_not(None))
-        self.rows = {each.name_key: each for each in db.scalars(select(Participant).where(*named))}
-        official = (TeamMember.contest_id == contest.id, ~TeamMember.is_virtual)
-        members = db.execute(
-            select(TeamMember, User.username_key).join(User).where(*official)
-        ).all()
-        self.usernames = {username for _, username in members}
-        self.sizes = Counter(member.participant_id for member, _ in members)
-        self.names = {(member.participant_id, name_key(member.name)) for member, _ in members}
-
-    def fault(self, one: ListedPerson, team_size: int) -> str:
-        row = self.rows.get(name_key(one.row_name))
-        if username_key(one.username) in self.usernames:
-            return f"{one.username} is in this contest already."
-        if row is None:
-            return ""
-        if not (one.team and (one.name or one.username)):
-            return f"“{one.row_name}” is in this contest already."
-        if not one.username and (row.id, name_key(one.name)) in self.names:
-            return f"“{one.name}” is in this contest already."
-        self.sizes[row.id] += 1
-        is_full = self.sizes[row.id] > team_size
-        return f"“{one.team}” is in this contest, and full." if is_full else ""
+def existing_accounts(db: Session, people: Sequence[ListedPerson]) -> dict[ListedPerson, User]:
+    """Only a row that gives a username can mean an account that exists."""
+    given = {username_key(each.username): each for each in people if each.username}
+    found = db.scalars(select(User).where(User.username_key.in_(given)))
+    return {given[account.username_key]: account for account in found}
 
 
-def enrol(db: Session, user: User, contest: Contest, listed: Sequence[ListedPerson]) -> list[Slip]:
-    """All or nothing. Only a row that gives a username can mean an account that exists."""
-    passwords = [made_up_password() for _ in listed]  # Before any lock is held.
+def import_list(
+    db: Session, user: User, contest: Contest, people: Sequence[ListedPerson]
+) -> list[Slip]:
+    """All or nothing."""
+    accounts = existing_accounts(db, people)
+    passwords = {each: generated_password() for each in people if each not in accounts}
     lock_unfinalised(db, contest)
-    entries = _Entries(db, contest)
-    causes = [(each.row_number, entries.fault(each, contest.team_size)) for each in listed]
-    if faults := [fault for fault in causes if fault[1]]:
-        raise RowFaultsError(faults)
-    check_room(db, contest, len({name_key(each.row_name) for each in listed} - set(entries.rows)))
-
-    accounts = _accounts(db, listed, [hashed for _, hashed in passwords])
-    are_new = [account.id is None for account in accounts]
-    rows = [_row(contest, entries, *pair) for pair in zip(listed, accounts, strict=True)]
-    db.add_all([*accounts, *rows])
-    try:
-        db.flush()
-    except IntegrityError:
-        raise ConflictError("One of the usernames has just been taken. Send it again.") from None
+    check_list(db, contest, people)
+    accounts |= _add_accounts(db, passwords)
+    participants = _add_participants(db, contest, {each: accounts[each] for each in people})
     db.add_all(
         TeamMember(
             contest_id=contest.id,
-            user_id=account.id,
+            user_id=accounts[each].id,
             is_virtual=False,
-            participant_id=row.id,
-            is_from_list=is_new,
-            name=one.name,
+            participant_id=participants[name_key(board_name(each))].id,
+            is_from_list=each in passwords,
+            name=each.display_name,
         )
-        for one, account, row, is_new in zip(listed, accounts, rows, are_new, strict=True)
+        for each in people
     )
-    deed = f"Entered {len(listed):,} from a list, {sum(are_new):,} of them with new accounts."
-    audit(db, user, deed, contest.id)
+    text = f"Added {len(people):,} from a list, {len(passwords):,} of them with new accounts."
+    audit(db, user, text, contest.id)
     note_everything(db, contest)
     return [
-        Slip(one.name, one.team, one.group, account.username, password if is_new else None)
-        for one, account, (password, _), is_new in zip(
-            listed, accounts, passwords, are_new, strict=True
-        )
+        Slip(p.display_name, p.team, p.identity.section, accounts[p].username, passwords.get(p))
+        for p in people
     ]
 
 
@@ -118,50 +83,39 @@ def reissue(policy: Policy, contest: Contest, who: Participant | None) -> list[S
             "Only accounts that a list made for this contest get slips. "
             "If one has since been given more rights, ask an admin."
         )
+    passwords = {account: generated_password() for account, *_ in found}
+    set_passwords(db, passwords)
+    audit(db, user, f"Made new passwords for {f'“{who.name}”' if who else 'all'}.", contest.id)
     slips = []
     for account, row, name in found:
-        password, account.password_hash = made_up_password()
         team = "" if row.name == name else row.name
-        slips.append(Slip(name, team, row.group_name, account.username, password))
-    db.execute(delete(Token).where(Token.user_id.in_(query.with_only_columns(User.id))))
-    WRONG_PASSWORDS.forgive(db, *(account.username_key for account, *_ in found))
-    audit(db, user, f"Made new passwords for {f'“{who.name}”' if who else 'all'}.", contest.id)
+        slips.append(Slip(name, team, row.group_name, account.username, passwords[account]))
     return slips
 
 
-def _row(contest: Contest, entries: _Entries, one: ListedPerson, account: User) -> Participant:
-    key = name_key(one.row_name)
-    if key not in entries.rows:
-        alone = None if one.team else account.username
-        entries.rows[key] = official_row(contest, one.row_name, one.group, alone)
-    row = entries.rows[key]
-    row.group_name = row.group_name or one.group
-    return row
+def _add_accounts(db: Session, passwords: dict[ListedPerson, Password]) -> dict[ListedPerson, User]:
+    stems = [
+        plain_words(each.display_name or each.team, ".", MAX_MADE_USERNAME_LENGTH) or "contestant"
+        for each in passwords
+        if not each.username
+    ]
+    free = iter(free_usernames(db, stems, "", reserved=(each.username for each in passwords)))
+    named = {each.username or next(free): password for each, password in passwords.items()}
+    return dict(zip(passwords, add_users(db, named), strict=True))
 
 
-def _accounts(db: Session, listed: Sequence[ListedPerson], hashes: Sequence[str]) -> list[User]:
-    given = {username_key(each.username) for each in listed if each.username}
-    found = db.scalars(select(User).where(User.username_key.in_(given)))
-    known = {each.username_key: each for each in found}
-    taken = given | set(db.scalars(select(User.username_key)))
-    numbers: dict[str, count[int]] = {}
-
-    def new_username(name: str) -> str:
-        username = stem = _stem(name)
-        while username in taken:
-            username = f"{stem}{next(numbers.setdefault(stem, count(2)))}"
-        taken.add(username)
-        return username
-
-    def account(one: ListedPerson, password_hash: str) -> User:
-        username = one.username or new_username(one.name or one.team)
-        key = username_key(username)
-        return known.get(key) or User(
-            username=username, username_key=key, password_hash=password_hash, role=Role.USER
-        )
-
-    return [account(*pair) for pair in zip(listed, hashes, strict=True)]
-
-
-def _stem(name: str) -> str:
-    return plain_words(name, ".", MAX_MADE_USERNAME_LENGTH) or "contestant"
+def _add_participants(
+    db: Session, contest: Contest, accounts: dict[ListedPerson, User]
+) -> dict[str | None, Participant]:
+    """Returns all of the contest's, by the key of their name."""
+    present = db.scalars(select(Participant).filter_by(contest_id=contest.id))
+    participants = {each.name_key: each for each in present}
+    for person, account in accounts.items():
+        name, group = board_name(person), person.identity.section
+        if (key := name_key(name)) not in participants:
+            alone = None if person.team else account.username
+            participants[key] = official_row(contest, name, group, alone)
+        participants[key].group_name = participants[key].group_name or group
+    db.add_all(participants.values())
+    db.flush()
+    return participants

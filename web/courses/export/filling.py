@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from web.accounts.people.reading import ROSTER_COLUMNS
 from web.core.errors import UserError
 from web.core.names import name_key, one_line
 from web.core.spreadsheets.columns import find_header
@@ -15,9 +16,9 @@ from web.courses.assignments.details import AssignmentDetail
 from web.courses.export.formats import EXCUSED
 from web.courses.grading.gradebook import Gradebook, GradebookRow
 from web.courses.grading.marking import Status, rescaled
+from web.courses.roster.checking import read_roster
 from web.courses.roster.matching import Match, match_rows
 from web.courses.roster.people import Person
-from web.courses.roster.reading import HEADERS, read_roster
 
 NEW_COLUMN = "new"
 _MOODLE_STAMP = (
@@ -55,7 +56,9 @@ class UploadedGradebook:
     ) -> None:
         self._content, self._rows = content, read_sheet(content, name)
         self._roster = read_roster(self._rows)
-        self._header_number, places = find_header(self._rows, HEADERS) or (1, {})
+        if (found := find_header(self._rows, ROSTER_COLUMNS)) is None:
+            raise UserError("No header row says what the columns are. Add one, such as: Name.")
+        self._header_number, places = found
         header = [one_line(cell) for cell in self._rows[self._header_number - 1]]
         keys = [name_key(cell) for cell in header]
         self._stamp = keys.index(_MOODLE_STAMP) if _MOODLE_STAMP in keys else None
@@ -68,7 +71,7 @@ class UploadedGradebook:
             if cell and index not in (*places.values(), self._stamp) and not self._is_locked(index)
         ]
         lines = {line.person: line for line in book.lines}
-        matches = match_rows(self._roster.students, people)
+        matches = match_rows(self._roster.people, people)
         self.found: list[tuple[Match, GradebookRow]] = [
             (match, lines.pop(match.person)) for match in matches if match.person in lines
         ]
@@ -138,7 +141,7 @@ class UploadedGradebook:
     def _stated_points(self, index: int, keys: list[str]) -> str:
         text = self._cell(self._roster.points_row_number, index)
         if keys[index] == "grade" and "maximum grade" in keys:  # Moodle's grading worksheet.
-            text = self._cell(self._roster.students[0].row_number, keys.index("maximum grade"))
+            text = self._cell(self._roster.people[0].row_number, keys.index("maximum grade"))
         elif keys[index].endswith("(percentage)"):
             text = "100"
         return text

@@ -5,21 +5,20 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sqlalchemy import insert, select
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from web.accounts.people.identity import Identity
+from web.accounts.people.reading import ListedPerson, PeopleList
 from web.accounts.tables import NO_PASSWORD, User
 from web.core.errors import ConflictError
 from web.courses.membership import CourseMember, lock, log
-from web.courses.roster.identity import Identity
 from web.courses.roster.matching import Match, has_lost_zeros, match_rows
 from web.courses.roster.people import Person, check_room, list_people, unclaimed_accounts
-from web.courses.roster.reading import Roster, RosterRow
 from web.courses.tables import Course, CourseRole, Enrolment
 
 
 class Newcomer(NamedTuple):
-    listed: RosterRow
+    listed: ListedPerson
     account: User | None  # The one that the row's username names, if someone has registered it.
     has_namesake: bool
 
@@ -35,7 +34,7 @@ class Newcomer(NamedTuple):
 
 
 class Update(NamedTuple):
-    listed: RosterRow
+    listed: ListedPerson
     person: Person
     changes: dict[str, str]
     is_by_name: bool
@@ -59,9 +58,9 @@ class Preview:
         return hashlib.sha256(repr(effects).encode()).hexdigest()
 
 
-def preview_roster(db: Session, course: Course, roster: Roster) -> Preview:
+def preview_roster(db: Session, course: Course, roster: PeopleList) -> Preview:
     people = list_people(db, course)
-    matches = match_rows(roster.students, people)
+    matches = match_rows(roster.people, people)
     wanted = [each.listed.username.lower() for each in matches if not each.person]
     registered = (User.username_key.in_(filter(None, wanted)), User.password_hash != NO_PASSWORD)
     accounts = {user.username_key: user for user in db.scalars(select(User).where(*registered))}
@@ -88,7 +87,7 @@ def preview_roster(db: Session, course: Course, roster: Roster) -> Preview:
 def import_roster(
     db: Session,
     member: CourseMember,
-    roster: Roster,
+    roster: PeopleList,
     *,
     seen: str,
     uses_accounts: bool,
@@ -118,10 +117,7 @@ def _enrol(db: Session, course: Course, newcomers: list[Newcomer], uses_accounts
     new = [
         each.identity_for_new_account for each in newcomers if not (each.account and uses_accounts)
     ]
-    try:
-        made = list(zip(new, unclaimed_accounts(db, new), strict=True))
-    except IntegrityError:
-        raise ConflictError("Someone took one of the usernames just now. Import again.") from None
+    made = list(zip(new, unclaimed_accounts(db, new), strict=True))
     rows = [
         {"user_id": user.id, "made_account": is_made, **identity._asdict()}
         for people, is_made in ((known, False), (made, True))

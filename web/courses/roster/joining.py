@@ -8,13 +8,13 @@ from sqlalchemy.orm import Session
 from web.access.password_links import use_up
 from web.access.policy import Policy
 from web.accounts.passwords import as_issued
+from web.accounts.people.identity import Identity, fault_in
 from web.accounts.tables import User
 from web.core.errors import ConflictError, ForbiddenError, UserError
 from web.core.names import checked_name, one_line
 from web.core.rate_limits import RateLimit
 from web.courses.assignments.details import task_ids_in
 from web.courses.membership import CourseMember, lock, log
-from web.courses.roster.identity import Identity, fault_in
 from web.courses.roster.people import (
     Person,
     check_room,

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from web.accounts.people.identity import LABELS
+from web.accounts.people.reading import ListedPerson
 from web.core.spreadsheets.columns import RowFaultsError
-from web.courses.roster.identity import LABELS
 from web.courses.roster.people import Person
-from web.courses.roster.reading import RosterRow
 
 
 class Match(NamedTuple):
-    listed: RosterRow
+    listed: ListedPerson
     person: Person | None
     is_by_name: bool = False
 
@@ -20,7 +20,7 @@ class _DoubtError(Exception):
     pass
 
 
-def match_rows(rows: Sequence[RosterRow], people: Sequence[Person]) -> list[Match]:
+def match_rows(rows: Sequence[ListedPerson], people: Sequence[Person]) -> list[Match]:
     """Ids decide. A name does only where no id is shared, and none disagrees."""
     index = _Index(people)
     matches: dict[int, Match] = {}
@@ -63,7 +63,7 @@ class _Index:
             if (number := keys.get("number", "")).isdigit():
                 self._by_bare_number[number.lstrip("0")].append(person)
 
-    def by_keys(self, listed: RosterRow) -> Person | None:
+    def by_keys(self, listed: ListedPerson) -> Person | None:
         keys = listed.keys()
         found = {field: self._by_key.get((field, key)) for field, key in keys.items()}
         if "username" in keys:  # The account has another name if that one was taken.
@@ -86,7 +86,7 @@ class _Index:
             )
         return person
 
-    def by_name(self, listed: RosterRow, known: set[Person]) -> Person | None:
+    def by_name(self, listed: ListedPerson, known: set[Person]) -> Person | None:
         namesakes = list(self._by_name.get(listed.identity.name_words, ()))
         for text in (listed.identity.login, listed.identity.email):
             # Someone who joined by code may have no more than a username to be known by.
@@ -101,7 +101,7 @@ class _Index:
             )
         return found[0] if found else None
 
-    def _by_number_with_zeros(self, listed: RosterRow) -> Person | None:
+    def _by_number_with_zeros(self, listed: ListedPerson) -> Person | None:
         number = listed.identity.number
         alike = self._by_bare_number.get(number.lstrip("0"), ()) if number.isdigit() else ()
         for person in alike:
@@ -116,7 +116,7 @@ class _Index:
         return None
 
 
-def _differing(listed: RosterRow, person: Person) -> list[str]:
+def _differing(listed: ListedPerson, person: Person) -> list[str]:
     known = person.identity.keys()
     return [
         field

@@ -5,19 +5,19 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from web.accounts.tables import NO_PASSWORD, PasswordLink, Role, User
-from web.accounts.users import is_username, username_key
+from web.accounts.people.identity import Identity, fault_in
+from web.accounts.people.reading import MAX_PEOPLE
+from web.accounts.tables import NO_PASSWORD, PasswordLink, User
+from web.accounts.users import add_users, free_usernames, is_username, username_key
 from web.core.errors import ConflictError, NotFoundError, UserError
 from web.core.names import checked_name, checked_number, name_key, plain_words
 from web.courses.membership import CourseMember, lock, log
-from web.courses.roster.identity import Identity, fault_in
 from web.courses.tables import Adjustment, Course, CourseRole, Enrolment, Extension
 
-MAX_PEOPLE = 5000
 MAX_EXTRA_GRACE_DAYS = 365
 
 
@@ -142,25 +142,13 @@ def holders(people: Iterable[Person], identity: Identity) -> dict[str, Person]:
 
 def unclaimed_accounts(db: Session, identities: Iterable[Identity]) -> list[User]:
     """New accounts that nobody can log in to until a link sets their password."""
-    taken = set(db.scalars(select(User.username_key)))
-    last_number: dict[str, int] = {}
-    names = []
+    stems = []
     for identity in identities:
         surname, _, first = identity.name.partition(",")
         from_name = plain_words(f"{first} {surname}", ".", 30)
         wishes = (identity.login, identity.email.partition("@")[0], from_name, "student")
-        name = stem = next(wish for wish in wishes if is_username(wish))[:56]
-        while username_key(name) in taken:
-            last_number[stem] = last_number.get(stem, 1) + 1
-            name = f"{stem}-{last_number[stem]}"
-        taken.add(username_key(name))
-        names.append(name)
-    if not names:
-        return []
-    add = insert(User).values(password_hash=NO_PASSWORD, role=Role.USER)
-    rows = [{"username": name, "username_key": username_key(name)} for name in names]
-    made = {user.username: user for user in db.scalars(add.returning(User), rows)}
-    return [made[name] for name in names]
+        stems.append(next(wish for wish in wishes if is_username(wish))[:56])
+    return add_users(db, dict.fromkeys(free_usernames(db, stems, "-")))
 
 
 def forget_unclaimed(db: Session, user: User) -> None:

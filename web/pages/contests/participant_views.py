@@ -3,34 +3,51 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from web.accounts.people.reading import CONTEST_COLUMNS, read_people
 from web.contests import clock, jury
 from web.contests.lists import list_participants, with_members
-from web.contests.participation import Participation
 from web.contests.registration import importing
-from web.contests.registration.people_list import read_list
+from web.contests.registration.checking import check_list
 from web.contests.tables import Participant
-from web.core.errors import UserError
 from web.core.names import checked_number
 from web.core.spreadsheets.reading import read_sheet
 from web.http.context import db, on_error, policy
 from web.pages.contests.permissions import as_staff
 from web.pages.forms import typed
 from web.pages.paging import PAGE_SIZE, number_argument, numbered_page, page_offset
+from web.pages.sent_tables import sent_table
 
-blueprint = Blueprint("people", __name__, url_prefix="/contests/<slug>/staff/people")
+blueprint = Blueprint("participants", __name__, url_prefix="/contests/<slug>/staff/people")
 
 
 @blueprint.get("")
 def everyone(slug: str) -> str:
-    return _people_page(as_staff(slug)[1])
+    contest, search = as_staff(slug)[1].contest, request.args.get("search", "")
+    found = list_participants(db(), contest, search, page_offset(), PAGE_SIZE + 1)
+    page = numbered_page(found, search=search)
+    return render_template("contests/staff/people.html", page=page, search=search)
+
+
+@blueprint.post("/preview")
+def preview_list(slug: str) -> str:
+    contest = as_staff(slug)[1].contest
+    on_error(everyone, slug)
+    sent = sent_table("list")
+    listed = read_people(read_sheet(sent.content, sent.name), CONTEST_COLUMNS)
+    check_list(db(), contest, listed.people)
+    accounts = importing.existing_accounts(db(), listed.people)
+    return render_template(
+        "contests/staff/preview.html", sent=sent, listed=listed, accounts=accounts
+    )
 
 
 @blueprint.post("")
-def enrol(slug: str) -> ResponseReturnValue:
+def import_list(slug: str) -> str:
     user, participation = as_staff(slug)
-    on_error(_people_page, participation)
-    listed = read_list(_sent_rows(), participation.contest.team_size)
-    slips = importing.enrol(db(), user, participation.contest, listed)
+    on_error(everyone, slug)
+    sent = sent_table("list")
+    listed = read_people(read_sheet(sent.content, sent.name), CONTEST_COLUMNS)
+    slips = importing.import_list(db(), user, participation.contest, listed.people)
     return render_template("contests/staff/slips.html", slips=slips)
 
 
@@ -65,22 +82,6 @@ def change(slug: str, participant_id: int, action: str) -> ResponseReturnValue:
         jury.set_disqualified(db(), user, contest, who, action == "disqualify")
     flash(f"{'Removed' if action == 'remove' else 'Saved'}: {who.name}.")
     return redirect(url_for(".everyone", slug=slug), 303)
-
-
-def _sent_rows() -> list[list[str]]:
-    upload, pasted = request.files.get("file"), typed("list")
-    if upload and pasted.strip():
-        raise UserError("Paste a list or choose a file, but not both.")
-    if upload:
-        return read_sheet(upload.read(), upload.filename or "")
-    return read_sheet(pasted.encode(), "The list")
-
-
-def _people_page(participation: Participation) -> str:
-    search = request.args.get("search", "")
-    found = list_participants(db(), participation.contest, search, page_offset(), PAGE_SIZE + 1)
-    page = numbered_page(found, search=search)
-    return render_template("contests/staff/people.html", page=page, search=search)
 
 
 def _person_page(who: Participant) -> str:

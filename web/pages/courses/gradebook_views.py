@@ -16,8 +16,8 @@ from web.courses.roster.people import list_people
 from web.http.context import db, on_error
 from web.pages.courses.downloads import download
 from web.pages.courses.permissions import as_lecturer, as_teacher
-from web.pages.courses.uploads import sent_table
 from web.pages.paging import number_argument
+from web.pages.sent_tables import sent_table
 
 blueprint = Blueprint("gradebook", __name__, url_prefix="/courses/<slug>")
 

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
 from web.access import password_links
+from web.accounts.people.identity import LABELS
 from web.accounts.tables import NO_PASSWORD, User
 from web.core.errors import ConflictError
 from web.core.spreadsheets.reading import read_sheet
@@ -15,13 +16,12 @@ from web.courses.grading.student_grade import StudentGrade
 from web.courses.membership import CourseMember, log
 from web.courses.roster import importing
 from web.courses.roster import people as roll
-from web.courses.roster.identity import LABELS
-from web.courses.roster.reading import read_roster
+from web.courses.roster.checking import read_roster
 from web.http.context import db, on_error, policy, show, show_error
 from web.pages.courses.downloads import download
 from web.pages.courses.permissions import as_lecturer, as_teacher, see
-from web.pages.courses.uploads import sent_table
 from web.pages.forms import typed
+from web.pages.sent_tables import sent_table
 
 blueprint = Blueprint("course_people", __name__, url_prefix="/courses/<slug>/people")
 

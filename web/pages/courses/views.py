@@ -5,6 +5,7 @@ from functools import partial
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from web.accounts.people.identity import Identity
 from web.core.columns import utc_now
 from web.core.local_times import zone_names
 from web.courses import editing
@@ -13,7 +14,6 @@ from web.courses.grading.marking import total
 from web.courses.grading.student_grade import StudentGrade
 from web.courses.membership import list_memberships
 from web.courses.roster import joining
-from web.courses.roster.identity import Identity
 from web.courses.roster.people import Person
 from web.http.context import db, on_error, policy, require_staff, require_user, show
 from web.pages.courses.permissions import as_lecturer, as_member, see

@@ -51,6 +51,18 @@ def test_a_file_as_people_save_it_enters_the_same_people(web, staff, host, conte
     assert entered(web) == [("Núñez, Zoë", "5b"), ("=1+1", "5a")]
 
 
+def test_a_preview_saves_nothing_and_carries_the_list_on(web, ada, staff, host):
+    host()
+    content = "name,username,school\nZoë,,<b>North\nAda L,ADA,\n".encode()
+    preview = staff.post(f"{PEOPLE}/preview", file=(io.BytesIO(content), "list.csv"))
+    assert "New accounts 1 Existing accounts 1" in words(preview)
+    assert "Row Name Username Group 2 Zoë" in words(preview) and "<b>North" not in preview.text
+    assert (len(web.rows(User)), entered(web)) == (2, [])
+    carried = dict(re.findall(r'name="(file_name|encoded)" value="([^"]*)"', preview.text))
+    assert list(logins(staff.post(PEOPLE, **carried))) == ["zoe", "ada"]
+    assert entered(web) == [("Zoë", "<b>North"), ("Ada L", "")]
+
+
 def test_teams_are_made_and_a_known_username_keeps_its_password(web, ada, staff, host):
     cup = host(team_size=3)
     text = "team,name,username\nOwls,,ADA\nowls,Bo Li,\nLarks,,\n"
@@ -80,9 +92,10 @@ def test_teams_are_made_and_a_known_username_keeps_its_password(web, ada, staff,
 )
 def test_a_faulty_list_enters_nobody_and_is_handed_back(web, ada, staff, host, text, cause):
     host(team_size=2).join(ada)
-    response = staff.post(PEOPLE, list=text)
-    assert response.status_code == 400
-    assert cause in words(response) and text in html.unescape(response.text)
+    for address in (f"{PEOPLE}/preview", PEOPLE):
+        response = staff.post(address, list=text)
+        assert response.status_code == 400
+        assert cause in words(response) and text in html.unescape(response.text)
     assert (len(web.rows(User)), entered(web)) == (2, [("ada", "")])
 
 

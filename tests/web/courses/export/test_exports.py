@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pytest
 
-from tests.web.courses.roster.test_reading import CANVAS, MOODLE, workbook
+from tests.web.accounts.test_people_lists import CANVAS, MOODLE, workbook
 from tests.web.courses.teaching import DAY, HARD, done, hidden_fields, table_of
 from tests.web.harness import words
 

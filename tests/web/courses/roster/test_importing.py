@@ -1,4 +1,4 @@
-from tests.web.courses.roster.test_reading import CANVAS, MOODLE
+from tests.web.accounts.test_people_lists import CANVAS, MOODLE
 from tests.web.courses.teaching import done, hidden_fields
 from tests.web.harness import at_once, on_both_databases, words
 from web.accounts.tables import User

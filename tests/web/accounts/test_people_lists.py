@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from web.accounts.people.identity import Identity
+from web.accounts.people.reading import CONTEST_COLUMNS, read_people
 from web.core.errors import UserError
 from web.core.spreadsheets.reading import read_sheet
-from web.courses.roster.identity import Identity
-from web.courses.roster.reading import read_roster
+from web.courses.roster.checking import read_roster
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (4711),Essay (4712),Current Score
@@ -35,7 +36,7 @@ STUDENTS = [Identity(name, number, email, section=part) for name, number, email,
 
 def students(content):
     content = content.encode() if isinstance(content, str) else content
-    return [each.identity for each in read_roster(read_sheet(content)).students]
+    return [each.identity for each in read_roster(read_sheet(content)).people]
 
 
 def workbook(rows):
@@ -77,6 +78,8 @@ def test_canvas_and_moodle_exports_read_as_they_are():
     ("text", "identity"),
     [
         ("Student,ID,Section\nZoë,007,A", Identity("Zoë", "007", section="A")),  # Not Canvas's id.
+        ("Zoë Núñez", Identity("Zoë Núñez")),
+        ("Name,School,Class,Team,User\nZoë,N,5b,Owls,?", Identity("Zoë")),
         ("Vorname;Name\nZoë;Núñez", Identity("Núñez, Zoë")),
         ('Name,ID\n\'=Zoë,"=""007"""', Identity("=Zoë", "007")),
         ("Name,ID\nZoë,12345.0", Identity("Zoë", "12345")),
@@ -91,8 +94,8 @@ def test_other_shapes(text, identity):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Zoë,7\nMax,8", "No header row"),
-        ("Name,ID\n", "no student beneath"),
+        ("Zoë,7\nMax,8", "no header row"),
+        ("Name,ID\n", "nobody beneath"),
         ("Name,ID\nZoë,7\nMax,7", "Row 3: Row 2 has this student id too"),
         ('Name\nMax Ng\n"Ng, Max"', "Row 3: Row 2 has this name too"),
         ("Name,ID\nZoë,1.23457E+11", "Row 2: A spreadsheet has rounded"),
@@ -105,3 +108,23 @@ def test_other_shapes(text, identity):
 def test_what_is_in_doubt_names_its_row_and_cause(text, cause):
     with pytest.raises(UserError, match=cause):
         students(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        (CANVAS, [("Núñez, Zoë", "", "", "CS1-A"), ("Ng, Max", "", "", "CS1-B")]),
+        (MOODLE, [("Zoë Núñez", "", "", ""), ("Max Ng", "", "", "")]),
+        ("Vorname;Name\nZoë;Núñez", [("Zoë Núñez", "", "", "")]),
+        ("Name,First,Last\nDr Ng,Max,Ng", [("Dr Ng", "", "", "")]),
+        ("Team,Login,School,Email,Mail\nOwls,zoe,North,?,?", [("", "zoe", "Owls", "North")]),
+    ],
+)
+def test_a_contest_takes_the_same_files_and_teams(text, people):
+    found = read_people(read_sheet(text.encode()), CONTEST_COLUMNS).people
+    assert [(p.display_name, p.username, p.team, p.identity.section) for p in found] == people
+
+
+def test_names_above_one_that_looks_like_a_header_are_reported():
+    found = read_people(read_sheet(b"Owls\nTeam\nLarks"), CONTEST_COLUMNS)
+    assert found.skipped == [(1, "“Owls” is above the header row.")]

@@ -1,0 +1,1 @@
+"""Lists of people, as contest hosts and lecturers send them."""

@@ -1,0 +1,58 @@
+"""What a course asks of a list of people: that ids, or else names, tell them apart."""
+
+from collections.abc import Sequence
+
+from web.accounts.people.identity import LABELS
+from web.accounts.people.reading import ROSTER_COLUMNS, ListedPerson, PeopleList, read_people
+from web.core.spreadsheets.columns import RowFaultsError
+
+
+def read_roster(rows: Sequence[Sequence[str]]) -> PeopleList:
+    """Raises `RowFaultsError` with every row that is at fault."""
+    roster = read_people(rows, ROSTER_COLUMNS)
+    roster.people = _checked(roster.people)
+    return roster
+
+
+def _checked(listed: list[ListedPerson]) -> list[ListedPerson]:
+    goes_by_keys = any(each.keys() for each in listed)
+    faults, students = [], dict[int, ListedPerson]()
+    first_rows: dict[tuple[str, str], int] = {}
+    for each in listed:
+        keys = [*each.keys().items()] or [("name", " ".join(each.identity.name_words))]
+        shared = next((key for key in keys if key in first_rows), None)
+        if cause := _fault(each, goes_by_keys):
+            faults.append((each.row_number, cause))
+        elif shared is None:
+            students[each.row_number] = each
+            first_rows |= dict.fromkeys(keys, each.row_number)
+        elif merged := _merged(first := students[first_rows[shared]], each):
+            students[first.row_number] = merged
+        else:
+            what = LABELS.get(shared[0], shared[0])
+            advice = "but differs otherwise" if goes_by_keys else "so add a column of ids"
+            faults.append(
+                (each.row_number, f"Row {first.row_number} has this {what} too, {advice}.")
+            )
+    if faults:
+        raise RowFaultsError(faults)
+    return list(students.values())
+
+
+def _fault(each: ListedPerson, goes_by_keys: bool) -> str:
+    if not each.label:
+        return "It has no name, student id, email address or username."
+    if goes_by_keys and not each.keys():
+        return f"“{each.label[:60]}” has no student id, email address or username, as others do."
+    return each.fault()
+
+
+def _merged(first: ListedPerson, again: ListedPerson) -> ListedPerson | None:
+    if not first.keys() or first.keys() != again.keys():
+        return None
+    if first.identity.name_words != again.identity.name_words:
+        return None
+    sections = dict.fromkeys(filter(None, first.identity.section.split("; ")))
+    section = "; ".join(filter(None, sections | {again.identity.section: None}))
+    identity = first.identity._replace(section=section)
+    return first._replace(row_numbers=first.row_numbers + again.row_numbers, identity=identity)
