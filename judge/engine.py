@@ -14,7 +14,7 @@ from judge.languages.definition import LanguageError
 from judge.machine import Machine
 from judge.points import FULL_SCORE, best_score, tidy
 from judge.program import Source
-from judge.report import Report, TestResult
+from judge.report import MachineFault, Report, TestResult
 from judge.sandbox.command import SandboxError
 from judge.scoring import Grade, Grading
 from problems.languages import language_refusal
@@ -91,10 +91,8 @@ def grade_tests(
             report.max_score = None  # The checker's own scores turn out to have no bound.
     elif grade.verdict is Verdict.AC:
         report.score = FULL_SCORE
-    if cause := grade.cause:
-        label = cause.verdict.label
-        report.message = f"Test {cause.name}: {cause.message or label}"
-        report.public_message = f"Test {cause.name}: {cause.public_message or label}"
+    if grade.cause:
+        report.fail_on(grade.cause)
     elif skipped := next((group for group in report.groups if not group.verdict), None):
         said = f"{skipped.name} was skipped: a group that it depends on was not passed in full."
         report.message = report.public_message = said
@@ -109,5 +107,5 @@ def judge_error(cause: str) -> Report:
     return Report(verdict=Verdict.JE, message=cause, public_message=JUDGE_ERROR_MESSAGE)
 
 
-def machine_error(cause: str) -> Report:
-    return judge_error(cause).model_copy(update={"blames_machine": True})
+def machine_error(cause: str) -> MachineFault:
+    return MachineFault(verdict=Verdict.JE, message=cause, public_message=JUDGE_ERROR_MESSAGE)

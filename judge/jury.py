@@ -74,8 +74,8 @@ class UnbuiltError(JuryError):
     trouble = "does not compile:\n"
 
     def __init__(self, name: str, cause: str) -> None:
-        super().__init__(f"{name} {self.trouble}{cause}")
-        self.cause = cause
+        self.cause, self.reason = cause, f"{self.trouble}{cause}"
+        super().__init__(f"{name} {self.reason}")
 
 
 class MissingLanguageError(UnbuiltError):

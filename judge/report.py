@@ -5,9 +5,9 @@ is what the submitter may read.
 """
 
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from checkers.outcome import Verdict
 from judge.aliases import JSON_BY_ALIAS
@@ -25,6 +25,11 @@ class TestResult(BaseModel):
     public_message: str = ""
     score: Decimal | None = None  # Only in a scored problem.
 
+    def summary(self, *, is_public: bool) -> str:
+        """The message of a report whose verdict comes from this test."""
+        message = self.public_message if is_public else self.message
+        return f"Test {self.name}: {message or self.verdict.label}"
+
 
 class GroupResult(BaseModel):
     name: str
@@ -33,21 +38,43 @@ class GroupResult(BaseModel):
     max_score: Decimal | None = None
 
 
-class Report(BaseModel):
+class PartialReport(BaseModel):
+    """Any part may be missing, as while the tests run."""
+
+    max_score: Decimal | None = None  # None: the problem names no best score.
+    message: str = ""
+    public_message: str = ""
+    failed_test: str | None = None  # The name of the test that the two messages sum up.
+    tests: list[TestResult] = []  # Those that ran, in order.
+    groups: list[GroupResult] = []  # Only in a scored problem.
+
+    @model_validator(mode="after")
+    def _find_failed_test(self) -> Self:
+        """Older workers and stored reports do not name it."""
+        if self.failed_test is None and self.public_message:
+            named = (t.name for t in self.tests if t.summary(is_public=True) == self.public_message)
+            self.failed_test = next(named, None)
+        return self
+
+    def fail_on(self, test: TestResult) -> None:
+        self.failed_test = test.name
+        self.message = test.summary(is_public=False)
+        self.public_message = test.summary(is_public=True)
+
+
+class Report(PartialReport):
     model_config = JSON_BY_ALIAS
 
     verdict: Verdict
     score: Decimal = Decimal(0)
-    max_score: Decimal | None = None  # None: the problem names no best score.
-    message: str = ""
-    public_message: str = ""
-    tests: list[TestResult] = []  # Those that ran, in order.
-    groups: list[GroupResult] = []  # Only in a scored problem.
     detail: Annotated[TestDetail | None, Field(alias="exhibit")] = None  # As secret as `message`.
-    blames_machine: bool = Field(False, exclude=True)  # Of a judge error, not the problem.
 
     @property
     def is_solved(self) -> bool:
         """Accepted with only part of the points is not solved."""
         has_all_points = self.max_score is None or self.score >= self.max_score
         return self.verdict is Verdict.AC and has_all_points
+
+
+class MachineFault(Report):
+    """A judge error that is the machine's fault, not the problem's."""

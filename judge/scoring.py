@@ -116,7 +116,7 @@ class Grading:
     def _grade_test(self, test: Test) -> Grade:
         result = self._examine(test)
         if result.verdict is Verdict.JE:
-            raise JuryError(f"Test {test.name}: {result.message}")
+            raise JuryError(result.summary(is_public=False))
         cause = None if result.verdict is Verdict.AC else result
         return Grade(result.verdict, result.score or ZERO, cause)
 

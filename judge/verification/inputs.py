@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from judge.finding import JuryError
-from judge.jury import MESSAGE_CHARACTERS, Jury, JuryProgram, MissingLanguageError
+from judge.jury import MESSAGE_CHARACTERS, Jury, JuryProgram, MissingLanguageError, UnbuiltError
 from judge.preparing import Progress
 from judge.sandbox.command import Stop
 from judge.text import shorten
@@ -56,8 +56,8 @@ def verify_inputs(jury: Jury, validator: InputValidator, progress: Progress) -> 
         result.skipped, result.reason = True, f"was not run: {error.cause}"
         found.warnings.append(f"{path}: {result.reason}")
         return found
-    except JuryError as error:
-        result.reason = str(error).removeprefix(f"{path} ")
+    except UnbuiltError as error:
+        result.reason = error.reason
         found.errors.append(f"{path}: {result.reason}")
         return found
 

@@ -83,7 +83,7 @@ def _judge(
 def _fault(trial: Trial, expectations: tuple[Expectation, ...]) -> str:
     report = trial.report
     if not any(Verdict.JE in expectation.required for expectation in expectations):
-        broken = [f"Test {r.name}: {r.message}" for r in trial.results if r.verdict is Verdict.JE]
+        broken = [r.summary(is_public=False) for r in trial.results if r.verdict is Verdict.JE]
         if broken or report.verdict is Verdict.JE:
             return f"meets a judge error. {broken[0] if broken else report.message}"
     unmet = (missing_result(e, trial.results) or wrong_score(e, report) for e in expectations)

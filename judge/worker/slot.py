@@ -23,7 +23,7 @@ from judge.queue import (
     create_celery,
     queue_name,
 )
-from judge.report import Report
+from judge.report import MachineFault, Report
 from judge.settings import JudgeSettings
 from judge.worker import fitness
 from judge.worker.client import (
@@ -129,7 +129,7 @@ class Slot:
         lease = Lease(self._client, f"judgings/{job.judging_id}", job)
         with lease, lease.working(lambda: log.warning("%s: it went to another worker.", name)):
             report = self._judge(job, lease)
-            is_ours = report.blames_machine
+            is_ours = isinstance(report, MachineFault)
             # A full disk can pass for a compile error, a crash or a short output.
             if not report.is_solved and (trouble := self._trouble()):
                 log.warning("%s: handed back. %s", name, trouble)

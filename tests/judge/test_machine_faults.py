@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from judge.machine import Machine
+from judge.report import MachineFault
 from judge.settings import JudgeSettings
 from tests.small_problems import judge, make_problem
 
@@ -53,7 +54,7 @@ def test_it_is_a_judge_error_until_mended(machine, store, tmp_path, language, st
 
     script.write_text(f"#!/bin/sh\n{breakage}\n")
     report = judge(own, store, problem, language, SOURCES[language])
-    assert (report.verdict, report.blames_machine) == ("JE", True)
+    assert (report.verdict, type(report)) == ("JE", MachineFault)
     assert ("was killed" if "Killed" in breakage else f"{language} is broken") in report.message
 
     script.write_text(WORKING)

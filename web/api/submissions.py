@@ -12,10 +12,9 @@ from web.core.errors import UserError
 from web.courses.assignments import submitting
 from web.http.bodies import answer, read_body
 from web.http.context import API_PREFIX, db, policy, require_user, site
-from web.submissions.history import find_entry
 from web.submissions.idempotency import earlier_submission, request_key
 from web.submissions.intake import submit
-from web.submissions.results import Result, shown_result
+from web.submissions.results import Result, find_result
 
 blueprint = Blueprint("submissions_api", __name__, url_prefix=API_PREFIX)
 
@@ -93,6 +92,5 @@ def result(submission_id: int) -> Response:
 
     For its owner and staff. Ask again until state is done.
     """
-    entry = find_entry(policy(require_user()), submission_id)
-    problem = site().manifest(entry.judging.problem_version)
-    return answer(shown_result(policy(), entry.submission, entry.judging, problem))
+    _, shown = find_result(policy(require_user()), site(), submission_id)
+    return answer(shown)

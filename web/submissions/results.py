@@ -10,13 +10,15 @@ from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
 from judge.feedback.detail import TestDetail
-from judge.report import GroupResult, TestResult
+from judge.report import PartialReport, TestResult
 from problems.model import Group, Problem, Test
 from web.access.activity import ShownNames
 from web.access.policy import Policy
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.groups import marked_groups
+from web.core.site import Site
 from web.jobs.queue import UNFINISHED, State
+from web.submissions.history import Entry, find_entry
 from web.submissions.tables import Judging, StoredTestDetail, Submission
 
 
@@ -78,14 +80,10 @@ class Result(BaseModel):
     memory_kib: SkipJsonSchema[int | None] = Field(exclude=True)
 
 
-class _Findings(BaseModel):
-    """The part of a stored report that is not in columns. Most of it is absent while it runs."""
-
-    max_score: Decimal | None = None
-    message: str = ""
-    public_message: str = ""
-    tests: list[TestResult] = []
-    groups: list[GroupResult] = []
+def find_result(policy: Policy, site: Site, submission_id: int) -> tuple[Entry, Result]:
+    entry = find_entry(policy, submission_id)
+    problem = site.manifest(entry.judging.problem_version)
+    return entry, shown_result(policy, entry.submission, entry.judging, problem)
 
 
 def shown_result(
@@ -100,53 +98,49 @@ def shown_result(
     visibility = policy.result_visibility(submission)
     teaches, level = visibility.is_teacher, visibility.feedback
     report_json = judging.report_json if problem else None
-    findings = _Findings.model_validate_json(report_json or "{}")
+    report = PartialReport.model_validate_json(report_json or "{}")
     verdict, reads_secrets = judging.verdict, visibility.reads_secrets
     is_concealed = visibility.shown is not None
     if visibility.shown:
         names = visibility.shown(problem) if problem else None
-        verdict, findings = _conceal(verdict, findings, names)
+        verdict, report = _conceal(verdict, report, names)
     if level is FeedbackLevel.VERDICT and not teaches and problem:
-        findings = _without_secret_tests(verdict, findings, problem)
+        report = _without_secret_tests(verdict, report, problem)
     is_measured = not is_concealed and (teaches or level is not FeedbackLevel.VERDICT)
-    has_secret_names = problem and findings.tests and not reads_secrets
+    has_secret_names = problem and report.tests and not reads_secrets
     aliases = _aliases(problem, visibility.names_groups) if problem and has_secret_names else {}
 
-    def message(of: _Findings | TestResult) -> str:
+    def message(of: PartialReport | TestResult) -> str:
         return (of.message or of.public_message) if reads_secrets else of.public_message
 
-    summary = message(findings)
-    if named := [name for name in aliases if summary.startswith(f"Test {name}: ")]:
-        name = max(named, key=len)
-        summary = f"Test {aliases[name]}{summary.removeprefix(f'Test {name}')}"
+    def alias(name: str) -> str:
+        return aliases.get(name, name)
+
+    summary = message(report)
+    for test in report.tests:
+        if test.name == report.failed_test and test.name in aliases:
+            summary = test.model_copy(update={"name": alias(test.name)}).summary(is_public=True)
 
     detail, detailed_test = _detail(
-        policy.db, judging, findings, level, problem if with_detail else None
+        policy.db, judging, report, level, problem if with_detail else None
     )
-    if problem and detail and is_concealed and _tells_of_hidden(detail, findings, problem):
+    if problem and detail and is_concealed and _tells_of_hidden(detail, report, problem):
         detail = detailed_test = None
     if detail:
-        detail.name = aliases.get(detail.name, detail.name)
+        detail.name = alias(detail.name)
 
     return Result(
         id=submission.id,
         state=judging.state,
         verdict=verdict,
         score=None if is_concealed else judging.score,
-        max_score=findings.max_score,
+        max_score=report.max_score,
         message=summary,
         tests=[
-            ShownTest(
-                name=aliases.get(test.name, test.name),
-                verdict=test.verdict,
-                cpu_ms=test.cpu_ms,
-                memory_kib=test.memory_kib,
-                message=message(test),
-                score=test.score,
-            )
-            for test in findings.tests
+            ShownTest(**test.model_dump() | {"name": alias(test.name), "message": message(test)})
+            for test in report.tests
         ],
-        groups=[ShownGroup(**group.model_dump()) for group in findings.groups],
+        groups=[ShownGroup(**group.model_dump()) for group in report.groups],
         concealed=is_concealed,
         hidden_until=visibility.hidden_until,
         feedback=level,
@@ -159,23 +153,24 @@ def shown_result(
 
 
 def _without_secret_tests(
-    verdict: Verdict | None, findings: _Findings, problem: Problem
-) -> _Findings:
+    verdict: Verdict | None, report: PartialReport, problem: Problem
+) -> PartialReport:
     samples = {test.name for test in problem.tests if test.is_sample}
-    said = findings.public_message
-    is_open = verdict in (Verdict.CE, Verdict.JE) or any(
-        said.startswith(f"Test {name}: ") for name in samples
-    )
-    return _Findings(
-        max_score=findings.max_score,
-        public_message=said if is_open else "",
-        tests=[test for test in findings.tests if test.name in samples],
-        groups=findings.groups,
+    is_open = verdict in (Verdict.CE, Verdict.JE) or report.failed_test in samples
+    return PartialReport(
+        max_score=report.max_score,
+        public_message=report.public_message if is_open else "",
+        tests=[test for test in report.tests if test.name in samples],
+        groups=report.groups,
     )
 
 
 def _detail(
-    db: Session, judging: Judging, shown: _Findings, level: FeedbackLevel, problem: Problem | None
+    db: Session,
+    judging: Judging,
+    shown: PartialReport,
+    level: FeedbackLevel,
+    problem: Problem | None,
 ) -> tuple[TestDetail | None, Test | None]:
     """Only of a test whose result is shown; and of a secret one only at the full level."""
     if (
@@ -192,7 +187,7 @@ def _detail(
     return None, None
 
 
-def _tells_of_hidden(detail: TestDetail, shown: _Findings, problem: Problem) -> bool:
+def _tells_of_hidden(detail: TestDetail, shown: PartialReport, problem: Problem) -> bool:
     """A test detail is of the first rejection, so it says that every test before it passed."""
     names = [test.name for test in problem.tests]
     implied = names if detail.verdict is Verdict.AC else names[: names.index(detail.name)]
@@ -208,21 +203,21 @@ def _failing_test(detail: TestDetail | None) -> FailingTest | None:
 
 
 def _conceal(
-    verdict: Verdict | None, findings: _Findings, names: ShownNames | None
-) -> tuple[Verdict | None, _Findings]:
+    verdict: Verdict | None, report: PartialReport, names: ShownNames | None
+) -> tuple[Verdict | None, PartialReport]:
     """Builds the result anew from what is shown, so that a new field stays hidden by default."""
     if verdict in (Verdict.CE, Verdict.JE):
-        return verdict, _Findings(public_message=findings.public_message)
+        return verdict, PartialReport(public_message=report.public_message)
     if names is None:
-        return None, _Findings()
-    shown = _Findings(
-        tests=[test for test in findings.tests if test.name in names.tests],
-        groups=[each for each in findings.groups if each.name in names.groups],
+        return None, PartialReport()
+    shown = PartialReport(
+        tests=[test for test in report.tests if test.name in names.tests],
+        groups=[each for each in report.groups if each.name in names.groups],
     )
     failed = next((test for test in shown.tests if test.verdict is not Verdict.AC), None)
     if verdict is None or failed is None:
         return None, shown
-    shown.public_message = f"Test {failed.name}: {failed.public_message or failed.verdict.label}"
+    shown.fail_on(failed)
     return failed.verdict, shown
 
 

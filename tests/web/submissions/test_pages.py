@@ -170,14 +170,22 @@ def test_history_comes_in_pages_that_keep_the_filter(staff):
 
 
 @pytest.mark.parametrize(("scored", "alias"), [(False, "secret/2"), (True, "secret/gaps/2")])
-def test_solvers_know_secret_tests_only_by_number(web, ada, staff, scored, alias):
+@pytest.mark.parametrize(
+    "report",
+    [
+        {"public_message": "Test secret/gaps/07-queens: over: Wrong answer"},
+        {"public_message": "07-queens failed", "failed_test": "secret/gaps/07-queens: over"},
+    ],
+    ids=["from an older worker", "in other words"],
+)
+def test_solvers_know_secret_tests_only_by_number(web, ada, staff, scored, alias, report):
     names = ["sample/tiny", "secret/gaps/01-empty", "secret/gaps/07-queens: over"]
     sample, *secret = (model.Test(name=name, is_sample="sample" in name) for name in names)
     root = model.Group(members=(sample, model.Group(name="secret/gaps", members=tuple(secret))))
     web.add_problem(root=root, scored=scored)
     number = ada.submit()
-    tests = [outcome(name) for name in names]
-    web.worker.judge_all("WA", tests=tests, public_message=f"Test {names[2]}: Wrong answer")
+    tests = [outcome(names[0]), outcome(names[1], "WA"), outcome(names[2], "WA")]
+    web.worker.judge_all("WA", tests=tests, **report)
     result = ada.result(number)
     assert [test["name"] for test in result["tests"]] == [names[0], alias[:-1] + "1", alias]
     assert result["message"] == f"Test {alias}: Wrong answer"

@@ -16,8 +16,7 @@ from web.pages.catalog.file_views import serve_file
 from web.pages.feedback.panels import search_panel, shown_run
 from web.runs import custom_runs
 from web.runs.tables import CustomRun
-from web.submissions.history import Entry, find_entry
-from web.submissions.results import Result, shown_result
+from web.submissions.results import find_result
 
 _RUN_KINDS = (CustomRunKind.SAMPLES, CustomRunKind.INPUT, CustomRunKind.OUTPUT)
 
@@ -56,7 +55,7 @@ def show_run(run_id: int) -> ResponseReturnValue:
 @blueprint.route("/submissions/<int:submission_id>/search", methods=["GET", "POST"])
 def search(submission_id: int) -> ResponseReturnValue:
     user = require_user()
-    entry, shown = _find_result(submission_id)
+    entry, shown = find_result(policy(require_user()), site(), submission_id)
     if request.method == "POST":
         custom_runs.start_search(db(), site(), user, entry, shown)
         page = url_for("submissions.submission", submission_id=submission_id, _anchor="search")
@@ -72,7 +71,7 @@ def search(submission_id: int) -> ResponseReturnValue:
 @blueprint.get("/submissions/<int:submission_id>/test/<any(input, answer):part>")
 def test_file(submission_id: int, part: str) -> Response:
     """Of the test that the submission's page shows."""
-    entry, shown = _find_result(submission_id)
+    entry, shown = find_result(policy(require_user()), site(), submission_id)
     if not getattr(shown.detail, part, None):
         raise ForbiddenError("No test of this submission is open to you.")
     digest = getattr(shown.detailed_test, part)
@@ -92,12 +91,6 @@ def level(slug: str) -> ResponseReturnValue:
     audit(db(), user, f"Set the feedback on {slug} to “{record.feedback.label}”.")
     flash("Saved.")
     return redirect(url_for(".level", slug=slug), 303)
-
-
-def _find_result(submission_id: int) -> tuple[Entry, Result]:
-    entry = find_entry(policy(require_user()), submission_id)
-    problem = site().manifest(entry.judging.problem_version)
-    return entry, shown_result(policy(), entry.submission, entry.judging, problem)
 
 
 def _run_panel(run: CustomRun) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from flask.typing import ResponseReturnValue
 
 from checkers.outcome import Verdict
 from web.accounts.audit import audit
-from web.accounts.tables import User
 from web.core.errors import ForbiddenError
 from web.http.context import db, policy, require_staff, require_user, site
 from web.jobs.queue import State
@@ -15,7 +14,7 @@ from web.pages.feedback.panels import search_panel
 from web.pages.submissions.origins import origin_of
 from web.pages.submissions.paging import results_page
 from web.submissions import history, rejudge
-from web.submissions.results import shown_result
+from web.submissions.results import Result, find_result, shown_result
 from web.submissions.sources import excerpt, source_text
 
 blueprint = Blueprint("submissions", __name__, template_folder="templates")
@@ -41,8 +40,7 @@ def submissions() -> ResponseReturnValue:
 
 @blueprint.get("/submissions/<int:submission_id>")
 def submission(submission_id: int) -> ResponseReturnValue:
-    user = require_user()
-    entry = history.find_entry(policy(), submission_id)
+    entry, shown = find_result(policy(require_user()), site(), submission_id)
     earlier = [
         (judging, shown_result(policy(), entry.submission, judging))
         for judging in history.earlier_judgings(db(), entry.submission)
@@ -53,14 +51,13 @@ def submission(submission_id: int) -> ResponseReturnValue:
         may_rejudge=rejudge.may_rejudge(policy(), entry.submission, entry.judging),
         earlier=earlier,
         origin=origin_of(entry),
-        **_result_panel(user, entry),
+        **_result_panel(entry, shown),
     )
 
 
 @blueprint.get("/submissions/<int:submission_id>/result")
 def result(submission_id: int) -> ResponseReturnValue:
-    user = require_user()
-    panel = _result_panel(user, history.find_entry(policy(), submission_id))
+    panel = _result_panel(*find_result(policy(require_user()), site(), submission_id))
     if request.args.get("seen") == panel["stage"]:
         return "", 204
     return render_template("submissions/result.html", **panel)
@@ -106,10 +103,9 @@ def rejudge_problem(slug: str) -> ResponseReturnValue:
     return redirect(url_for(".submissions", problem=slug), 303)
 
 
-def _result_panel(user: User, entry: history.Entry) -> dict[str, Any]:
+def _result_panel(entry: history.Entry, shown: Result) -> dict[str, Any]:
     judging = entry.judging
     problem = site().manifest(judging.problem_version)
-    shown = shown_result(policy(), entry.submission, judging, problem)
     ahead, lacks_worker = 0, False
     if judging.state is State.QUEUED:
         ahead = history.queued_ahead(db(), judging)
@@ -121,7 +117,7 @@ def _result_panel(user: User, entry: history.Entry) -> dict[str, Any]:
         "test_count": len(problem.tests),
         "language_name": language_names(db()).get(judging.language, judging.language),
         "ahead": ahead,
-        **search_panel(user, entry, shown),
+        **search_panel(require_user(), entry, shown),
         "lacks_worker": lacks_worker,
         "stage": f"{judging.id}-{judging.state}-{len(shown.tests)}-{ahead}-{lacks_worker}",
     }
