@@ -24,9 +24,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 def read_source(path: Path) -> bytes:
     with path.open("rb") as file:
-        source = file.read(MAX_SOURCE_BYTES + 1)
-    checked_source(source, path.name)
-    return source
+        return checked_source(file.read(MAX_SOURCE_BYTES + 1), path.name)
 
 
 def load_attempt(

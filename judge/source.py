@@ -16,6 +16,7 @@ _SIGNATURES = {
     b"\xcf\xfa\xed\xfe": _PROGRAM,
     b"PK\x03\x04": "a zip archive or an office document",
 }
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _PROGRAM_ENDINGS = {".exe", ".com", ".class", ".jar", ".o", ".pyc"}
 # As Python and Ruby take it, in the first two lines.
 _OTHER_ENCODING = re.compile(rb"(?:.*\n)?[ \t]*#.*coding[:=][ \t]*+(?!utf-?8)", re.IGNORECASE)
@@ -26,19 +27,26 @@ class BadSourceError(ValueError):
     """The text is the cause, in words for the submitter."""
 
 
-def checked_source(source: bytes, file_name: str = "") -> None:
+class EmptySourceError(BadSourceError):
+    pass
+
+
+def checked_source(source: bytes, file_name: str = "") -> bytes:
+    """What to judge: the same bytes, or UTF-8 if a byte order mark says that they are UTF-16."""
     if PurePath(file_name).suffix.lower() in _PROGRAM_ENDINGS:
         raise BadSourceError(f"{file_name} is {_PROGRAM}. {_ASK_FOR_SOURCE}")
+    # Callers read one byte past the limit, and converting must not make such a cut file fit.
+    if len(source) <= MAX_SOURCE_BYTES and source.startswith(_UTF16_MARKS):
+        try:
+            source = source.decode("utf-16").encode()
+        except UnicodeError:
+            raise BadSourceError("The source is damaged UTF-16. Save it as UTF-8.") from None
     if len(source) > MAX_SOURCE_BYTES:
         raise BadSourceError(
             f"The source is too large: the limit is {MAX_SOURCE_BYTES // 1024} KiB."
         )
     if not source.removeprefix(codecs.BOM_UTF8).strip():
-        raise BadSourceError("The source is empty.")
-    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise BadSourceError(
-            "The source is saved as UTF-16, which compilers take for binary data. Save it as UTF-8."
-        )
+        raise EmptySourceError("The source is empty.")
     if source.startswith(b"%PDF-"):
         raise BadSourceError(f"This is a PDF, a binary file. {_ASK_FOR_SOURCE}")
     if b"\0" in source:
@@ -46,6 +54,7 @@ def checked_source(source: bytes, file_name: str = "") -> None:
         raise BadSourceError(
             f"This is a binary file{f' ({kind})' if kind else ''}, not text. {_ASK_FOR_SOURCE}"
         )
+    return source
 
 
 class EncodingDoubt(Enum):

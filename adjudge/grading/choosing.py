@@ -9,7 +9,13 @@ from pathlib import PurePosixPath
 from adjudge.grading.folders import Entry, UnreadableError, is_zip, open_inner_zip
 from adjudge.grading.layouts import Upload, without_replaced
 from judge.languages.definition import Language
-from judge.source import MAX_SOURCE_BYTES, BadSourceError, checked_source, language_of
+from judge.source import (
+    MAX_SOURCE_BYTES,
+    BadSourceError,
+    EmptySourceError,
+    checked_source,
+    language_of,
+)
 from problems.reading.listing import READ_ERRORS, File
 
 MAX_ZIPS = 10
@@ -77,7 +83,7 @@ class Chooser:
             raise _NoProgramError(self._why_none(files))
         if len(paths) <= MAX_CANDIDATES:
             contents = {path: _read(path, files[path]) for path in paths}
-            written = [path for path in paths if contents[path].strip()] or paths
+            written = [path for path in paths if contents[path]] or paths
             own = [path for path in written if contents[path].split() not in self._starter]
             # Copies of one file are one candidate.
             distinct = {(contents[p], _ending(p)): p for p in reversed(own or written)}
@@ -136,10 +142,16 @@ def _read(path: str, file: File | None) -> bytes:
     if not file:
         raise UnreadableError(f"{path} is a link, not a file.")
     try:
-        with file.open() as content:
-            return content.read(MAX_SOURCE_BYTES + 1)
+        with file.open() as stream:
+            content = stream.read(MAX_SOURCE_BYTES + 1)
     except READ_ERRORS as error:
         raise UnreadableError(f"{path}: cannot be read ({error})") from error
+    try:
+        return checked_source(content)
+    except EmptySourceError:
+        return b""
+    except BadSourceError:  # Its cause is told only if it is the one candidate.
+        return content
 
 
 def _ending(path: str) -> str:

@@ -17,7 +17,7 @@ from web.jobs.queue import UNFINISHED
 from web.jobs.waker import wake_after_commit
 from web.runs.tables import CustomRun
 from web.submissions.history import Entry
-from web.submissions.intake import checked_language
+from web.submissions.intake import checked_program
 from web.submissions.results import Result
 
 RUNS = RateLimit("tries", 30, minutes=1)
@@ -49,7 +49,7 @@ def start_run(
             raise ForbiddenError("Staff have switched the playground off for this problem for now.")
         language = ""
     else:
-        language = checked_language(db, problem, language, task.source, file_name)
+        language, task.source = checked_program(db, problem, language, task.source, file_name)
     if kind is CustomRunKind.SAMPLES and not any(test.is_sample for test in problem.tests):
         raise UserError("This problem has no samples to run. Give an input of your own.")
     if not user.is_staff:

@@ -47,7 +47,7 @@ def submit(
     received_at = utc_now()  # Before any wait for the disk or the database.
     db, user, file_name = policy.db, policy.user, _base_name(file_name)
     problem = site.manifest(record.version)
-    language = checked_language(db, problem, language, source, file_name)
+    language, source = checked_program(db, problem, language, source, file_name)
     if cause := policy.refusal(record.id, admission.purpose):
         raise ForbiddenError(cause)
     if not user.is_staff:
@@ -93,15 +93,15 @@ def submit(
     return int(submission.id)
 
 
-def checked_language(
+def checked_program(
     db: Session, problem: Problem, language: str, source: bytes, file_name: str
-) -> str:
-    """Refuses what is no source in a language on offer. An empty language means the file's."""
+) -> tuple[str, bytes]:
+    """The language and the source to judge. An empty language means the file's."""
     try:
-        checked_source(source, file_name)
+        source = checked_source(source, file_name)
     except BadSourceError as error:
         raise UserError(str(error), field="source") from None
-    return _choose_language(language, file_name, languages_for(db, problem))
+    return _choose_language(language, file_name, languages_for(db, problem)), source
 
 
 def _base_name(path: str) -> str:

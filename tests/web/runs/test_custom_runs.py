@@ -1,3 +1,6 @@
+import re
+from io import BytesIO
+
 import pytest
 
 from judge.protocol import CustomRunKind
@@ -39,6 +42,19 @@ def test_a_run_on_own_input_shows_all_and_leaves_no_record(web, ada, work):
 @pytest.mark.parametrize("typed", ["7\r\n", "\ufeff7", "7  \r\n\r\n"])
 def test_an_input_as_people_type_it_is_valid(ada, work, typed):
     assert "Accepted" in words(tried(ada, work, "input", input=typed))
+
+
+def test_a_utf16_file_is_run(ada, work):
+    assert "Accepted" in words(
+        tried(ada, work, "samples", file=(BytesIO(DOUBLE.encode("utf-16")), "a.c"))
+    )
+
+
+@pytest.mark.parametrize(("whole", "prefilled"), [(None, "1 2 ..."), (b"1 2 3", "")])
+def test_the_input_box_never_starts_with_an_abridged_sample(web, ada, doubling, whole, prefilled):
+    add = web.site.store.add
+    doubling(samples=(model.Sample(input=add(b"1 2 ..."), input_download=whole and add(whole)),))
+    assert re.search(r'id="own-input".*>\n(.*)<', ada.get("/problems/sum").text)[1] == prefilled
 
 
 def test_an_invalid_input_gets_the_validators_reason(ada, work):

@@ -53,6 +53,11 @@ def test_a_source_reaches_the_worker_byte_for_byte(web, ada, source):
     assert web.worker.get(f"files/{web.worker.claim()['source']}").data == source
 
 
+def test_a_utf16_source_reaches_the_worker_as_utf8(web, ada):
+    ada.submit(source=base64.b64encode("print('ż')".encode("utf-16")).decode(), encoding="base64")
+    assert web.worker.get(f"files/{web.worker.claim()['source']}").text == "print('ż')"
+
+
 def test_the_largest_source_fits_with_every_byte_escaped(ada):
     assert ada.try_submit(source="\x01" * MAX_SOURCE_BYTES).status_code == 202
 

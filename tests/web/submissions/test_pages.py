@@ -55,7 +55,7 @@ def test_an_upload_keeps_its_bytes(ada):
         ({"file": (b"x" * (MAX_SOURCE_BYTES + 1), "a.py")}, "256 KiB"),
         ({"file": (b"\x7fELF\0", "a.out")}, "binary"),
         ({"file": (b"MZ\0", "SZA.EXE")}, "Submit the source"),
-        ({"file": ("print(1)".encode("utf-16"), "a.py")}, "UTF-16"),
+        ({"file": ("print(1)".encode("utf-16")[:-1], "a.py")}, "damaged UTF-16"),
     ],
 )
 def test_a_refusal_names_the_cause_and_keeps_the_text(web, ada, changes, cause):

@@ -109,7 +109,10 @@ async function showFile() {
     return;
   }
   chooseLanguageFor(chosen.name);
-  const text = await chosen.text();
+  // Unlike `chosen.text()`, a FileReader obeys a UTF-16 byte order mark.
+  const reader = new FileReader();
+  reader.readAsText(chosen);
+  const text = await new Promise((resolve) => (reader.onloadend = () => resolve(reader.result ?? "")));
   // The server says what kind of binary file it is; the typed text stays meanwhile.
   if (text.includes("\0") || !text.trim() || file.files[0] !== chosen) return;
   isShowingFile = true;
