@@ -19,7 +19,7 @@ from checkers.tokens import BLOCK_BYTES, QUOTED_BYTES, block_spans, quote, token
 from checkers.unordered import FILLED_LINE, check_unordered
 
 _ACCEPTED = Outcome(Verdict.AC)
-_NUMBER = re.compile(rb"[+-]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][+-]?+\d++)?+")
+_NUMBER = re.compile(rb"[+-]?+(?:\d++\.?+\d*+|\.\d++)(?>[eE][+-]?+\d++)?+")
 _TOKEN_OR_SPACE = re.compile(rb"\S+|\s")
 # Each is stricter than the one before.
 LAYOUT_FLAGS = ("line_break_sensitive", "inner_space_sensitive", "line_change_sensitive")

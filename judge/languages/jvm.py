@@ -10,7 +10,7 @@ from problems.decoding import decode
 # Unclosed comments and strings match to their end, which keeps one pass linear.
 _TOKEN = re.compile(
     r'//[^\r\n]*|/\*.*?(?:\*/|\Z)|"""(?:\\.|.)*?(?:"""|\Z)'
-    r"""|"(?:\\.|[^"\r\n])*+"?|'(?:\\.|[^'\r\n])*+'?|(?P<code>[\w$]+|[{}();])""",
+    r"""|"(?>\\.|[^"\r\n])*+"?|'(?>\\.|[^'\r\n])*+'?|(?P<code>[\w$]+|[{}();])""",
     re.DOTALL,
 )
 _TYPE_KEYWORDS = {"class", "interface", "enum", "record"}

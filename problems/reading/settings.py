@@ -17,7 +17,7 @@ _MAX_YAML_VALUES = 500_000
 _MAX_YAML_DEPTH = 32
 # YAML wants quotes round `name: Cranes: Part 2`, which can mean only one thing without them.
 _PROSE_WITH_COLON = re.compile(
-    r"(?m)^(name:|source:|author:|rights_owner:) ++(?=[^#\n]*: )(\w(?:[^ \n]| ++[^#\n])*+)"
+    r"(?m)^(name:|source:|author:|rights_owner:) ++(?=[^#\n]*: )(\w(?>[^ \n]| ++[^#\n])*+)"
 )
 
 Words = Annotated[

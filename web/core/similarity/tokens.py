@@ -20,11 +20,11 @@ _COMMENT_MARKS = (("/*", "*/"), ("(*", "*)"), ("{-", "-}"), ("{", "}"))
 _LINE_COMMENT_MARKS = ("//", "#", "--", ";", "%")
 # What is left open ends with its line or the text, which keeps one pass linear.
 _DOCSTRING = r'''[rR]?"""(?:\\.|.)*?(?:"""|\Z)''' + r"""|[rR]?'''(?:\\.|.)*?(?:'''|\Z)"""
-_QUOTED = r'"(?:\\.|[^"\n])*+"?'
-_USUAL_STRING = _QUOTED + r"|'(?:\\.|[^'\n])*+'?|`(?:\\.|[^`])*+`?"
-_STRINGS = {"delphi": r"'(?:''|[^'\n])*+'?", "rust": _QUOTED + r"|'(?:\\[^\n][^'\n]{0,8}|[^'\n])'"}
+_QUOTED = r'"(?>\\.|[^"\n])*+"?'
+_USUAL_STRING = _QUOTED + r"|'(?>\\.|[^'\n])*+'?|`(?>\\.|[^`])*+`?"
+_STRINGS = {"delphi": r"'(?>''|[^'\n])*+'?", "rust": _QUOTED + r"|'(?:\\[^\n][^'\n]{0,8}|[^'\n])'"}
 _IMPORT = (
-    r"\#[ \t]*+(?:include|pragma)\b[^\n/]*+(?:/[\w+.]++[>\"]?)*+|using\s++namespace\s++\w++"
+    r"\#[ \t]*+(?:include|pragma)\b[^\n/]*+(?>/[\w+.]++[>\"]?)*+|using\s++namespace\s++\w++"
     r"|(?:from[ \t]++[\w.]{1,200}+[ \t]++)?(?:import|package)[ \t]++"
     r"(?:\([^()]*+\)|[\w.*, \t\"]*+)"
 )
