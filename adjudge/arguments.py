@@ -8,9 +8,9 @@ import click
 
 from adjudge.errors import CommandError
 from adjudge.output import print_warnings, steps
+from judge.compiling.program import Source, submitted_source
 from judge.machine import Machine
-from judge.preparing import Progress, prepare_problem
-from judge.program import Source, submitted_source
+from judge.preparation.preparer import Progress, prepare_problem
 from judge.settings import JudgeSettings
 from judge.source import MAX_SOURCE_BYTES, checked_source, language_of
 from problems.bundled import BUNDLED_NAMES, bundled_path, load_bundled
@@ -27,7 +27,7 @@ def read_source(path: Path) -> bytes:
         return checked_source(file.read(MAX_SOURCE_BYTES + 1), path.name)
 
 
-def load_attempt(
+def load_submission(
     problem_name: str, source: Path, language: str | None
 ) -> tuple[Machine, Problem, FileStore, Source]:
     """All that judging a source file takes."""

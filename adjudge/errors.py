@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 
 from pydantic import ValidationError
 
-from judge.finding import JuryError
 from judge.languages.definition import LanguageError
+from judge.running.outcome import JuryError
 from judge.sandbox.command import SandboxError
 from judge.settings import FOLDERS_ADVICE, default_cache_dir, default_data_dir
 from judge.source import BadSourceError

@@ -1,4 +1,4 @@
-"""A judging machine's processes: a Celery worker for each slot, and two that tend its languages."""
+"""A judging machine's processes: a Celery worker for each slot, and two for its languages."""
 
 import logging
 import math
@@ -16,8 +16,8 @@ from judge.machine import Machine
 from judge.protocol import STATUS_INTERVAL_S, Claim, LanguageOffer, WorkerStatus
 from judge.settings import JudgeSettings
 from judge.worker.client import NotListeningError, ServerClient, ServerDownError, ServerRefusedError
-from judge.worker.fitness import Fitness
-from judge.worker.slot import Slot
+from judge.worker.health import WorkerHealth
+from judge.worker.process import WorkerProcess
 
 QUICK_RETRY_S = 0.1
 SLOW_RETRY_S = 2  # For an answer that is not the site's, which may be a proxy's rate limit.
@@ -33,7 +33,7 @@ def run_judging_machine(settings: JudgeSettings, machine: Machine, token: str, s
         raise CommandError("No language works on this machine. Run `adjudge doctor` to see why.")
     name = f"{socket.gethostname()}-{os.getpid()}"
     status = WorkerStatus(name=name, slots=slots, layers=machine.sandbox.layers, languages=offers)
-    fitness = Fitness(machine, status)
+    health = WorkerHealth(machine, status)
     claim = Claim(worker=name, languages=[offer.id for offer in offers])
     log.info(
         "Judging %d at a time in %s. Sandbox layers: %s.",
@@ -45,12 +45,12 @@ def run_judging_machine(settings: JudgeSettings, machine: Machine, token: str, s
 
     def report_fault(language: str) -> None:
         """The site must know before it hands the work out again."""
-        fitness.find_broken(language)
+        health.find_broken(language)
         with suppress(ServerDownError, ServerRefusedError):
-            connect().post("workers", fitness.status())
+            connect().post("workers", health.status())
 
     def judge() -> None:
-        Slot(machine, connect(), claim, report_fault).serve(settings)
+        WorkerProcess(machine, connect(), claim, report_fault).serve(settings)
 
     def warm_caches() -> None:
         os.nice(19)
@@ -63,8 +63,8 @@ def run_judging_machine(settings: JudgeSettings, machine: Machine, token: str, s
             for _ in range(slots):
                 children.start("worker", judge)
             children.start("cache warmer", warm_caches, restarts=False)
-            children.start("language check", fitness.watch_for_repairs)
-            _keep_reporting(connect(), fitness, children, machine)
+            children.start("language check", health.watch_for_repairs)
+            _keep_reporting(connect(), health, children, machine)
     finally:
         with suppress(ServerDownError, ServerRefusedError):
             connect().post("workers", status.model_copy(update={"slots": 0}))
@@ -84,12 +84,12 @@ def prove_languages(machine: Machine, *, afresh: bool = False) -> dict[str, Lang
 
 
 def _keep_reporting(
-    client: ServerClient, fitness: Fitness, children: Children, machine: Machine
+    client: ServerClient, health: WorkerHealth, children: Children, machine: Machine
 ) -> None:
     trouble = ""
     warned_at: dict[type, float] = {NotListeningError: time.monotonic()}
     while True:
-        status = fitness.status()
+        status = health.status()
         if status.trouble != trouble:
             trouble = status.trouble
             log.warning("%s", trouble or "Taking submissions again.")
@@ -103,8 +103,10 @@ def _keep_reporting(
             if time.monotonic() - warned_at.get(type(error), -math.inf) > QUIET_PERIOD_S:
                 log.warning("%s", error)
                 warned_at[type(error)] = time.monotonic()
-            children.tend(QUICK_RETRY_S if isinstance(error, NotListeningError) else SLOW_RETRY_S)
+            children.supervise(
+                QUICK_RETRY_S if isinstance(error, NotListeningError) else SLOW_RETRY_S
+            )
         else:
             with suppress(OSError):  # A container's health check reads its age.
                 (machine.cache_dir / f"reported-{socket.gethostname()}").touch()
-            children.tend(STATUS_INTERVAL_S)
+            children.supervise(STATUS_INTERVAL_S)

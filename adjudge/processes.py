@@ -60,7 +60,7 @@ class Children:
     def start(self, name: str, work: Callable[[], None], *, restarts: bool = True) -> None:
         self._children.append(_Child(name, work, restarts, _fork(name, work)))
 
-    def tend(self, seconds: float) -> None:
+    def supervise(self, seconds: float) -> None:
         """Waits that long, or until a child has ended."""
         wait([child.process.sentinel for child in self._children], seconds)
         for child in [child for child in self._children if not child.process.is_alive()]:

@@ -59,13 +59,13 @@ def connected(settings: Settings) -> Iterator[Engine]:
 def _check_server(engine: Engine) -> None:
     """A site that is there already must still open, if only to be moved."""
     with engine.connect() as connection:
-        if cause := _shortcoming(connection):
+        if cause := _why_unsupported(connection):
             if migrations.revision_of(connection) is None:
                 raise CommandError(cause)
             log.warning("%s\nMove the site with `adjudge backup` and `adjudge restore`.", cause)
 
 
-def _shortcoming(connection: Connection) -> str:
+def _why_unsupported(connection: Connection) -> str:
     version = connection.dialect.server_version_info
     if version and version < (OLDEST_POSTGRESQL,):
         return (

@@ -8,9 +8,9 @@ from pathlib import Path
 from bench.rival import VERSION, running_dmoj
 from bench.sums import SOURCES, inputs_of, sums_package, unseen_source
 from bench.timing import Row, median_ms
+from judge.compiling.program import submitted_source
 from judge.engine import judge_source
 from judge.machine import Machine
-from judge.program import submitted_source
 from problems.model import Problem
 from problems.package import read_package
 from problems.store import FileStore

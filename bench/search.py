@@ -4,8 +4,8 @@ import time
 from pathlib import Path
 
 from bench.timing import Row
+from judge.compiling.program import jury_source
 from judge.machine import Machine
-from judge.program import jury_source
 from judge.search.report import DEFAULT_SECONDS
 from judge.search.searching import Budget, search_failing_input
 from problems.bundled import BUNDLED_NAMES, load_bundled

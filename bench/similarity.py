@@ -3,10 +3,10 @@
 import random
 from pathlib import Path
 
-from adjudge.grading.alike import report_html, similar_pairs
-from adjudge.grading.choosing import Choice
+from adjudge.grading.choosing import ProgramChoice
 from adjudge.grading.marking import mark_all
-from adjudge.grading.pile import HandIn
+from adjudge.grading.similarity import report_html, similar_pairs
+from adjudge.grading.submissions import StudentSubmission
 from bench.sums import sums_package
 from bench.timing import Row, median_ms
 from judge.machine import Machine
@@ -24,7 +24,7 @@ LANGUAGES = ("c", "python3")  # The quickest to grade, so the hardest baseline.
 def comparing_a_class(machine: Machine, folder: Path) -> list[Row]:
     store = FileStore(folder / "files", durable=False)
     problem = read_package(sums_package(folder, TESTS), store).problem
-    everyone = [_hand_in(machine, number) for number in range(LARGE_CLASS)]
+    everyone = [_submit(machine, number) for number in range(LARGE_CLASS)]
 
     def grade() -> None:
         marks = mark_all(machine, problem, store, everyone[:CLASS])
@@ -49,11 +49,13 @@ def _is_copy(number: int) -> bool:
     return number % (2 * COPY_EVERY) >= 2 * COPY_EVERY - len(LANGUAGES)
 
 
-def _hand_in(machine: Machine, number: int) -> HandIn:
+def _submit(machine: Machine, number: int) -> StudentSubmission:
     language = LANGUAGES[number % len(LANGUAGES)]
     if _is_copy(number):
         original = program(language, number - len(LANGUAGES))
         text = reformatted(original, language, random.Random(number))
     else:
         text = program(language, number)
-    return HandIn(str(number), "", Choice(None, False, machine.languages[language], text.encode()))
+    return StudentSubmission(
+        str(number), "", ProgramChoice(None, False, machine.languages[language], text.encode())
+    )

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from checkers.outcome import Verdict
-from judge.building import CompileError
+from judge.compiling.builder import CompileError
+from judge.compiling.program import Source
 from judge.cores import one_core
-from judge.examiner import JUDGE_ERROR_MESSAGE, Examiner
 from judge.feedback.collector import DetailCollector
-from judge.finding import JuryError
-from judge.jury import Jury
 from judge.languages.definition import LanguageError
 from judge.machine import Machine
-from judge.points import FULL_SCORE, best_score, tidy
-from judge.program import Source
 from judge.report import MachineFault, Report, TestResult
+from judge.running.jury import Jury
+from judge.running.outcome import JuryError
+from judge.running.points import FULL_SCORE, best_score, tidy
+from judge.running.runner import JUDGE_ERROR_MESSAGE, TestRunner
+from judge.running.scoring import Grade, Grading
 from judge.sandbox.command import SandboxError
-from judge.scoring import Grade, Grading
 from problems.languages import language_refusal
 from problems.model import Problem, Test
 from problems.store import FileStore
@@ -37,10 +37,10 @@ def judge_source(
             raise CompileError(refusal)
         with one_core(), Jury(machine, problem, store) as jury:
             executable = machine.build(source.with_included_files(problem, store))
-            with Examiner(jury, executable) as examiner:
-                collector = DetailCollector(jury, examiner)
+            with TestRunner(jury, executable) as runner:
+                collector = DetailCollector(jury, runner)
                 report = grade_tests(
-                    jury, (collector if with_detail else examiner).examine, on_result
+                    jury, (collector if with_detail else runner).run_test, on_result
                 )
                 if report.verdict is not Verdict.JE:
                     report.detail = collector.detail
@@ -56,26 +56,26 @@ def judge_source(
 
 def grade_tests(
     jury: Jury,
-    examine: Callable[[Test], TestResult],
+    run_test: Callable[[Test], TestResult],
     on_result: Callable[[TestResult], object] = lambda _: None,
 ) -> Report:
-    """Calls `examine` for the tests that the problem's rules reach, in order."""
+    """Calls `run_test` for the tests that the problem's rules reach, in order."""
     problem = jury.problem
     results: list[TestResult] = []
     seen: dict[str, TestResult] = {}
 
-    def examine_once(test: Test) -> TestResult:
+    def run_once(test: Test) -> TestResult:
         # Subtasks share tests, and one program must not both pass and fail the same test.
         key = same_test_key(test) if problem.scored else test.name
         if key in seen:
             result = seen[key].model_copy(update={"name": test.name})
         else:
-            result = seen[key] = examine(test)
+            result = seen[key] = run_test(test)
         results.append(result)
         on_result(result)
         return result
 
-    grading = Grading(jury, examine_once)
+    grading = Grading(jury, run_once)
     try:
         if not problem.tests:
             raise JuryError("The problem has no tests.")

@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import problems
-from judge.building import Builder, CompileError
+from judge.compiling.builder import Builder, CompileError
+from judge.compiling.program import Executable, Source, submitted_source
 from judge.cores import one_core
-from judge.hints import with_encoding_hint
+from judge.feedback.hints import with_encoding_hint
 from judge.languages.definition import LanguageError, load_languages
 from judge.languages.toolchain import Toolchain, locate
-from judge.program import Executable, Source, submitted_source
 from judge.protocol import LanguageOffer
 from judge.sandbox.command import SandboxError
 from judge.sandbox.host import Sandbox
@@ -62,7 +62,7 @@ class Machine:
         if source.language:
             toolchain = self.toolchain(source.language)
             with suppress(CompileError):
-                return self.builder.build(toolchain, source, warmly=True)
+                return self.builder.build(toolchain, source, use_warm_cache=True)
             self._confirm(source.language, afresh=True)
             try:
                 return self.builder.build(toolchain, source)

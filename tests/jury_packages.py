@@ -2,7 +2,7 @@
 
 import itertools
 
-from judge.preparing import prepare_problem
+from judge.preparation.preparer import prepare_problem
 from judge.verification.verifier import verify_problem
 from problems.package import read_package
 from problems.store import FileStore

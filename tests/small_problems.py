@@ -1,7 +1,7 @@
 """Problems made in memory, and a short way to judge a source against one."""
 
+from judge.compiling.program import submitted_source
 from judge.engine import judge_source
-from judge.program import submitted_source
 from problems.model import Group, Limits, Problem, Test
 
 

@@ -20,7 +20,7 @@ from sqlalchemy import Connection, MetaData, Table
 from problems.store import CHUNK_BYTES
 
 FORMAT = 1
-SEAL_BYTES = 64
+CHECKSUM_BYTES = 64
 CONTENTS = "backup.json"
 SECRETS = ("cookie-key", "worker-token")
 BATCH_ROWS = 500
@@ -43,9 +43,9 @@ class Contents(BaseModel):
         return ", ".join(f"{name}: {self.tables[name].row_count:,}" for name in counted)
 
 
-def seal_for(file: BinaryIO) -> bytes:
-    """Leaves the file's position where the seal belongs."""
-    left, hasher = file.seek(0, os.SEEK_END) - SEAL_BYTES, hashlib.sha256()
+def checksum_of(file: BinaryIO) -> bytes:
+    """Leaves the file's position where the checksum belongs."""
+    left, hasher = file.seek(0, os.SEEK_END) - CHECKSUM_BYTES, hashlib.sha256()
     file.seek(0)
     while left > 0 and (chunk := file.read(min(left, CHUNK_BYTES))):
         hasher.update(chunk)

@@ -20,7 +20,7 @@ from adjudge.backups.archive import (
     SECRETS,
     Contents,
     SavedTable,
-    seal_for,
+    checksum_of,
     tables_of,
 )
 from problems.store import CHUNK_BYTES
@@ -41,7 +41,7 @@ class Backup(NamedTuple):
 def open_backup(path: Path) -> Iterator[Backup]:
     """Checks every byte first."""
     with path.open("rb") as file:
-        if seal_for(file) != file.read():
+        if checksum_of(file) != file.read():
             raise UserError(
                 f"{path} is damaged or cut short, or is not an Adjudge backup. Nothing was changed."
             )

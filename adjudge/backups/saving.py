@@ -14,13 +14,13 @@ from sqlalchemy import Connection, Engine, Table, select
 import migrations
 from adjudge.backups.archive import (
     BATCH_ROWS,
+    CHECKSUM_BYTES,
     CONTENTS,
     FORMAT,
-    SEAL_BYTES,
     SECRETS,
     Contents,
     SavedTable,
-    seal_for,
+    checksum_of,
     tables_of,
 )
 from problems.store import CHUNK_BYTES
@@ -35,8 +35,8 @@ def save(engine: Engine, data_dir: Path, target: Path, show: Callable[[str], Non
         with os.fdopen(descriptor, "w+b") as file:
             with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
                 contents = _fill(archive, engine, data_dir, show)
-                archive.comment = bytes(SEAL_BYTES)
-            file.write(seal_for(file))
+                archive.comment = bytes(CHECKSUM_BYTES)
+            file.write(checksum_of(file))
             file.flush()
             os.fsync(descriptor)
         Path(partial).replace(target)

@@ -8,11 +8,11 @@ from adjudge.errors import CommandError
 from adjudge.output import finish, json_option
 from checkers.outcome import Verdict
 from checkers.registry import NEEDS_ANSWER
-from judge.checking import check_builtin, check_output
-from judge.finding import Finding, JuryError
-from judge.jury import Jury
+from judge.compiling.program import MIB
 from judge.machine import Machine
-from judge.program import MIB
+from judge.running.checking import check_builtin, check_output
+from judge.running.jury import Jury
+from judge.running.outcome import JuryError, TestOutcome
 from judge.settings import JudgeSettings
 from problems.model import BuiltinChecker
 from problems.package import read_package
@@ -60,15 +60,17 @@ def command(
     args = flags or test.checker_args
     try:
         if len(output) > problem.limits.output_mib * MIB:
-            finding = Finding(Verdict.OLE, f"The output is over {problem.limits.output_mib} MiB.")
+            outcome = TestOutcome(
+                Verdict.OLE, f"The output is over {problem.limits.output_mib} MiB."
+            )
         elif isinstance(checker, BuiltinChecker):
-            finding = check_builtin(checker, given, output, answer, args)
+            outcome = check_builtin(checker, given, output, answer, args)
         else:
             with Jury(Machine(settings, hidden=[path]), problem, store) as jury:
-                finding = check_output(jury, given, output, answer, args)
+                outcome = check_output(jury, given, output, answer, args)
     except JuryError as error:
-        finding = Finding(Verdict.JE, str(error))
-    finish({"verdict": finding.verdict, "message": finding.message}, as_json)
+        outcome = TestOutcome(Verdict.JE, str(error))
+    finish({"verdict": outcome.verdict, "message": outcome.message}, as_json)
 
 
 def _read_test(path: Path) -> bytes:

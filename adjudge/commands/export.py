@@ -8,9 +8,9 @@ from adjudge.arguments import cached_files, load_problem, package_path
 from adjudge.errors import CommandError
 from adjudge.output import out, print_warnings, steps
 from adjudge.site_data import open_database
-from judge.finding import JuryError
 from judge.machine import Machine
-from judge.preparing import fill_answers, lacks_answers
+from judge.preparation.preparer import fill_answers, lacks_answers
+from judge.running.outcome import JuryError
 from judge.sandbox.command import SandboxError
 from judge.settings import JudgeSettings
 from problems.bundled import BUNDLED_NAMES

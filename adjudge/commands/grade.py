@@ -8,10 +8,10 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from adjudge.arguments import FILE, cached_files, load_problem, package_path, read_source
 from adjudge.errors import CommandError
-from adjudge.grading.alike import report_html, similar_pairs
 from adjudge.grading.feedback import write_feedback
 from adjudge.grading.marking import mark_all
-from adjudge.grading.pile import read_pile
+from adjudge.grading.similarity import report_html, similar_pairs
+from adjudge.grading.submissions import read_submissions
 from adjudge.grading.tables import json_rows, marks_csv, print_marks
 from adjudge.output import json_option, out, print_json, progress, steps
 from checkers.outcome import Verdict
@@ -23,7 +23,9 @@ from problems.languages import allowed_languages
 
 @click.command("grade")
 @click.argument("problem_name", metavar="PROBLEM")
-@click.argument("pile", metavar="FOLDER_OR_ZIP", type=click.Path(exists=True, path_type=Path))
+@click.argument(
+    "students_files", metavar="FOLDER_OR_ZIP", type=click.Path(exists=True, path_type=Path)
+)
 @click.option(
     "--csv",
     "csv_file",
@@ -37,7 +39,7 @@ from problems.languages import allowed_languages
 @json_option
 def command(
     problem_name: str,
-    pile: Path,
+    students_files: Path,
     csv_file: Path | None,
     similarity: bool,
     starter: tuple[Path, ...],
@@ -51,22 +53,22 @@ def command(
     """
     if csv_file and csv_file.suffix.lower() != ".csv" and csv_file.is_file():
         raise CommandError(f"{csv_file} would be overwritten, and its name does not end in .csv.")
-    base = csv_file.with_suffix("") if csv_file else _name_of(pile)
+    base = csv_file.with_suffix("") if csv_file else _name_of(students_files)
     feedback, report_file = Path(f"{base}-feedback"), Path(f"{base}-similarity.html")
     starter_texts, package = list(map(read_source, starter)), package_path(problem_name)
     settings = JudgeSettings()
-    machine = Machine(settings, hidden=[package, pile])
+    machine = Machine(settings, hidden=[package, students_files])
     store = cached_files(settings)
     problem = load_problem(problem_name, machine, store)
     with steps("Reading the students' files"):
-        nobodys = filter(None, (csv_file, feedback, report_file, package, *starter))
-        hand_ins = read_pile(
-            pile, machine.languages, allowed_languages(problem), starter_texts, nobodys
+        ignored = filter(None, (csv_file, feedback, report_file, package, *starter))
+        submissions = read_submissions(
+            students_files, machine.languages, allowed_languages(problem), starter_texts, ignored
         )
     feedback.mkdir(parents=True, exist_ok=True)  # If it fails, better before the long wait.
 
-    with _progress_bar(len(hand_ins)) as advance:
-        marks = mark_all(machine, problem, store, hand_ins, advance)
+    with _progress_bar(len(submissions)) as advance:
+        marks = mark_all(machine, problem, store, submissions, advance)
     if not as_json:
         print_marks(marks)
     tell = (progress if as_json else out).print
@@ -78,21 +80,21 @@ def command(
     pairs = None
     if similarity:
         with steps("Comparing the programs"):
-            pairs = similar_pairs(hand_ins, starter_texts)
-            program_count = sum(bool(each.choice.language) for each in hand_ins)
+            pairs = similar_pairs(submissions, starter_texts)
+            program_count = sum(bool(each.choice.language) for each in submissions)
             report_file.write_bytes(report_html(problem.title, pairs, program_count).encode())
         tell(f"Similarity: {report_file} ({counted(len(pairs), 'pair')})")
     if as_json:
         print_json(json_rows(marks, pairs))
     if failed := [mark for mark in marks if mark.verdict is Verdict.JE]:
         raise CommandError(
-            f"A judge error left {len(failed)} of {len(marks)} unmarked. Mend it and grade again. "
-            f"For {failed[0].hand_in.student}: {failed[0].message}"
+            f"A judge error left {len(failed)} of {len(marks)} unmarked. Fix it and grade again. "
+            f"For {failed[0].submission.student}: {failed[0].message}"
         )
 
 
-def _name_of(pile: Path) -> Path:
-    return Path(pile.resolve().name if pile.is_dir() else pile.stem)
+def _name_of(students_files: Path) -> Path:
+    return Path(students_files.resolve().name if students_files.is_dir() else students_files.stem)
 
 
 @contextmanager

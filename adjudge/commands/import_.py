@@ -13,9 +13,9 @@ from adjudge.arguments import package_path
 from adjudge.errors import CommandError
 from adjudge.output import json_option, out, print_json, print_warnings, steps
 from adjudge.site_data import open_database
-from judge.finding import JuryError
 from judge.machine import Machine
-from judge.preparing import prepare_problem
+from judge.preparation.preparer import prepare_problem
+from judge.running.outcome import JuryError
 from judge.settings import JudgeSettings
 from problems.bundled import BUNDLED_NAMES, load_bundled
 from problems.faults import PackageError

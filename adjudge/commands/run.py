@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from adjudge.arguments import FILE, load_attempt
+from adjudge.arguments import FILE, load_submission
 from adjudge.output import finish, json_option, print_test, progress
 from judge.engine import judge_source
 from judge.report import TestResult
@@ -20,7 +20,7 @@ def command(problem_name: str, source: Path, language: str | None, as_json: bool
 
     PROBLEM is a bundled name, or the path of a package folder or zip.
     """
-    machine, problem, store, program = load_attempt(problem_name, source, language)
+    machine, problem, store, program = load_submission(problem_name, source, language)
 
     def show(result: TestResult) -> None:
         if not as_json:

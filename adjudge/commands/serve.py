@@ -50,14 +50,14 @@ def command(data: Path | None, host: str, port: int, workers: int | None, demo: 
             demo_path = set_up_demo(engine) if demo else None
         children.start("web server", lambda: WebServer(settings, listener).run())
         while not _is_ready(url):
-            children.tend(POLL_S)
+            children.supervise(POLL_S)
         click.echo(f"Adjudge is ready at {url}, with its data in {settings.data_dir}")
         if demo_path:
             click.echo(f"Watch the demo at {url}{demo_path}")
         elif demo:
             click.echo("This site is in use, so no demo was added. Try a new --data DIR.", err=True)
         while True:
-            children.tend(ADDRESS_INTERVAL_S)
+            children.supervise(ADDRESS_INTERVAL_S)
             _publish_address(settings, url)  # A second server may have come and gone.
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 import click
 from rich.text import Text
 
-from adjudge.arguments import FILE, load_attempt
+from adjudge.arguments import FILE, load_submission
 from adjudge.errors import DONE, REJECTED, CommandError
 from adjudge.output import json_option, out, print_json, steps
-from judge.building import CompileError
+from judge.compiling.builder import CompileError
 from judge.feedback.detail import Excerpt, TestDetail
 from judge.search.report import DEFAULT_SECONDS
 from judge.search.searching import Budget, search_failing_input
@@ -34,7 +34,7 @@ def command(
     PROBLEM is a bundled name, or a package that has `search` in its adjudge.yaml. The exit status
     is 1 if an input is found.
     """
-    machine, problem, store, program = load_attempt(problem_name, source, language)
+    machine, problem, store, program = load_submission(problem_name, source, language)
     try:
         with steps("Compiling") as show:
             budget = Budget(seconds)

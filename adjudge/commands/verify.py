@@ -7,10 +7,10 @@ from rich.text import Text
 from adjudge.arguments import cached_files, package_path
 from adjudge.errors import DONE, REJECTED
 from adjudge.output import json_option, out, print_json, steps
-from judge.finding import JuryError
-from judge.long_runs import LongRuns
 from judge.machine import Machine
-from judge.preparing import prepare_once
+from judge.preparation.long_runs import LongRuns
+from judge.preparation.preparer import prepare_once
+from judge.running.outcome import JuryError
 from judge.settings import JudgeSettings
 from judge.verification.report import SolutionResult, Verification
 from judge.verification.verifier import verify_problem

@@ -1,1 +1,1 @@
-"""Marks a pile of students' files with no site: who handed in what, its mark, and feedback."""
+"""Marks a class's files with no site: who handed in what, its mark, and feedback."""

@@ -36,7 +36,7 @@ _KINDS = {
 
 
 @dataclass(frozen=True)
-class Choice:
+class ProgramChoice:
     file: str | None
     is_late: bool
     language: Language | None = None  # None: there is nothing to judge.
@@ -48,7 +48,7 @@ class _NoProgramError(Exception):
     pass
 
 
-class Chooser:
+class ProgramChooser:
     def __init__(
         self, languages: Mapping[str, Language], allowed: Collection[str], starter: Sequence[bytes]
     ) -> None:
@@ -58,7 +58,7 @@ class Chooser:
         self._allowed = {id_: e for id_, e in self._known.items() if not allowed or id_ in allowed}
         self._starter = [text.split() for text in starter]
 
-    def choose(self, uploads: list[Upload]) -> Choice:
+    def choose(self, uploads: list[Upload]) -> ProgramChoice:
         latest = without_replaced(uploads)
         is_late = any(upload.is_late for upload in latest)
         files: dict[str, File | None] = {}
@@ -68,14 +68,14 @@ class Chooser:
                 path, content = self._only_program(files)
         except (_NoProgramError, UnreadableError) as error:
             paths = list(files) or [upload.path for upload in latest if upload.entry != {}]
-            return Choice(paths[0] if len(paths) == 1 else None, is_late, remark=str(error))
+            return ProgramChoice(paths[0] if len(paths) == 1 else None, is_late, remark=str(error))
         remarks = []
         if replaced := [upload.path for upload in uploads if upload not in latest]:
             remarks.append(f"Replaced by a later upload: {_listed(replaced)}.")
         if content.split() in self._starter:
             remarks.append("This is the starter code, unchanged.")
         language = self._languages[language_of(path, self._allowed) or ""]
-        return Choice(path, is_late, language, content, " ".join(remarks))
+        return ProgramChoice(path, is_late, language, content, " ".join(remarks))
 
     def _only_program(self, files: Mapping[str, File | None]) -> tuple[str, bytes]:
         paths = [path for path in files if language_of(path, self._allowed)]

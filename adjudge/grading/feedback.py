@@ -16,7 +16,7 @@ _MAX_NAME_CHARACTERS = 56  # At four bytes each, within what file systems take.
 def write_feedback(folder: Path, problem: Problem, marks: Sequence[Mark]) -> None:
     taken: set[str] = set()
     for mark in marks:
-        student, id_ = mark.hand_in.student, mark.hand_in.id
+        student, id_ = mark.submission.student, mark.submission.id
         name = student if not id_ or student.endswith(f"({id_})") else f"{student} ({id_})"
         name = re.sub(r"[^\w ,.'()@-]|^[.-]", "_", name)[:_MAX_NAME_CHARACTERS]
         # The folder may be copied to a disk that ignores letter case.
@@ -35,9 +35,9 @@ def outcome_of(mark: Mark) -> str:
 
 
 def _lines(problem: Problem, mark: Mark) -> Iterator[str]:
-    choice, report = mark.hand_in.choice, mark.report
+    choice, report = mark.submission.choice, mark.report
     yield f"Problem:  {problem.title}"
-    yield f"Student:  {mark.hand_in.student}"
+    yield f"Student:  {mark.submission.student}"
     if choice.file:
         yield f"File:     {choice.file}" + (f" ({choice.language.name})" if choice.language else "")
     if choice.is_late:

@@ -17,7 +17,7 @@ _CANVAS = re.compile(
     r"((?P<number>[0-9]{1,30})_(?P<original>.+)|(text|link)\.html)"
 )
 _REPEAT = re.compile(r"(.+)-([0-9]{1,4})(\.[^.]+)")
-_NOBODYS_NAMES = {"main", "solution", "src"}
+_GENERIC_NAMES = {"main", "solution", "src"}
 _MAX_ZIP_WRAPPERS = 3
 
 
@@ -90,7 +90,7 @@ def _unwrapped(
 
 def _holds_a_class(folder: Folder, endings: Collection[str]) -> bool:
     people = {_by_hand(*inner, endings).lower() for inner in folder.items()}
-    return len(people - _NOBODYS_NAMES) > 1
+    return len(people - _GENERIC_NAMES) > 1
 
 
 def _uploads(

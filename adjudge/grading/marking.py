@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
 
-from adjudge.grading.pile import HandIn
+from adjudge.grading.submissions import StudentSubmission
 from checkers.outcome import Verdict
+from judge.compiling.program import submitted_source
 from judge.engine import judge_error, judge_source
 from judge.machine import Machine
 from judge.parallel import run_all
-from judge.program import submitted_source
 from judge.report import Report
 from problems.model import Problem
 from problems.store import FileStore
@@ -21,7 +21,7 @@ WORTH_WARMING = 8  # Fewer programs do not win back the seconds that a warm cach
 
 @dataclass(frozen=True)
 class Mark:
-    hand_in: HandIn
+    submission: StudentSubmission
     report: Report | None  # None: there was nothing to judge.
 
     @property
@@ -37,18 +37,18 @@ class Mark:
     def message(self) -> str:
         """For staff: it may quote a secret test."""
         said = self.report.message if self.report else ""
-        return "\n".join(filter(None, (self.hand_in.choice.remark, said)))
+        return "\n".join(filter(None, (self.submission.choice.remark, said)))
 
 
 def mark_all(
     machine: Machine,
     problem: Problem,
     store: FileStore,
-    hand_ins: Sequence[HandIn],
+    submissions: Sequence[StudentSubmission],
     on_mark: Callable[[], object] = lambda: None,
 ) -> list[Mark]:
-    def mark(hand_in: HandIn) -> Mark:
-        choice, report = hand_in.choice, None
+    def mark(submission: StudentSubmission) -> Mark:
+        choice, report = submission.choice, None
         if choice.language:
             source = submitted_source(choice.language, choice.content)
             try:
@@ -56,8 +56,8 @@ def mark_all(
             except OSError as error:  # Such as a full disk. The others' marks still stand.
                 report = judge_error(str(error))
         on_mark()
-        return Mark(hand_in, report)
+        return Mark(submission, report)
 
-    used = Counter(each.choice.language.id for each in hand_ins if each.choice.language)
+    used = Counter(each.choice.language.id for each in submissions if each.choice.language)
     run_all(partial(machine.warm, id_) for id_, count in used.items() if count >= WORTH_WARMING)
-    return run_all(partial(mark, hand_in) for hand_in in hand_ins)
+    return run_all(partial(mark, submission) for submission in submissions)

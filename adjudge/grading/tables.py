@@ -26,15 +26,15 @@ def json_rows(marks: Sequence[Mark], pairs: Sequence[Pair] | None = None) -> lis
             similar[one.name].append({"student": other.name, "percent": pair.percent})
     return [
         {
-            "student": mark.hand_in.student,
-            "file": mark.hand_in.choice.file,
+            "student": mark.submission.student,
+            "file": mark.submission.choice.file,
             "verdict": mark.verdict,
             "score": mark.score,
             "message": mark.message,
-            "id": mark.hand_in.id or None,
-            "late": mark.hand_in.choice.is_late,
+            "id": mark.submission.id or None,
+            "late": mark.submission.choice.is_late,
         }
-        | ({} if pairs is None else {"similar": similar[mark.hand_in.student]})
+        | ({} if pairs is None else {"similar": similar[mark.submission.student]})
         for mark in marks
     ]
 
@@ -49,9 +49,9 @@ def marks_csv(marks: Sequence[Mark]) -> bytes:
 
 def print_marks(marks: Sequence[Mark]) -> None:
     """Those who need a person come last, where they are seen."""
-    width = min(_NAME_WIDTH, max(cell_len(mark.hand_in.student) for mark in marks))
+    width = min(_NAME_WIDTH, max(cell_len(mark.submission.student) for mark in marks))
     for mark in sorted(marks, key=lambda mark: mark.score is None):
-        name = mark.hand_in.student
+        name = mark.submission.student
         line = Text(f"{set_cell_size(name, max(width, cell_len(name)))}  ")
         if mark.report and mark.score is not None:
             style = "green" if mark.report.is_solved else "red"
@@ -59,7 +59,7 @@ def print_marks(marks: Sequence[Mark]) -> None:
         else:
             line.append("Judge error: " if mark.report else "Not marked: ", "bold yellow")
             line.append(shorten(mark.message, _CELL_CHARACTERS))
-        out.print(line.append("  late" * mark.hand_in.choice.is_late, "dim"))
+        out.print(line.append("  late" * mark.submission.choice.is_late, "dim"))
     unmarked = sum(mark.score is None for mark in marks)
     advice = f"; {unmarked} left for you to decide" if unmarked else ""
     out.print(f"\n{len(marks) - unmarked} of {len(marks)} marked{advice}.")

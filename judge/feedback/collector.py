@@ -5,11 +5,11 @@ import logging
 
 from checkers.outcome import Verdict
 from checkers.registry import find_explainer
-from judge.examiner import Examiner
 from judge.feedback.detail import TestDetail, excerpt_of
-from judge.finding import Finding
-from judge.jury import MESSAGE_CHARACTERS, Jury
 from judge.report import TestResult
+from judge.running.jury import MESSAGE_CHARACTERS, Jury
+from judge.running.outcome import TestOutcome
+from judge.running.runner import TestRunner
 from judge.text import shorten
 from problems.model import BuiltinChecker, Test
 
@@ -22,50 +22,50 @@ log = logging.getLogger(__name__)
 class DetailCollector:
     """Runs tests, and keeps the detail of the first rejection, or else a sample's picture."""
 
-    def __init__(self, jury: Jury, examiner: Examiner) -> None:
-        self._jury, self._examiner = jury, examiner
+    def __init__(self, jury: Jury, runner: TestRunner) -> None:
+        self._jury, self._runner = jury, runner
         self.detail: TestDetail | None = None
 
-    def examine(self, test: Test) -> TestResult:
-        result = self._examiner.examine(test)
+    def run_test(self, test: Test) -> TestResult:
+        result = self._runner.run_test(test)
         if result.verdict is Verdict.AC:
             is_wanted = test.is_sample and not self.detail
         else:
             is_wanted = not self.detail or self.detail.verdict is Verdict.AC
         if is_wanted and result.verdict is not Verdict.JE:
-            detail = detail_of_run(self._jury, self._examiner, test, result)
+            detail = detail_of_run(self._jury, self._runner, test, result)
             if result.verdict is not Verdict.AC or detail.explanation.replay or detail.image:
                 self.detail = detail
         return result
 
 
-def detail_of_run(jury: Jury, examiner: Examiner, test: Test, result: TestResult) -> TestDetail:
-    assert examiner.last_run
-    stderr = examiner.tidy_stderr(examiner.last_run)
-    finding = Finding(result.verdict, result.message, result.public_message)
+def detail_of_run(jury: Jury, runner: TestRunner, test: Test, result: TestResult) -> TestDetail:
+    assert runner.last_run
+    stderr = runner.tidy_stderr(runner.last_run)
+    outcome = TestOutcome(result.verdict, result.message, result.public_message)
     if result.verdict in (Verdict.RTE, Verdict.MLE):  # Standard error has a place of its own here.
         message = result.message.removesuffix(shorten(stderr, MESSAGE_CHARACTERS)).strip()
-        finding = finding._replace(message=message)
-    detail = detail_of_output(jury, test, examiner.last_run.stdout, finding)
+        outcome = outcome._replace(message=message)
+    detail = detail_of_output(jury, test, runner.last_run.stdout, outcome)
     detail.cpu_ms, detail.memory_kib = result.cpu_ms, result.memory_kib
     detail.stderr = excerpt_of(stderr) if stderr else None
     return detail
 
 
-def detail_of_output(jury: Jury, test: Test, output: bytes, finding: Finding) -> TestDetail:
+def detail_of_output(jury: Jury, test: Test, output: bytes, outcome: TestOutcome) -> TestDetail:
     problem, store = jury.problem, jury.store
     given, answer = store.read(test.input or ""), store.read(test.answer) if test.answer else None
     detail = TestDetail(
         name=test.name,
-        verdict=finding.verdict,
-        message=finding.message,
-        public_message=finding.public_message,
+        verdict=outcome.verdict,
+        message=outcome.message,
+        public_message=outcome.public_message,
         input=excerpt_of(given),
     )
     if not problem.interactor:
         detail.output = excerpt_of(output)
         detail.answer = excerpt_of(answer) if answer else None
-    if finding.verdict not in (Verdict.AC, Verdict.WA):
+    if outcome.verdict not in (Verdict.AC, Verdict.WA):
         return detail
     try:
         if isinstance(problem.checker, BuiltinChecker) and not problem.interactor:

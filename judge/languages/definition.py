@@ -24,7 +24,7 @@ class LanguageError(Exception):
     """A language is badly defined, or does not work here. The text says why."""
 
 
-class Warmth(Record):
+class WarmCache(Record):
     """Files built once that make compiling faster, and the command that uses them."""
 
     files: dict[RelativePath, str]
@@ -70,7 +70,7 @@ class Language(Record):
     network_error: tuple[str, ...] = ()
     idle_threads: tuple[str, ...] = ()
     proof: str
-    warm: Warmth | None = None
+    warm: WarmCache | None = None
 
     def offer(self, version: str) -> LanguageOffer:
         source = f"solution{self.extensions[0]}"

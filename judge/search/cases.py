@@ -7,13 +7,13 @@ from typing import Self
 
 from checkers.outcome import Verdict
 from checkers.registry import NEEDS_ANSWER, find_checker
-from judge.checking import check_output
-from judge.examiner import Examiner
-from judge.finding import JuryError
-from judge.jury import Jury, MissingLanguageError
+from judge.compiling.program import Source
 from judge.machine import Machine
-from judge.preparing import build_model, generate
-from judge.program import Source
+from judge.preparation.preparer import build_model, generate
+from judge.running.checking import check_output
+from judge.running.jury import Jury, MissingLanguageError
+from judge.running.outcome import JuryError
+from judge.running.runner import TestRunner
 from judge.verification.inputs import Validator
 from problems.model import BuiltinChecker, Problem, Recipe, Test
 from problems.store import FileStore
@@ -28,7 +28,7 @@ class NoModelError(JuryError):
     pass
 
 
-class _PassingStore(FileStore):
+class _MemoryStore(FileStore):
     """Keeps what is added in memory, so that thousands of tries leave nothing on the disk."""
 
     def __init__(self, lasting: FileStore) -> None:
@@ -48,7 +48,7 @@ class Cases:
     def __init__(self, machine: Machine, problem: Problem, store: FileStore) -> None:
         time_ms = min(problem.limits.checker_time_ms, JURY_TIME_MS)
         limits = problem.limits.model_copy(update={"checker_time_ms": time_ms})
-        self._store = _PassingStore(store)
+        self._store = _MemoryStore(store)
         self._boxes = ExitStack()
         generators = {_GENERATOR: problem.search.generator} if problem.search else {}
         changes = {"limits": limits, "generators": generators}
@@ -66,11 +66,11 @@ class Cases:
     def __exit__(self, *_: object) -> None:
         self._boxes.close()
 
-    def examiner_for(self, source: Source) -> Examiner:
+    def runner_for(self, source: Source) -> TestRunner:
         """Raises `CompileError`."""
         jury = self.jury
         executable = jury.machine.build(source.with_included_files(jury.problem, jury.store))
-        return self._boxes.enter_context(Examiner(jury, executable))
+        return self._boxes.enter_context(TestRunner(jury, executable))
 
     @cached_property
     def validators(self) -> list[Validator]:
@@ -91,14 +91,14 @@ class Cases:
         return bool(answer and self._store.read(answer).strip())
 
     @cached_property
-    def model(self) -> tuple[str, Examiner]:
-        """Its name and its examiner. Raises `JuryError` if there is none."""
+    def model(self) -> tuple[str, TestRunner]:
+        """Its name and its runner. Raises `JuryError` if there is none."""
         solutions = self.jury.problem.solutions
         if not any(each.is_model or each.expected == "accepted" for each in solutions):
             raise NoModelError("The checker needs an answer, and no model solution can write one.")
         program, executable = build_model(self.jury)
         time_ms = MODEL_TIME_FACTOR * (self.jury.problem.limits.time_ms or 0)
-        return program.name, self._boxes.enter_context(Examiner(self.jury, executable, time_ms))
+        return program.name, self._boxes.enter_context(TestRunner(self.jury, executable, time_ms))
 
     def generated(self, size: int, seed: int) -> bytes:
         """Raises `JuryError`."""
@@ -136,12 +136,12 @@ class Cases:
         """Raises `JuryError` if an answer is needed and cannot be had."""
         if not self.needs_answer:
             return test
-        (name, examiner), given = self.model, self._store.read(test.input or "")
-        run, finding = examiner.run(test, given)
+        (name, runner), given = self.model, self._store.read(test.input or "")
+        run, outcome = runner.run(test, given)
         # Some checkers want more in an answer than a solution prints. They would blame the solver.
-        finding = finding or check_output(
+        outcome = outcome or check_output(
             self.jury, given, run.stdout, run.stdout, test.checker_args
         )
-        if finding.verdict is not Verdict.AC:
-            raise JuryError(f"{name} fails this input: {finding.message or finding.verdict.label}")
+        if outcome.verdict is not Verdict.AC:
+            raise JuryError(f"{name} fails this input: {outcome.message or outcome.verdict.label}")
         return test.model_copy(update={"answer": self._store.add(run.stdout)})

@@ -1,18 +1,18 @@
-"""Tries that count for nothing: a program on the samples or on any input, or a typed output."""
+"""Runs that count for nothing: a program on the samples or on any input, or a typed output."""
 
 from collections.abc import Callable
 
 from checkers.explanation import Explanation
 from checkers.outcome import Verdict
-from judge.checking import check_output
+from judge.compiling.program import Source
 from judge.cores import one_core
-from judge.examiner import Examiner
 from judge.feedback.collector import detail_of_output, detail_of_run
 from judge.feedback.detail import TestDetail
-from judge.finding import JuryError
-from judge.program import Source
 from judge.report import TestResult
-from judge.scoring import score_test
+from judge.running.checking import check_output
+from judge.running.outcome import JuryError
+from judge.running.runner import TestRunner
+from judge.running.scoring import score_test
 from judge.search.cases import Cases, NoModelError
 from judge.search.report import CustomRunReport
 from problems.model import Test
@@ -34,10 +34,10 @@ def run_samples(
     cases: Cases, source: Source, between_tries: Callable[[str], object]
 ) -> CustomRunReport:
     samples = [test for test in cases.jury.problem.tests if test.is_sample]
-    examiner, report, room = cases.examiner_for(source), CustomRunReport(), MAX_PICTURE_BYTES
+    runner, report, room = cases.runner_for(source), CustomRunReport(), MAX_PICTURE_BYTES
     for number, test in enumerate(samples[:MAX_SAMPLES], 1):
         between_tries(f"Running sample {number} of {len(samples)}")
-        detail = _examine(cases, examiner, test)
+        detail = _run_test(cases, runner, test)
         room -= len(detail.model_dump_json(include={"explanation", "image"}))
         if room < 0:
             detail.explanation, detail.image = Explanation(), ""
@@ -51,9 +51,9 @@ def run_input(cases: Cases, source: Source, given: bytes) -> CustomRunReport:
     test, report, can_check = _own_test(cases, given)
     if report.objection:
         return report
-    examiner = cases.examiner_for(source)
-    examine = _examine if can_check else _run_unchecked
-    report.details = [examine(cases, examiner, test)]
+    runner = cases.runner_for(source)
+    run_test = _run_test if can_check else _run_unchecked
+    report.details = [run_test(cases, runner, test)]
     return report
 
 
@@ -103,18 +103,18 @@ def _as_saved(typed: bytes) -> bytes:
     return text if text.endswith(b"\n") or not text else text + b"\n"
 
 
-def _examine(cases: Cases, examiner: Examiner, test: Test) -> TestDetail:
-    result = examiner.examine(test)
+def _run_test(cases: Cases, runner: TestRunner, test: Test) -> TestDetail:
+    result = runner.run_test(test)
     if result.verdict is Verdict.JE:
         raise JuryError(result.message)
-    return detail_of_run(cases.jury, examiner, test, result)
+    return detail_of_run(cases.jury, runner, test, result)
 
 
-def _run_unchecked(cases: Cases, examiner: Examiner, test: Test) -> TestDetail:
+def _run_unchecked(cases: Cases, runner: TestRunner, test: Test) -> TestDetail:
     if cases.jury.problem.interactor:
         raise JuryError("The interactor needs an answer, and there is none for this input.")
     with one_core():
-        run, failure = examiner.run(test, cases.jury.store.read(test.input or ""))
+        run, failure = runner.run(test, cases.jury.store.read(test.input or ""))
     result = TestResult(
         name=test.name,
         verdict=failure.verdict if failure else Verdict.JE,
@@ -123,6 +123,6 @@ def _run_unchecked(cases: Cases, examiner: Examiner, test: Test) -> TestDetail:
         message=failure.message if failure else "",
         public_message=failure.public_message if failure else "",
     )
-    detail = detail_of_run(cases.jury, examiner, test, result)
+    detail = detail_of_run(cases.jury, runner, test, result)
     detail.verdict = failure.verdict if failure else None
     return detail

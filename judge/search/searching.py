@@ -13,12 +13,12 @@ from hashlib import sha256
 from itertools import islice
 
 from checkers.outcome import Verdict
+from judge.compiling.program import Source
 from judge.cores import one_core
 from judge.feedback.collector import detail_of_run
 from judge.feedback.detail import excerpt_of
-from judge.finding import JuryError
 from judge.machine import Machine
-from judge.program import Source
+from judge.running.outcome import JuryError
 from judge.search.cases import Cases
 from judge.search.reductions import simpler_inputs, weight
 from judge.search.report import DEFAULT_SECONDS, SearchReport
@@ -42,7 +42,7 @@ class Budget:
     runs: int | None = None  # Generated and reduced inputs, repeats included.
 
 
-class _SpentError(Exception):
+class _BudgetSpentError(Exception):
     pass
 
 
@@ -60,7 +60,7 @@ def search_failing_input(
         raise JuryError("This problem declares no generator to search with, under `search`.")
     with Cases(machine, problem, store) as cases:
         search = _Search(cases, source, budget, seed, between_tries)
-        with suppress(_SpentError), search.core:
+        with suppress(_BudgetSpentError), search.core:
             search.run()
     if not search.report.tries:
         raise JuryError(f"The generator gave no input that could be used. {search.complaint}")
@@ -80,7 +80,7 @@ class _Search:
         assert plan
         self._cases, self._plan, self._budget = cases, plan, budget
         self._between_tries = between_tries
-        self._examiner = cases.examiner_for(source)
+        self._runner = cases.runner_for(source)
         self._random = random.Random(seed)
         self._seen: set[bytes] = set()
         self._repeats = Counter[int]()  # In a row, by size.
@@ -181,7 +181,7 @@ class _Search:
         cases = self._cases
         try:
             test = cases.answered(cases.test_of(given))
-            result = self._examiner.examine(test)
+            result = self._runner.run_test(test)
             if result.verdict is Verdict.JE:
                 raise JuryError(result.message)
         except JuryError as error:
@@ -190,7 +190,7 @@ class _Search:
             raise JuryError(f"{error}\nThe input was:\n{excerpt_of(given, 500).text}") from None
         has_failed = result.verdict is not Verdict.AC
         if has_failed:
-            detail = detail_of_run(cases.jury, self._examiner, test, result)
+            detail = detail_of_run(cases.jury, self._runner, test, result)
             if not confirm():
                 return False
             detail.input = excerpt_of(given, 4 * MAX_INPUT_BYTES)
@@ -206,7 +206,7 @@ class _Search:
     @contextmanager
     def _one_try(self) -> Iterator[None]:
         if self._spent_s >= self._budget.seconds or self._runs == self._budget.runs:
-            raise _SpentError
+            raise _BudgetSpentError
         if self._spent_s >= self._turn_ends_s:
             self.core.close()
             doing = "Found one; making it smaller" if self.report.detail else "Searching"

@@ -1,10 +1,10 @@
 """Tries the generator that the search uses, before a solver does."""
 
-from judge.finding import JuryError
-from judge.jury import Jury, MissingLanguageError
-from judge.preparing import Progress
+from judge.preparation.preparer import Progress
+from judge.running.jury import Jury, MissingLanguageError
+from judge.running.outcome import JuryError
 from judge.search.cases import Cases
-from judge.verification.findings import blank
+from judge.verification.parts import empty_part
 from judge.verification.report import Verification
 
 SIZES_TRIED = 4
@@ -12,7 +12,7 @@ SIZES_TRIED = 4
 
 def verify_generator(jury: Jury, progress: Progress) -> Verification:
     """Its faults are warnings, as no verdict depends on it."""
-    found, search = blank(), jury.problem.search
+    found, search = empty_part(), jury.problem.search
     if not search:
         return found
     name = search.generator.name

@@ -2,13 +2,19 @@
 
 from importlib.resources import files
 
-from judge.finding import JuryError
-from judge.jury import MESSAGE_CHARACTERS, Jury, JuryProgram, MissingLanguageError, UnbuiltError
-from judge.preparing import Progress
+from judge.preparation.preparer import Progress
+from judge.running.jury import (
+    MESSAGE_CHARACTERS,
+    Jury,
+    JuryBuildError,
+    JuryProgram,
+    MissingLanguageError,
+)
+from judge.running.outcome import JuryError
+from judge.running.verdicts import describe_end
 from judge.sandbox.command import Stop
 from judge.text import shorten
-from judge.verdicts import describe_end
-from judge.verification.findings import blank, some_of
+from judge.verification.parts import empty_part, some_of
 from judge.verification.report import CaseResult, ValidatorResult, Verification
 from problems.model import InputValidator, Program, Test
 
@@ -46,7 +52,7 @@ class Validator:
 
 
 def verify_inputs(jury: Jury, validator: InputValidator, progress: Progress) -> Verification:
-    found, path = blank(), validator.program.name
+    found, path = empty_part(), validator.program.name
     result = ValidatorResult(path=path, ok=False)
     found.validators.append(result)
     progress(f"Compiling {path}")
@@ -56,7 +62,7 @@ def verify_inputs(jury: Jury, validator: InputValidator, progress: Progress) -> 
         result.skipped, result.reason = True, f"was not run: {error.cause}"
         found.warnings.append(f"{path}: {result.reason}")
         return found
-    except UnbuiltError as error:
+    except JuryBuildError as error:
         result.reason = error.reason
         found.errors.append(f"{path}: {result.reason}")
         return found
@@ -79,7 +85,7 @@ def verify_inputs(jury: Jury, validator: InputValidator, progress: Progress) -> 
 
 def verify_invalid_inputs(jury: Jury, progress: Progress) -> Verification:
     """Some validator must reject each."""
-    found, problem = blank(), jury.problem
+    found, problem = empty_part(), jury.problem
     validators = []
     for validator in problem.input_validators if problem.invalid_inputs else ():
         try:

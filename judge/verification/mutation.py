@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from checkers.default import SPACING_FLAGS
 from checkers.outcome import Verdict
-from judge.finding import Finding
-from judge.jury import Jury
-from judge.preparing import Progress, judging_programs
+from judge.preparation.preparer import Progress, judging_programs
+from judge.running.jury import Jury
+from judge.running.outcome import TestOutcome
 from judge.text import shorten
-from judge.verification.asking import ask
-from judge.verification.findings import blank, some_of
+from judge.verification.checker_cases import judge_output
+from judge.verification.correct_outputs import CorrectOutput, find_correct_outputs, small_tests
 from judge.verification.mutants import WHITESPACE, Kind, Mutant, junk, mutate
+from judge.verification.parts import empty_part, some_of
 from judge.verification.report import AcceptedMutant, Verification
-from judge.verification.specimens import Specimen, find_specimens, small_tests
 from problems.model import Problem, ProgramChecker, Test
 
 CHECKER_TIME_MS = 10_000  # The tests are small, and a checker that hangs may do so on each mutant.
@@ -35,28 +35,28 @@ _HINTS = {
 }
 
 
-class _Outcome(NamedTuple):
+class _MutantResult(NamedTuple):
     mutant: Mutant
-    finding: Finding
+    outcome: TestOutcome
     is_accepted: bool = False
 
     @property
     def is_blank(self) -> bool:
         return not self.mutant.output.strip()
 
-    def of_kind(self, kind: Kind) -> "_Outcome":
+    def of_kind(self, kind: Kind) -> "_MutantResult":
         return self._replace(mutant=self.mutant._replace(kind=kind))
 
 
-def _rejects_blank(outcomes: dict[str, list[_Outcome]]) -> bool:
-    return any(o.is_blank and not o.is_accepted for o in chain(*outcomes.values()))
+def _rejects_blank(results: dict[str, list[_MutantResult]]) -> bool:
+    return any(r.is_blank and not r.is_accepted for r in chain(*results.values()))
 
 
-def _excusing_blank(outcomes: list[_Outcome]) -> list[_Outcome]:
-    return [o.of_kind(Kind.NEAR) if o.is_blank else o for o in outcomes]
+def _excusing_blank(results: list[_MutantResult]) -> list[_MutantResult]:
+    return [r.of_kind(Kind.NEAR) if r.is_blank else r for r in results]
 
 
-def impatient(problem: Problem) -> Problem:
+def with_short_checker_limit(problem: Problem) -> Problem:
     time_ms = min(problem.limits.checker_time_ms, CHECKER_TIME_MS)
     limits = problem.limits.model_copy(update={"checker_time_ms": time_ms})
     return problem.model_copy(update={"limits": limits})
@@ -65,7 +65,7 @@ def impatient(problem: Problem) -> Problem:
 class Mutation:
     def __init__(self, jury: Jury, progress: Progress) -> None:
         self._jury, self._progress = jury, progress
-        self._found = blank()
+        self._found = empty_part()
         self._crashes = 0
         # By whether it is an error and by what it says: the changes, and the first one's details.
         self._complaints: dict[tuple[bool, str], dict[str, str]] = defaultdict(dict)
@@ -92,126 +92,126 @@ class Mutation:
         """What a solution should say depends on what it hears, so only junk can be tried."""
         self._judge_accepted(self._try_junk())
 
-    def _try_junk(self) -> dict[str, list[_Outcome]]:
+    def _try_junk(self) -> dict[str, list[_MutantResult]]:
         tests = small_tests(self._jury, _JUNK_TESTS)
         return {test.name: self._try(test, list(junk())) for test in tests}
 
     def _try_checker(self) -> None:
         self._progress("Finding right outputs to change")
-        specimens, refused = find_specimens(self._jury)
-        for test, output, finding in refused:
-            outcome = _Outcome(Mutant(Kind.NEAR, "the answer", output), finding)
-            if finding.verdict is Verdict.JE:
-                self._complain(True, _CRASHES, test.name, outcome)
-            elif output.strip() and not specimens:
-                self._complain(True, _REJECTS_ALL, test.name, outcome)
-        if specimens:
-            self._try_specimens(specimens)
+        originals, refused = find_correct_outputs(self._jury)
+        for test, output, outcome in refused:
+            result = _MutantResult(Mutant(Kind.NEAR, "the answer", output), outcome)
+            if outcome.verdict is Verdict.JE:
+                self._complain(True, _CRASHES, test.name, result)
+            elif output.strip() and not originals:
+                self._complain(True, _REJECTS_ALL, test.name, result)
+        if originals:
+            self._try_originals(originals)
             return
         cause = "was tried only on junk, as no right output is known"
         self._found.warnings.append(f"{self._path}: {cause}")
-        outcomes = self._try_junk()
-        if _rejects_blank(outcomes):  # Then where it takes one, a blank output may be right.
-            outcomes = {name: _excusing_blank(own) for name, own in outcomes.items()}
-        self._judge_accepted(outcomes)
+        results = self._try_junk()
+        if _rejects_blank(results):  # Then where it takes one, a blank output may be right.
+            results = {name: _excusing_blank(own) for name, own in results.items()}
+        self._judge_accepted(results)
 
-    def _try_specimens(self, specimens: list[Specimen]) -> None:
-        outcomes = {}
-        for specimen in specimens:
-            mutants = list(mutate(specimen.output))
+    def _try_originals(self, originals: list[CorrectOutput]) -> None:
+        results = {}
+        for original in originals:
+            mutants = list(mutate(original.output))
             mutants += [
                 Mutant(Kind.NEAR, f"the output of {other.test.name}", other.output)
-                for other in specimens
-                if other.output.strip() and other.output.split() != specimen.output.split()
+                for other in originals
+                if other.output.strip() and other.output.split() != original.output.split()
             ][:2]
-            if {*SPACING_FLAGS} & {*specimen.test.checker_args}:
+            if {*SPACING_FLAGS} & {*original.test.checker_args}:
                 mutants = [mutant for mutant in mutants if mutant.kind not in WHITESPACE]
-            tried = self._try(specimen.test, mutants)
-            outcomes[specimen.test.name] = [o for o in tried if o.mutant.kind not in WHITESPACE]
-            self._judge_whitespace(specimen, [o for o in tried if o.mutant.kind in WHITESPACE])
-        rejects_blank = _rejects_blank(outcomes)
-        for specimen in specimens:
-            own = outcomes[specimen.test.name]
-            if self._may_be_blank(specimen.test, own, rejects_blank):
+            tried = self._try(original.test, mutants)
+            results[original.test.name] = [r for r in tried if r.mutant.kind not in WHITESPACE]
+            self._judge_whitespace(original, [r for r in tried if r.mutant.kind in WHITESPACE])
+        rejects_blank = _rejects_blank(results)
+        for original in originals:
+            own = results[original.test.name]
+            if self._may_be_blank(original.test, own, rejects_blank):
                 own[:] = _excusing_blank(own)
-        self._judge_accepted(outcomes)
+        self._judge_accepted(results)
 
-    def _may_be_blank(self, test: Test, own: list[_Outcome], rejects_blank: bool) -> bool:
+    def _may_be_blank(self, test: Test, own: list[_MutantResult], rejects_blank: bool) -> bool:
         """The jury says so, or the answer is a list that on this test may be of any length."""
         problem, store = self._jury.problem, self._jury.store
         said = [c.output for c in problem.checker_cases if c.valid and c.test.input == test.input]
         if any(not store.read(output).strip() for output in said):
             return True
         has_blank_answer = test.answer and not store.read(test.answer).strip()
-        takes_less = any(o.is_accepted for o in own if o.mutant.kind is Kind.CUT)
+        takes_less = any(r.is_accepted for r in own if r.mutant.kind is Kind.CUT)
         return rejects_blank and bool(has_blank_answer or takes_less)
 
-    def _try(self, test: Test, mutants: list[Mutant]) -> list[_Outcome]:
+    def _try(self, test: Test, mutants: list[Mutant]) -> list[_MutantResult]:
         self._progress(f"Trying {len(mutants)} changed outputs on {test.name}")
-        outcomes = []
+        results = []
         for mutant in mutants:
             if self._crashes >= MAX_CRASHES:
                 break
-            outcome = self._ask(test, mutant)
-            self._count(outcome)
-            if outcome.finding.verdict is Verdict.JE:
+            result = self._ask(test, mutant)
+            self._count(result)
+            if result.outcome.verdict is Verdict.JE:
                 self._crashes += 1
-                self._complain(True, _CRASHES, test.name, outcome)
+                self._complain(True, _CRASHES, test.name, result)
                 continue
-            if mutant.control and outcome.is_accepted:
+            if mutant.control and result.is_accepted:
                 control = self._ask(test, mutant._replace(output=mutant.control))
                 if not control.is_accepted:
-                    outcome = outcome.of_kind(Kind.JUNK)
-            outcomes.append(outcome)
-        return outcomes
+                    result = result.of_kind(Kind.JUNK)
+            results.append(result)
+        return results
 
-    def _ask(self, test: Test, mutant: Mutant) -> _Outcome:
+    def _ask(self, test: Test, mutant: Mutant) -> _MutantResult:
         """Some checkers accept anything, and give no points for it."""
-        problem, finding = self._jury.problem, ask(self._jury, test, mutant.output)
+        problem, outcome = self._jury.problem, judge_output(self._jury, test, mutant.output)
         zero_is_worst = problem.scored and not problem.lower_is_better
-        is_worthless = zero_is_worst and 0 in (finding.points, finding.fraction)
-        return _Outcome(mutant, finding, finding.verdict is Verdict.AC and not is_worthless)
+        is_worthless = zero_is_worst and 0 in (outcome.points, outcome.fraction)
+        return _MutantResult(mutant, outcome, outcome.verdict is Verdict.AC and not is_worthless)
 
-    def _count(self, outcome: _Outcome) -> None:
+    def _count(self, result: _MutantResult) -> None:
         found = self._found
         found.mutants_tried += 1
-        if outcome.is_accepted:
+        if result.is_accepted:
             found.mutants_accepted = (found.mutants_accepted or 0) + 1
-            found.mutants_respaced += outcome.mutant.kind in WHITESPACE
+            found.mutants_respaced += result.mutant.kind in WHITESPACE
         else:
-            found.mutants_unscored += outcome.finding.verdict is Verdict.AC
+            found.mutants_unscored += result.outcome.verdict is Verdict.AC
 
-    def _judge_whitespace(self, specimen: Specimen, outcomes: list[_Outcome]) -> None:
-        right, reads_lines = specimen.finding, self._reads_lines()
-        for outcome in outcomes:
-            kind, finding = outcome.mutant.kind, outcome.finding
-            scores = [(each.points, each.fraction) for each in (finding, right)]
-            is_same = finding.verdict is Verdict.AC and scores[0] == scores[1]
+    def _judge_whitespace(self, original: CorrectOutput, results: list[_MutantResult]) -> None:
+        right, reads_lines = original.outcome, self._reads_lines()
+        for result in results:
+            kind, outcome = result.mutant.kind, result.outcome
+            scores = [(each.points, each.fraction) for each in (outcome, right)]
+            is_same = outcome.verdict is Verdict.AC and scores[0] == scores[1]
             if not is_same and not (reads_lines and kind is Kind.LAYOUT):
                 is_error = kind is Kind.LINE_END or (kind is Kind.SPACING and not reads_lines)
-                self._complain(is_error, _MINDS_SPACES, specimen.test.name, outcome)
+                self._complain(is_error, _MINDS_SPACES, original.test.name, result)
 
-    def _judge_accepted(self, outcomes: dict[str, list[_Outcome]]) -> None:
+    def _judge_accepted(self, results: dict[str, list[_MutantResult]]) -> None:
         # A test on which any output will do is a choice, if the checker is strict on others.
         # Samples do not show that: their answers are public, and are often worth nothing.
         samples = {test.name for test in self._jury.problem.tests if test.is_sample}
         is_strict_somewhere = any(
-            own and not any(o.is_accepted for o in own if o.mutant.kind is Kind.JUNK)
-            for name, own in outcomes.items()
+            own and not any(r.is_accepted for r in own if r.mutant.kind is Kind.JUNK)
+            for name, own in results.items()
             if name not in samples
         )
-        for name, own in outcomes.items():
-            if is_strict_somewhere and own and all(o.is_accepted for o in own):
+        for name, own in results.items():
+            if is_strict_somewhere and own and all(r.is_accepted for r in own):
                 self._found.warnings.append(f"{self._path}: accepts any output on {name}")
-                own[:] = [outcome.of_kind(Kind.NEAR) for outcome in own]
-            for outcome in (outcome for outcome in own if outcome.is_accepted):
-                self._show(name, outcome)
+                own[:] = [result.of_kind(Kind.NEAR) for result in own]
+            for result in (result for result in own if result.is_accepted):
+                self._show(name, result)
 
-    def _show(self, test_name: str, outcome: _Outcome) -> None:
-        kind, change, output, offset, _ = outcome.mutant
+    def _show(self, test_name: str, result: _MutantResult) -> None:
+        kind, change, output, offset, _ = result.mutant
         if kind in (Kind.JUNK, Kind.PADDED):
             what = _ACCEPTS_JUNK if kind is Kind.JUNK else _IGNORES_PADDING
-            self._complain(kind is Kind.JUNK, what, test_name, outcome)
+            self._complain(kind is Kind.JUNK, what, test_name, result)
         start = max(0, offset - _EXCERPT_BYTES // 3)
         end = start + _EXCERPT_BYTES
         excerpt = shorten(output[start:end], 4 * _EXCERPT_BYTES)
@@ -222,10 +222,10 @@ class Mutation:
             )
         )
 
-    def _complain(self, is_error: bool, what: str, test_name: str, outcome: _Outcome) -> None:
-        message = outcome.finding.message
+    def _complain(self, is_error: bool, what: str, test_name: str, result: _MutantResult) -> None:
+        message = result.outcome.message
         details = f"(test {test_name})" + (f": {message}" if message else "")
-        self._complaints[is_error, what].setdefault(outcome.mutant.change, details)
+        self._complaints[is_error, what].setdefault(result.mutant.change, details)
 
     def _reads_lines(self) -> bool:
         """A testlib checker that asks for whole lines means their spaces to count."""

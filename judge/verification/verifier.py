@@ -5,19 +5,19 @@ from decimal import Decimal
 from functools import partial
 
 from checkers.outcome import Verdict
-from judge.finding import JuryError
-from judge.jury import Jury
-from judge.long_runs import LongRuns
 from judge.machine import Machine
 from judge.parallel import run_all
-from judge.points import best_score
-from judge.preparing import Progress, compile_judges
-from judge.scheduling import slowness_of, warming_jobs
-from judge.verification.asking import verify_checker_cases
-from judge.verification.findings import merge
+from judge.preparation.long_runs import LongRuns
+from judge.preparation.preparer import Progress, compile_judges
+from judge.preparation.scheduling import slowness_of, warming_jobs
+from judge.running.jury import Jury
+from judge.running.outcome import JuryError
+from judge.running.points import best_score
+from judge.verification.checker_cases import verify_checker_cases
 from judge.verification.generator import verify_generator
 from judge.verification.inputs import verify_inputs, verify_invalid_inputs
-from judge.verification.mutation import Mutation, impatient
+from judge.verification.mutation import Mutation, with_short_checker_limit
+from judge.verification.parts import merge
 from judge.verification.report import Verification
 from judge.verification.solutions import verify_solution
 from problems.model import Problem, Solution
@@ -48,16 +48,20 @@ def verify_problem(
             return Verification(ok=False, errors=[str(error)])
         warming, solutions = warming_jobs(jury), _slowest_first(jury)
     checks = [
-        partial(job, lambda jury, progress: Mutation(jury, progress).run(), impatient(problem)),
+        partial(
+            job,
+            lambda jury, progress: Mutation(jury, progress).run(),
+            with_short_checker_limit(problem),
+        ),
         partial(job, verify_checker_cases),
         *(partial(job, partial(verify_inputs, validator=v)) for v in problem.input_validators),
         partial(job, verify_invalid_inputs),
         partial(job, verify_generator),
     ]
-    trials = [
+    solution_checks = [
         partial(job, partial(verify_solution, solution=s, runs=runs or {})) for s in solutions
     ]
-    jobs: list[Callable[[], Verification | None]] = [*warming, *checks, *trials]
+    jobs: list[Callable[[], Verification | None]] = [*warming, *checks, *solution_checks]
     parts = list(filter(None, run_all(jobs, lends_cores=True)))
     tried = dict(zip(map(id, solutions), parts[len(checks) :], strict=True))
     found = merge([*parts[: len(checks)], *(tried[id(each)] for each in problem.solutions)])

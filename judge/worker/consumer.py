@@ -11,7 +11,7 @@ RETRY_S = 1
 log = logging.getLogger(__name__)
 
 
-class PromptConsumer(Consumer):  # type: ignore[misc]
+class QuickRetryConsumer(Consumer):  # type: ignore[misc]
     def ensure_connected(self, conn: Connection) -> Connection:
         causes: set[str] = set()
 

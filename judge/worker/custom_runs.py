@@ -1,13 +1,13 @@
-"""Does one custom run in a slot, and stands aside between its tries for more urgent work."""
+"""Does one custom run. Between its tests, the worker does any more urgent work."""
 
 import logging
 from collections.abc import Callable
 
-from judge.building import CompileError
-from judge.finding import JuryError
+from judge.compiling.builder import CompileError
+from judge.compiling.program import submitted_source
 from judge.machine import Machine
-from judge.program import submitted_source
 from judge.protocol import CustomRunJob, CustomRunKind, FinalCustomRunReport
+from judge.running.outcome import JuryError
 from judge.search.cases import Cases
 from judge.search.custom_runs import check_typed_output, run_input, run_samples
 from judge.search.report import CustomRunReport
@@ -26,10 +26,15 @@ class CustomRunWork:
         client: ServerClient,
         store: FileStore,
         job: CustomRunJob,
-        give_way: Callable[[], object],
+        do_urgent_work: Callable[[], object],
         on_fault: Callable[[str], object],
     ) -> None:
-        self._machine, self._store, self._job, self._give_way = machine, store, job, give_way
+        self._machine, self._store, self._job, self._do_urgent_work = (
+            machine,
+            store,
+            job,
+            do_urgent_work,
+        )
         self._on_fault = on_fault
         self._lease = Lease(client, f"trials/{job.run_id}", job)
 
@@ -70,4 +75,4 @@ class CustomRunWork:
 
     def _between_tries(self, step: str) -> None:
         self._lease.show_step(step)
-        self._give_way()
+        self._do_urgent_work()

@@ -1,4 +1,4 @@
-"""Prepares and verifies problems, in a process beside the slots, so that they keep judging."""
+"""Prepares and verifies problems, in a process of its own, so that judging goes on."""
 
 import logging
 import multiprocessing
@@ -6,15 +6,15 @@ import os
 import signal
 import threading
 
-from judge.finding import JuryError
 from judge.machine import Machine
-from judge.preparing import prepare_problem
+from judge.preparation.preparer import prepare_problem
 from judge.protocol import (
     ClaimedProblemJob,
     FinalProblemJobReport,
     ProblemJobKind,
     ProblemJobReport,
 )
+from judge.running.outcome import JuryError
 from judge.verification.verifier import verify_problem
 from judge.worker.client import (
     FetchingStore,

@@ -22,7 +22,7 @@ _LANGUAGES = [language for language in LANGUAGE_IDS if language != "pypy3"]
 def export_kattis(problem: Problem, store: FileStore, file: Path | BinaryIO) -> list[str]:
     """Zips a prepared problem, and returns what the format could not say.
 
-    A test whose checker needs no answer gets an empty one; `judge.preparing.fill_answers` gives
+    A test whose checker needs no answer gets an empty one; `fill_answers` in judge/ gives
     it a real one first.
     """
     archive = Archive(store)

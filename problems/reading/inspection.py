@@ -1,4 +1,4 @@
-"""Finds what in a test would fail a right program, but might be meant, and so is not mended."""
+"""Finds what in a test would fail a right program, but might be meant, and so is not fixed."""
 
 import codecs
 import re

@@ -2,6 +2,12 @@ import pytest
 
 from problems.store import FileStore
 from tests import small_problems
+from tests.jury_packages import Workshop
+
+
+@pytest.fixture
+def workshop(machine, tmp_path):
+    return Workshop(machine, tmp_path)
 
 
 @pytest.fixture

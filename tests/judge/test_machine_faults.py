@@ -16,7 +16,7 @@ SOURCES = {
     "python3": "print(3)",
     "java": "class A { public static void main(String[] a) { System.out.print(3); } }",
 }
-# Each step is given to a script, which the test breaks and mends: the tool itself never changes.
+# Each step is given to a script, which the test breaks and fixes: the tool itself never changes.
 LANGUAGES = """
 [{id}]
 readable = ["{script}", "/etc/java*", "{{home}}/conf"]
@@ -40,7 +40,7 @@ CRASHING_PROGRAM = "printf '#!/bin/sh\\nexit 139' > program"
         ("python3", "run", 'echo "Warning: no licence"; exec "$@"'),
     ],
 )
-def test_it_is_a_judge_error_until_mended(machine, store, tmp_path, language, step, breakage):
+def test_it_is_a_judge_error_until_fixed(machine, store, tmp_path, language, step, breakage):
     script = tmp_path / "step"
     script.write_text(WORKING)
     script.chmod(0o755)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, and_, delete, func, insert, select
 from sqlalchemy.orm import Session
 
-from judge.points import FULL_SCORE, tidy
+from judge.running.points import FULL_SCORE, tidy
 from judge.wording import counted
 from web.accounts.audit import audit
 from web.accounts.tables import User

@@ -26,10 +26,10 @@ def runs_for_others(
     workers = known_workers(db)
     recent = {w.status.name: w.status.languages for w in workers if w.seen_at > since}
     handed_over = _broken_here_only(workers, claimant)
-    own, others = _own_and_richer(recent, claimant)
+    own, others = _own_and_other_offers(recent, claimant)
     left = []
     for version, language in db.execute(waiting.distinct()) if others else ():
-        programs = _judges(site.manifest(version))
+        programs = _judging_programs(site.manifest(version))
         able = [each for each in others if not language or language in (o.id for o in each)]
         is_outdone = any(_count_run(programs, each) > _count_run(programs, own) for each in able)
         if is_outdone or language in handed_over:
@@ -42,10 +42,10 @@ def problem_jobs_suiting(
 ) -> list[str]:
     """Of these versions, the ones that suit no other live worker better."""
     live = {worker.status.name: worker.status.languages for worker in live_workers(db)}
-    own, others = _own_and_richer(live, claimant)
+    own, others = _own_and_other_offers(live, claimant)
 
     def is_outdone(problem: Problem) -> bool:
-        return any(_fitness(problem, each) > _fitness(problem, own) for each in others)
+        return any(_suitability(problem, each) > _suitability(problem, own) for each in others)
 
     return [each for each in waiting if not (others and is_outdone(site.manifest(each)))]
 
@@ -55,7 +55,7 @@ def _broken_here_only(workers: list[Worker], name: str) -> set[str]:
     return broken & {offer.id for w in workers if w.is_live for offer in w.status.languages}
 
 
-def _own_and_richer(
+def _own_and_other_offers(
     offers: dict[str, list[LanguageOffer]], name: str
 ) -> tuple[Offers, list[Offers]]:
     if name not in offers:  # Nothing is known against it.
@@ -64,7 +64,7 @@ def _own_and_richer(
     return offers[name], [each for each in offers.values() if any(o.id not in ids for o in each)]
 
 
-def _judges(problem: Problem) -> list[Program]:
+def _judging_programs(problem: Problem) -> list[Program]:
     checker, interactor = problem.checker, problem.interactor
     programs = (
         *(checker.programs if isinstance(checker, ProgramChecker) else ()),
@@ -74,10 +74,10 @@ def _judges(problem: Problem) -> list[Program]:
     return [each for each in programs if each]
 
 
-def _fitness(problem: Problem, offers: Offers) -> tuple[int, int]:
+def _suitability(problem: Problem, offers: Offers) -> tuple[int, int]:
     """Those that the problem cannot do without count first."""
     models = (solution.program for solution in problem.solutions if solution.is_model)
-    needed = [*_judges(problem), *problem.generators.values(), *models]
+    needed = [*_judging_programs(problem), *problem.generators.values(), *models]
     rest = [each.program for each in problem.solutions]
     rest += [each.program for each in problem.input_validators]
     return _count_run(needed, offers), sum(_takes(o, each) for o in offers for each in rest)

@@ -228,7 +228,7 @@ class DataReader:
             self._faults.warn(f"{stem}.out", "was read as the answer, there being no .ans file")
             answer = self._keep_first(stem, ".out")
         needs_answer = False
-        # What is invalid about an input may be just what normalising would mend.
+        # What is invalid about an input may be just what normalising would fix.
         is_invalid = name.partition("/")[0] in _INVALID_INPUTS
         keep_input = self._reader.keep if is_invalid else self._reader.keep_test
         if answer is None and not is_invalid:

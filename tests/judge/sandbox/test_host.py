@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from judge.program import submitted_source
+from judge.compiling.program import submitted_source
 from judge.sandbox import host, scratch, streams
 from judge.sandbox.command import Command, SandboxError, Stop
 from judge.sandbox.host import Sandbox

@@ -1,7 +1,7 @@
 import pytest
 
-from judge.finding import JuryError
-from judge.program import submitted_source
+from judge.compiling.program import submitted_source
+from judge.running.outcome import JuryError
 from judge.search.reductions import simpler_inputs, weight
 from judge.search.searching import Budget, search_failing_input
 from problems.bundled import BUNDLED_NAMES, bundled_path, load_bundled
@@ -14,7 +14,6 @@ from tests.jury_packages import (
     DOUBLE,
     DOUBLE_IF_SMALL,
     KATTIS_INTERACTOR,
-    Workshop,
     c,
     kattis,
     kattis_checker,
@@ -29,11 +28,6 @@ SEARCHABLE = {
     "generators/small.c": c('printf("%d\\n", atoi(argv[1]) % (atoi(argv[2]) * atoi(argv[2])));'),
     "input_validators/valid.c": solution("return n >= 0 && n != 10 ? 42 : 43;"),
 }
-
-
-@pytest.fixture
-def workshop(machine, tmp_path):
-    return Workshop(machine, tmp_path)
 
 
 @pytest.fixture

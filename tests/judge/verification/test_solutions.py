@@ -1,8 +1,8 @@
 import pytest
 
-from judge.examiner import Examiner
-from judge.preparing import prepare_problem
-from judge.verification.trial import ENOUGH_TIMEOUTS
+from judge.preparation.preparer import prepare_problem
+from judge.running.runner import TestRunner
+from judge.verification.solution_check import ENOUGH_TIMEOUTS
 from judge.verification.verifier import verify_problem
 from problems.package import read_package
 from tests.jury_packages import (
@@ -80,13 +80,13 @@ def test_a_slow_solution_does_not_sit_out_every_test(workshop, machine):
 @pytest.fixture
 def limits_of_runs(monkeypatch):
     """The time limit of each run of a solution."""
-    limits, run = [], Examiner.run
+    limits, run = [], TestRunner.run
 
-    def note(examiner, *arguments):
-        limits.append(examiner.time_ms)
-        return run(examiner, *arguments)
+    def note(runner, *arguments):
+        limits.append(runner.time_ms)
+        return run(runner, *arguments)
 
-    monkeypatch.setattr(Examiner, "run", note)
+    monkeypatch.setattr(TestRunner, "run", note)
     return limits
 
 

@@ -39,7 +39,7 @@ def report_on(problem, source):
     """As the engine would make it."""
     said = source.split()
 
-    def examine(test):
+    def run_test(test):
         fails = test.name in said
         return TestResult(
             name=test.name,
@@ -55,7 +55,7 @@ def report_on(problem, source):
         return Report(verdict=Verdict.CE, message="No.", public_message="No.")
     if "JE" in said:
         return judge_error("The checker crashed.")
-    return grade_tests(SimpleNamespace(problem=problem), examine)
+    return grade_tests(SimpleNamespace(problem=problem), run_test)
 
 
 def typed_time(offset):

@@ -2,7 +2,7 @@ import pytest
 
 from judge.protocol import Claim, CustomRunKind
 from judge.worker.client import ServerClient, SupersededError
-from judge.worker.slot import Slot
+from judge.worker.process import WorkerProcess
 from problems import model
 from tests.jury_packages import DOUBLE, c, solution
 
@@ -26,10 +26,10 @@ class InProcessClient(ServerClient):
 
 @pytest.fixture
 def work(web, machine):
-    """Has a real slot do everything that waits."""
+    """Has a real worker do everything that waits."""
     claim = Claim(worker=web.worker.name, languages=web.worker.languages)
-    slot = Slot(machine, InProcessClient(web.worker), claim)
-    return lambda: slot.do_custom_runs(list(CustomRunKind))
+    worker = WorkerProcess(machine, InProcessClient(web.worker), claim)
+    return lambda: worker.do_custom_runs(list(CustomRunKind))
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ def tried(person, work, kind, source=DOUBLE_IF_SMALL, **fields):
     return person.get(address(response))
 
 
-def rejected(person, work, source=DOUBLE_IF_SMALL, **venue):
-    number = person.submit(language="c", source=source, **venue)
+def rejected(person, work, source=DOUBLE_IF_SMALL, **activity):
+    number = person.submit(language="c", source=source, **activity)
     work()
     return number

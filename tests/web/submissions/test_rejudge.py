@@ -10,7 +10,7 @@ def test_a_rejudge_uses_the_current_version_and_keeps_the_old_result(web, ada, s
     old_version = web.add_problem().version
     number, untouched = ada.submit(), ada.submit()
     web.worker.judge_all("WA")
-    new_version = web.add_problem(title="Mended").version
+    new_version = web.add_problem(title="Fixed").version
     staff.post(f"/submissions/{number}/rejudge")
     assert ada.result(number)["state"] == "queued"
     web.worker.judge_all("AC")

@@ -8,7 +8,7 @@ from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
-from judge.points import best_score
+from judge.running.points import best_score
 from problems.model import Problem
 from web.contests.problems import LabelledProblem
 from web.contests.tables import BoardChange, Contest, GhostAttempt, Participant

@@ -3,8 +3,8 @@ from typing import Any
 from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from judge.feedback.source_lines import split_at_lines
 from judge.protocol import CustomRunKind, CustomRunTask
-from judge.source_lines import split_at_lines
 from web.accounts.audit import audit
 from web.catalog.feedback import FeedbackLevel, read_level
 from web.catalog.tables import ProblemRecord

@@ -1,0 +1,1 @@
+"""Turns source files into a program that can be run."""

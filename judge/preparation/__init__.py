@@ -1,0 +1,1 @@
+"""Generates what a problem's package left out: inputs, answers and the time limit."""
