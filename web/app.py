@@ -9,7 +9,7 @@ from werkzeug.utils import find_modules, import_string
 
 from web.accounts.tokens import LOGIN_LIFETIME
 from web.authoring.queue import ProblemJobQueue
-from web.clics.publishing import Publisher
+from web.clics.feeds import EventFeeds
 from web.contests.activity import ContestActivity
 from web.contests.scoreboard.live import LiveContests
 from web.core.secrets import cookie_key
@@ -49,8 +49,8 @@ def create_app(settings: Settings) -> Flask:
     app = Flask(__name__, static_folder=None, template_folder="pages/templates")
     site = app.extensions["adjudge"] = Site(settings)
     contests = LiveContests(site.engine, site.manifest)
-    publisher = Publisher(site.engine, contests, site.manifest)
-    services = Services(ACTIVITIES, JOB_QUEUES, Waker(settings), contests, publisher)
+    feeds = EventFeeds(site.engine, contests, site.manifest)
+    services = Services(ACTIVITIES, JOB_QUEUES, Waker(settings), contests, feeds)
     app.extensions["adjudge.services"] = services
     app.config.update(
         SECRET_KEY=cookie_key(settings),

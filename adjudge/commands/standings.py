@@ -30,7 +30,7 @@ def command(feed: IO[bytes], as_json: bool) -> None:
     except FeedError as error:
         raise CommandError(str(error)) from None
     print_warnings(replay.warnings)
-    rules, rows = replay.field.rules, list(replay.field.rows(View()))
+    rules, rows = replay.data.rules, list(replay.data.rows(View()))
     if as_json:
         state = replay.state.model_dump()
         print_json(scoreboard(rules, rows, replay.starts_at, state, has_problems=True))
@@ -41,11 +41,11 @@ def command(feed: IO[bytes], as_json: bool) -> None:
 def _table(rules: Rules, rows: list[Row]) -> Iterator[list[str]]:
     is_icpc = rules.scoring is Scoring.ICPC
     headings = ["Solved", "Penalty"] if is_icpc else ["Score"]
-    yield ["Rank", "Team", *headings, *(task.label for task in rules.tasks)]
+    yield ["Rank", "Team", *headings, *(problem.label for problem in rules.problems)]
     for rank, row in ranked(rows):
         totals = [row.solved, row.penalty_minutes] if is_icpc else [f"{row.score.normalize():f}"]
         cells = (_cell_text(cell, is_icpc) for cell in row.cells)
-        yield [str(rank), row.entrant.name, *map(str, totals), *cells]
+        yield [str(rank), row.team.name, *map(str, totals), *cells]
 
 
 def _cell_text(cell: Cell, is_icpc: bool) -> str:

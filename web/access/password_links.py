@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from web.access.policy import Policy
 from web.accounts.audit import audit
-from web.accounts.passwords import as_issued, chosen_password, made_up_code
+from web.accounts.passwords import chosen_password, normalised_code, random_code
 from web.accounts.tables import PasswordLink, User
 from web.accounts.users import set_passwords
 from web.core.columns import utc_now
@@ -17,7 +17,7 @@ from web.core.errors import ForbiddenError, NotFoundError
 
 FIRST_LINK_LIFETIME = timedelta(days=60)
 RESET_LINK_LIFETIME = timedelta(days=3)
-_DEAD = "This link has been used, has expired or is mistyped. Ask for a new one."
+_INVALID = "This link has been used, has expired or is mistyped. Ask for a new one."
 
 
 def may_reset(policy: Policy, user_id: int) -> bool:
@@ -34,7 +34,7 @@ def issue_link(policy: Policy, user: User) -> str:
 
 def issue_links(db: Session, issuer: User, users: Sequence[User]) -> list[str]:
     """Returns their codes. Earlier links keep working until one is used."""
-    codes, now = [made_up_code(5) for _ in users], utc_now()
+    codes, now = [random_code(5) for _ in users], utc_now()
     links = [
         {
             "secret_hash": _hash(code),
@@ -54,28 +54,28 @@ def account_of(policy: Policy, code: str) -> User:
     """The issuer's right is checked again, as the account may have gained others since."""
     link = policy.db.get(PasswordLink, _hash(code))
     if link is None or link.expires_at <= utc_now():
-        raise NotFoundError(_DEAD)
+        raise NotFoundError(_INVALID)
     issuer = policy.db.get_one(User, link.issuer_id)
     if not may_reset(Policy(policy.kinds, policy.db, issuer), link.user_id):
         raise NotFoundError("Whoever made this link can no longer vouch for it. Ask an admin.")
     return policy.db.get_one(User, link.user_id)
 
 
-def use_up(policy: Policy, code: str) -> User:
+def redeem(policy: Policy, code: str) -> User:
     user = account_of(policy, code)
     spend = delete(PasswordLink).where(PasswordLink.secret_hash == _hash(code))
     if not policy.db.connection().execute(spend).rowcount:
-        raise NotFoundError(_DEAD)
+        raise NotFoundError(_INVALID)
     return user
 
 
 def set_password_by_link(policy: Policy, code: str, password: str) -> User:
     account_of(policy, code)  # So that a stranger cannot make the site hash passwords.
     chosen = chosen_password(password)
-    user = use_up(policy, code)
+    user = redeem(policy, code)
     set_passwords(policy.db, {user: chosen})
     return user
 
 
 def _hash(code: str) -> str:
-    return hashlib.sha256(as_issued(code).encode()).hexdigest()
+    return hashlib.sha256(normalised_code(code).encode()).hexdigest()

@@ -15,10 +15,10 @@ MAX_PASSWORD_LENGTH = 1024
 
 _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 # A class logs in all at once, and each hash takes a core and its memory.
-_turns = threading.BoundedSemaphore(4)
+_hashing_slots = threading.BoundedSemaphore(4)
 # Nobody can search the passwords that we make up, so a list of thousands may be hashed cheaply.
-_made_up_hasher = PasswordHasher(time_cost=1, memory_cost=256, parallelism=1)
-_UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
+_cheap_hasher = PasswordHasher(time_cost=1, memory_cost=256, parallelism=1)
+_CODE_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,14 @@ class Password:
     hash: str
 
 
-def made_up_code(groups: int) -> str:
+def random_code(groups: int) -> str:
     """Easy to copy from paper. Each group holds 19.8 bits."""
-    return "-".join("".join(secrets.choice(_UNMISTAKABLE) for _ in range(4)) for _ in range(groups))
+    return "-".join(
+        "".join(secrets.choice(_CODE_ALPHABET) for _ in range(4)) for _ in range(groups)
+    )
 
 
-def as_issued(code: str) -> str:
+def normalised_code(code: str) -> str:
     """People retype a code in capitals, with spaces, or with no hyphens."""
     bare = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", code[:100]).casefold()))
     return "-".join(bare[start : start + 4] for start in range(0, len(bare), 4))
@@ -42,8 +44,8 @@ def as_issued(code: str) -> str:
 
 def generated_password() -> Password:
     """For a login slip."""
-    text = made_up_code(4)
-    return Password(text, _made_up_hasher.hash(text))
+    text = random_code(4)
+    return Password(text, _cheap_hasher.hash(text))
 
 
 def chosen_password(text: str) -> Password:
@@ -56,17 +58,17 @@ def chosen_password(text: str) -> Password:
 
 
 def hash_password(password: str) -> str:
-    with _turns:
-        return _hasher.hash(_as_any_keyboard_types_it(password))
+    with _hashing_slots:
+        return _hasher.hash(_normalised(password))
 
 
 def password_matches(password_hash: str, password: str) -> bool:
     try:
-        with _turns:
-            return _hasher.verify(password_hash, _as_any_keyboard_types_it(password))
+        with _hashing_slots:
+            return _hasher.verify(password_hash, _normalised(password))
     except (VerificationError, InvalidHashError):
         return False
 
 
-def _as_any_keyboard_types_it(password: str) -> str:
+def _normalised(password: str) -> str:
     return unicodedata.normalize("NFC", password)

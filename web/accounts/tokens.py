@@ -17,7 +17,7 @@ LOGIN_LIFETIME = timedelta(days=30)
 MAX_NAME_LENGTH = 60
 NEW_TOKENS = RateLimit("new API tokens", 600, minutes=60)
 
-_HOLDER = (
+_OWNER = (
     select(User)
     .join(Token)
     .where(
@@ -58,7 +58,7 @@ def revoke_token(db: Session, user: User, token_id: int) -> None:
 
 
 def token_owner(db: Session, secret: str, kind: TokenKind) -> User | None:
-    return db.scalar(_HOLDER, {"secret_hash": _hash(secret), "kind": kind, "now": utc_now()})
+    return db.scalar(_OWNER, {"secret_hash": _hash(secret), "kind": kind, "now": utc_now()})
 
 
 def forget_expired_logins(db: Session) -> None:

@@ -14,8 +14,8 @@ from web.accounts.passwords import (
     Password,
     chosen_password,
     hash_password,
-    made_up_code,
     password_matches,
+    random_code,
 )
 from web.accounts.tables import NO_PASSWORD, PasswordLink, Role, Token, User
 from web.core.errors import ConflictError, NotFoundError, NotLoggedInError, UserError
@@ -46,7 +46,7 @@ def create_user(db: Session, username: str, password: str) -> User:
     if not is_username(username):
         raise UserError(f"That username cannot be used. {USERNAME_RULE}", field="username")
     chosen = chosen_password(password)
-    _make_way(db, username)
+    _rename_unclaimed(db, username)
     return add_users(db, {username: chosen})[0]
 
 
@@ -94,11 +94,11 @@ def free_usernames(
     return usernames
 
 
-def _make_way(db: Session, username: str) -> None:
+def _rename_unclaimed(db: Session, username: str) -> None:
     """A roster's account that nobody has taken up must not keep a student from their own name."""
     is_unclaimed = (User.username_key == username_key(username), User.is_unclaimed)
     if db.scalar(select(User.id).where(*is_unclaimed)):
-        other = f"{username[:59]}-{made_up_code(1)}"
+        other = f"{username[:59]}-{random_code(1)}"
         rename = update(User).values(username=other, username_key=username_key(other))
         db.execute(rename.where(*is_unclaimed))
 

@@ -14,7 +14,7 @@ from web.core.errors import UserError
 MAX_LINE_LENGTH = 64 << 20  # One line may hold a whole collection.
 _ANOTHER_CONTEST = "another contest starts here. A feed must hold only one."
 
-Kept = TypeVar("Kept", bound=records.Member)
+Member = TypeVar("Member", bound=records.Member)
 
 
 class FeedError(UserError):
@@ -22,10 +22,10 @@ class FeedError(UserError):
         super().__init__(f"Line {line}: {cause}" if line else cause, field="feed")
 
 
-class Collection(Generic[Kept]):
-    def __init__(self, model: type[Kept]) -> None:
+class Collection(Generic[Member]):
+    def __init__(self, model: type[Member]) -> None:
         self._model = model
-        self.members: dict[str, Kept] = {}  # In the order in which they first came.
+        self.members: dict[str, Member] = {}  # In the order in which they first came.
         self.lines: dict[str, int] = {}  # Where each came last. Deleted ones stay here.
 
     def put(self, data: object, line: int) -> None:

@@ -13,10 +13,10 @@ from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.clics.events import FeedError
 from web.clics.replay import Replay
-from web.contests.changes import note_everything
+from web.contests.changes import invalidate_contest
 from web.contests.clock import lock_unfinalised
 from web.contests.problems import LabelledProblem, problems_of
-from web.contests.registration.joining import check_room
+from web.contests.registration.joining import check_capacity
 from web.contests.scoreboard.loading import rules_of
 from web.contests.tables import Contest, GhostAttempt, Participant
 from web.core.site import Site
@@ -39,7 +39,7 @@ MAX_FEED_DAYS = 24  # An attempt's milliseconds must fit in 31 bits.
 
 class Match(NamedTuple):
     labelled: LabelledProblem
-    task: BoardProblem | None  # The feed's.
+    problem: BoardProblem | None  # The feed's.
     is_by_id: bool = False
 
 
@@ -55,7 +55,7 @@ class GhostCount(NamedTuple):
     attempts: int
 
 
-class _Deed(NamedTuple):
+class _GhostResult(NamedTuple):
     attempt: Attempt
     position: int
     score: Decimal
@@ -67,44 +67,46 @@ def count_ghosts(db: Session, contest: Contest) -> GhostCount:
     return GhostCount(*db.execute(counts).one())
 
 
-def match_problems(problems: list[LabelledProblem], tasks: tuple[BoardProblem, ...]) -> list[Match]:
+def match_problems(
+    problems: list[LabelledProblem], theirs: tuple[BoardProblem, ...]
+) -> list[Match]:
     """By id where it is a problem's slug. Each of the rest takes its own place, if that is free."""
-    by_id = {task.id.casefold(): task for task in tasks}
+    by_id = {problem.id.casefold(): problem for problem in theirs}
     named = [by_id.get(each.record.slug.casefold(), by_id.get(each.public_id)) for each in problems]
-    spare = {position: task for position, task in enumerate(tasks) if task not in named}
+    spare = {position: problem for position, problem in enumerate(theirs) if problem not in named}
     return [
-        Match(labelled, task or spare.get(position), is_by_id=task is not None)
-        for position, (labelled, task) in enumerate(zip(problems, named, strict=True))
+        Match(labelled, problem or spare.get(position), is_by_id=problem is not None)
+        for position, (labelled, problem) in enumerate(zip(problems, named, strict=True))
     ]
 
 
 def load_ghosts(db: Session, site: Site, user: User, contest: Contest, replay: Replay) -> Loaded:
     """They replace the ghosts that it has."""
-    field, problems = replay.field, problems_of(db, contest)
-    if not field.entrants or not field.rules.tasks:
+    data, problems = replay.data, problems_of(db, contest)
+    if not data.teams or not data.rules.problems:
         raise FeedError("The feed has no teams or no problems, so it gives no ghosts.")
     rules = rules_of(contest, problems, site.manifest)
-    matches = match_problems(problems, field.rules.tasks)
-    deeds = sorted(_deeds(replay, rules, matches))
-    if len(deeds) > MAX_GHOST_ATTEMPTS:
+    matches = match_problems(problems, data.rules.problems)
+    results = sorted(_ghost_results(replay, rules, matches))
+    if len(results) > MAX_GHOST_ATTEMPTS:
         raise FeedError(f"Ghosts can make {MAX_GHOST_ATTEMPTS:,} submissions at most.")
-    if deeds and deeds[-1].attempt.at_ms > MAX_FEED_DAYS * 24 * 60 * MINUTE_MS:
+    if results and results[-1].attempt.at_ms > MAX_FEED_DAYS * 24 * 60 * MINUTE_MS:
         raise FeedError(f"Ghosts can come from a contest of {MAX_FEED_DAYS} days at most.")
 
     lock_unfinalised(db, contest)
     _delete_ghosts(db, contest)
-    check_room(db, contest, len(field.entrants), "feed")
-    _insert(db, contest, replay, deeds)
+    check_capacity(db, contest, len(data.teams), "feed")
+    _insert(db, contest, replay, results)
     audit(
         db,
         user,
-        f"Loaded {counted(len(field.entrants), 'ghost')} from “{replay.name}”.",
+        f"Loaded {counted(len(data.teams), 'ghost')} from “{replay.name}”.",
         contest.id,
     )
-    note_everything(db, contest)
-    used = [match.task for match in matches]
-    left_out = [task for task in field.rules.tasks if task not in used]
-    warnings = [*replay.warnings, *_differences(field.rules, rules, deeds)]
+    invalidate_contest(db, contest)
+    used = [match.problem for match in matches]
+    left_out = [problem for problem in data.rules.problems if problem not in used]
+    warnings = [*replay.warnings, *_differences(data.rules, rules, results)]
     return Loaded(replay.name, matches, left_out, warnings)
 
 
@@ -112,25 +114,25 @@ def remove_ghosts(db: Session, user: User, contest: Contest) -> None:
     lock_unfinalised(db, contest)
     if count := _delete_ghosts(db, contest):
         audit(db, user, f"Removed {counted(count, 'ghost')}.", contest.id)
-        note_everything(db, contest)
+        invalidate_contest(db, contest)
 
 
-def _deeds(replay: Replay, rules: Rules, matches: list[Match]) -> Iterator[_Deed]:
-    field = replay.field
-    for position, (ours, (_, theirs, _)) in enumerate(zip(rules.tasks, matches, strict=True)):
+def _ghost_results(replay: Replay, rules: Rules, matches: list[Match]) -> Iterator[_GhostResult]:
+    data = replay.data
+    for position, (ours, (_, theirs, _)) in enumerate(zip(rules.problems, matches, strict=True)):
         if theirs is None:
             continue
         full = ours.max_score or FULL_SCORE
-        for entrant in field.entrants.values():
-            attempts = field.attempts(entrant, theirs, View())
+        for team in data.teams.values():
+            attempts = data.attempts(team, theirs, View())
             # A ghost keeps no subtasks, so each score is the best of them so far.
             totals = {each.number: sum(best, ZERO) for each, best in best_subtasks(attempts)}
             for attempt in attempts:
-                if field.rules.scoring is Scoring.IOI:
+                if data.rules.scoring is Scoring.IOI:
                     score = _scaled(totals.get(attempt.number, ZERO), theirs, ours)
                 else:
                     score = full if attempt.outcome is Outcome.SOLVED else ZERO
-                yield _Deed(attempt, position, score)
+                yield _GhostResult(attempt, position, score)
 
 
 def _scaled(score: Decimal, theirs: BoardProblem, ours: BoardProblem) -> Decimal:
@@ -139,32 +141,32 @@ def _scaled(score: Decimal, theirs: BoardProblem, ours: BoardProblem) -> Decimal
     return tidy(max(score, ZERO))
 
 
-def _insert(db: Session, contest: Contest, replay: Replay, deeds: list[_Deed]) -> None:
-    entrants, connection = replay.field.entrants, db.connection()
+def _insert(db: Session, contest: Contest, replay: Replay, results: list[_GhostResult]) -> None:
+    teams, connection = replay.data.teams, db.connection()
     connection.execute(
         insert(Participant).values(contest_id=contest.id, kind=ParticipantKind.GHOST),
-        [{"name": each.name, "group_name": each.group} for each in entrants.values()],
+        [{"name": each.name, "group_name": each.group} for each in teams.values()],
     )
     in_order = db.scalars(select(Participant.id).where(_is_ghost(contest)).order_by(Participant.id))
-    row_ids = dict(zip(entrants, in_order, strict=True))
-    if deeds:
+    row_ids = dict(zip(teams, in_order, strict=True))
+    if results:
         connection.execute(
             insert(GhostAttempt),
             [
                 {
-                    "participant_id": row_ids[attempt.entrant_id],
+                    "participant_id": row_ids[attempt.team_id],
                     "position": position,
                     "at_ms": attempt.at_ms,
                     "outcome": attempt.outcome,
                     "score": score,
                 }
-                for attempt, position, score in deeds
+                for attempt, position, score in results
             ],
         )
 
 
-def _differences(theirs: Rules, ours: Rules, deeds: list[_Deed]) -> Iterator[str]:
-    if late := sum(deed.attempt.at_ms >= ours.duration_ms for deed in deeds):
+def _differences(theirs: Rules, ours: Rules, results: list[_GhostResult]) -> Iterator[str]:
+    if late := sum(result.attempt.at_ms >= ours.duration_ms for result in results):
         yield (
             f"That contest lasted {theirs.duration_ms // MINUTE_MS:,} minutes and this one lasts "
             f"{ours.duration_ms // MINUTE_MS:,}. Submissions too late to count here: {late:,}."

@@ -1,4 +1,4 @@
-"""A contest's settings, people and notices as CLICS 2023-06 objects."""
+"""A contest's settings, people and clarifications as CLICS 2023-06 objects."""
 
 import hashlib
 from collections.abc import Container, Iterator, Mapping
@@ -14,10 +14,10 @@ from web.contests.scoreboard.loading import MILLISECOND, outcome_of
 from web.contests.tables import Clarification, Contest
 from web.core.columns import utc_now
 from web.core.standings.board import Board
-from web.core.standings.model import BoardProblem, Entrant, Outcome, Rules, Scoring
+from web.core.standings.model import BoardProblem, Outcome, Rules, Scoring, Team
 
 REJECTED = "RE"  # A ghost's rejection, or only part of the points under ICPC rules.
-EXCUSED = "SE"  # A ghost's free rejection, where ours for a compile error is not free.
+UNPENALISED = "SE"  # A ghost's free rejection, where ours for a compile error is not free.
 
 PROPERTIES = {
     "contest": "id name start_time duration scoreboard_freeze_duration scoreboard_type "
@@ -74,7 +74,7 @@ def state_of(contest: Contest) -> State:
         "ended": contest.closes_at,
         "thawed": thawed if contest.freezes_at else None,
         "finalized": final,
-        "end_of_updates": final and not contest.keeps_secrets and max(final, thawed or final),
+        "end_of_updates": final and not contest.awaits_thaw and max(final, thawed or final),
     }
     return {name: time if time and time <= now else None for name, time in times.items()}
 
@@ -83,7 +83,7 @@ def judgement_types(contest: Contest) -> Iterator[Data]:
     types = [(str(each), each.label, outcome_of(contest, each, each == "AC")) for each in Verdict]
     types.append((REJECTED, "Rejected", Outcome.PENALISED))
     if contest.penalises_ce:
-        types.append((EXCUSED, "Rejected with no penalty", Outcome.FREE))
+        types.append((UNPENALISED, "Rejected with no penalty", Outcome.FREE))
     for type_id, name, outcome in types:
         data = {"id": type_id, "name": name, "solved": outcome is Outcome.SOLVED}
         if contest.scoring is Scoring.ICPC:
@@ -100,20 +100,20 @@ def language_data(language_id: str, offer: LanguageOffer | None) -> Data:
     }
 
 
-def problem_data(rules: Rules, ordinal: int, task: BoardProblem, problem: Problem) -> Data:
+def problem_data(rules: Rules, ordinal: int, problem: BoardProblem, manifest: Problem) -> Data:
     data: dict[str, object] = {
-        "id": task.id,
-        "label": task.label,
-        "name": task.title,
+        "id": problem.id,
+        "label": problem.label,
+        "name": problem.title,
         "ordinal": ordinal,
-        "test_data_count": len(problem.tests),
+        "test_data_count": len(manifest.tests),
     }
-    if problem.limits.time_ms:
-        data["time_limit"] = problem.limits.time_ms / 1000
+    if manifest.limits.time_ms:
+        data["time_limit"] = manifest.limits.time_ms / 1000
     if rules.scoring is Scoring.IOI:
-        data["score_places"] = task.score_places
-        if task.max_score is not None:
-            data["max_score"] = task.max_score
+        data["score_places"] = problem.score_places
+        if problem.max_score is not None:
+            data["max_score"] = problem.max_score
     return data
 
 
@@ -121,13 +121,13 @@ def group_id(name: str) -> str:
     return hashlib.blake2b(name.encode(), digest_size=8).hexdigest()
 
 
-def team_data(entrant: Entrant) -> Data:
+def team_data(team: Team) -> Data:
     return {
-        "id": entrant.id,
-        "label": entrant.id,
-        "name": entrant.name,
-        "group_ids": [group_id(entrant.group)] if entrant.group else [],
-        "hidden": not entrant.is_ranked,
+        "id": team.id,
+        "label": team.id,
+        "name": team.name,
+        "group_ids": [group_id(team.group)] if team.group else [],
+        "hidden": not team.is_ranked,
     }
 
 
@@ -137,24 +137,26 @@ def times_data(contest: Contest, time: datetime, prefix: str = "") -> Data:
 
 
 def clarifications(
-    contest: Contest, notice: Clarification, asker_id: str | None, problem_id: str | None
+    contest: Contest, clarification: Clarification, asker_id: str | None, problem_id: str | None
 ) -> Iterator[Data]:
     """`asker_id` is None where the asker is not to be named, and then only a public answer goes."""
     common = {"from_team_id": None, "to_team_id": None, "reply_to_id": None}
     common_data: Data = {**common, "problem_id": problem_id}
     if asker_id:
-        asked = {"from_team_id": asker_id, "text": notice.question}
-        times = times_data(contest, notice.created_at)
-        yield {"id": f"q{notice.id}", **common_data, **asked, **times}
-    if notice.answered_at and (asker_id or notice.is_public):
-        quoted = "".join(f"> {line}\n" for line in notice.question.splitlines())
+        asked = {"from_team_id": asker_id, "text": clarification.question}
+        times = times_data(contest, clarification.created_at)
+        yield {"id": f"q{clarification.id}", **common_data, **asked, **times}
+    if clarification.answered_at and (asker_id or clarification.is_public):
+        quoted = "".join(f"> {line}\n" for line in clarification.question.splitlines())
         yield {
-            "id": f"a{notice.id}",
+            "id": f"a{clarification.id}",
             **common_data,
-            "to_team_id": None if notice.is_public else asker_id,
-            "reply_to_id": f"q{notice.id}" if asker_id else None,
-            "text": f"{quoted}\n{notice.answer}" if quoted and not asker_id else notice.answer,
-            **times_data(contest, notice.answered_at),
+            "to_team_id": None if clarification.is_public else asker_id,
+            "reply_to_id": f"q{clarification.id}" if asker_id else None,
+            "text": f"{quoted}\n{clarification.answer}"
+            if quoted and not asker_id
+            else clarification.answer,
+            **times_data(contest, clarification.answered_at),
         }
 
 
@@ -162,9 +164,12 @@ def awards(board: Board) -> Mapping[str, tuple[str, list[str]]]:
     """Each one's citation and teams, by id."""
     scored = [row for row in board.rows.values() if row.solved or row.score]
     best = min((row.key for row in scored), default=None)
-    found = {"winner": ("Winner", [row.entrant.id for row in scored if row.key == best])}
-    for task, column in zip(board.field.rules.tasks, board.columns, strict=True):
-        found[f"first-to-solve-{task.id}"] = f"First to solve {task.label}", column.first_solvers()
+    found = {"winner": ("Winner", [row.team.id for row in scored if row.key == best])}
+    for problem, column in zip(board.data.rules.problems, board.columns, strict=True):
+        found[f"first-to-solve-{problem.id}"] = (
+            f"First to solve {problem.label}",
+            column.first_solvers(),
+        )
     return found
 
 

@@ -13,12 +13,12 @@ from web.core.standings.model import (
     ZERO,
     Attempt,
     BoardProblem,
-    Entrant,
     Outcome,
     Row,
     Rules,
     Scoring,
     Subtasks,
+    Team,
 )
 from web.core.standings.scoring import is_full
 
@@ -45,7 +45,7 @@ class Replay(NamedTuple):
     name: str
     starts_at: datetime
     state: records.State
-    field: ContestData  # Only the teams of the main scoreboard.
+    data: ContestData  # Only the teams of the main scoreboard.
     warnings: list[str]
 
 
@@ -57,19 +57,19 @@ def read_feed(file: IO[bytes]) -> Replay:
         raise FeedError("This is not a CLICS event feed, or it has no “contest” event.")
     if len(feed.teams.members) * len(feed.problems.members) > MAX_CELLS:
         raise FeedError(f"The feed is too large: teams times problems is over {MAX_CELLS:,}.")
-    field = ContestData(_rules(feed, contest))
-    for entrant in _entrants(feed, contest.main_scoreboard_group_id):
-        field.enter(entrant)
+    data = ContestData(_rules(feed, contest))
+    for team in _teams(feed, contest.main_scoreboard_group_id):
+        data.enter(team)
     starts_at = contest.start_time or feed.state.started
-    for attempt in _attempts(feed, field, starts_at):
-        field.record(attempt)
-    rows = list(field.rows(View()))
-    warnings = [*_strays(feed), *_unjudged(rows), *_other_rules(feed, field, rows)]
+    for attempt in _attempts(feed, data, starts_at):
+        data.record(attempt)
+    rows = list(data.rows(View()))
+    warnings = [*_dangling_references(feed), *_unjudged(rows), *_other_rules(feed, data, rows)]
     name = _name(contest.name, contest.id)
-    return Replay(name, starts_at or NO_START, feed.state, field, warnings)
+    return Replay(name, starts_at or NO_START, feed.state, data, warnings)
 
 
-def _entrants(feed: Feed, main_group_id: str | None) -> Iterator[Entrant]:
+def _teams(feed: Feed, main_group_id: str | None) -> Iterator[Team]:
     teams = list(feed.teams.members.values())
     if main_group_id and teams:
         teams = [team for team in teams if main_group_id in _group_ids(team)]
@@ -83,7 +83,7 @@ def _entrants(feed: Feed, main_group_id: str | None) -> Iterator[Entrant]:
         shown = [group for group in groups if not group.hidden]
         if not team.hidden and (main_group_id or shown or not groups):
             names = (_name(each.name, each.id) for each in shown if each.id != main_group_id)
-            yield Entrant(team.id, _name(team.display_name, team.name, team.id), next(names, ""))
+            yield Team(team.id, _name(team.display_name, team.name, team.id), next(names, ""))
 
 
 def _group_ids(team: records.Team) -> list[str]:
@@ -99,8 +99,8 @@ def _name(*choices: str) -> str:
 
 
 def _rules(feed: Feed, contest: records.Contest) -> Rules:
-    problems = sorted(feed.problems.members.values(), key=lambda problem: problem.ordinal)
-    tasks = tuple(
+    in_order = sorted(feed.problems.members.values(), key=lambda problem: problem.ordinal)
+    problems = tuple(
         BoardProblem(
             each.id,
             _name(each.label, each.id),
@@ -108,35 +108,35 @@ def _rules(feed: Feed, contest: records.Contest) -> Rules:
             each.max_score,
             each.score_places,
         )
-        for each in problems
+        for each in in_order
     )
     freeze_ms = contest.scoreboard_freeze_duration
     return Rules(
         Scoring.IOI if contest.scoreboard_type == "score" else Scoring.ICPC,
-        tasks,
+        problems,
         contest.duration,
         contest.duration - freeze_ms if freeze_ms > 0 else None,
         contest.penalty_time,
     )
 
 
-def _attempts(feed: Feed, field: ContestData, starts_at: datetime | None) -> Iterator[Attempt]:
-    tasks = {task.id: task for task in field.rules.tasks}
+def _attempts(feed: Feed, data: ContestData, starts_at: datetime | None) -> Iterator[Attempt]:
+    problems = {problem.id: problem for problem in data.rules.problems}
     judgements = _last_judgements(feed)
     for number, submission in enumerate(sorted(feed.submissions.members.values(), key=_serial)):
-        task, team_id = tasks.get(submission.problem_id), submission.team_id
-        if task is None or team_id is None or team_id not in field.entrants:
+        problem, team_id = problems.get(submission.problem_id), submission.team_id
+        if problem is None or team_id is None or team_id not in data.teams:
             continue
         judgement = judgements.get(submission.id)
         outcome = _outcome(feed, judgement) if judgement else Outcome.PENDING
         subtasks: Subtasks = ()
-        if judgement and field.rules.scoring is Scoring.IOI:
-            subtasks = _subtasks(task, judgement, outcome)
-            is_partial = not is_full(sum((score for _, score in subtasks), ZERO), task.max_score)
-            if outcome is Outcome.SOLVED and task.max_score and is_partial:
+        if judgement and data.rules.scoring is Scoring.IOI:
+            subtasks = _subtasks(problem, judgement, outcome)
+            is_partial = not is_full(sum((score for _, score in subtasks), ZERO), problem.max_score)
+            if outcome is Outcome.SOLVED and problem.max_score and is_partial:
                 outcome = Outcome.PENALISED
         at_ms = _contest_time_ms(submission, starts_at, feed.state.removed_intervals)
-        yield Attempt(at_ms, number, team_id, task.id, outcome, subtasks)
+        yield Attempt(at_ms, number, team_id, problem.id, outcome, subtasks)
 
 
 def _contest_time_ms(
@@ -192,15 +192,15 @@ def _outcome(feed: Feed, judgement: records.Judgement) -> Outcome:
     return Outcome.FREE if is_free else Outcome.PENALISED
 
 
-def _subtasks(task: BoardProblem, judgement: records.Judgement, outcome: Outcome) -> Subtasks:
+def _subtasks(problem: BoardProblem, judgement: records.Judgement, outcome: Outcome) -> Subtasks:
     if judgement.subtasks:
         return tuple((each.name, each.score) for each in judgement.subtasks)
     if judgement.score is not None:
         return (("", judgement.score),)
-    return (("", (task.max_score or FULL_SCORE) if outcome is Outcome.SOLVED else ZERO),)
+    return (("", (problem.max_score or FULL_SCORE) if outcome is Outcome.SOLVED else ZERO),)
 
 
-def _strays(feed: Feed) -> Iterator[str]:
+def _dangling_references(feed: Feed) -> Iterator[str]:
     """What refers to something that the feed never had. Something deleted is no surprise."""
     submissions, judgements = feed.submissions, feed.judgements
     for kind, collection in (("teams", feed.teams), ("problems", feed.problems)):
@@ -238,9 +238,9 @@ def _unjudged(rows: list[Row]) -> Iterator[str]:
         )
 
 
-def _other_rules(feed: Feed, field: ContestData, rows: list[Row]) -> Iterator[str]:
+def _other_rules(feed: Feed, data: ContestData, rows: list[Row]) -> Iterator[str]:
     """Where the contest's own board may differ from ours."""
-    teams = (feed.teams.members[each] for each in field.entrants)
+    teams = (feed.teams.members[each] for each in data.teams)
     orders = {group.sortorder for team in teams for group in _groups(feed, team)[:1]}
     if len(orders) > 1:
         yield (

@@ -1,4 +1,4 @@
-"""Keeps an event log's teams, submissions and judgements in step with one edition of a contest."""
+"""Keeps an event log's teams, submissions and judgements in step with a contest."""
 
 from datetime import datetime
 from typing import Any
@@ -17,7 +17,7 @@ from web.contests.scoreboard.loading import (
 )
 from web.contests.tables import Contest
 from web.core.columns import utc_now
-from web.core.standings.model import ZERO, Attempt, Entrant, Outcome, ParticipantKind, Scoring
+from web.core.standings.model import ZERO, Attempt, Outcome, ParticipantKind, Scoring, Team
 from web.jobs.workers import offered_languages
 from web.submissions.tables import Judging, Submission
 
@@ -41,7 +41,7 @@ class Results:
         sees_all: bool,
     ) -> None:
         self.contest, self._log, self._sees_all = contest, log, sees_all
-        self.teams: dict[str, Entrant] = {}
+        self.teams: dict[str, Team] = {}
         self._reader = Reader(contest, problems)
         self._offers = offered_languages(db)
         self._languages: set[str] = set()
@@ -49,9 +49,9 @@ class Results:
         for language in self._offers:
             self._add_language(language)
         self._read(db, None)
-        self._to_come = sorted(self._reader.ghost_attempts(db), reverse=True)
-        self._let_ghosts_act()
-        # What is left over from the edition before.
+        self._future_attempts = sorted(self._reader.ghost_attempts(db), reverse=True)
+        self._replay_ghosts()
+        # What is left over from the generation before.
         log.keep_only("languages", self._languages)
         log.keep_only("teams", self.teams)
         log.keep_only("submissions", self._judgement_ids)
@@ -61,15 +61,15 @@ class Results:
         if contest.revision > self.contest.revision:
             self._read(db, self.contest.revision)
             self.contest = contest
-        self._let_ghosts_act()
+        self._replay_ghosts()
 
     def _read(self, db: Session, after_revision: int | None) -> None:
-        entrants, rows = self._reader.read_rows(db, _QUERIES, after_revision)
-        for entrant in entrants:
-            if entrant.kind is not ParticipantKind.VIRTUAL:
-                self.teams[entrant.id] = entrant
-                self._log.put("teams", 0, objects.team_data(entrant))
-        if entrants or after_revision is None:
+        teams, rows = self._reader.read_rows(db, _QUERIES, after_revision)
+        for team in teams:
+            if team.kind is not ParticipantKind.VIRTUAL:
+                self.teams[team.id] = team
+                self._log.put("teams", 0, objects.team_data(team))
+        if teams or after_revision is None:
             names = sorted({team.group for team in self.teams.values()} - {""})
             groups = ({"id": objects.group_id(name), "name": name} for name in names)
             self._log.replace("groups", groups)
@@ -79,21 +79,21 @@ class Results:
             else:
                 self._withdraw(str(row.id))
 
-    def _let_ghosts_act(self) -> None:
-        while self._to_come and self._time_of(self._to_come[-1]) <= utc_now():
-            attempt = self._to_come.pop()
+    def _replay_ghosts(self) -> None:
+        while self._future_attempts and self._time_of(self._future_attempts[-1]) <= utc_now():
+            attempt = self._future_attempts.pop()
             if self._counts(attempt):
                 judgement = self._ghosts_judgement(attempt)
                 self._publish(f"g{attempt.number}", attempt, GHOSTS_LANGUAGE, judgement)
 
     def _counts(self, attempt: Attempt) -> bool:
-        team, duration_ms = self.teams.get(attempt.entrant_id), self.contest.duration // MILLISECOND
+        team, duration_ms = self.teams.get(attempt.team_id), self.contest.duration // MILLISECOND
         is_in_time = team is not None and 0 <= attempt.at_ms < duration_ms + team.extra_ms
         return is_in_time and self.contest.has_started
 
     def _is_secret(self, attempt: Attempt) -> bool:
         """A judge error, like a frozen verdict, is pending to the public."""
-        freeze = self.contest.freezes_at if self.contest.keeps_secrets else None
+        freeze = self.contest.freezes_at if self.contest.awaits_thaw else None
         is_frozen = freeze is not None and self._time_of(attempt) >= freeze
         return not self._sees_all and (is_frozen or attempt.outcome is Outcome.PENDING)
 
@@ -118,7 +118,7 @@ class Results:
         verdicts = {
             Outcome.SOLVED: Verdict.AC,
             Outcome.PENALISED: objects.REJECTED,
-            Outcome.FREE: objects.EXCUSED if self.contest.penalises_ce else Verdict.CE,
+            Outcome.FREE: objects.UNPENALISED if self.contest.penalises_ce else Verdict.CE,
         }
         return {
             "id": f"g{attempt.number}",
@@ -144,8 +144,8 @@ class Results:
         submission = {
             "id": submission_id,
             "language_id": language,
-            "problem_id": attempt.task_id,
-            "team_id": attempt.entrant_id,
+            "problem_id": attempt.problem_id,
+            "team_id": attempt.team_id,
             **objects.times_data(self.contest, self._time_of(attempt)),
             "entry_point": None,
             "files": [],

@@ -36,12 +36,12 @@ def latest_ms(row: Row) -> int:
 
 def row_data(rules: Rules, row: Row, has_problems: bool) -> dict[str, Any]:
     """All but its rank, which depends on the other rows."""
-    cells = zip(rules.tasks, row.cells, strict=True)
+    cells = zip(rules.problems, row.cells, strict=True)
     return {
-        "team_id": row.entrant.id,
-        "team_name": row.entrant.name,
+        "team_id": row.team.id,
+        "team_name": row.team.name,
         "score": _total(rules, row),
-        "problems": [_cell(rules, task, cell) for task, cell in cells if has_problems],
+        "problems": [_cell(rules, problem, cell) for problem, cell in cells if has_problems],
     }
 
 
@@ -57,9 +57,9 @@ def _total(rules: Rules, row: Row) -> dict[str, Any]:
     return {"score": row.score, "time": max(rises, default=None)}
 
 
-def _cell(rules: Rules, task: BoardProblem, cell: Cell) -> dict[str, Any]:
+def _cell(rules: Rules, problem: BoardProblem, cell: Cell) -> dict[str, Any]:
     data: dict[str, Any] = {
-        "problem_id": task.id,
+        "problem_id": problem.id,
         "num_judged": cell.judged,
         "num_pending": cell.pending,
     }

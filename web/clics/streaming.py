@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from web.clics.event_log import Batch
-from web.clics.publishing import Publication
+from web.clics.feeds import EventFeed
 from web.core.errors import UserError
 
 POLL_INTERVAL_S = 0.5
@@ -19,7 +19,7 @@ def chunks(lines: Iterable[str]) -> Iterator[str]:
         yield chunk
 
 
-def follow(publication: Publication, batch: Batch, is_allowed: Callable[[], bool]) -> Iterator[str]:
+def follow(feed: EventFeed, batch: Batch, is_allowed: Callable[[], bool]) -> Iterator[str]:
     """Ends after `end_of_updates`, or when the client's password or token is withdrawn."""
     quiet_polls, is_finished = 0, False
     while True:
@@ -36,7 +36,7 @@ def follow(publication: Publication, batch: Batch, is_allowed: Callable[[], bool
         if not is_allowed():
             return
         try:
-            with publication.open() as log:
-                batch, is_finished = log.batch(batch.tag), publication.is_finished
+            with feed.open() as log:
+                batch, is_finished = log.batch(batch.tag), feed.is_finished
         except UserError:  # The contest is gone, or the client is too far behind.
             return

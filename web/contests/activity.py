@@ -18,7 +18,7 @@ from web.access.activity import (
 )
 from web.accounts.tables import User
 from web.catalog.tables import ProblemRecord
-from web.contests.changes import note_everything, note_submissions
+from web.contests.changes import invalidate_contest, invalidate_submissions
 from web.contests.participation import Participation
 from web.contests.tables import (
     Contest,
@@ -66,7 +66,7 @@ class ContestActivity(Activity):
 
     def readable_problems(self) -> Condition:
         """`Participation.reads_problems`, in SQL."""
-        is_admitted = _contest.admission == Registration.OPEN
+        is_admitted = _contest.registration == Registration.OPEN
         if self.user:
             is_own = TeamMember.user_id == self.user.id
             is_admitted |= exists().where(TeamMember.contest_id == _contest.id, is_own)
@@ -98,10 +98,12 @@ class ContestActivity(Activity):
         return self.db.scalars(select(func.count()).where(_problem.problem_id == problem.id)).one()
 
     def on_results_changed(self, submissions: Sequence[Submitted]) -> None:
-        note_submissions(self.db, ((s.contest_id, s.id) for s in submissions if s.participant_id))
+        invalidate_submissions(
+            self.db, ((s.contest_id, s.id) for s in submissions if s.participant_id)
+        )
 
     def on_problem_changed(self, problem_id: int) -> None:
         """Its title or its best score may have changed."""
         using = select(Contest).join(ContestProblem).where(ContestProblem.problem_id == problem_id)
         for contest in self.db.scalars(using.order_by(Contest.id)).all():
-            note_everything(self.db, contest)
+            invalidate_contest(self.db, contest)

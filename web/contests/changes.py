@@ -12,7 +12,7 @@ from itertools import groupby
 from sqlalchemy import bindparam, event, insert, update
 from sqlalchemy.orm import Session
 
-from web.contests.tables import BoardChange, Contest, new_edition
+from web.contests.tables import BoardChange, Contest, new_generation
 
 _RAISE_REVISION = (
     update(Contest)
@@ -31,23 +31,23 @@ def last_local_commit() -> bytes:
     return _last_commit[:]
 
 
-def note_submissions(db: Session, changed: Iterable[tuple[int | None, int]]) -> None:
+def invalidate_submissions(db: Session, changed: Iterable[tuple[int | None, int]]) -> None:
     """Takes pairs of a contest's id, if there is one, and a submission's."""
     in_contests = sorted((contest_id, each) for contest_id, each in changed if contest_id)
     for contest_id, pairs in groupby(in_contests, key=lambda pair: pair[0]):
-        _note(db, contest_id, [{"submission_id": each} for _, each in pairs])
+        _log_changes(db, contest_id, [{"submission_id": each} for _, each in pairs])
 
 
-def note_participant(db: Session, contest_id: int, participant_id: int) -> None:
-    _note(db, contest_id, [{"participant_id": participant_id}])
+def invalidate_participant(db: Session, contest_id: int, participant_id: int) -> None:
+    _log_changes(db, contest_id, [{"participant_id": participant_id}])
 
 
-def note_everything(db: Session, contest: Contest) -> None:
-    contest.edition = new_edition()
+def invalidate_contest(db: Session, contest: Contest) -> None:
+    contest.generation = new_generation()
     db.info[_CHANGED] = True
 
 
-def _note(db: Session, contest_id: int, changes: list[dict[str, int]]) -> None:
+def _log_changes(db: Session, contest_id: int, changes: list[dict[str, int]]) -> None:
     db.flush()
     connection = db.connection()
     revision = connection.execute(_RAISE_REVISION, {"contest": contest_id}).scalar_one()

@@ -18,7 +18,7 @@ from web.core.rate_limits import RateLimit
 QUESTIONS = RateLimit("questions", 20, minutes=10)
 MAX_SHOWN = 500
 
-# Built once, since every open page asks. `_rights_of` gives the parameters.
+# Built once, since every open page asks. `_viewer_parameters` gives the parameters.
 _IS_SHOWN = and_(
     Clarification.contest_id == bindparam("contest_id"),
     or_(
@@ -38,7 +38,7 @@ _LATEST = (
 
 
 class ShownClarification(NamedTuple):
-    notice: Clarification
+    clarification: Clarification
     labelled: LabelledProblem | None
     asker: str | None  # Only staff learn who asked.
 
@@ -58,26 +58,35 @@ def ask(
 ) -> None:
     if participation.participant is None:
         raise ForbiddenError("Join the contest to ask a question.")
-    notice = Clarification(
+    clarification = Clarification(
         contest_id=participation.contest.id,
         participant_id=participation.participant.id,
         problem_id=_problem_id(db, participation, problem_slug),
         question=checked_text(text, "your question", "question"),
     )
     QUESTIONS.spend(db, user.id)
-    db.add(notice)
+    db.add(clarification)
 
 
 def answer(
-    db: Session, user: User, contest: Contest, notice_id: int, text: str, *, is_public: bool
+    db: Session, user: User, contest: Contest, clarification_id: int, text: str, *, is_public: bool
 ) -> None:
-    notice = db.get(Clarification, notice_id)
-    if notice is None or notice.contest_id != contest.id or not notice.question:
+    clarification = db.get(Clarification, clarification_id)
+    if (
+        clarification is None
+        or clarification.contest_id != contest.id
+        or not clarification.question
+    ):
         raise NotFoundError("There is no such question.")
-    notice.answer = checked_text(text, "the answer", f"answer-{notice_id}")
-    notice.is_public, notice.answered_at = is_public, utc_now()
+    clarification.answer = checked_text(text, "the answer", f"answer-{clarification_id}")
+    clarification.is_public, clarification.answered_at = is_public, utc_now()
     audience = "to everyone" if is_public else "privately"
-    audit(db, user, f"Answered question {notice_id} {audience}: “{notice.answer}”", contest.id)
+    audit(
+        db,
+        user,
+        f"Answered question {clarification_id} {audience}: “{clarification.answer}”",
+        contest.id,
+    )
 
 
 def list_clarifications(db: Session, participation: Participation) -> list[ShownClarification]:
@@ -90,7 +99,7 @@ def list_clarifications(db: Session, participation: Participation) -> list[Shown
         .where(_IS_SHOWN)
         .order_by(Clarification.answered_at.desc().nulls_first(), Clarification.id)
         .limit(MAX_SHOWN),
-        _rights_of(participation),
+        _viewer_parameters(participation),
     )
     return [
         ShownClarification(each, problems.get(each.problem_id or 0), name if is_staff else None)
@@ -100,7 +109,7 @@ def list_clarifications(db: Session, participation: Participation) -> list[Shown
 
 def latest_answer(db: Session, participation: Participation) -> tuple[Clarification, int] | None:
     """With how many there are in all."""
-    row = db.execute(_LATEST, _rights_of(participation)).first()
+    row = db.execute(_LATEST, _viewer_parameters(participation)).first()
     return (row[0], row[1]) if row else None
 
 
@@ -109,7 +118,7 @@ def count_open_questions(db: Session, contest: Contest) -> int:
     return db.scalar(select(func.count()).where(*is_open)) or 0
 
 
-def _rights_of(participation: Participation) -> dict[str, object]:
+def _viewer_parameters(participation: Participation) -> dict[str, object]:
     official, virtual = participation.official, participation.virtual
     return {
         "contest_id": participation.contest.id,

@@ -9,7 +9,7 @@ from checkers.outcome import Verdict
 from judge.wording import counted
 from web.accounts.audit import audit
 from web.accounts.tables import User
-from web.contests.changes import note_everything
+from web.contests.changes import invalidate_contest
 from web.contests.tables import Contest, Participant, announcement
 from web.core.columns import utc_now
 from web.core.errors import ConflictError, UserError
@@ -38,7 +38,7 @@ def set_closing_time(db: Session, contest: Contest) -> None:
     contest.closes_at = contest.ends_at + timedelta(minutes=most)
     if not contest.is_over:
         contest.thawed_at = None  # Someone is competing again.
-    note_everything(db, contest)
+    invalidate_contest(db, contest)
 
 
 def start_now(db: Session, user: User, contest: Contest) -> None:
@@ -59,7 +59,7 @@ def freeze_now(db: Session, user: User, contest: Contest) -> None:
     if contest.is_frozen:
         raise ConflictError("The board is frozen already.")
     contest.freezes_at = now
-    note_everything(db, contest)
+    invalidate_contest(db, contest)
     audit(db, user, "Froze the board early.", contest.id)
 
 
@@ -109,9 +109,9 @@ def thaw(db: Session, user: User, contest: Contest) -> None:
     lock(db, contest)
     if not contest.is_over:
         raise ConflictError("The board can be unfrozen once everyone’s time is up.")
-    if contest.keeps_secrets:
+    if contest.awaits_thaw:
         contest.thawed_at = utc_now()
-        note_everything(db, contest)
+        invalidate_contest(db, contest)
         audit(db, user, "Unfroze the board.", contest.id)
 
 
@@ -142,13 +142,13 @@ def finalise(db: Session, user: User, contest: Contest) -> None:
     if db.scalar(select(Rejudging.id).where(*is_open).limit(1)):
         raise ConflictError("A rejudge is waiting. Apply or cancel it first.")
     contest.finalised_at = utc_now()
-    note_everything(db, contest)
-    audit(db, user, "Made the results final.", contest.id)
+    invalidate_contest(db, contest)
+    audit(db, user, "Value the results final.", contest.id)
 
 
 def reopen(db: Session, user: User, contest: Contest) -> None:
     lock(db, contest)
     if contest.finalised_at:
         contest.finalised_at = None
-        note_everything(db, contest)
+        invalidate_contest(db, contest)
         audit(db, user, "Reopened the results.", contest.id)

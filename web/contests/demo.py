@@ -1,4 +1,4 @@
-"""Made-up contests for a new site, so that there is something to watch at once."""
+"""Value-up contests for a new site, so that there is something to watch at once."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from problems.bundled import BUNDLED_NAMES
-from web.accounts.passwords import made_up_code
+from web.accounts.passwords import random_code
 from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
@@ -89,8 +89,8 @@ def _add_contest(db: Session, slug: str, name: str, start: datetime, freeze_minu
         freezes_at=start + freeze_minute * _MINUTE,
         penalty_minutes=20,
         penalises_ce=False,
-        admission=Registration.OPEN,
-        invitation_code=made_up_code(2),
+        registration=Registration.OPEN,
+        invitation_code=random_code(2),
         team_size=1,
         practice=Practice.ALWAYS,
         feedback=FeedbackLevel.FULL,

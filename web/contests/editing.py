@@ -11,11 +11,11 @@ from sqlalchemy.orm import Session
 
 from judge.wording import utc_time
 from web.accounts.audit import AuditEvent, audit
-from web.accounts.passwords import made_up_code
+from web.accounts.passwords import random_code
 from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
-from web.contests.changes import note_everything
+from web.contests.changes import invalidate_contest
 from web.contests.clock import MAX_DURATION, lock_unfinalised, set_closing_time
 from web.contests.problems import MAX_PROBLEMS, problems_of
 from web.contests.tables import (
@@ -55,7 +55,7 @@ class ContestConfig(BaseModel, frozen=True, populate_by_name=True):
     penalty_minutes: Annotated[int, whole_number(least=0, most=1440)] = 20
     penalises_ce: Checkbox = False
     score_places: Annotated[int, whole_number(least=0, most=6)] = 2
-    admission: Registration = Registration.OPEN
+    registration: Registration = Field(default=Registration.OPEN, alias="admission")
     team_size: Annotated[int, whole_number(least=1, most=10)] = 1
     practice: Practice = Practice.AFTER_END
     feedback: FeedbackLevel = FeedbackLevel.VERDICT
@@ -79,7 +79,7 @@ def create_contest(db: Session, site: Site, user: User, config: ContestConfig) -
     checked_slug(config.slug, MAX_SLUG_LENGTH, "slug")
     _check_times(config)
     records = _checked_problems(db, site, config)
-    contest = Contest(closes_at=config.ends_at, invitation_code=made_up_code(2))
+    contest = Contest(closes_at=config.ends_at, invitation_code=random_code(2))
     _apply(contest, config)
     db.add(contest)
     try:
@@ -87,7 +87,7 @@ def create_contest(db: Session, site: Site, user: User, config: ContestConfig) -
     except IntegrityError:
         cause = f"Another contest has the address {config.slug}."
         raise ConflictError(cause, field="slug") from None
-    _line_up(db, contest, config, records)
+    _add_problems(db, contest, config, records)
     audit(db, user, f"Created the contest “{contest.name}”.", contest.id)
     return contest
 
@@ -100,7 +100,7 @@ def change_contest(
     records = _checked_problems(db, site, config)
     lock_unfinalised(db, contest)
     old = config_of(db, contest)
-    if config.starts_at != old.starts_at and _has_entries(db, contest):
+    if config.starts_at != old.starts_at and _has_official_submissions(db, contest):
         raise ConflictError(
             "Contestants have submitted, so the start must stay. To run it again, clone it.",
             field="start",
@@ -112,7 +112,7 @@ def change_contest(
     _apply(contest, config)
     set_closing_time(db, contest)
     db.execute(delete(ContestProblem).where(ContestProblem.contest_id == contest.id))
-    _line_up(db, contest, config, records)
+    _add_problems(db, contest, config, records)
     if changes := _differences(old, config):
         audit(db, user, f"Changed {changes}.", contest.id)
 
@@ -120,7 +120,7 @@ def change_contest(
 def delete_contest(db: Session, user: User, contest: Contest) -> None:
     if db.scalar(select(Submission.id).where(Submission.contest_id == contest.id).limit(1)):
         raise ConflictError("This contest has submissions, so it cannot be deleted.")
-    note_everything(db, contest)
+    invalidate_contest(db, contest)
     own = select(Participant.id).where(Participant.contest_id == contest.id)
     db.execute(delete(GhostAttempt).where(GhostAttempt.participant_id.in_(own)))
     for table in (Clarification, BoardChange, TeamMember, Participant, ContestProblem):
@@ -142,7 +142,7 @@ def _apply(contest: Contest, config: ContestConfig) -> None:
         setattr(contest, name, getattr(config, name))
 
 
-def _line_up(
+def _add_problems(
     db: Session, contest: Contest, config: ContestConfig, records: list[ProblemRecord]
 ) -> None:
     db.add_all(
@@ -151,10 +151,10 @@ def _line_up(
         )
         for n, each in enumerate(records)
     )
-    note_everything(db, contest)
+    invalidate_contest(db, contest)
 
 
-def _has_entries(db: Session, contest: Contest) -> bool:
+def _has_official_submissions(db: Session, contest: Contest) -> bool:
     entries = select(Submission.id).join(Participant).filter_by(kind=ParticipantKind.OFFICIAL)
     return db.scalar(entries.where(Submission.contest_id == contest.id).limit(1)) is not None
 

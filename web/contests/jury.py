@@ -8,7 +8,7 @@ from web.access.policy import Policy
 from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.accounts.users import username_key
-from web.contests.changes import note_everything, note_participant, note_submissions
+from web.contests.changes import invalidate_contest, invalidate_participant, invalidate_submissions
 from web.contests.clock import lock_unfinalised, set_closing_time
 from web.contests.participation import Participation, find_labelled
 from web.contests.tables import Clarification, Contest, Participant, TeamMember
@@ -40,9 +40,9 @@ def set_ignored(
     submission.is_ignored = is_ignored
     db.flush()  # The contest's lock comes last.
     lock_unfinalised(db, contest)
-    deed = "Ignored" if is_ignored else "Stopped ignoring"
-    audit(db, user, f"{deed} submission #{submission_id}.", contest.id)
-    note_submissions(db, [(contest.id, submission_id)])
+    action = "Ignored" if is_ignored else "Stopped ignoring"
+    audit(db, user, f"{action} submission #{submission_id}.", contest.id)
+    invalidate_submissions(db, [(contest.id, submission_id)])
 
 
 def set_disqualified(
@@ -50,9 +50,9 @@ def set_disqualified(
 ) -> None:
     lock_unfinalised(db, contest)
     who.is_disqualified = is_disqualified
-    deed = "Disqualified" if is_disqualified else "Reinstated"
-    audit(db, user, f"{deed} “{who.name}”.", contest.id)
-    note_participant(db, contest.id, who.id)
+    action = "Disqualified" if is_disqualified else "Reinstated"
+    audit(db, user, f"{action} “{who.name}”.", contest.id)
+    invalidate_participant(db, contest.id, who.id)
 
 
 def rename(
@@ -67,7 +67,7 @@ def rename(
     if (name, group) != (who.name, who.group_name):
         audit(db, user, f"Named “{who.name}” “{name}”, in the group “{group}”.", contest.id)
     who.name, who.name_key, who.group_name = name, name_key(name), group
-    note_participant(db, contest.id, who.id)
+    invalidate_participant(db, contest.id, who.id)
 
 
 def remove(db: Session, user: User, contest: Contest, who: Participant) -> None:
@@ -75,12 +75,14 @@ def remove(db: Session, user: User, contest: Contest, who: Participant) -> None:
     lock_unfinalised(db, contest)
     if db.scalar(select(Submission.id).where(Submission.participant_id == who.id).limit(1)):
         raise ConflictError(f"“{who.name}” has submitted, and so can only be disqualified.")
-    for notice in db.scalars(select(Clarification).where(Clarification.participant_id == who.id)):
-        notice.participant_id = None
+    for clarification in db.scalars(
+        select(Clarification).where(Clarification.participant_id == who.id)
+    ):
+        clarification.participant_id = None
     db.execute(delete(TeamMember).where(TeamMember.participant_id == who.id))
     db.delete(who)
     set_closing_time(db, contest)
-    note_everything(db, contest)
+    invalidate_contest(db, contest)
     audit(db, user, f"Removed “{who.name}”.", contest.id)
 
 

@@ -16,7 +16,7 @@ from web.submissions.tables import Submission
 
 class ListedContest(NamedTuple):
     contest: Contest
-    entrant_count: int
+    participant_count: int
     is_joined: bool
 
 

@@ -14,7 +14,7 @@ from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
 from web.jobs.queue import Priority
 
-_OWN_ROWS = (
+_OWN_PARTICIPANTS = (
     select(TeamMember.is_virtual, Participant)
     .join(Participant)
     .where(TeamMember.contest_id == bindparam("contest_id"))
@@ -52,7 +52,7 @@ class Participation:
 
     @property
     def is_admitted(self) -> bool:
-        is_open = self.contest.admission is Registration.OPEN
+        is_open = self.contest.registration is Registration.OPEN
         return is_open or self.is_staff or self.participant is not None
 
     @property
@@ -81,7 +81,9 @@ class Participation:
 def participation_in(db: Session, contest: Contest, user: User | None) -> Participation:
     if user is None:
         return Participation(contest)
-    found = dict(db.execute(_OWN_ROWS, {"contest_id": contest.id, "user_id": user.id}).all())
+    found = dict(
+        db.execute(_OWN_PARTICIPANTS, {"contest_id": contest.id, "user_id": user.id}).all()
+    )
     official = Participation(contest, user, found.get(False))
     # More time may be given after the end, when a virtual run has begun.
     return official if official.is_competing else replace(official, virtual=found.get(True))

@@ -13,7 +13,7 @@ from web.core.standings.model import Outcome, ParticipantKind, Scoring
 
 class Registration(StrEnum):
     OPEN = "open"
-    CODE = "code"  # By the invitation code, or by being on the coach's list.
+    CODE = "code"  # By the invitation code, or by being on the staff's list.
 
 
 class Practice(StrEnum):
@@ -24,7 +24,7 @@ class Practice(StrEnum):
     ALWAYS = "always"
 
 
-def new_edition() -> str:
+def new_generation() -> str:
     return secrets.token_hex(8)
 
 
@@ -44,13 +44,13 @@ class Contest(Base):
     finalised_at: Mapped[datetime | None]
     penalty_minutes: Mapped[int]
     penalises_ce: Mapped[bool]
-    admission: Mapped[Registration]
+    registration: Mapped[Registration] = mapped_column("admission")
     invitation_code: Mapped[str]
     team_size: Mapped[int]  # 1: individuals.
     practice: Mapped[Practice]
     is_demo: Mapped[bool] = mapped_column(default=False)
-    # Boards in memory are rebuilt when the edition changes, and catch up when the revision rises.
-    edition: Mapped[str] = mapped_column(default=new_edition)
+    # Cached scoreboards are rebuilt for a new generation, and catch up with a new revision.
+    generation: Mapped[str] = mapped_column("edition", default=new_generation)
     revision: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     feedback: Mapped[FeedbackLevel] = mapped_column(server_default=FeedbackLevel.VERDICT)
@@ -73,13 +73,13 @@ class Contest(Base):
         return self.closes_at <= utc_now()
 
     @property
-    def keeps_secrets(self) -> bool:
+    def awaits_thaw(self) -> bool:
         """Whether results from the freeze on are, or will be, hidden from the public."""
         return self.freezes_at is not None and self.thawed_at is None
 
     @property
     def is_frozen(self) -> bool:
-        return self.keeps_secrets and self.freezes_at is not None and self.freezes_at <= utc_now()
+        return self.awaits_thaw and self.freezes_at is not None and self.freezes_at <= utc_now()
 
 
 class ContestProblem(Base):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from web.accounts.passwords import made_up_code
+from web.accounts.passwords import random_code
 from web.accounts.tables import User
 from web.core.errors import ConflictError
 from web.core.local_times import read_zone
@@ -49,7 +49,7 @@ def change_settings(db: Session, member: CourseMember, form: Mapping[str, str]) 
 
 def set_joining(db: Session, member: CourseMember, *, is_open: bool) -> None:
     """Opening it makes a new code, even if there was one."""
-    member.course.join_code = made_up_code(3) if is_open else None
+    member.course.join_code = random_code(3) if is_open else None
     log(db, member, "Made a new code for joining." if is_open else "Stopped joining by code.")
 
 

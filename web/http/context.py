@@ -14,7 +14,7 @@ from web.access.activity import Activities
 from web.access.policy import Policy
 from web.accounts.tables import TokenKind, User
 from web.accounts.tokens import token_owner
-from web.clics.publishing import Publisher
+from web.clics.feeds import EventFeeds
 from web.contests.scoreboard.live import LiveContests
 from web.core.database import open_session
 from web.core.errors import ForbiddenError, NotLoggedInError, UserError
@@ -34,7 +34,7 @@ class Services:
     queues: Queues
     waker: Waker
     contests: LiveContests
-    publisher: Publisher
+    feeds: EventFeeds
 
 
 def services() -> Services:

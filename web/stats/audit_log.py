@@ -9,7 +9,7 @@ from web.contests.tables import Contest
 
 
 class LogLine(NamedTuple):
-    deed: AuditEvent
+    event: AuditEvent
     username: str
     contest_slug: str | None
 

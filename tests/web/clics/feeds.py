@@ -60,5 +60,5 @@ def replay_of(feed):
 
 
 def standings_of(feed):
-    rows = ranked(replay_of(feed).field.rows(View()))
-    return [(rank, row.entrant.name, row.solved, row.penalty_minutes) for rank, row in rows]
+    rows = ranked(replay_of(feed).data.rows(View()))
+    return [(rank, row.team.name, row.solved, row.penalty_minutes) for rank, row in rows]

@@ -13,7 +13,7 @@ from tests.web.jobs.test_leases import let_leases_expire
 from web.accounts.tables import Token, User
 from web.clics import streaming
 from web.clics.event_log import COLLECTIONS, EventLog
-from web.clics.publishing import MAX_STREAMS
+from web.clics.feeds import MAX_STREAMS
 from web.contests.tables import Clarification, Registration
 from web.core.errors import UserError
 from web.core.standings.model import Scoring
@@ -95,7 +95,7 @@ def test_nothing_names_a_problem_before_the_start(web, ada, staff, host):
 
 @pytest.mark.parametrize("admission", Registration)
 def test_the_public_reads_only_public_answers(web, ada, staff, host, admission):
-    host(admission=admission).join(ada)
+    host(registration=admission).join(ada)
     for question in ("Mine?", "Ours?"):
         ada.post("/contests/cup/clarifications", question=question)
     mine, ours = (each.id for each in web.rows(Clarification))

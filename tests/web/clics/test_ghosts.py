@@ -48,7 +48,7 @@ def test_ghosts_act_as_the_clock_passes_and_can_be_replaced_or_removed(web, ada,
     staff.post(f"{PAGE}/remove")
     assert (cup.standings(), web.rows(GhostAttempt)) == ([(1, "ada", 1, 50)], [])
     assert [each["id"] for each in staff.api("contests/cup/teams").json] == ["ada"]
-    assert [deed.text for deed in web.rows(AuditEvent)][-3:] == [
+    assert [action.text for action in web.rows(AuditEvent)][-3:] == [
         "Loaded 2 ghosts from “Old cup”.",
         "Loaded 1 ghost from “Old cup”.",
         "Removed 1 ghost.",

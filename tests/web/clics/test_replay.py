@@ -172,7 +172,7 @@ def test_a_scored_contest_takes_each_problems_best_score():
         tried("x", "b", 7, "AC", score=0.2),
         tried("y", "a", 8, "AC"),
     )
-    rows = {row.entrant.id: row for row in replay_of(feed).field.rows(View())}
+    rows = {row.team.id: row for row in replay_of(feed).data.rows(View())}
     assert (rows["x"].score, rows["y"].score) == (Decimal("40.3"), 100)
     assert rows["x"].cells[0].solved_at_ms is None
 
@@ -263,7 +263,7 @@ def test_the_main_scoreboards_group_decides_who_is_ranked():
         event("teams", "of no group"),
     )
     assert standings_of(feed) == [(1, "x", 1, 50)]
-    assert replay_of(feed).field.entrants["x"].group == "North"
+    assert replay_of(feed).data.teams["x"].group == "North"
     assert replay_of(feed).warnings == []
     with pytest.raises(FeedError, match="No team is in the group “all”"):
         replay_of(text_of(PLAIN, contest(main_scoreboard_group_id="all")))

@@ -108,7 +108,7 @@ def test_a_verdict_writes_only_its_own_row_again(web, ada, host, monkeypatch):
     monkeypatch.setattr(scoreboard, "_total", lambda *both: written.append(both) or write(*both))
     cup.submit(ada, "AC", 5)
     kept = web.visitor.api(BOARD)
-    assert [row.entrant.id for _, row in written] == ["ada"]
+    assert [row.team.id for _, row in written] == ["ada"]
     assert [row["rank"] for row in kept.json["rows"]] == [1, 2, 2]
     web.forget_contests()
     assert web.visitor.api(BOARD).text == kept.text
@@ -135,6 +135,6 @@ def test_a_group_is_ranked_by_itself(web, ada, host):
 
 
 def test_only_those_in_the_table_get_in(web, ada, staff, host):
-    host(admission=Registration.CODE).join(ada)
+    host(registration=Registration.CODE).join(ada)
     people = {"visitor": web.visitor, "stranger": web.person("eve"), "member": ada, "staff": staff}
     assert {route: admitted(people, f"{route}?stream=false") for route in WHO_MAY} == WHO_MAY

@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import select
 
 from web.contests import editing
-from web.contests.changes import note_submissions
+from web.contests.changes import invalidate_submissions
 from web.contests.registration import joining
 from web.contests.scoreboard.live import find_contest
 from web.contests.tables import Participant
@@ -61,7 +61,7 @@ class Hosted:
             with self.web.db() as db:
                 contest = find_contest(db, self.slug)
                 db.get(Submission, number).created_at = contest.starts_at + minute * MINUTE
-                note_submissions(db, [(contest.id, number)])
+                invalidate_submissions(db, [(contest.id, number)])
                 db.commit()
         if verdict:
             self.web.worker.judge_all(verdict, **report)
@@ -71,4 +71,4 @@ class Hosted:
         """The true ones, as (rank, name, solved, penalty)."""
         with self.web.services.contests.open(self.slug) as live:
             rows = ranked(live.scoreboard(View()).board.rows.values())
-        return [(rank, row.entrant.name, row.solved, row.penalty_minutes) for rank, row in rows]
+        return [(rank, row.team.name, row.solved, row.penalty_minutes) for rank, row in rows]

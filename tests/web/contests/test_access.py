@@ -5,11 +5,11 @@ from web.submissions.tables import Rejudging
 
 
 def test_only_those_in_the_table_get_in(web, ada, staff, host):
-    cup = host(admission=Registration.CODE).join(ada)
+    cup = host(registration=Registration.CODE).join(ada)
     submission = cup.submit(ada, "AC")
     ada.post("/contests/cup/clarifications", question="Is 0 allowed?")
     staff.post("/contests/cup/staff/rejudges")
-    tables = {"notice": Clarification, "participant": Participant, "rejudging": Rejudging}
+    tables = {"clarification": Clarification, "participant": Participant, "rejudging": Rejudging}
     ids = {name: web.rows(table)[0].id for name, table in tables.items()}
     people = {"visitor": web.visitor, "stranger": web.person("eve"), "member": ada, "staff": staff}
     found = {

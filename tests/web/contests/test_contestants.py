@@ -63,7 +63,7 @@ def test_only_those_who_joined_submit_and_a_refusal_keeps_the_source(web, ada, s
 
 
 def test_an_invitation_code_may_be_retyped_loosely_but_not_guessed(web, ada, host):
-    code = host(admission=Registration.CODE).contest.invitation_code
+    code = host(registration=Registration.CODE).contest.invitation_code
     assert "needs its invitation code" in ada.api("contests/cup/participants", {}).json["error"]
     assert ada.post("/contests/cup/join", code=code.upper().replace("-", " ")).status_code == 303
     eve = web.person("eve")
@@ -73,7 +73,7 @@ def test_an_invitation_code_may_be_retyped_loosely_but_not_guessed(web, ada, hos
 
 @on_both_databases
 def test_a_team_shares_a_row_and_its_submissions(web, ada, host):
-    cup = host(team_size=2, admission=Registration.CODE).join(ada, team_name="<b>Owls</b>")
+    cup = host(team_size=2, registration=Registration.CODE).join(ada, team_name="<b>Owls</b>")
     code = cup.participant("<b>Owls</b>").team_code
     assert code in ada.get("/contests/cup").text
     mates = [web.person(name) for name in ("bo", "cy")]

@@ -42,7 +42,7 @@ def fault_at(response, field):
 
 
 @on_both_databases
-def test_times_are_read_in_the_coachs_zone_and_problems_keep_their_order(web, staff):
+def test_times_are_read_in_the_organisers_zone_and_problems_keep_their_order(web, staff):
     second = web.add_problem("second")
     response = staff.post("/staff/contests/new", **FORM | {"problems": ["second", "sum", ""]})
     assert response.location == "/contests/spring-cup/staff"

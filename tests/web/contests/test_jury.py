@@ -84,8 +84,13 @@ def test_ignoring_and_disqualifying_can_be_undone_and_are_logged(ada, staff, hos
     staff.post(f"{person}/name", name="Ada L.", group="Maths")
     assert cup.standings() == [(1, "Ada L.", 1, 28)]
     log = words(staff.get(f"{STAFF}/log"))
-    for deed in (f"Ignored submission #{wrong}", "Stopped ignoring", "Disqualified", "Reinstated"):
-        assert f"coach {deed}" in log
+    for action in (
+        f"Ignored submission #{wrong}",
+        "Stopped ignoring",
+        "Disqualified",
+        "Reinstated",
+    ):
+        assert f"coach {action}" in log
 
 
 @on_both_databases

@@ -46,11 +46,11 @@ def read_scoreboard(slug: str) -> Response:
     Staff see through the freeze, unless they add ?public=true. ?group_id=ID ranks one group.
     Poll with If-None-Match.
     """
-    is_privy, group = sees_all(reader()), request.args.get("group_id")
+    is_staff_view, group = sees_all(reader()), request.args.get("group_id")
     with services().contests.open(slug) as live:
-        scoreboard = live.scoreboard(live.view(sees_all=is_privy))
-        has_problems = is_privy or live.contest.has_started
-        body, tag = scoreboard.kept(
+        scoreboard = live.scoreboard(live.view(sees_all=is_staff_view))
+        has_problems = is_staff_view or live.contest.has_started
+        body, tag = scoreboard.cached(
             live.contest,
             ("clics", has_problems, group),
             lambda: _scoreboard(live, scoreboard, group, has_problems),
@@ -111,19 +111,19 @@ def read_event_feed(slug: str) -> Response:
     One event on each line, as application/x-ndjson. ?stream=false ends it at the present, and
     ?since_token=TOKEN resumes it.
     """
-    user, publisher = reader(), services().publisher
+    user, feeds = reader(), services().feeds
     is_streamed = flag("stream", default=True)
-    publication = publisher.publication(slug, sees_all(user))
-    with publication.open() as log:
+    feed = feeds.feed(slug, sees_all(user))
+    with feed.open() as log:
         batch = log.batch(request.args.get("since_token") or None)
-        is_finished = publication.is_finished
+        is_finished = feed.is_finished
     if is_finished or not is_streamed:
         return Response(chunks(batch.lines()), mimetype=FEED_TYPE)
     is_staff = user is not None and user.is_staff
     is_allowed = staff_check(user) if user and is_staff else lambda: True
-    response = Response(follow(publication, batch, is_allowed), mimetype=FEED_TYPE)
+    response = Response(follow(feed, batch, is_allowed), mimetype=FEED_TYPE)
     response.headers["X-Accel-Buffering"] = "no"  # Or nginx would hold events back.
-    response.call_on_close(publisher.start_stream(is_staff))
+    response.call_on_close(feeds.start_stream(is_staff))
     return response
 
 
@@ -135,9 +135,9 @@ def list_objects(slug: str, collection: str) -> Response:
     The collection is judgement-types, languages, problems, groups, teams, submissions, judgements,
     clarifications or awards. Filter by any reference, as in ?team_id=ada.
     """
-    is_privy = sees_all(reader())
+    is_staff_view = sees_all(reader())
     _check_collection(collection)
-    with services().publisher.publication(slug, is_privy).open() as log:
+    with services().feeds.feed(slug, is_staff_view).open() as log:
         texts = log.texts(collection)
     for name in objects.PROPERTIES[collection].split():
         if name.endswith("_id") and name in request.args:
@@ -151,9 +151,9 @@ def list_objects(slug: str, collection: str) -> Response:
 @described(schemas.ClicsObject, refusals=(401, 404), public=True)
 def read_object(slug: str, collection: str, object_id: str) -> Response:
     """Read one of a contest's CLICS objects."""
-    is_privy = sees_all(reader())
+    is_staff_view = sees_all(reader())
     _check_collection(collection)
-    with services().publisher.publication(slug, is_privy).open() as log:
+    with services().feeds.feed(slug, is_staff_view).open() as log:
         text = log.text(collection, object_id)
     if text is None:
         raise NotFoundError(f"The contest's {collection} have no such id: {object_id[:64]}.")
@@ -166,18 +166,18 @@ def _scoreboard(
     """Only the rows that have changed are written again."""
     contest, listed = live.contest, scoreboard.ranking(live.contest)
     if group is not None:
-        names = {each.group for each in live.field.entrants.values()} - {""}
+        names = {each.group for each in live.data.teams.values()} - {""}
         chosen = [name for name in names if objects.group_id(name) == group]
         if not chosen:
             raise UserError(f"The contest has no group with this id: {group[:64]}.")
-        listed = ranked(row for _, row in listed if row.entrant.group in chosen)
+        listed = ranked(row for _, row in listed if row.team.group in chosen)
 
     def write(row: Row) -> tuple[str, int]:
-        return to_json(row_data(live.field.rules, row, has_problems))[1:], latest_ms(row)
+        return to_json(row_data(live.data.rules, row, has_problems))[1:], latest_ms(row)
 
     texts, last_ms = [], 0
     for rank, row in listed:
-        text, row_ms = scoreboard.kept_of_row(row, ("clics", has_problems), write)
+        text, row_ms = scoreboard.cached_for_row(row, ("clics", has_problems), write)
         texts.append(f'{{"rank":{rank},{text}')
         last_ms = max(last_ms, row_ms)
     head = to_json(head_data(contest.starts_at, objects.state_of(contest), last_ms))

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from web.accounts.people.reading import ListedPerson
 from web.accounts.tables import User
 from web.accounts.users import username_key
-from web.contests.registration.joining import check_room
+from web.contests.registration.joining import check_capacity
 from web.contests.tables import Contest, Participant, TeamMember
 from web.core.names import MAX_NAME_LENGTH, name_key
 from web.core.spreadsheets.columns import RowFaultsError
@@ -25,7 +25,7 @@ def check_list(db: Session, contest: Contest, people: Sequence[ListedPerson]) ->
     causes = [(each.row_number, earlier.fault(each) or registered.fault(each)) for each in people]
     if faults := [(number, cause) for number, cause in causes if cause]:
         raise RowFaultsError(faults)
-    check_room(db, contest, len(earlier.by_board_name.keys() - registered.ids.keys()))
+    check_capacity(db, contest, len(earlier.by_board_name.keys() - registered.ids.keys()))
 
 
 class _EarlierRows:

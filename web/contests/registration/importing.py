@@ -12,10 +12,10 @@ from web.accounts.passwords import Password, generated_password
 from web.accounts.people.reading import ListedPerson
 from web.accounts.tables import Role, User
 from web.accounts.users import add_users, free_usernames, set_passwords, username_key
-from web.contests.changes import note_everything
+from web.contests.changes import invalidate_contest
 from web.contests.clock import lock_unfinalised
 from web.contests.registration.checking import board_name, check_list
-from web.contests.registration.joining import official_row
+from web.contests.registration.joining import official_participant
 from web.contests.tables import Contest, Participant, TeamMember
 from web.core.errors import ConflictError
 from web.core.names import name_key, plain_words
@@ -61,14 +61,14 @@ def import_list(
     )
     text = f"Added {len(people):,} from a list, {len(passwords):,} of them with new accounts."
     audit(db, user, text, contest.id)
-    note_everything(db, contest)
+    invalidate_contest(db, contest)
     return [
         Slip(p.display_name, p.team, p.identity.section, accounts[p].username, passwords.get(p))
         for p in people
     ]
 
 
-def reissue(policy: Policy, contest: Contest, who: Participant | None) -> list[Slip]:
+def reissue_slips(policy: Policy, contest: Contest, who: Participant | None) -> list[Slip]:
     """New passwords for the accounts that this contest's lists made: of one row, or of all."""
     db, user = policy.db, policy.user
     made_here = (TeamMember.contest_id == contest.id, TeamMember.is_from_list)
@@ -85,7 +85,7 @@ def reissue(policy: Policy, contest: Contest, who: Participant | None) -> list[S
         )
     passwords = {account: generated_password() for account, *_ in found}
     set_passwords(db, passwords)
-    audit(db, user, f"Made new passwords for {f'“{who.name}”' if who else 'all'}.", contest.id)
+    audit(db, user, f"Value new passwords for {f'“{who.name}”' if who else 'all'}.", contest.id)
     slips = []
     for account, row, name in found:
         team = "" if row.name == name else row.name
@@ -114,7 +114,7 @@ def _add_participants(
         name, group = board_name(person), person.identity.section
         if (key := name_key(name)) not in participants:
             alone = None if person.team else account.username
-            participants[key] = official_row(contest, name, group, alone)
+            participants[key] = official_participant(contest, name, group, alone)
         participants[key].group_name = participants[key].group_name or group
     db.add_all(participants.values())
     db.flush()

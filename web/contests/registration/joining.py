@@ -5,9 +5,9 @@ import hmac
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from web.accounts.passwords import as_issued, made_up_code
+from web.accounts.passwords import normalised_code, random_code
 from web.accounts.tables import User
-from web.contests.changes import note_participant
+from web.contests.changes import invalidate_participant
 from web.contests.clock import lock
 from web.contests.participation import Participation, participation_in
 from web.contests.public_ids import is_clics_id
@@ -43,7 +43,7 @@ def join(
         participant = _team_with_room(db, contest, user, team_code)
     else:
         _admit(db, participation, user, code)
-        participant = _new_row(db, contest, user, team_name, group)
+        participant = _new_participant(db, contest, user, team_name, group)
     return _add_member(db, user, participant)
 
 
@@ -61,7 +61,7 @@ def start_virtual(db: Session, contest: Contest, user: User, code: str = "") -> 
     return _add_member(db, user, participant)
 
 
-def official_row(contest: Contest, name: str, group: str, alone: str | None) -> Participant:
+def official_participant(contest: Contest, name: str, group: str, alone: str | None) -> Participant:
     """`alone` is the username of someone who competes as an individual."""
     return Participant(
         contest_id=contest.id,
@@ -70,22 +70,24 @@ def official_row(contest: Contest, name: str, group: str, alone: str | None) -> 
         name=name,
         name_key=name_key(name),
         group_name=group,
-        team_code=made_up_code(3),
+        team_code=random_code(3),
     )
 
 
-def check_room(db: Session, contest: Contest, more: int, field: str | None = None) -> None:
+def check_capacity(db: Session, contest: Contest, more: int, field: str | None = None) -> None:
     on_board = (Participant.contest_id == contest.id, Participant.kind != ParticipantKind.VIRTUAL)
     if (db.scalar(select(func.count()).where(*on_board)) or 0) + more > MAX_PARTICIPANTS:
         raise ConflictError(f"A board holds {MAX_PARTICIPANTS:,} rows at most.", field=field)
 
 
-def _new_row(db: Session, contest: Contest, user: User, team_name: str, group: str) -> Participant:
+def _new_participant(
+    db: Session, contest: Contest, user: User, team_name: str, group: str
+) -> Participant:
     group = checked_name(group, "the group’s name", "group", is_needed=False)
     name = checked_name(team_name, "the team’s name", "team_name", is_needed=False)
     if name and contest.team_size == 1:
         raise UserError("This contest is for individuals, not teams.", field="team_name")
-    check_room(db, contest, 1)
+    check_capacity(db, contest, 1)
     is_named = bool(name_key(name))
     name = name if is_named else user.username
     namesake = (Participant.contest_id == contest.id, Participant.name_key == name_key(name))
@@ -93,7 +95,7 @@ def _new_row(db: Session, contest: Contest, user: User, team_name: str, group: s
         if is_named:
             raise ConflictError(f"The name “{name}” is taken in this contest.", field="team_name")
         name = f"{name} (user {user.id})"  # Another's choice of name must not keep them out.
-    return official_row(contest, name, group, None if is_named else user.username)
+    return official_participant(contest, name, group, None if is_named else user.username)
 
 
 def _add_member(db: Session, user: User, participant: Participant) -> Participant:
@@ -107,7 +109,7 @@ def _add_member(db: Session, user: User, participant: Participant) -> Participan
             participant_id=participant.id,
         )
     )
-    note_participant(db, participant.contest_id, participant.id)
+    invalidate_participant(db, participant.contest_id, participant.id)
     return participant
 
 
@@ -118,7 +120,7 @@ def _admit(db: Session, participation: Participation, user: User, code: str) -> 
     if not code.strip():
         raise ForbiddenError("This contest needs its invitation code.", field="code")
     if not hmac.compare_digest(
-        as_issued(code).encode(), participation.contest.invitation_code.encode()
+        normalised_code(code).encode(), participation.contest.invitation_code.encode()
     ):
         raise _wrong_code(db, user, "That is not this contest’s invitation code.", "code")
 
@@ -127,7 +129,10 @@ def _team_with_room(db: Session, contest: Contest, user: User, team_code: str) -
     if contest.team_size == 1:
         raise UserError("This contest is for individuals, not teams.", field="team_code")
     WRONG_CODES.check(db, user.id)
-    has_code = (Participant.contest_id == contest.id, Participant.team_code == as_issued(team_code))
+    has_code = (
+        Participant.contest_id == contest.id,
+        Participant.team_code == normalised_code(team_code),
+    )
     team = db.scalar(select(Participant).where(*has_code))
     if team is None:
         raise _wrong_code(db, user, "No team in this contest has that code.", "team_code")

@@ -20,9 +20,9 @@ from web.core.standings.model import MINUTE_MS, Cell, Row
 from web.core.standings.scoring import UNTRIED, ranked
 
 REMEMBERED_TAGS = 256
-MAX_KEPT_ANSWERS = 64
+MAX_CACHED_ANSWERS = 64
 
-Made = TypeVar("Made")
+Value = TypeVar("Value")
 
 
 def _plain_number(number: Decimal) -> int | float:
@@ -33,12 +33,12 @@ to_json = json.JSONEncoder(separators=(",", ":"), default=_plain_number).encode
 
 
 def row_data(row: Row) -> dict[str, Any]:
-    entrant = row.entrant
+    team = row.team
     return {
-        "id": entrant.id,
-        "name": entrant.name,
-        "group": entrant.group,
-        "kind": entrant.kind,
+        "id": team.id,
+        "name": team.name,
+        "group": team.group,
+        "kind": team.kind,
         "key": row.key,
         "solved": row.solved,
         "penalty": row.penalty_minutes,
@@ -76,62 +76,62 @@ def _is_past_freeze(contest: Contest, view: View) -> bool:
 
 
 class ScoreboardCache:
-    def __init__(self, field: ContestData, view: View) -> None:
-        self.board = Board(field, view)
+    def __init__(self, data: ContestData, view: View) -> None:
+        self.board = Board(data, view)
         self._changes = self._rows_digest = 0
         # The latest changed is last. A row that has left the board stays, with no text.
         self._rows: dict[str, tuple[int, str]] = {}
         self._changes_at_tag: dict[str, int] = {}
-        self._kept: dict[Hashable, Any] = {}
-        self._kept_at: object = None
-        self._kept_of_rows: dict[str, dict[Hashable, Any]] = {}
-        for entrant_id in self.board.rows:
-            self._write_row(entrant_id)
+        self._cache: dict[Hashable, Any] = {}
+        self._cached_at: object = None
+        self._row_caches: dict[str, dict[Hashable, Any]] = {}
+        for team_id in self.board.rows:
+            self._write_row(team_id)
 
-    def refresh(self, entrant_id: str, *task_ids: str) -> None:
-        if self.board.refresh(entrant_id, *task_ids):
-            self._write_row(entrant_id)
+    def refresh(self, team_id: str, *problem_ids: str) -> None:
+        if self.board.refresh(team_id, *problem_ids):
+            self._write_row(team_id)
 
     def moved(self, view: View, differing: Mapping[str, Iterable[str]]) -> "ScoreboardCache":
-        """The scoreboard of a view that differs only in these entrants' cells for these tasks."""
-        twin = copy(self)
-        twin.board, twin._rows = self.board.twin(view), self._rows.copy()
-        twin._changes_at_tag = self._changes_at_tag.copy()
-        twin._kept, twin._kept_at, twin._kept_of_rows = {}, None, {}
-        for entrant_id, task_ids in differing.items():
-            twin.refresh(entrant_id, *task_ids)
-        return twin
+        """The scoreboard of a view that differs only in these teams' cells for these problems."""
+        clone = copy(self)
+        clone.board, clone._rows = self.board.copy(view), self._rows.copy()
+        clone._changes_at_tag = self._changes_at_tag.copy()
+        clone._cache, clone._cached_at, clone._row_caches = {}, None, {}
+        for team_id, problem_ids in differing.items():
+            clone.refresh(team_id, *problem_ids)
+        return clone
 
-    def kept(self, contest: Contest, name: Hashable, make: Callable[[], Made]) -> Made:
+    def cached(self, contest: Contest, name: Hashable, make: Callable[[], Value]) -> Value:
         """Makes a thing once for as long as the board and the contest's phase stay the same."""
         now = utc_now()
         times = (contest.starts_at, contest.freezes_at, contest.ends_at, contest.closes_at)
         state = (self._changes, [time is not None and time <= now for time in times])
-        if state != self._kept_at or len(self._kept) > MAX_KEPT_ANSWERS:
-            self._kept, self._kept_at = {}, state
-        if name not in self._kept:
-            self._kept[name] = make()
-        made: Made = self._kept[name]
-        return made
+        if state != self._cached_at or len(self._cache) > MAX_CACHED_ANSWERS:
+            self._cache, self._cached_at = {}, state
+        if name not in self._cache:
+            self._cache[name] = make()
+        value: Value = self._cache[name]
+        return value
 
-    def kept_of_row(self, row: Row, name: Hashable, make: Callable[[Row], Made]) -> Made:
+    def cached_for_row(self, row: Row, name: Hashable, make: Callable[[Row], Value]) -> Value:
         """Makes a thing once for as long as this row of the board stays the same."""
-        kept = self._kept_of_rows.setdefault(row.entrant.id, {})
-        if name not in kept:
-            kept[name] = make(row)
-        made: Made = kept[name]
-        return made
+        cache = self._row_caches.setdefault(row.team.id, {})
+        if name not in cache:
+            cache[name] = make(row)
+        value: Value = cache[name]
+        return value
 
     def tag(self, contest: Contest) -> str:
-        return self.kept(contest, "tag", lambda: self._new_tag(contest))
+        return self.cached(contest, "tag", lambda: self._new_tag(contest))
 
     def ranking(self, contest: Contest) -> list[tuple[int, Row]]:
-        return self.kept(contest, "ranking", lambda: ranked(self.board.rows.values()))
+        return self.cached(contest, "ranking", lambda: ranked(self.board.rows.values()))
 
     def document(self, contest: Contest, since_tag: str = "") -> str:
         self.tag(contest)  # So that the present one is known.
         since = self._changes_at_tag.get(since_tag)
-        return self.kept(contest, ("document", since), lambda: self._document(contest, since))
+        return self.cached(contest, ("document", since), lambda: self._document(contest, since))
 
     def _document(self, contest: Contest, since: int | None) -> str:
         if since is None:
@@ -144,15 +144,15 @@ class ScoreboardCache:
         head = {"tag": self.tag(contest), "is_whole": since is None, "gone": gone}
         return f'{to_json(head | self._head(contest))[:-1]},"rows":[{rows}]}}'
 
-    def _write_row(self, entrant_id: str) -> None:
-        row = self.board.rows.get(entrant_id)
+    def _write_row(self, team_id: str) -> None:
+        row = self.board.rows.get(team_id)
         text = to_json(row_data(row)) if row else ""
-        _, old_text = self._rows.pop(entrant_id, (0, ""))
+        _, old_text = self._rows.pop(team_id, (0, ""))
         for each in filter(None, (old_text, text)):
             self._rows_digest ^= _digest(each)
-        self._kept_of_rows.pop(entrant_id, None)
+        self._row_caches.pop(team_id, None)
         self._changes += 1
-        self._rows[entrant_id] = self._changes, text
+        self._rows[team_id] = self._changes, text
 
     def _new_tag(self, contest: Contest) -> str:
         tag = f"{_digest(to_json(self._head(contest))) ^ self._rows_digest:024x}"
@@ -164,12 +164,12 @@ class ScoreboardCache:
 
     def _head(self, contest: Contest) -> dict[str, Any]:
         board = self.board
-        rules, view = board.field.rules, board.view
+        rules, view = board.data.rules, board.view
         problems = [
             {
-                "label": task.label,
-                "title": task.title,
-                "max_score": task.max_score,
+                "label": problem.label,
+                "title": problem.title,
+                "max_score": problem.max_score,
                 "attempts": column.attempts,
                 "pending": column.pending,
                 "tried_by": column.tried_by,
@@ -178,7 +178,7 @@ class ScoreboardCache:
                 "first_minute": _minute(column.first_solve_ms),
                 "first_solvers": column.first_solvers(),
             }
-            for task, column in zip(rules.tasks, board.columns, strict=True)
+            for problem, column in zip(rules.problems, board.columns, strict=True)
         ]
         hides_results = view.is_frozen and _is_past_freeze(contest, view)
         return {

@@ -11,7 +11,7 @@ from web.contests.scoreboard.live import LiveContest
 from web.core.columns import utc_now
 from web.core.standings.contest_data import ContestData, View
 from web.core.standings.history import progress
-from web.core.standings.model import MINUTE_MS, Entrant, Scoring
+from web.core.standings.model import MINUTE_MS, Scoring, Team
 
 CHARTED_LEADERS = 8
 
@@ -28,13 +28,13 @@ def own_standing(
 ) -> dict[str, Any]:
     """With the viewer's true verdicts, so it is for them alone."""
     who = participation.participant
-    entrant = live.field.entrants.get(who.public_id) if who else None
-    if entrant is None or not entrant.is_ranked:
+    team = live.data.teams.get(who.public_id) if who else None
+    if team is None or not team.is_ranked:
         return {"row": None, "climb": [], "virtual_minute": virtual_minute(participation)}
     view = View(before_ms=None if minute is None else minute * MINUTE_MS)
     return {
-        "row": row_data(live.field.row(entrant, view)),
-        "climb": _climb_data(live.field, entrant, view),
+        "row": row_data(live.data.row(team, view)),
+        "climb": _progress_data(live.data, team, view),
         "virtual_minute": virtual_minute(participation),
     }
 
@@ -44,19 +44,17 @@ def chart_json(live: LiveContest, view: View, group: str) -> str:
 
     def draw() -> str:
         rows = (row for _, row in scoreboard.ranking(live.contest) if row.solved or row.score)
-        entrants = (row.entrant for row in rows if group in ("", row.entrant.group))
+        teams = (row.team for row in rows if group in ("", row.team.group))
         leaders = [
-            {"id": each.id, "name": each.name, "climb": _climb_data(live.field, each, view)}
-            for each in islice(entrants, CHARTED_LEADERS)
+            {"id": each.id, "name": each.name, "climb": _progress_data(live.data, each, view)}
+            for each in islice(teams, CHARTED_LEADERS)
         ]
         return to_json({"leaders": leaders})
 
-    return scoreboard.kept(live.contest, ("chart", group), draw)
+    return scoreboard.cached(live.contest, ("chart", group), draw)
 
 
-def _climb_data(
-    field: ContestData, entrant: Entrant, view: View
-) -> list[tuple[int, int | Decimal]]:
-    is_icpc = field.rules.scoring is Scoring.ICPC
-    rises = progress(field, entrant, view)
+def _progress_data(data: ContestData, team: Team, view: View) -> list[tuple[int, int | Decimal]]:
+    is_icpc = data.rules.scoring is Scoring.ICPC
+    rises = progress(data, team, view)
     return [(at_ms, row.solved if is_icpc else row.score) for at_ms, row in rises]

@@ -12,9 +12,9 @@ Value = str | int | Decimal | None
 
 
 def board_csv(live: LiveContest, view: View) -> bytes:
-    scoreboard, rules = live.scoreboard(view), live.field.rules
+    scoreboard, rules = live.scoreboard(view), live.data.rules
     is_icpc = rules.scoring is Scoring.ICPC
-    tasks = rules.tasks if live.contest.has_started else ()
+    problems = rules.problems if live.contest.has_started else ()
 
     def of_cell(cell: Cell) -> list[Value]:
         minute = None if cell.solved_at_ms is None else cell.solved_at_ms // MINUTE_MS
@@ -22,11 +22,11 @@ def board_csv(live: LiveContest, view: View) -> bytes:
         return [minute if is_icpc else score, cell.judged, cell.pending]
 
     def of_row(rank: int, row: Row) -> list[Value]:
-        who = row.entrant
+        who = row.team
         return [
             *(rank, who.name, who.group, "yes" if who.kind is ParticipantKind.GHOST else "no"),
             *((row.solved, row.penalty_minutes) if is_icpc else (row.score,)),
-            *(value for cell in row.cells[: len(tasks)] for value in of_cell(cell)),
+            *(value for cell in row.cells[: len(problems)] for value in of_cell(cell)),
         ]
 
     def lines() -> Iterator[list[Value]]:
@@ -34,8 +34,8 @@ def board_csv(live: LiveContest, view: View) -> bytes:
         yield [
             *("Rank", "Name", "Group", "Ghost"),
             *(("Solved", "Penalty") if is_icpc else ("Score",)),
-            *(f"{task.label} {part}" for task in tasks for part in parts),
+            *(f"{problem.label} {part}" for problem in problems for part in parts),
         ]
         yield from (of_row(rank, row) for rank, row in scoreboard.ranking(live.contest))
 
-    return scoreboard.kept(live.contest, "csv", lambda: csv_bytes(lines()))
+    return scoreboard.cached(live.contest, "csv", lambda: csv_bytes(lines()))

@@ -31,17 +31,17 @@ _CONTEST = select(Contest).where(Contest.slug == bindparam("slug"))
 
 
 class LiveContest:
-    """One edition of a contest. Use it only inside `LiveContests.open`."""
+    """One generation of a contest. Use it only inside `LiveContests.open`."""
 
     def __init__(self, db: Session, contest: Contest, manifest: Callable[[str], Problem]) -> None:
         self.contest = contest
         self.problems = problems_of(db, contest)
-        self.field = ContestData(rules_of(contest, self.problems, manifest))
+        self.data = ContestData(rules_of(contest, self.problems, manifest))
         self._reader = Reader(contest, self.problems)
         self._scoreboards: dict[View, ScoreboardCache] = {}
         self._cells_by_minute: defaultdict[int, set[tuple[str, str]]] = defaultdict(set)
         self._read(db, None)
-        self._to_come = sorted(self._reader.ghost_attempts(db), reverse=True)
+        self._future_attempts = sorted(self._reader.ghost_attempts(db), reverse=True)
 
     @property
     def elapsed_ms(self) -> int:
@@ -50,7 +50,7 @@ class LiveContest:
     def view(self, *, sees_all: bool, frozen: bool = False, minute: int | None = None) -> View:
         """`frozen` asks for the board as the public had it during the contest."""
         contest = self.contest
-        must_freeze = contest.keeps_secrets and not sees_all
+        must_freeze = contest.awaits_thaw and not sees_all
         is_frozen = must_freeze or (frozen and contest.freezes_at is not None)
         length_ms = (contest.closes_at - contest.starts_at) // MILLISECOND
         if minute is None or minute * MINUTE_MS >= min(length_ms, self.elapsed_ms):
@@ -70,50 +70,50 @@ class LiveContest:
             self._read(db, self.contest.revision)
             self.contest = contest
 
-    def let_time_pass(self) -> None:
+    def replay_ghosts(self) -> None:
         """Ghosts act as the clock reaches their times."""
-        while self._to_come and self._to_come[-1].at_ms <= self.elapsed_ms:
-            attempt = self._to_come.pop()
-            self.field.record(attempt)
+        while self._future_attempts and self._future_attempts[-1].at_ms <= self.elapsed_ms:
+            attempt = self._future_attempts.pop()
+            self.data.record(attempt)
             self._refresh(attempt)
 
     def _new_scoreboard(self, view: View) -> ScoreboardCache:
         """One step of the time slider costs only the attempts that it passes."""
         alike = [each for each in self._scoreboards if each.is_frozen == view.is_frozen]
         if view.before_ms is None or not alike:
-            return ScoreboardCache(self.field, view)
-        wanted_ms, now_ms = view.before_ms, min(self.elapsed_ms, self.field.rules.duration_ms)
+            return ScoreboardCache(self.data, view)
+        wanted_ms, now_ms = view.before_ms, min(self.elapsed_ms, self.data.rules.duration_ms)
         nearest = min(alike, key=lambda each: abs(_cut_ms(each, now_ms) - wanted_ms))
         from_ms, to_ms = sorted((wanted_ms, _cut_ms(nearest, inf)))
         differing = defaultdict(set)
         for minute, cells in self._cells_by_minute.items():
             if from_ms - MINUTE_MS < minute * MINUTE_MS < to_ms:
-                for entrant_id, task_id in cells:
-                    differing[entrant_id].add(task_id)
+                for team_id, problem_id in cells:
+                    differing[team_id].add(problem_id)
         return self._scoreboards[nearest].moved(view, differing)
 
     def _read(self, db: Session, after_revision: int | None) -> None:
-        entrants, attempts = self._reader.read(db, after_revision)
-        for entrant in entrants:
-            self.field.enter(entrant)
+        teams, attempts = self._reader.read(db, after_revision)
+        for team in teams:
+            self.data.enter(team)
             for scoreboard in self._scoreboards.values():
-                scoreboard.refresh(entrant.id)
+                scoreboard.refresh(team.id)
         for attempt, is_ignored in attempts:
-            (self.field.forget if is_ignored else self.field.record)(attempt)
+            (self.data.forget if is_ignored else self.data.record)(attempt)
             self._refresh(attempt)
 
     def _refresh(self, attempt: Attempt) -> None:
-        self._cells_by_minute[attempt.at_ms // MINUTE_MS].add((attempt.entrant_id, attempt.task_id))
+        self._cells_by_minute[attempt.at_ms // MINUTE_MS].add((attempt.team_id, attempt.problem_id))
         for view, scoreboard in self._scoreboards.items():
             if attempt.at_ms < _cut_ms(view, inf):
-                scoreboard.refresh(attempt.entrant_id, attempt.task_id)
+                scoreboard.refresh(attempt.team_id, attempt.problem_id)
 
 
 def _cut_ms(view: View, of_the_present: float) -> float:
     return of_the_present if view.before_ms is None else view.before_ms
 
 
-class _Holder:
+class _CacheEntry:
     def __init__(self) -> None:
         self.lock = threading.Lock()
         self.live: LiveContest | None = None
@@ -124,33 +124,33 @@ class _Holder:
 class LiveContests:
     def __init__(self, engine: Engine, manifest: Callable[[str], Problem]) -> None:
         self._engine, self._manifest = engine, manifest
-        self._holder = lru_cache(CACHED_CONTESTS)(self._new_holder)
+        self._entry = lru_cache(CACHED_CONTESTS)(self._new_entry)
 
     @contextmanager
     def open(self, slug: str) -> Iterator[LiveContest]:
         """Holds the contest's lock. While nothing changes, most calls run no query."""
-        holder = self._holder(slug)
-        with holder.lock:
+        entry = self._entry(slug)
+        with entry.lock:
             now_s, local_commit = time.monotonic(), last_local_commit()
-            is_trusted = now_s < holder.trusted_until_s and local_commit == holder.local_commit
-            if holder.live is None or not is_trusted:
-                holder.live = self._read(slug, holder.live)
-                holder.trusted_until_s, holder.local_commit = now_s + TRUSTED_FOR_S, local_commit
-            holder.live.let_time_pass()
-            yield holder.live
+            is_trusted = now_s < entry.trusted_until_s and local_commit == entry.local_commit
+            if entry.live is None or not is_trusted:
+                entry.live = self._read(slug, entry.live)
+                entry.trusted_until_s, entry.local_commit = now_s + TRUSTED_FOR_S, local_commit
+            entry.live.replay_ghosts()
+            yield entry.live
 
     def _read(self, slug: str, live: LiveContest | None) -> LiveContest:
         with open_session(self._engine) as db:
             contest = find_contest(db, slug)
-            if live is None or live.contest.edition != contest.edition:
+            if live is None or live.contest.generation != contest.generation:
                 return LiveContest(db, contest, self._manifest)
             live.catch_up(db, contest)
             return live
 
-    def _new_holder(self, slug: str) -> _Holder:
+    def _new_entry(self, slug: str) -> _CacheEntry:
         with open_session(self._engine) as db:
             find_contest(db, slug)  # A wrong address must not push a real contest out.
-        return _Holder()
+        return _CacheEntry()
 
 
 def find_contest(db: Session, slug: str) -> Contest:

@@ -16,11 +16,11 @@ from web.core.standings.model import (
     MINUTE_MS,
     Attempt,
     BoardProblem,
-    Entrant,
     Outcome,
     Rules,
     Scoring,
     Subtasks,
+    Team,
 )
 from web.core.standings.subtasks import REST
 from web.submissions.tables import IS_CURRENT, Judging, Submission
@@ -70,7 +70,7 @@ _CHANGED_PARTICIPANTS = select(Participant).where(
 def rules_of(
     contest: Contest, problems: list[LabelledProblem], manifest: Callable[[str], Problem]
 ) -> Rules:
-    tasks = tuple(
+    columns = tuple(
         BoardProblem(
             each.public_id,
             each.label,
@@ -83,7 +83,7 @@ def rules_of(
     freeze = contest.freezes_at - contest.starts_at if contest.freezes_at else None
     return Rules(
         contest.scoring,
-        tasks,
+        columns,
         contest.duration // MILLISECOND,
         None if freeze is None else freeze // MILLISECOND,
         contest.penalty_minutes,
@@ -99,23 +99,23 @@ def outcome_of(contest: Contest, verdict: Verdict | None, solved: bool) -> Outco
 
 
 class Reader:
-    """Reads one edition of a contest: all of it, or what changed after a revision."""
+    """Reads one generation of a contest: all of it, or what changed after a revision."""
 
     def __init__(self, contest: Contest, problems: list[LabelledProblem]) -> None:
         self._contest, self._problems = contest, problems
-        self._task_ids = {each.record.id: each.public_id for each in problems}
+        self._public_ids = {each.record.id: each.public_id for each in problems}
         self._participants: dict[int, Participant] = {}
 
     def read(
         self, db: Session, after_revision: int | None = None
-    ) -> tuple[list[Entrant], list[tuple[Attempt, bool]]]:
-        """The entrants, and each attempt with whether it is ignored."""
-        entrants, rows = self.read_rows(db, _QUERIES[self._contest.scoring], after_revision)
-        return entrants, [(attempt, row.is_ignored) for attempt, row in rows]
+    ) -> tuple[list[Team], list[tuple[Attempt, bool]]]:
+        """The teams, and each attempt with whether it is ignored."""
+        teams, rows = self.read_rows(db, _QUERIES[self._contest.scoring], after_revision)
+        return teams, [(attempt, row.is_ignored) for attempt, row in rows]
 
     def read_rows(
         self, db: Session, queries: Queries, after_revision: int | None
-    ) -> tuple[list[Entrant], list[tuple[Attempt, Any]]]:
+    ) -> tuple[list[Team], list[tuple[Attempt, Any]]]:
         """For a caller who has added columns to `SCORED_SUBMISSIONS`."""
         is_whole = after_revision is None
         values = {"contest_id": self._contest.id, "revision": after_revision}
@@ -126,9 +126,9 @@ class Reader:
         attempts = [
             (self._attempt(row), row)
             for row in rows
-            if row.problem_id in self._task_ids and row.participant_id in self._participants
+            if row.problem_id in self._public_ids and row.participant_id in self._participants
         ]
-        return [_entrant(each) for each in found], attempts
+        return [_team(each) for each in found], attempts
 
     def ghost_attempts(self, db: Session) -> Iterator[Attempt]:
         ghost = GhostAttempt
@@ -140,8 +140,8 @@ class Reader:
         )
         for at_ms, number, participant_id, position, outcome, score in rows:
             if who := self._participants.get(participant_id):
-                task_id = self._problems[position].public_id
-                yield Attempt(at_ms, number, who.public_id, task_id, outcome, ((REST, score),))
+                problem_id = self._problems[position].public_id
+                yield Attempt(at_ms, number, who.public_id, problem_id, outcome, ((REST, score),))
 
     def _attempt(self, row: Any) -> Attempt:
         contest, who = self._contest, self._participants[row.participant_id]
@@ -152,14 +152,14 @@ class Reader:
             (row.created_at - (who.starts_at or contest.starts_at)) // MILLISECOND,
             row.id,
             who.public_id,
-            self._task_ids[row.problem_id],
+            self._public_ids[row.problem_id],
             outcome_of(contest, row.verdict, row.solved),
             subtasks,
         )
 
 
-def _entrant(participant: Participant) -> Entrant:
-    return Entrant(
+def _team(participant: Participant) -> Team:
+    return Team(
         participant.public_id,
         participant.name,
         participant.group_name,

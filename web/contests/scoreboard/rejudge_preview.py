@@ -27,12 +27,12 @@ def moves(db: Session, live: LiveContest, changed: Sequence[Comparison]) -> list
     """The rows whose own result would change, as they would be ranked."""
     if not changed:
         return []
-    field, proposed = live.field, {each.submission.id: each.proposed for each in changed}
+    data, proposed = live.data, {each.submission.id: each.proposed for each in changed}
     concerned = {each.submission.participant_id for each in changed}
     in_contest = db.scalars(select(Participant).where(Participant.contest_id == live.contest.id))
     old_rows = dict(live.scoreboard(View()).board.rows)
     ids = [each.public_id for each in in_contest if each.id in concerned]
-    after = ContestData(field.rules)
+    after = ContestData(data.rules)
 
     def rejudged(attempt: Attempt) -> Attempt:
         if (judging := proposed.get(attempt.number)) is None:
@@ -41,15 +41,15 @@ def moves(db: Session, live: LiveContest, changed: Sequence[Comparison]) -> list
         outcome = outcome_of(live.contest, judging.verdict, judging.solved)
         return attempt._replace(outcome=outcome, subtasks=judging.subtasks or whole)
 
-    for entrant in (old_rows[each].entrant for each in ids if each in old_rows):
-        after.enter(entrant)
-        for task in field.rules.tasks:
-            for attempt in field.attempts(entrant, task, View()):
+    for team in (old_rows[each].team for each in ids if each in old_rows):
+        after.enter(team)
+        for problem in data.rules.problems:
+            for attempt in data.attempts(team, problem, View()):
                 after.record(rejudged(attempt))
-    new_rows = old_rows | {row.entrant.id: row for row in after.rows(View())}
-    old_ranks = {row.entrant.id: rank for rank, row in ranked(old_rows.values())}
+    new_rows = old_rows | {row.team.id: row for row in after.rows(View())}
+    old_ranks = {row.team.id: rank for rank, row in ranked(old_rows.values())}
     return [
-        Move(old_ranks[row.entrant.id], old_rows[row.entrant.id], rank, row)
+        Move(old_ranks[row.team.id], old_rows[row.team.id], rank, row)
         for rank, row in ranked(new_rows.values())
-        if row.key != old_rows[row.entrant.id].key
+        if row.key != old_rows[row.team.id].key
     ]

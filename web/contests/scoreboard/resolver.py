@@ -11,24 +11,24 @@ from web.core.standings.history import Step, resolve
 def resolver_json(live: LiveContest) -> str:
     frozen, true = live.scoreboard(View(is_frozen=True)), live.scoreboard(View())
 
-    def tell() -> str:
-        entrants = (row.entrant for row in frozen.board.rows.values())
+    def write() -> str:
+        teams = (row.team for row in frozen.board.rows.values())
         # The page must order ties exactly as the steps assume, and cannot fold case as we do.
-        by_name = sorted(entrants, key=lambda each: (each.name.casefold(), each.id))
-        story = {
+        by_name = sorted(teams, key=lambda each: (each.name.casefold(), each.id))
+        head = {
             "tie_order": [each.id for each in by_name],
             "first_solvers": [column.first_solvers() for column in true.board.columns],
-            "steps": [_step_data(step) for step in resolve(live.field)],
+            "steps": [_step_data(step) for step in resolve(live.data)],
         }
-        return f'{to_json(story)[:-1]},"board":{frozen.document(live.contest)}}}'
+        return f'{to_json(head)[:-1]},"board":{frozen.document(live.contest)}}}'
 
-    return true.kept(live.contest, ("reveal", frozen.tag(live.contest)), tell)
+    return true.cached(live.contest, ("reveal", frozen.tag(live.contest)), write)
 
 
 def _step_data(step: Step) -> dict[str, Any]:
-    row, place = step
-    if place is None:
-        return {"id": row.entrant.id}
+    row, position = step
+    if position is None:
+        return {"id": row.team.id}
     totals = {"solved": row.solved, "penalty": row.penalty_minutes, "score": row.score}
-    cell = cell_data(row.cells[place])
-    return {"id": row.entrant.id, "place": place, "cell": cell, "key": row.key, **totals}
+    cell = cell_data(row.cells[position])
+    return {"id": row.team.id, "place": position, "cell": cell, "key": row.key, **totals}

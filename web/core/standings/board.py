@@ -1,4 +1,4 @@
-"""One view of a field, kept up to date a row at a time. It always equals a new one."""
+"""One view of a data, kept up to date a row at a time. It always equals a new one."""
 
 from bisect import bisect_left, insort
 from copy import copy
@@ -10,7 +10,7 @@ from web.core.standings.scoring import UNTRIED, score_row
 
 
 class Column:
-    """One task's totals."""
+    """One problem's totals."""
 
     def __init__(self) -> None:
         self.attempts = self.pending = self.tried_by = 0
@@ -35,18 +35,18 @@ class Column:
         earlier = takewhile(lambda wait: wait[0] < first_ms, self._waits)
         return firsts if all(who in firsts for _, who in earlier) else []
 
-    def twin(self) -> "Column":
-        twin = copy(self)
-        twin._solves, twin._waits = self._solves.copy(), self._waits.copy()
-        return twin
+    def copy(self) -> "Column":
+        clone = copy(self)
+        clone._solves, clone._waits = self._solves.copy(), self._waits.copy()
+        return clone
 
-    def replace(self, entrant_id: str, old: Cell, new: Cell) -> None:
+    def replace(self, team_id: str, old: Cell, new: Cell) -> None:
         self.attempts += new.judged + new.pending - old.judged - old.pending
         self.pending += new.pending - old.pending
         self.tried_by += (new != UNTRIED) - (old != UNTRIED)
         self.score_sum += new.score - old.score
-        _move(self._solves, entrant_id, old.solved_at_ms, new.solved_at_ms)
-        _move(self._waits, entrant_id, old.pending_since_ms, new.pending_since_ms)
+        _move(self._solves, team_id, old.solved_at_ms, new.solved_at_ms)
+        _move(self._waits, team_id, old.pending_since_ms, new.pending_since_ms)
 
 
 def _move(times: list[tuple[int, str]], who: str, old_ms: int | None, new_ms: int | None) -> None:
@@ -57,44 +57,44 @@ def _move(times: list[tuple[int, str]], who: str, old_ms: int | None, new_ms: in
 
 
 class Board:
-    def __init__(self, field: ContestData, view: View) -> None:
-        self.field, self.view = field, view
+    def __init__(self, data: ContestData, view: View) -> None:
+        self.data, self.view = data, view
         self.rows: dict[str, Row] = {}
-        self.columns = [Column() for _ in field.rules.tasks]
-        for row in field.rows(view):
-            self._replace(row.entrant.id, row)
+        self.columns = [Column() for _ in data.rules.problems]
+        for row in data.rows(view):
+            self._replace(row.team.id, row)
 
-    def twin(self, view: View) -> "Board":
+    def copy(self, view: View) -> "Board":
         """A copy, in which the caller must refresh every cell that differs in the new view."""
-        twin = copy(self)
-        twin.view, twin.rows = view, self.rows.copy()
-        twin.columns = [column.twin() for column in self.columns]
-        return twin
+        clone = copy(self)
+        clone.view, clone.rows = view, self.rows.copy()
+        clone.columns = [column.copy() for column in self.columns]
+        return clone
 
-    def refresh(self, entrant_id: str, *task_ids: str) -> bool:
-        """After a change to an entrant, or to these cells of theirs. Returns whether it shows."""
-        field, view = self.field, self.view
-        entrant, old = field.entrants[entrant_id], self.rows.get(entrant_id)
-        if not is_on_board(entrant):
-            return self._replace(entrant_id, None)
-        if old is None or not task_ids:
-            return self._replace(entrant_id, field.row(entrant, view))
+    def refresh(self, team_id: str, *problem_ids: str) -> bool:
+        """After a change to a team, or to these cells of theirs. Returns whether it shows."""
+        data, view = self.data, self.view
+        team, old = data.teams[team_id], self.rows.get(team_id)
+        if not is_on_board(team):
+            return self._replace(team_id, None)
+        if old is None or not problem_ids:
+            return self._replace(team_id, data.row(team, view))
         cells = tuple(
-            field.cell(entrant, task, view) if task.id in task_ids else cell
-            for task, cell in zip(field.rules.tasks, old.cells, strict=True)
+            data.cell(team, problem, view) if problem.id in problem_ids else cell
+            for problem, cell in zip(data.rules.problems, old.cells, strict=True)
         )
-        return self._replace(entrant_id, score_row(field.rules, entrant, cells))
+        return self._replace(team_id, score_row(data.rules, team, cells))
 
-    def _replace(self, entrant_id: str, new: Row | None) -> bool:
-        old = self.rows.get(entrant_id)
+    def _replace(self, team_id: str, new: Row | None) -> bool:
+        old = self.rows.get(team_id)
         if new == old:
             return False
-        for place, column in enumerate(self.columns):
-            before, after = (row.cells[place] if row else UNTRIED for row in (old, new))
+        for position, column in enumerate(self.columns):
+            before, after = (row.cells[position] if row else UNTRIED for row in (old, new))
             if before is not after:
-                column.replace(entrant_id, before, after)
+                column.replace(team_id, before, after)
         if new:
-            self.rows[entrant_id] = new
+            self.rows[team_id] = new
         else:
-            del self.rows[entrant_id]
+            del self.rows[team_id]
         return True

@@ -7,11 +7,11 @@ from web.core.standings.model import (
     Attempt,
     BoardProblem,
     Cell,
-    Entrant,
     Outcome,
     ParticipantKind,
     Row,
     Rules,
+    Team,
 )
 from web.core.standings.scoring import UNTRIED, score_cell, score_row
 
@@ -24,23 +24,23 @@ class View(NamedTuple):
 class ContestData:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.entrants: dict[str, Entrant] = {}
+        self.teams: dict[str, Team] = {}
         self._attempts: dict[tuple[str, str], dict[int, Attempt]] = {}
 
-    def enter(self, entrant: Entrant) -> None:
-        self.entrants[entrant.id] = entrant
+    def enter(self, team: Team) -> None:
+        self.teams[team.id] = team
 
     def record(self, attempt: Attempt) -> None:
-        """Replaces the entrant's attempt with the same number."""
-        of_cell = self._attempts.setdefault((attempt.entrant_id, attempt.task_id), {})
+        """Replaces the team's attempt with the same number."""
+        of_cell = self._attempts.setdefault((attempt.team_id, attempt.problem_id), {})
         of_cell[attempt.number] = attempt
 
     def forget(self, attempt: Attempt) -> None:
-        self._attempts.get((attempt.entrant_id, attempt.task_id), {}).pop(attempt.number, None)
+        self._attempts.get((attempt.team_id, attempt.problem_id), {}).pop(attempt.number, None)
 
-    def attempts(self, entrant: Entrant, task: BoardProblem, view: View) -> list[Attempt]:
+    def attempts(self, team: Team, problem: BoardProblem, view: View) -> list[Attempt]:
         """Those that count, in order, as the view shows them."""
-        end_ms = self.rules.duration_ms + entrant.extra_ms
+        end_ms = self.rules.duration_ms + team.extra_ms
         if view.before_ms is not None:
             end_ms = min(end_ms, view.before_ms)
         freeze_ms = self.rules.freeze_ms if view.is_frozen else None
@@ -48,23 +48,23 @@ class ContestData:
             attempt
             if freeze_ms is None or attempt.at_ms < freeze_ms
             else Attempt(*attempt[:4], Outcome.PENDING)
-            for attempt in sorted(self._attempts.get((entrant.id, task.id), {}).values())
+            for attempt in sorted(self._attempts.get((team.id, problem.id), {}).values())
             if 0 <= attempt.at_ms < end_ms
         ]
 
-    def cell(self, entrant: Entrant, task: BoardProblem, view: View) -> Cell:
-        if (entrant.id, task.id) not in self._attempts:
+    def cell(self, team: Team, problem: BoardProblem, view: View) -> Cell:
+        if (team.id, problem.id) not in self._attempts:
             return UNTRIED
-        return score_cell(self.rules, task, self.attempts(entrant, task, view))
+        return score_cell(self.rules, problem, self.attempts(team, problem, view))
 
-    def row(self, entrant: Entrant, view: View) -> Row:
-        cells = tuple(self.cell(entrant, task, view) for task in self.rules.tasks)
-        return score_row(self.rules, entrant, cells)
+    def row(self, team: Team, view: View) -> Row:
+        cells = tuple(self.cell(team, problem, view) for problem in self.rules.problems)
+        return score_row(self.rules, team, cells)
 
     def rows(self, view: View) -> Iterator[Row]:
         """Of everyone on the board, in no order."""
-        return (self.row(each, view) for each in self.entrants.values() if is_on_board(each))
+        return (self.row(each, view) for each in self.teams.values() if is_on_board(each))
 
 
-def is_on_board(entrant: Entrant) -> bool:
-    return entrant.is_ranked and entrant.kind is not ParticipantKind.VIRTUAL
+def is_on_board(team: Team) -> bool:
+    return team.is_ranked and team.kind is not ParticipantKind.VIRTUAL

@@ -1,4 +1,4 @@
-"""What standings are made from, and what they are. Times count from an entrant's own start."""
+"""What standings are made from, and what they are. Times count from a team's own start."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -41,13 +41,13 @@ class BoardProblem(NamedTuple):
 @dataclass(frozen=True)
 class Rules:
     scoring: Scoring
-    tasks: tuple[BoardProblem, ...]
+    problems: tuple[BoardProblem, ...]
     duration_ms: int
     freeze_ms: int | None = None
     penalty_minutes: int = 20
 
 
-class Entrant(NamedTuple):
+class Team(NamedTuple):
     id: str
     name: str
     group: str = ""
@@ -58,15 +58,15 @@ class Entrant(NamedTuple):
 
 class Attempt(NamedTuple):
     at_ms: int
-    number: int  # Unique for its entrant. It orders attempts made in one millisecond.
-    entrant_id: str
-    task_id: str
+    number: int  # Unique for its team. It orders attempts made in one millisecond.
+    team_id: str
+    problem_id: str
     outcome: Outcome
     subtasks: Subtasks = ()
 
 
 class Cell(NamedTuple):
-    """One entrant on one task. Under ICPC rules nothing after the first solve is in it."""
+    """One team on one problem. Under ICPC rules nothing after the first solve is in it."""
 
     judged: int = 0
     pending: int = 0
@@ -79,8 +79,8 @@ class Cell(NamedTuple):
 
 
 class Row(NamedTuple):
-    entrant: Entrant
-    cells: tuple[Cell, ...]  # One for each task.
+    team: Team
+    cells: tuple[Cell, ...]  # One for each problem.
     solved: int
     penalty_minutes: int
     last_solve_minute: int | None

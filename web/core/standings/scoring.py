@@ -9,32 +9,32 @@ from web.core.standings.model import (
     Attempt,
     BoardProblem,
     Cell,
-    Entrant,
     Outcome,
     Row,
     Rules,
     Scoring,
+    Team,
 )
 
 UNTRIED = Cell()
 
 
-def score_cell(rules: Rules, task: BoardProblem, attempts: Sequence[Attempt]) -> Cell:
+def score_cell(rules: Rules, problem: BoardProblem, attempts: Sequence[Attempt]) -> Cell:
     """Takes the attempts that count, in order, with the hidden ones already made pending."""
     if not attempts:
         return UNTRIED
-    return _icpc_cell(attempts) if rules.scoring is Scoring.ICPC else _ioi_cell(task, attempts)
+    return _icpc_cell(attempts) if rules.scoring is Scoring.ICPC else _ioi_cell(problem, attempts)
 
 
-def score_row(rules: Rules, entrant: Entrant, cells: tuple[Cell, ...]) -> Row:
+def score_row(rules: Rules, team: Team, cells: tuple[Cell, ...]) -> Row:
     minutes = [cell.solved_at_ms // MINUTE_MS for cell in cells if cell.solved_at_ms is not None]
     last = max(minutes, default=None)
     if rules.scoring is Scoring.IOI:
         score = sum((cell.score for cell in cells), ZERO)
-        return Row(entrant, cells, len(minutes), 0, last, score, (-score,))
+        return Row(team, cells, len(minutes), 0, last, score, (-score,))
     penalties = sum(cell.penalties for cell in cells if cell.solved_at_ms is not None)
     total = sum(minutes) + penalties * rules.penalty_minutes
-    return Row(entrant, cells, len(minutes), total, last, ZERO, (-len(minutes), total, last or 0))
+    return Row(team, cells, len(minutes), total, last, ZERO, (-len(minutes), total, last or 0))
 
 
 def ranked(rows: Iterable[Row]) -> list[tuple[int, Row]]:
@@ -45,7 +45,7 @@ def ranked(rows: Iterable[Row]) -> list[tuple[int, Row]]:
 
 
 def listing_order(row: Row) -> tuple[tuple[int | Decimal, ...], str, str]:
-    return row.key, row.entrant.name.casefold(), row.entrant.id
+    return row.key, row.team.name.casefold(), row.team.id
 
 
 def _icpc_cell(attempts: Sequence[Attempt]) -> Cell:
@@ -78,15 +78,15 @@ def best_subtasks(attempts: Iterable[Attempt]) -> Iterator[tuple[Attempt, list[D
             yield attempt, best_by_division[names]
 
 
-def _ioi_cell(task: BoardProblem, attempts: Sequence[Attempt]) -> Cell:
-    step = Decimal(1).scaleb(-task.score_places)
+def _ioi_cell(problem: BoardProblem, attempts: Sequence[Attempt]) -> Cell:
+    step = Decimal(1).scaleb(-problem.score_places)
     waiting = [attempt.at_ms for attempt in attempts if attempt.outcome is Outcome.PENDING]
     score, scored_at_ms, solved_at_ms = ZERO, None, None
     for attempt, best in best_subtasks(attempts):
         total = sum((each.quantize(step, ROUND_HALF_UP) for each in best), ZERO)
         if total > score:
             score, scored_at_ms = total, attempt.at_ms
-        has_all_points = bool(task.max_score) and is_full(sum(best, ZERO), task.max_score)
+        has_all_points = bool(problem.max_score) and is_full(sum(best, ZERO), problem.max_score)
         if solved_at_ms is None and (has_all_points or attempt.outcome is Outcome.SOLVED):
             solved_at_ms = attempt.at_ms
     return Cell(

@@ -5,9 +5,9 @@ from typing import NoReturn
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from web.access.password_links import use_up
+from web.access.password_links import redeem
 from web.access.policy import Policy
-from web.accounts.passwords import as_issued
+from web.accounts.passwords import normalised_code
 from web.accounts.people.identity import Identity, fault_in
 from web.accounts.tables import User
 from web.core.errors import ConflictError, ForbiddenError, UserError
@@ -34,7 +34,7 @@ NOT_ON_ROSTER = "unlisted"  # The field by which someone confirms that.
 def join_by_code(db: Session, user: User, code: str, typed: Identity, is_unlisted: bool) -> Course:
     """A student id or an address on the roster takes that place, if nobody has yet."""
     WRONG_TRIES.check(db, user.id)
-    course = db.scalar(select(Course).where(Course.join_code == as_issued(code)))
+    course = db.scalar(select(Course).where(Course.join_code == normalised_code(code)))
     if course is None:
         _refuse(db, user, "No course has this code.", "code")
     identity = Identity(*map(one_line, typed))
@@ -68,7 +68,7 @@ def join_by_code(db: Session, user: User, code: str, typed: Identity, is_unliste
 
 def join_by_link(policy: Policy, code: str) -> Course:
     """Puts the user's own account in the place that the roster made an account for."""
-    db, user, made = policy.db, policy.user, use_up(policy, code)
+    db, user, made = policy.db, policy.user, redeem(policy, code)
     enrolments = db.scalars(select(Enrolment).where(Enrolment.user_id == made.id)).all()
     if not made.is_unclaimed or len(enrolments) != 1:
         raise ConflictError("This link can only set the password of its own account.")

@@ -23,23 +23,23 @@ _LOCAL_PATH = re.compile(r"/(?![/\\])[^\x00-\x1f\x7f]*")
 @blueprint.route("/login", methods=["GET", "POST"])
 def login() -> ResponseReturnValue:
     if request.method != "POST":
-        return _go_on() if viewer() else render_template("accounts/login.html")
+        return _redirect_to_next() if viewer() else render_template("accounts/login.html")
     on_error(render_template, "accounts/login.html")
     user = users.authenticate(db(), typed("username"), typed("password"))
     _log_in(user, stay="stay" in request.form)
-    return _go_on()
+    return _redirect_to_next()
 
 
 @blueprint.route("/register", methods=["GET", "POST"])
 def register() -> ResponseReturnValue:
     if request.method != "POST":
-        return _go_on() if viewer() else render_template("accounts/register.html")
+        return _redirect_to_next() if viewer() else render_template("accounts/register.html")
     on_error(render_template, "accounts/register.html")
     address = request.remote_addr or ""
     user = users.register(db(), typed("username"), typed("password"), address)
     _log_in(user, stay=False)
     flash(f"Welcome, {user.username}. Your account is ready.")
-    return _go_on()
+    return _redirect_to_next()
 
 
 @blueprint.route("/password/<code>", methods=["GET", "POST"])
@@ -107,6 +107,6 @@ def _log_out() -> None:
     session.clear()
 
 
-def _go_on() -> ResponseReturnValue:
+def _redirect_to_next() -> ResponseReturnValue:
     target = request.args.get("next", "")
     return redirect(target if _LOCAL_PATH.fullmatch(target) else url_for("catalog.problems"), 303)

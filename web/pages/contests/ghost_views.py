@@ -46,7 +46,7 @@ def remove(slug: str) -> ResponseReturnValue:
 def _page(participation: Participation, loaded: Loaded | None = None) -> str:
     return render_template(
         "contests/staff/ghosts.html",
-        census=count_ghosts(db(), participation.contest),
+        ghost_count=count_ghosts(db(), participation.contest),
         loaded=loaded,
         max_gib=MAX_TOTAL_BYTES >> 30,
     )

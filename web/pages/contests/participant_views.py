@@ -25,7 +25,7 @@ def everyone(slug: str) -> str:
     contest, search = as_staff(slug)[1].contest, request.args.get("search", "")
     found = list_participants(db(), contest, search, page_offset(), PAGE_SIZE + 1)
     page = numbered_page(found, search=search)
-    return render_template("contests/staff/people.html", page=page, search=search)
+    return render_template("contests/staff/participants.html", page=page, search=search)
 
 
 @blueprint.post("/preview")
@@ -52,11 +52,11 @@ def import_list(slug: str) -> str:
 
 
 @blueprint.post("/slips")
-def reissue(slug: str) -> str:
+def reissue_slips(slug: str) -> str:
     user, participation = as_staff(slug)
     number = number_argument("of")
     who = None if number is None else jury.find_participant(db(), participation.contest, number)
-    slips = importing.reissue(policy(user), participation.contest, who)
+    slips = importing.reissue_slips(policy(user), participation.contest, who)
     return render_template("contests/staff/slips.html", slips=slips)
 
 
@@ -86,4 +86,4 @@ def change(slug: str, participant_id: int, action: str) -> ResponseReturnValue:
 
 def _person_page(who: Participant) -> str:
     listed = with_members(db(), [who])[0]
-    return render_template("contests/staff/person.html", listed=listed)
+    return render_template("contests/staff/participant.html", listed=listed)

@@ -20,7 +20,7 @@ from web.pages.paging import number_argument
 ROWS_WITHOUT_SCRIPT = 100
 COMPRESSED_FROM_BYTES = 16 << 10
 
-blueprint = Blueprint("board", __name__, url_prefix="/contests/<slug>")
+blueprint = Blueprint("scoreboard", __name__, url_prefix="/contests/<slug>")
 
 
 @blueprint.get("/board")
@@ -74,12 +74,12 @@ def export(slug: str) -> Response:
 
 
 @blueprint.get("/board/reveal")
-def reveal(slug: str) -> str:
+def resolver(slug: str) -> str:
     return render_template("contests/scoreboard/resolver.html", participation=_at_resolver(slug))
 
 
 @blueprint.get("/board/reveal/steps")
-def reveal_steps(slug: str) -> Response:
+def resolver_steps(slug: str) -> Response:
     _at_resolver(slug)
     with services().contests.open(slug) as live:
         text = resolver_json(live)
@@ -93,7 +93,7 @@ def _at_resolver(slug: str) -> Participation:
         raise NotFoundError("This contest has no freeze, so there is nothing to reveal.")
     if not contest.is_over:
         raise ForbiddenError("The freeze can be revealed once everyone’s time is up.")
-    if contest.keeps_secrets and not participation.is_staff:
+    if contest.awaits_thaw and not participation.is_staff:
         raise ForbiddenError("Only staff can reveal the freeze until they unfreeze the board.")
     return participation
 

@@ -17,7 +17,7 @@ from web.pages.forms import typed
 from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
 from web.stats.audit_log import read_log
 
-_TURNS = {
+_CLOCK_ACTIONS = {
     "start": (clock.start_now, "The contest has started."),
     "freeze": (clock.freeze_now, "The board is frozen."),
     "end": (clock.end_now, "The contest has ended."),
@@ -74,11 +74,11 @@ def delete(slug: str) -> ResponseReturnValue:
     return redirect(url_for("contests.contests"), 303)
 
 
-@blueprint.post(f"/contests/<slug>/staff/<any({','.join(_TURNS)}):turn>")
-def turn(slug: str, turn: str) -> ResponseReturnValue:
+@blueprint.post(f"/contests/<slug>/staff/<any({','.join(_CLOCK_ACTIONS)}):action>")
+def change_clock(slug: str, action: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
-    take_turn, message = _TURNS[turn]
-    take_turn(db(), user, participation.contest)
+    act, message = _CLOCK_ACTIONS[action]
+    act(db(), user, participation.contest)
     return _done(slug, message)
 
 
@@ -96,7 +96,7 @@ def thaw(slug: str) -> ResponseReturnValue:
     user, participation = as_staff(slug)
     clock.thaw(db(), user, participation.contest)
     flash("Everyone now sees the whole board.")
-    return redirect(url_for("board.page", slug=slug), 303)
+    return redirect(url_for("scoreboard.page", slug=slug), 303)
 
 
 @blueprint.post("/contests/<slug>/staff/announcements")
@@ -107,12 +107,14 @@ def announce(slug: str) -> ResponseReturnValue:
     return _done(slug, "Announced.", "contests.clarification_list")
 
 
-@blueprint.post("/contests/<slug>/staff/answers/<int:notice_id>")
-def answer(slug: str, notice_id: int) -> ResponseReturnValue:
+@blueprint.post("/contests/<slug>/staff/answers/<int:clarification_id>")
+def answer(slug: str, clarification_id: int) -> ResponseReturnValue:
     user, participation = as_staff(slug)
-    text, is_public = typed(f"answer-{notice_id}"), "public" in request.form
+    text, is_public = typed(f"answer-{clarification_id}"), "public" in request.form
     on_error(clarifications_page, participation)
-    clarifications.answer(db(), user, participation.contest, notice_id, text, is_public=is_public)
+    clarifications.answer(
+        db(), user, participation.contest, clarification_id, text, is_public=is_public
+    )
     return _done(slug, "Answered.", "contests.clarification_list")
 
 

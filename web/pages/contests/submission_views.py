@@ -98,9 +98,9 @@ def decide(slug: str, rejudging_id: int, decision: str) -> ResponseReturnValue:
     rejudging = jury.find_rejudging(db(), participation.contest, rejudging_id)
     applies = decision == "apply"
     (rejudge.apply_rejudging if applies else rejudge.cancel_rejudging)(policy(), rejudging)
-    deed = f"{'Applied' if applies else 'Cancelled'} the rejudge: {rejudging.description}."
-    audit(db(), user, deed, participation.contest.id)
-    flash(deed)
+    action = f"{'Applied' if applies else 'Cancelled'} the rejudge: {rejudging.description}."
+    audit(db(), user, action, participation.contest.id)
+    flash(action)
     return redirect(url_for(".rejudges", slug=slug), 303)
 
 

@@ -19,7 +19,7 @@ from web.pages.forms import typed
 from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
 from web.submissions.tables import Submission
 
-NOTICES_ON_OVERVIEW = 3
+CLARIFICATIONS_ON_OVERVIEW = 3
 
 blueprint = Blueprint("contests", __name__, url_prefix="/contests", template_folder="templates")
 
@@ -104,7 +104,7 @@ def clarifications_page(participation: Participation) -> str:
     return render_template(
         "contests/clarifications.html",
         problems=visible_problems(db(), participation),
-        notices=clarifications.list_clarifications(db(), participation),
+        clarifications=clarifications.list_clarifications(db(), participation),
     )
 
 
@@ -122,7 +122,7 @@ def _overview(participation: Participation) -> str:
     cells = dict(
         zip([each.label for each in problems], own_row.cells if own_row else (), strict=False)
     )
-    notices = clarifications.list_clarifications(db(), participation)
+    shown = clarifications.list_clarifications(db(), participation)
     return render_template(
         "contests/overview.html",
         problems=problems,
@@ -131,7 +131,9 @@ def _overview(participation: Participation) -> str:
         cells=cells,
         team=with_members(db(), [participation.official])[0] if participation.official else None,
         counts=count_participants(db(), participation.contest),
-        notices=[each for each in notices if each.notice.answer][:NOTICES_ON_OVERVIEW],
+        clarifications=[each for each in shown if each.clarification.answer][
+            :CLARIFICATIONS_ON_OVERVIEW
+        ],
     )
 
 
@@ -139,5 +141,5 @@ def _own_row(participation: Participation) -> Row | None:
     if participation.participant is None:
         return None
     with services().contests.open(participation.contest.slug) as live:
-        entrant = live.field.entrants.get(participation.participant.public_id)
-        return live.field.row(entrant, View()) if entrant else None
+        team = live.data.teams.get(participation.participant.public_id)
+        return live.data.row(team, View()) if team else None

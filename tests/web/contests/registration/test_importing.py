@@ -29,7 +29,7 @@ def entered(web):
 
 @on_both_databases
 def test_pasted_names_become_accounts_with_slips(web, ada, staff, host):
-    host(admission=Registration.CODE)
+    host(registration=Registration.CODE)
     slips = logins(staff.post(PEOPLE, list="Zoë Núñez\r\n\r\n  Ada \r\n李明\r\n王芳"))
     assert list(slips) == ["zoe.nunez", "ada2", "liming", "wangfang"]
     assert all(can_log_in(web, *login) for login in slips.items())

@@ -23,10 +23,10 @@ from web.core.standings.model import (
     MINUTE_MS,
     Attempt,
     BoardProblem,
-    Entrant,
     Outcome,
     Rules,
     Scoring,
+    Team,
 )
 from web.submissions import rejudge
 from web.submissions.tables import Decision, Rejudging, Submission
@@ -43,39 +43,39 @@ def contents(board):
 @pytest.mark.parametrize("seed", range(4))
 def test_in_memory(scoring, seed):
     chance = random.Random(seed)
-    tasks = tuple(BoardProblem(each, each, each, Decimal(4)) for each in "ab")
-    rules = Rules(scoring, tasks, 9 * MINUTE_MS, 6 * MINUTE_MS)
-    field = ContestData(rules)
+    problems = tuple(BoardProblem(each, each, each, Decimal(4)) for each in "ab")
+    rules = Rules(scoring, problems, 9 * MINUTE_MS, 6 * MINUTE_MS)
+    data = ContestData(rules)
     for team in "wxyz":
-        field.enter(Entrant(team, team))
-    boards, standing = [Board(field, view) for view in VIEWS], {}
+        data.enter(Team(team, team))
+    boards, standing = [Board(data, view) for view in VIEWS], {}
     sent = [
         (chance.randint(-1, 10) * MINUTE_MS, number, chance.choice("wxyz"), chance.choice("ab"))
         for number in range(30)
     ]
     for _ in range(80):
-        _, number, team, task = made = chance.choice(sent)
+        _, number, team, problem = made = chance.choice(sent)
         subtasks = tuple((name, Decimal(chance.randint(0, 6)) / 3) for name in "12")
-        attempt, deed = Attempt(*made, chance.choice(list(Outcome)), subtasks), chance.random()
-        if deed < 0.75:
+        attempt, action = Attempt(*made, chance.choice(list(Outcome)), subtasks), chance.random()
+        if action < 0.75:
             standing[number] = attempt
-            field.record(attempt)
-        elif deed < 0.9:
-            field.forget(standing.pop(number, attempt))
+            data.record(attempt)
+        elif action < 0.9:
+            data.forget(standing.pop(number, attempt))
         else:
-            extra_ms, task = chance.choice([0, MINUTE_MS]), None
-            field.enter(Entrant(team, team, extra_ms=extra_ms, is_ranked=chance.random() < 0.7))
+            extra_ms, problem = chance.choice([0, MINUTE_MS]), None
+            data.enter(Team(team, team, extra_ms=extra_ms, is_ranked=chance.random() < 0.7))
         afresh = ContestData(rules)
-        afresh.entrants = dict(field.entrants)
+        afresh.teams = dict(data.teams)
         for each in sorted(standing.values()):
             afresh.record(each)
         for board in boards:
-            board.refresh(team, *filter(None, [task]))
+            board.refresh(team, *filter(None, [problem]))
             assert contents(board) == contents(Board(afresh, board.view))
 
 
 class Play:
-    """Random deeds in a contest of 20 minutes."""
+    """Random actions in a contest of 20 minutes."""
 
     def __init__(self, web, staff, cup, chance):
         self.web, self.staff, self.cup, self.chance = web, staff, cup, chance
@@ -85,17 +85,17 @@ class Play:
         for problem in ("sum", "parts"):
             self.numbers.append(cup.submit(self.people[0], "WA", 3, problem))
 
-    def deeds(self):
+    def actions(self):
         staffs = [self.rejudge, self.preview, self.apply, self.cancel, self.ignore, self.disqualify]
         deck = [self.submit, self.report] * 8 + staffs * 2
         deck += [self.claim, self.claim, self.ignore, self.join, self.give_time, self.haunt]
         return self.chance.sample(deck, len(deck))
 
-    def do(self, deed):
+    def do(self, action):
         with self.web.db() as self.db:
             self.contest = find_contest(self.db, "cup")
             self.policy = self.web.policy(self.db, self.staff)
-            deed()
+            action()
 
     def join(self):
         self.people.append(self.web.person(f"user{len(self.people)}"))
@@ -170,8 +170,8 @@ class Play:
 
 def board_from_feed(text):
     replay = replay_of(text)
-    field, state = replay.field, replay.state.model_dump()
-    made = scoreboard(field.rules, field.rows(View()), replay.starts_at, state, has_problems=True)
+    data, state = replay.data, replay.state.model_dump()
+    made = scoreboard(data.rules, data.rows(View()), replay.starts_at, state, has_problems=True)
     return json.loads(to_json(made))
 
 
@@ -183,13 +183,13 @@ def test_through_the_site_and_its_event_feed(web, staff, host, scoring, database
     chance, problems = random.Random(f"{scoring} {database}"), ["sum", "parts"]
     cup = host(scoring=scoring, problems=problems, minute=15, length=20, freeze=6)
     play, followers = Play(web, staff, cup, chance), [Follower(staff), Follower(web.visitor)]
-    for deed in play.deeds():
-        play.do(deed)
+    for action in play.actions():
+        play.do(action)
         if chance.random() < 0.4:  # Some changes reach the cache together.
             continue
         with web.db() as db, web.services.contests.open("cup") as cached:
             afresh = LiveContest(db, find_contest(db, "cup"), web.site.manifest)
-            afresh.let_time_pass()
+            afresh.replay_ghosts()
             for view in VIEWS:
                 kept, made = (
                     live.scoreboard(view).document(live.contest) for live in (cached, afresh)

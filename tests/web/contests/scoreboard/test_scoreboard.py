@@ -8,7 +8,7 @@ import pytest
 from tests.clock import advance_clock
 from tests.web.harness import on_both_databases, words
 from tests.web.route_access import admitted
-from web.contests.changes import note_everything
+from web.contests.changes import invalidate_contest
 from web.contests.scoreboard import live
 from web.contests.scoreboard.cache import ScoreboardCache
 from web.contests.scoreboard.live import find_contest
@@ -116,7 +116,7 @@ def test_a_copy_kept_by_polling_equals_a_rebuild_wherever_the_slider_goes(
         copy = ({} if answer["is_whole"] else copy) | {row["id"]: row for row in answer["rows"]}
         tag = answer["tag"]
         with web.services.contests.open("cup") as held:
-            anew = ScoreboardCache(held.field, held.view(sees_all=sees_all, minute=minute))
+            anew = ScoreboardCache(held.data, held.view(sees_all=sees_all, minute=minute))
             expected = web.app.json.loads(anew.document(held.contest))
         assert (tag, answer["problems"]) == (expected["tag"], expected["problems"])
         assert copy == {row["id"]: row for row in expected["rows"]}
@@ -215,7 +215,7 @@ def test_query_counts_do_not_grow_with_the_contest(web, host, ada, staff):
         found = {}
         for route in ("", "/rows", "/rows?at=9", "/own", "/chart", ".csv", "/reveal/steps"):
             with web.db() as db:  # So that each request reads the whole contest.
-                note_everything(db, find_contest(db, cup.slug))
+                invalidate_contest(db, find_contest(db, cup.slug))
             with web.queries() as seen:
                 assert staff.get(f"{BOARD}{route}").status_code == 200
             found[route] = len(seen)

@@ -12,11 +12,11 @@ from web.core.standings.model import (
     MINUTE_MS,
     Attempt,
     BoardProblem,
-    Entrant,
     Outcome,
     ParticipantKind,
     Rules,
     Scoring,
+    Team,
 )
 from web.core.standings.scoring import ranked
 from web.core.standings.subtasks import subtask_scores
@@ -27,14 +27,14 @@ MS = 1 / MINUTE_MS
 
 
 def field_of(*attempts, scoring=Scoring.ICPC, places=2, **changes):
-    """An attempt is (team, task, minute, outcome, subtask scores...). The freeze is at 240."""
-    tasks = tuple(BoardProblem(each, each, each, Decimal(100), places) for each in "ab")
-    field = ContestData(Rules(scoring, tasks, 300 * MINUTE_MS, 240 * MINUTE_MS, **changes))
-    for number, (team, task, minute, outcome, *scores) in enumerate(attempts):
+    """An attempt is (team, problem, minute, outcome, subtask scores...). The freeze is at 240."""
+    problems = tuple(BoardProblem(each, each, each, Decimal(100), places) for each in "ab")
+    data = ContestData(Rules(scoring, problems, 300 * MINUTE_MS, 240 * MINUTE_MS, **changes))
+    for number, (team, problem, minute, outcome, *scores) in enumerate(attempts):
         subtasks = tuple((str(n), Decimal(str(score))) for n, score in enumerate(scores))
-        field.enter(Entrant(team, team))
-        field.record(Attempt(round(minute * MINUTE_MS), number, team, task, outcome, subtasks))
-    return field
+        data.enter(Team(team, team))
+        data.record(Attempt(round(minute * MINUTE_MS), number, team, problem, outcome, subtasks))
+    return data
 
 
 def row_of(*attempts, view=TRUE, **options):
@@ -42,8 +42,8 @@ def row_of(*attempts, view=TRUE, **options):
     return row
 
 
-def ranks(field):
-    return [(rank, row.entrant.id) for rank, row in ranked(field.rows(TRUE))]
+def ranks(data):
+    return [(rank, row.team.id) for rank, row in ranked(data.rows(TRUE))]
 
 
 @pytest.mark.parametrize(
@@ -71,16 +71,16 @@ def test_a_contest_sets_its_own_penalty():
 
 
 def test_icpc_order_is_solves_then_penalty_then_last_solve_and_ties_share_a_rank():
-    field = field_of(
+    data = field_of(
         ("none", "a", 1, WA),
         ("one", "a", 1, AC),
-        *(("slow", task, 200, AC) for task in "ab"),
-        *(("late", task, minute, AC) for task, minute in [("a", 10), ("b", 50)]),
-        *(("Twin", task, 30.9, AC) for task in "ab"),  # Seconds break no tie.
-        *(("early", task, 30, AC) for task in "ab"),
+        *(("slow", problem, 200, AC) for problem in "ab"),
+        *(("late", problem, minute, AC) for problem, minute in [("a", 10), ("b", 50)]),
+        *(("Twin", problem, 30.9, AC) for problem in "ab"),  # Seconds break no tie.
+        *(("early", problem, 30, AC) for problem in "ab"),
         ("idle", "a", 400, AC),
     )
-    assert ranks(field) == [
+    assert ranks(data) == [
         *[(1, "early"), (1, "Twin"), (3, "late"), (4, "slow")],
         *[(5, "one"), (6, "idle"), (6, "none")],
     ]
@@ -93,12 +93,12 @@ def test_the_freeze_goes_by_when_a_submission_came():
     assert (row.solved, row_of(*attempts).solved) == (1, 2)
 
 
-def test_extra_time_is_one_entrants_own_and_some_are_off_the_board():
-    field = field_of(*((team, "a", 305, AC) for team in ("x", "y", "banned", "virtual")))
-    field.enter(Entrant("y", "y", extra_ms=10 * MINUTE_MS))
-    field.enter(Entrant("banned", "banned", is_ranked=False))
-    field.enter(Entrant("virtual", "virtual", kind=ParticipantKind.VIRTUAL))
-    assert ranks(field) == [(1, "y"), (2, "x")]
+def test_extra_time_is_one_teams_own_and_some_are_off_the_board():
+    data = field_of(*((team, "a", 305, AC) for team in ("x", "y", "banned", "virtual")))
+    data.enter(Team("y", "y", extra_ms=10 * MINUTE_MS))
+    data.enter(Team("banned", "banned", is_ranked=False))
+    data.enter(Team("virtual", "virtual", kind=ParticipantKind.VIRTUAL))
+    assert ranks(data) == [(1, "y"), (2, "x")]
 
 
 def test_nobody_is_first_to_solve_while_an_earlier_submission_waits():
@@ -128,12 +128,12 @@ def test_ioi_takes_each_subtasks_best(submissions, places, score):
 
 
 def test_ioi_has_no_time_penalty_and_ties_stand():
-    field = field_of(
+    data = field_of(
         *[("x", "a", 1, WA, 0), ("x", "a", 299, WA, 30), ("x", "b", 299, WA, 70)],
         *[("y", "a", 1, AC, 100), ("z", "a", 1, WA, 99.99), ("z", "b", 300, AC, 100)],
         scoring=Scoring.IOI,
     )
-    assert ranks(field) == [(1, "x"), (1, "y"), (3, "z")]
+    assert ranks(data) == [(1, "x"), (1, "y"), (3, "z")]
 
 
 def test_ioi_in_the_freeze():

@@ -1,7 +1,7 @@
-// The contest form: the coach's own time zone, times that move together, and ordering problems.
+// The contest form: the host's own time zone, times that move together, and ordering problems.
 
-const form = document.getElementById("plan");
-const lineup = document.getElementById("lineup");
+const form = document.getElementById("contest-form");
+const problemRows = document.getElementById("contest-problems");
 const { start, end, freeze, zone } = form.elements;
 
 // The fields hold wall-clock times, so they are read and written as if they were UTC.
@@ -16,7 +16,7 @@ if ("guessesZone" in form.dataset && [...zone.list.options].some((each) => each.
   }
 }
 
-// Until the coach sets the end or the freeze, they keep their distance from the start.
+// Until the host sets the end or the freeze, they keep their distance from the start.
 const followers = new Map([end, freeze].map((field) => [field, read(field) - read(start)]));
 for (const field of followers.keys()) field.addEventListener("input", () => followers.delete(field));
 start.addEventListener("input", () => {
@@ -25,23 +25,23 @@ start.addEventListener("input", () => {
   }
 });
 
-const blankRow = lineup.lastElementChild.cloneNode(true);
+const blankRow = problemRows.lastElementChild.cloneNode(true);
 
 function tidy() {
-  if (lineup.lastElementChild.querySelector("select").value) lineup.append(blankRow.cloneNode(true));
-  for (const row of lineup.children) {
-    for (const button of row.querySelectorAll("button")) button.hidden = row === lineup.lastElementChild;
+  if (problemRows.lastElementChild.querySelector("select").value) problemRows.append(blankRow.cloneNode(true));
+  for (const row of problemRows.children) {
+    for (const button of row.querySelectorAll("button")) button.hidden = row === problemRows.lastElementChild;
   }
 }
 
-lineup.addEventListener("change", tidy);
-lineup.addEventListener("click", (event) => {
+problemRows.addEventListener("change", tidy);
+problemRows.addEventListener("click", (event) => {
   const button = event.target.closest("[data-moves]");
   if (!button) return;
   const row = button.closest("li");
   const next = row.nextElementSibling;
   if (button.dataset.moves === "up") row.previousElementSibling?.before(row);
-  if (button.dataset.moves === "down" && next !== lineup.lastElementChild) next.after(row);
+  if (button.dataset.moves === "down" && next !== problemRows.lastElementChild) next.after(row);
   if (button.dataset.moves === "out") row.remove();
   (row.isConnected ? button : next.querySelector("select")).focus();
 });

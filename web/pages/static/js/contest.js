@@ -6,7 +6,7 @@ const URGENT_MS = 5 * 60 * 1000;
 const SPREAD_MS = 1500; // A whole hall must not ask for the problems in the same instant.
 
 const head = document.getElementById("contest");
-const banner = document.getElementById("latest-notice");
+const banner = document.getElementById("latest-answer");
 const { newsUrl, seenKey } = head.dataset;
 let news, skewMs, phase, pollTimer;
 
@@ -25,7 +25,7 @@ function tick() {
   document.getElementById("countdown-label").textContent = newPhase;
   document.getElementById("countdown").textContent = left > 0 ? clock(left) : "Over";
   head.querySelector(".countdown").classList.toggle("urgent", toStart <= 0 && left > 0 && left < URGENT_MS);
-  if (phase && phase !== newPhase && "turnsOver" in head.dataset && !isTyping(document)) {
+  if (phase && phase !== newPhase && "reloadsAtStart" in head.dataset && !isTyping(document)) {
     setTimeout(() => location.assign(head.querySelector("a").href), Math.random() * SPREAD_MS);
   }
   phase = newPhase;
@@ -38,10 +38,10 @@ function isTyping(within) {
 
 function markSeen() {
   if (news.notice) localStorage.setItem(seenKey, JSON.stringify(news.notice));
-  showNotice();
+  showAnswer();
 }
 
-function showNotice() {
+function showAnswer() {
   const { notice } = news;
   const seen = JSON.parse(localStorage.getItem(seenKey));
   banner.hidden = !notice || seen?.at === notice.at;
@@ -56,12 +56,12 @@ function showNotice() {
 
 let listedAs;
 async function refreshList() {
-  const list = document.getElementById("notices");
+  const list = document.getElementById("clarifications");
   const state = `${news.notice?.at} ${news.open_questions}`;
   listedAs ??= state;
   if (state !== listedAs) {
     if (isTyping(list)) return;
-    await htmx.ajax("GET", list.dataset.url, { target: list, select: "#notices", swap: "outerHTML" });
+    await htmx.ajax("GET", list.dataset.url, { target: list, select: "#clarifications", swap: "outerHTML" });
     listedAs = state;
   }
   markSeen();
@@ -75,8 +75,8 @@ function take(latest) {
   questions.textContent = news.open_questions;
   questions.hidden = !news.open_questions;
   tick();
-  showNotice();
-  if ("showsNotices" in head.dataset) refreshList();
+  showAnswer();
+  if ("showsClarifications" in head.dataset) refreshList();
 }
 
 async function poll() {

@@ -1,7 +1,7 @@
 // Plays the server's steps from the frozen board to the true one, in either direction.
 
-import { byId, counted, mayMove, number, say } from "./dom.js";
-import { ask } from "./feed.js";
+import { byId, counted, mayMove, number, setText } from "./dom.js";
+import { fetchJson } from "./feed.js";
 import { offerProjector } from "./projector.js";
 import { ranked } from "./ranking.js";
 import { Table } from "./table.js";
@@ -13,8 +13,8 @@ const CURSOR_HEIGHT = 0.62; // Of the window, from its top.
 
 const root = byId("board");
 const table = new Table(byId("standings"));
-const { board, steps, tie_order, first_solvers } = await ask(root.dataset.url).catch((error) => {
-  say(byId("story"), "The results could not be loaded. Reload the page to try again.");
+const { board, steps, tie_order, first_solvers } = await fetchJson(root.dataset.url).catch((error) => {
+  setText(byId("step-text"), "The results could not be loaded. Reload the page to try again.");
   throw error;
 });
 const tieOf = new Map(tie_order.map((id, index) => [id, index]));
@@ -53,14 +53,14 @@ function show(isAnimated) {
   table.show(board, entries, { isAnimated });
   const top = next ? table.topOf(cursor) - innerHeight * CURSOR_HEIGHT : 0;
   scrollTo({ top, behavior: isAnimated && mayMove() ? "smooth" : "instant" });
-  say(byId("story"), story(standing));
+  setText(byId("step-text"), describeStep(standing));
   byId("progress").value = steps.length ? replaced.length / steps.length : 1;
   byId("back").disabled = !replaced.length;
   byId("to-finalists").disabled = replaced.length >= finalistsAt;
   for (const id of ["next", "play", "to-end"]) byId(id).disabled = !next;
 }
 
-function story(standing) {
+function describeStep(standing) {
   if (replaced.length === steps.length) {
     const winners = standing.filter(({ row, rank }) => rank === 1 && (row.solved || row.score));
     const names = winners.map(({ row }) => row.name).join(", ");
@@ -80,13 +80,13 @@ function play() {
   goTo(replaced.length + 1);
   if (replaced.length === steps.length) return pause();
   player = setTimeout(play, PAUSE_MS[steps[replaced.length - 1].cell ? "opened" : "settled"]);
-  say(byId("play"), "Pause");
+  setText(byId("play"), "Pause");
 }
 
 function pause() {
   clearTimeout(player);
   player = null;
-  say(byId("play"), "Play");
+  setText(byId("play"), "Play");
 }
 
 function byHand(wanted) {

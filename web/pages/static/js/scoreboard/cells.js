@@ -10,7 +10,7 @@ export function headings(board) {
   const hasRoom = board.problems.every(({ tried_by }) => tried_by < 1000);
   const problems = board.problems.map(({ label, title, solved_by, tried_by }) => {
     const tally = element("small", {}, String(solved_by), hasRoom && element("span", {}, `/${tried_by}`));
-    const made = heading("task", element("b", {}, label), tally);
+    const made = heading("problem", element("b", {}, label), tally);
     return described(made, `${label}: ${title}. Solved by ${solved_by} of ${tried_by} who tried.`);
   });
   const total = board.rules === "icpc" ? ["Solved", element("small", {}, "Penalty")] : ["Score"];
@@ -44,9 +44,9 @@ export function totalCell(board, row) {
   return described(made, `${row.solved} solved, penalty ${row.penalty}`);
 }
 
-export function taskCell(board, row, place) {
+export function problemCell(board, row, place) {
   const problem = board.problems[place];
-  if (!row.cells[place]) return element("td", { role: "cell", class: "task" });
+  if (!row.cells[place]) return element("td", { role: "cell", class: "problem" });
   const [judged, pending, minute, score] = row.cells[place];
   const isSolved = minute !== null;
   const isFirst = isSolved && problem.first_solvers.includes(row.id);
@@ -71,7 +71,7 @@ export function taskCell(board, row, place) {
     judged && counted(judged, "try", "tries"),
     pending && `${pending} pending`,
   ];
-  const made = element("td", { role: "cell", class: "task" }, tile);
+  const made = element("td", { role: "cell", class: "problem" }, tile);
   return described(made, `${problem.label}: ${words.filter(Boolean).join(", ")}`);
 }
 

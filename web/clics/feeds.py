@@ -19,18 +19,18 @@ from web.contests.tables import Clarification, Contest, Participant, Registratio
 from web.core.database import open_session
 from web.core.errors import RateLimitError
 
-CACHED_PUBLICATIONS = 16
+CACHED_FEEDS = 16
 MAX_STREAMS = 4  # For staff, and as many for the public. Each holds one of the server's threads.
 RETRY_STREAM_AFTER_S = 10
 
 
-class Publication:
-    def __init__(self, publisher: "Publisher", slug: str, sees_all: bool) -> None:
-        self._publisher, self._slug, self._sees_all = publisher, slug, sees_all
+class EventFeed:
+    def __init__(self, feeds: "EventFeeds", slug: str, sees_all: bool) -> None:
+        self._feeds, self._slug, self._sees_all = feeds, slug, sees_all
         self._lock = threading.Lock()
         self._log = EventLog()
         self._results: Results | None = None
-        self._edition: tuple[str, bool] | None = None
+        self._generation: tuple[str, bool] | None = None
         self.is_finished = False  # No event is to come.
 
     @contextmanager
@@ -40,25 +40,25 @@ class Publication:
             yield self._log
 
     def _update(self) -> None:
-        log, publisher = self._log, self._publisher
-        with publisher.contests.open(self._slug) as live:
-            contest, problems, rules = live.contest, live.problems, live.field.rules
+        log, feeds = self._log, self._feeds
+        with feeds.contests.open(self._slug) as live:
+            contest, problems, rules = live.contest, live.problems, live.data.rules
             scoreboard = live.scoreboard(live.view(sees_all=self._sees_all))
-            awards = scoreboard.kept(contest, "awards", lambda: objects.awards(scoreboard.board))
-        edition, state = (contest.edition, contest.has_started), objects.state_of(contest)
+            awards = scoreboard.cached(contest, "awards", lambda: objects.awards(scoreboard.board))
+        generation, state = (contest.generation, contest.has_started), objects.state_of(contest)
         shown = problems if self._sees_all or contest.has_started else []
-        with open_session(publisher.engine) as db:
-            if self._results and edition == self._edition:
+        with open_session(feeds.engine) as db:
+            if self._results and generation == self._generation:
                 self._results.catch_up(db, contest)
             else:
                 self._results = None  # If this fails halfway, the next reader starts it again.
                 log.put("contest", 0, objects.contest_data(contest))
                 log.replace("judgement-types", objects.judgement_types(contest))
-                manifests = (publisher.manifest(each.record.version) for each in shown)
-                listed = enumerate(zip(rules.tasks, manifests, strict=False))
+                manifests = (feeds.manifest(each.record.version) for each in shown)
+                listed = enumerate(zip(rules.problems, manifests, strict=False))
                 log.replace("problems", (objects.problem_data(rules, n, *p) for n, p in listed))
                 self._results = Results(db, log, contest, problems, sees_all=self._sees_all)
-                self._edition = edition
+                self._generation = generation
             teams = self._results.teams
             log.replace("clarifications", self._clarifications(db, contest, shown))
         given = awards.items() if contest.has_started else ()
@@ -69,28 +69,28 @@ class Publication:
     def _clarifications(
         self, db: Session, contest: Contest, shown: list[LabelledProblem]
     ) -> Iterator[Data]:
-        if not self._sees_all and contest.admission is not Registration.OPEN:
+        if not self._sees_all and contest.registration is not Registration.OPEN:
             return
         query = select(Clarification, Participant).outerjoin(Participant).order_by(Clarification.id)
         query = query.where(Clarification.contest_id == contest.id)
         problem_ids = {each.record.id: each.public_id for each in shown}
-        for notice, asker in db.execute(
+        for clarification, asker in db.execute(
             query if self._sees_all else query.where(Clarification.is_public)
         ):
-            if notice.problem_id and not shown:
+            if clarification.problem_id and not shown:
                 continue
             is_named = self._sees_all and asker and self._log.text("teams", asker.public_id)
             asker_id = asker.public_id if is_named else None
-            problem_id = problem_ids.get(notice.problem_id or 0)
-            yield from objects.clarifications(contest, notice, asker_id, problem_id)
+            problem_id = problem_ids.get(clarification.problem_id or 0)
+            yield from objects.clarifications(contest, clarification, asker_id, problem_id)
 
 
-class Publisher:
+class EventFeeds:
     def __init__(
         self, engine: Engine, contests: LiveContests, manifest: Callable[[str], Problem]
     ) -> None:
         self.engine, self.contests, self.manifest = engine, contests, manifest
-        self.publication = lru_cache(CACHED_PUBLICATIONS)(self._new_publication)
+        self.feed = lru_cache(CACHED_FEEDS)(self._new_feed)
         self._streams = {each: threading.BoundedSemaphore(MAX_STREAMS) for each in (True, False)}
 
     def start_stream(self, is_staff: bool) -> Callable[[], None]:
@@ -104,6 +104,6 @@ class Publisher:
             )
         return self._streams[is_staff].release
 
-    def _new_publication(self, slug: str, sees_all: bool) -> Publication:
+    def _new_feed(self, slug: str, sees_all: bool) -> EventFeed:
         with self.contests.open(slug):  # A wrong address must not push a real contest out.
-            return Publication(self, slug, sees_all)
+            return EventFeed(self, slug, sees_all)

@@ -2,17 +2,17 @@
 
 import { searchable } from "./ranking.js";
 
-const PATIENCE_MS = 20_000;
+const TIMEOUT_MS = 20_000;
 
 // The answer is no longer for this viewer: they were logged out, or the contest is gone.
-export class Refusal extends Error {}
+export class AccessError extends Error {}
 
-export async function ask(url, query = {}, headers = {}) {
+export async function fetchJson(url, query = {}, headers = {}) {
   const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value || value === 0));
-  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   const response = await fetch(`${url}?${given}`, { headers, signal, cache: "no-store" });
   if (response.status === 304) return null;
-  if (response.redirected || [403, 404].includes(response.status)) throw new Refusal();
+  if (response.redirected || [403, 404].includes(response.status)) throw new AccessError();
   if (!response.ok) throw new Error(`The server answered ${response.status}.`);
   return response.json();
 }
@@ -35,7 +35,7 @@ export class Feed {
   // Returns whether anything changed.
   async update(query) {
     const since = this.board?.tag;
-    const answer = await ask(this.#url, { ...query, since }, since ? { "If-None-Match": `"${since}"` } : {});
+    const answer = await fetchJson(this.#url, { ...query, since }, since ? { "If-None-Match": `"${since}"` } : {});
     if (!answer) return false;
     const { rows, gone, is_whole, ...board } = answer;
     if (is_whole) this.rows.clear();

@@ -21,7 +21,7 @@ export function shape(tag, attributes = {}, ...children) {
 }
 
 // Writing the same text again would make a screen reader repeat it.
-export function say(target, text) {
+export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 

@@ -1,6 +1,6 @@
 // The time slider and its replay.
 
-import { byId, hoursAndMinutes, say } from "./dom.js";
+import { byId, hoursAndMinutes, setText } from "./dom.js";
 
 const REPLAY_STEPS = 60;
 
@@ -41,8 +41,8 @@ export class Timeline {
     const text = this.minute === null ? this.#present : hoursAndMinutes(this.minute);
     this.#slider.value = this.minute ?? last;
     this.#slider.setAttribute("aria-valuetext", text);
-    say(byId("time-shown"), text);
-    say(byId("replay"), this.isReplaying ? "Pause" : "Replay");
+    setText(byId("time-shown"), text);
+    setText(byId("replay"), this.isReplaying ? "Pause" : "Replay");
     byId("to-present").disabled = this.minute === null;
   }
 }

@@ -1,7 +1,7 @@
 // The table of standings. Of a long one, only the rows near the window are in the page.
 
 import { clamp, element, mayMove } from "./dom.js";
-import { headings, nameCell, rankCell, taskCell, totalCell } from "./painting.js";
+import { headings, nameCell, rankCell, problemCell, totalCell } from "./cells.js";
 
 const ALL_ROWS_UP_TO = 150; // So that an ordinary contest can be printed, and found with Ctrl-F.
 const SPARE_ROWS = 8;
@@ -29,7 +29,7 @@ class Line {
       [[row.solved, row.penalty, row.score], () => totalCell(board, row)],
       ...board.problems.map((problem, place) => [
         [row.cells[place], problem.first_solvers.includes(row.id)],
-        () => taskCell(board, row, place),
+        () => problemCell(board, row, place),
       ]),
     ];
     parts.forEach(([facts, make], index) => {

@@ -1,8 +1,8 @@
 // The board's page: asks for the view that its controls describe, and shows it.
 
 import { drawChart } from "./chart.js";
-import { MINUTE_MS, byId, clamp, counted, element, hoursAndMinutes, say, twoDigits } from "./dom.js";
-import { Feed, Refusal, ask, prepared } from "./feed.js";
+import { MINUTE_MS, byId, clamp, counted, element, hoursAndMinutes, setText, twoDigits } from "./dom.js";
+import { Feed, AccessError, fetchJson, prepared } from "./feed.js";
 import { Listing } from "./listing.js";
 import { drawLatest, drawProblems } from "./panels.js";
 import { isProjecting, offerProjector, remember, turnPagesWhileProjecting } from "./projector.js";
@@ -11,7 +11,7 @@ import { Timeline } from "./timeline.js";
 
 const POLL_MS = 1500;
 const REPLAY_STEP_MS = 900;
-const SELDOM_MS = 15_000; // For what only a late verdict or a rejudge can change.
+const SLOW_POLL_MS = 15_000; // For what only a late verdict or a rejudge can change.
 const LEADERS_WATCHED = 10; // At least as many as the server charts.
 const SIDE_EM = 24;
 
@@ -48,14 +48,14 @@ const elapsedMs = () => Date.now() + clockErrorMs - Date.parse(feed.board.start)
 // Asks again only if the reason differs from last time's, or that was a while ago.
 async function whenStale(name, reason, asking) {
   const last = lastAsked.get(name);
-  if (last && same(last.reason, reason) && performance.now() - last.at < SELDOM_MS) return false;
+  if (last && same(last.reason, reason) && performance.now() - last.at < SLOW_POLL_MS) return false;
   const result = await asking();
   lastAsked.set(name, { reason, at: performance.now() });
   return result;
 }
 
 async function updateOwn() {
-  const answer = await ask(`${url}/own`, { at: timeline.minute });
+  const answer = await fetchJson(`${url}/own`, { at: timeline.minute });
   if (answer.row) prepared(answer.row);
   const hasChanged = !same(answer, own);
   own = answer;
@@ -64,7 +64,7 @@ async function updateOwn() {
 }
 
 async function updateChart(view) {
-  ({ leaders } = await ask(`${url}/chart`, { ...view, group }));
+  ({ leaders } = await fetchJson(`${url}/chart`, { ...view, group }));
   return true;
 }
 
@@ -111,8 +111,8 @@ function showTable(isAnimated = true) {
   table.show(feed.board, entries, { pinned: row && listing.pinned(row, note), isAnimated });
   const total = listing.rows.length;
   const whole = counted(total, "row", "rows");
-  say(byId("row-count"), entries.length < total ? `${entries.length} of ${whole}` : whole);
-  say(byId("no-rows"), entries.length ? "" : total ? "Nobody matches." : "Nobody has joined yet.");
+  setText(byId("row-count"), entries.length < total ? `${entries.length} of ${whole}` : whole);
+  setText(byId("no-rows"), entries.length ? "" : total ? "Nobody matches." : "Nobody has joined yet.");
 }
 
 function showChart() {
@@ -165,15 +165,15 @@ function showStatus() {
     isOver && ["", board.is_final ? "Final" : "Over", ""],
     ["good is-live", "Live", ""],
   ].find(Boolean);
-  for (const badge of [byId("state"), byId("hall-state")]) {
+  for (const badge of [byId("state"), byId("projector-state")]) {
     badge.className = `badge ${tone}`;
-    say(badge, state);
+    setText(badge, state);
   }
-  say(byId("state-note"), more);
+  setText(byId("state-note"), more);
 
   const leftS = Math.ceil((phase === "upcoming" ? -elapsedMs() : duration_ms - elapsedMs()) / 1000);
   const left = `${hoursAndMinutes(Math.floor(leftS / 60))}:${twoDigits(leftS % 60)}`;
-  say(byId("hall-clock"), leftS > 0 ? (phase === "upcoming" ? `Starts in ${left}` : `${left} left`) : "");
+  setText(byId("projector-clock"), leftS > 0 ? (phase === "upcoming" ? `Starts in ${left}` : `${left} left`) : "");
 }
 
 // Nothing of the staff's board may linger on a screen that has just been made public.
@@ -201,7 +201,7 @@ async function keepUp() {
       if (!document.hidden || !shown) await update();
       isCutOff = false;
     } catch (error) {
-      if (error instanceof Refusal) return location.reload();
+      if (error instanceof AccessError) return location.reload();
       isCutOff = true;
       console.warn(error);
     }
