@@ -18,7 +18,7 @@ from web.core.site import Site
 from web.courses.activity import AssignmentActivity
 from web.http.context import Services, close_db, db, site, speaks_json, transactional
 from web.http.errors import handle_errors
-from web.http.security_headers import add_safety_headers
+from web.http.security_headers import add_security_headers
 from web.jobs.queue import Queues
 from web.jobs.waker import Waker
 from web.jobs.workers import known_workers
@@ -76,7 +76,7 @@ def create_app(settings: Settings) -> Flask:
         if request.url_rule and not speaks_json():
             csrf.protect()
 
-    app.after_request(add_safety_headers)
+    app.after_request(add_security_headers)
     app.teardown_appcontext(close_db)
     handle_errors(app)
     set_up_templates(app)

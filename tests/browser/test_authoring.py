@@ -13,7 +13,7 @@ sys.exit(42 if sys.stdin.buffer.read().split() == open(sys.argv[2], "rb").read()
 """
 PACKAGE = {
     "problem.yaml": "name: Doubling\nvalidation: custom\n",
-    ".timelimit": "1\n",  # So that the bench is the first to need the tests on the worker.
+    ".timelimit": "1\n",  # So that verification is the first to need the tests on the worker.
     "problem_statement/problem.tex": r"\problemname{Doubling} Print $2n$.",
     "data/sample/1.in": "1\n",
     "data/sample/1.ans": "2\n",
@@ -56,7 +56,7 @@ def test_a_teacher_publishes_and_a_student_solves(teacher, open_page, username):
         teacher.get_by_label("Input", exact=True).nth(index).fill(number)
     teacher.get_by_label("Or upload the solution").set_input_files(file("a.py", DOUBLING.encode()))
     press(teacher, "Save")
-    expect(teacher.locator("#bench")).to_contain_text("The bench passed")
+    expect(teacher.locator("#verification")).to_contain_text("Verification passed")
     press(teacher, "Publish")
     expect(teacher.get_by_text("Published: everyone")).to_be_visible()
 
@@ -71,11 +71,11 @@ def test_a_teacher_publishes_and_a_student_solves(teacher, open_page, username):
     expect(student.get_by_text("Passed 3 of 3 tests")).to_be_visible()
 
 
-def test_an_upload_is_benched_and_a_broken_checker_is_refused(teacher, site):
+def test_an_upload_is_verified_and_a_broken_checker_is_refused(teacher, site):
     teacher.get_by_role("link", name="Import").click()
     teacher.get_by_label("Package").set_input_files(file("doubling.zip", zipped(PACKAGE)))
     press(teacher, "Import")
-    expect(teacher.locator("#bench")).to_contain_text("The bench passed")
+    expect(teacher.locator("#verification")).to_contain_text("Verification passed")
     for part in ("2 of 2 as expected", "valid.py", "line ends were converted", "Changed outputs"):
         expect(teacher.locator("main")).to_contain_text(part)
     expect(teacher.locator("svg.time-bar")).to_have_count(2)
@@ -94,7 +94,7 @@ def test_an_upload_is_benched_and_a_broken_checker_is_refused(teacher, site):
     crashing = file("check.c", b"int main() { __builtin_trap(); }\n")
     teacher.get_by_label("Checker source").set_input_files(crashing)
     press(teacher, "Save")
-    expect(teacher.locator("#bench")).to_contain_text("The bench found faults")
+    expect(teacher.locator("#verification")).to_contain_text("Verification found errors")
     assert site.result(number := site.submit("doubling", "python3", DOUBLING))["verdict"] == "JE"
     teacher.get_by_role("link", name="Versions").click()
     press(teacher, "Restore version 1")

@@ -40,7 +40,7 @@ class _Fields(HTMLParser):
 
 
 def fields(page):
-    parser = _Fields("worksheet")
+    parser = _Fields("draft")
     parser.feed(page.text)
     assert parser.action, page.text
     return parser

@@ -13,13 +13,13 @@ from problems.model import Problem
 from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
-from web.core.columns import Instant, utc_now
+from web.core.columns import UtcDateTime, utc_now
 from web.jobs.queue import Priority
 
 Condition = ColumnElement[bool]
 # For conditions that are built once. `NOW` is read each time that a query runs.
 VIEWER_ID = bindparam("viewer_id", type_=Integer)
-NOW = bindparam("policy_now", type_=Instant, callable_=utc_now)
+NOW = bindparam("policy_now", type_=UtcDateTime, callable_=utc_now)
 Submitted = Any  # A row of `submissions`. Its class is in a higher layer.
 
 

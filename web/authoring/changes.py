@@ -27,9 +27,9 @@ def propose(
     replaces: str | None,
     origin: str,
     warnings: Sequence[str] = (),
-    worksheet: str | None = None,
+    draft: str | None = None,
 ) -> Change:
-    """Settles it at once if there is nothing to run."""
+    """Applies it at once if there is nothing to run."""
     change = Change(
         author_id=policy.user.id,
         slug=problem.slug,
@@ -37,7 +37,7 @@ def propose(
         origin=origin,
         proposed=site.store.add_problem(problem),
         replaces=replaces,
-        worksheet=worksheet,
+        draft=draft,
         warnings=list(warnings),
     )
     policy.db.add(change)
@@ -48,9 +48,9 @@ def propose(
 
 def retry(policy: Policy, site: Site, change: Change, replaces: str | None) -> None:
     """For a change that failed. `replaces` is the version that its author now means to replace."""
-    failed = Change.outcome.in_((Outcome.REFUSED, Outcome.OVERTAKEN))
+    failed = Change.outcome.in_((Outcome.FAILED, Outcome.CONFLICT))
     again = update(Change).where(Change.id == change.id, failed)
-    values = {"outcome": Outcome.WAITING, "cause": "", "replaces": replaces, "chore_id": None}
+    values = {"outcome": Outcome.WAITING, "cause": "", "replaces": replaces, "job_id": None}
     if policy.db.connection().execute(again.values(values)).rowcount:
         policy.db.refresh(change)
         _start(policy, site, change)
@@ -60,7 +60,7 @@ def apply(policy: Policy, site: Site, change: Change, prepared: Problem) -> None
     provenance = Provenance(change.origin, change.author_id, change.warnings)
     row = make_current(policy, site.store, prepared, change.replaces, provenance)
     if row is None:
-        change.outcome = Outcome.OVERTAKEN
+        change.outcome = Outcome.CONFLICT
     else:
         change.outcome = Outcome.UNCHANGED if row.version == change.replaces else Outcome.APPLIED
         change.version_number = row.number
@@ -102,12 +102,12 @@ def _start(policy: Policy, site: Site, change: Change) -> None:
     db, problem = policy.db, site.manifest(change.proposed)
     current = version_of(db, change.slug)
     if current != change.replaces:
-        change.outcome = Outcome.OVERTAKEN
+        change.outcome = Outcome.CONFLICT
     elif needs_programs(problem, site.manifest(current) if current else None):
         job = ProblemJob(kind=ProblemJobKind.PREPARE, problem_version=change.proposed)
         db.add(job)
         db.flush()
-        change.chore_id = job.id
+        change.job_id = job.id
         wake_after_commit(db, PROBLEM_JOBS)
     else:
         apply(policy, site, change, problem)

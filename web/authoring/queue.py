@@ -29,11 +29,11 @@ class ProblemJobQueue(JobQueue[ProblemJobClaim, FinalProblemJobReport]):
     def __init__(self, activities: Activities) -> None:
         job, other = aliased(ProblemJob), aliased(ProblemJob)
         # A machine does one of each kind at a time, so that no edit waits for a verification.
-        in_hand = (other.state == State.RUNNING, other.worker == bindparam("claimant"))
+        running = (other.state == State.RUNNING, other.worker == bindparam("claimant"))
         super().__init__(
             ProblemJob,
             select(job.id)
-            .where(job.state == State.QUEUED, job.kind.not_in(select(other.kind).where(*in_hand)))
+            .where(job.state == State.QUEUED, job.kind.not_in(select(other.kind).where(*running)))
             .where(job.problem_version.in_(bindparam("suited", expanding=True)))
             .order_by(job.id),
             ProblemJob.id.label("job_id"),
@@ -54,11 +54,11 @@ class ProblemJobQueue(JobQueue[ProblemJobClaim, FinalProblemJobReport]):
         report = final.report
         prepared = _uploaded_problem(site, report.prepared) if report.prepared else None
         if self._finish(db, job_id, final.attempt, done_values(report.model_dump_json())):
-            change = db.scalar(select(Change).where(Change.chore_id == job_id))
+            change = db.scalar(select(Change).where(Change.job_id == job_id))
             if change and prepared:
                 changes.apply(Policy(self._activities, db), site, change, prepared)
             elif change:
-                change.outcome, change.cause = Outcome.REFUSED, report.failure
+                change.outcome, change.cause = Outcome.FAILED, report.failure
         wake_after_commit(db, PROBLEM_JOBS)
 
     def failure(self, attempt: int, worker: str) -> FinalProblemJobReport:

@@ -22,8 +22,8 @@ class Outcome(StrEnum):
     WAITING = "waiting"
     APPLIED = "applied"
     UNCHANGED = "unchanged"  # It equalled the current version.
-    REFUSED = "refused"  # It could not be prepared.
-    OVERTAKEN = "overtaken"  # Another change came first, and this one would have undone it.
+    FAILED = "refused"  # It could not be prepared.
+    CONFLICT = "overtaken"  # Another change came first, and this one would have undone it.
 
 
 class Change(Base):
@@ -39,10 +39,10 @@ class Change(Base):
     origin: Mapped[str]  # For the list of versions: "Imported from sum.zip".
     proposed: Mapped[str]  # The digest of its manifest, which may be unprepared.
     replaces: Mapped[str | None]  # The version that its author saw as current. None: a new problem.
-    worksheet: Mapped[str | None]  # The digest of what the editor held. None for an import.
+    draft: Mapped[str | None] = mapped_column("worksheet")  # Its digest. None for an import.
     warnings: Mapped[list[str]] = mapped_column(JSON)
     outcome: Mapped[Outcome] = mapped_column(default=Outcome.WAITING)
-    cause: Mapped[str] = mapped_column(default="")  # Of a refusal.
-    chore_id: Mapped[int | None] = mapped_column(ForeignKey("chores.id"))
+    cause: Mapped[str] = mapped_column(default="")  # Of a failure.
+    job_id: Mapped[int | None] = mapped_column("chore_id", ForeignKey("chores.id"))
     version_number: Mapped[int | None]  # What it became.
     created_at: Mapped[datetime] = mapped_column(default=utc_now)

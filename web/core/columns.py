@@ -13,7 +13,7 @@ def utc_now() -> datetime:
     return datetime.now(UTC)
 
 
-class Words(TypeDecorator[str]):
+class SafeText(TypeDecorator[str]):
     """Any text. PostgreSQL refuses NUL, so it becomes the replacement character."""
 
     impl = Text
@@ -23,7 +23,7 @@ class Words(TypeDecorator[str]):
         return value and value.replace("\0", "\ufffd")
 
 
-class Instant(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """Stored as UTC with no zone, which is all that SQLite can do."""
 
     impl = DateTime
@@ -59,8 +59,8 @@ class Base(DeclarativeBase):
         }
     )
     type_annotation_map: ClassVar[dict[Any, Any]] = {
-        str: Words,
-        datetime: Instant,
+        str: SafeText,
+        datetime: UtcDateTime,
         Decimal: ExactDecimal,
         StrEnum: Enum(
             StrEnum,

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam, delete, select, text
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from web.core.columns import Base, Instant, Words, utc_now
+from web.core.columns import Base, SafeText, UtcDateTime, utc_now
 from web.core.errors import RateLimitError
 
 MAX_SUBJECT_LENGTH = 100
@@ -31,9 +31,9 @@ _SPEND = (
         RETURNING used, ends_at"""
     )
     .bindparams(
-        bindparam("name", type_=Words),
-        bindparam("now", type_=Instant),
-        bindparam("ends_at", type_=Instant),
+        bindparam("name", type_=SafeText),
+        bindparam("now", type_=UtcDateTime),
+        bindparam("ends_at", type_=UtcDateTime),
     )
     .columns(RateWindow.used, RateWindow.ends_at)
 )
@@ -52,7 +52,7 @@ class RateLimit:
         values = {"name": self._name(subject), "now": now, "ends_at": ends_at}
         window = db.execute(_SPEND, values).one()
         if window.used > self.count:
-            raise self._refusal(window.ends_at)
+            raise self._error(window.ends_at)
 
     def spend_now(self, db: Session, subject: object) -> None:
         """Counts a use that a refusal must not undo, in a transaction of its own.
@@ -73,7 +73,7 @@ class RateLimit:
             )
         )
         if ends_at:
-            raise self._refusal(ends_at)
+            raise self._error(ends_at)
 
     def forgive(self, db: Session, *subjects: object) -> None:
         names = [self._name(subject) for subject in subjects]
@@ -82,7 +82,7 @@ class RateLimit:
     def _name(self, subject: object) -> str:
         return f"{self.things}:{str(subject)[:MAX_SUBJECT_LENGTH]}"
 
-    def _refusal(self, ends_at: datetime) -> RateLimitError:
+    def _error(self, ends_at: datetime) -> RateLimitError:
         wait_s = max(1, math.ceil((ends_at - utc_now()).total_seconds()))
         period = "a minute" if self.minutes == 1 else f"in {self.minutes} minutes"
         wait = f"{wait_s} s" if wait_s <= 90 else f"{math.ceil(wait_s / 60)} minutes"

@@ -20,7 +20,7 @@ from web.access.activity import (
 )
 from web.accounts.tables import User
 from web.catalog.tables import ProblemRecord
-from web.core.columns import Instant, utc_now
+from web.core.columns import UtcDateTime, utc_now
 from web.courses.assignments.deadlines import deadline_of
 from web.courses.assignments.hidden_tests import shown_names
 from web.courses.grading.rules import Reveal
@@ -37,7 +37,7 @@ from web.submissions.tables import Submission
 
 LONGEST_LATE_PERIOD = timedelta(days=180)  # After an extension, past which nobody is waited for.
 
-_SINCE = bindparam("since", type_=Instant)
+_SINCE = bindparam("since", type_=UtcDateTime)
 # The query may have any of these of its own.
 _task, _assignment, _enrolment = aliased(AssignmentProblem), aliased(Assignment), aliased(Enrolment)
 _own, _extension = aliased(Extension), aliased(Extension)

@@ -34,12 +34,12 @@ log = logging.getLogger(__name__)
 
 
 def handle_errors(app: Flask) -> None:
-    app.register_error_handler(UserError, _refused)
+    app.register_error_handler(UserError, _user_error)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(OperationalError, _database_down)
 
 
-def _refused(error: UserError) -> Response:
+def _user_error(error: UserError) -> Response:
     if isinstance(error, NotLoggedInError) and not speaks_json():
         return _send_to_login()
     response = _failure(error.status, str(error))

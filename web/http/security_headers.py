@@ -28,7 +28,7 @@ def page_policy_allowing(style_attributes: Collection[str]) -> str:
     return f"{PAGE_POLICY}; style-src-attr 'unsafe-hashes' {' '.join(hashes[:MAX_STYLES])}"
 
 
-def add_safety_headers(response: Response) -> Response:
+def add_security_headers(response: Response) -> Response:
     response.headers.setdefault("Content-Security-Policy", PAGE_POLICY)
     response.headers.setdefault("Cache-Control", "no-store")
     response.headers["X-Content-Type-Options"] = "nosniff"

@@ -34,7 +34,7 @@ def is_about_public_problem(public: Policy) -> Condition:
 
 def standings(public: Policy) -> list[Standing]:
     """Everyone who has solved something. Equal counts share a rank; the earlier comes first."""
-    # While a contest or an assignment borrows a problem, only the staff's trials of it drop out.
+    # While a contest or an assignment borrows a problem, only the staff's solves drop out.
     is_published = Submission.problem_id.in_(
         select(ProblemRecord.id).where(ProblemRecord.published)
     )

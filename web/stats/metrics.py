@@ -21,9 +21,9 @@ class _SiteCollector(Collector):
 
     def collect(self) -> Iterator[Metric]:
         db = self._db
-        sizes = GaugeMetricFamily("adjudge_queued", "Judgings that wait.", labels=["urgency"])
+        sizes = GaugeMetricFamily("adjudge_queued", "Queued judgings.", labels=["urgency"])
         waits = GaugeMetricFamily(
-            "adjudge_longest_wait_seconds", "Age of the oldest that waits.", labels=["urgency"]
+            "adjudge_longest_wait_seconds", "Age of the oldest queued judging.", labels=["urgency"]
         )
         waiting = backlogs(db)
         for priority in Priority:
@@ -35,7 +35,7 @@ class _SiteCollector(Collector):
         yield from (sizes, waits)
         able = [worker.status for worker in live_workers(db) if not worker.status.trouble]
         gauges = {
-            "running": ("Judgings in hand.", count_unfinished(db)[State.RUNNING]),
+            "running": ("Judgings that are running.", count_unfinished(db)[State.RUNNING]),
             "judge_errors": ("Submissions that stand at a judge error.", count_judge_errors(db)),
             "workers": ("Judging machines that are live and able.", len(able)),
             "worker_slots": ("Submissions that they judge at once.", sum(w.slots for w in able)),

@@ -53,7 +53,7 @@ class Tally:
         return sum(each.solved for each in self.languages)
 
 
-class Effort(NamedTuple):
+class TriedProblem(NamedTuple):
     record: ProblemRecord
     submissions: int
     solved_at: datetime | None
@@ -70,7 +70,7 @@ class Solution(NamedTuple):
 class Profile:
     username: str
     tally: Tally
-    efforts: list[Effort]  # The latest solved is first, and the unsolved are last.
+    tried: list[TriedProblem]  # The latest solved is first, and the unsolved are last.
     activity: dict[date, int]  # For every day in UTC, from a Monday until today.
     contests: Sequence[Contest]
 
@@ -90,7 +90,7 @@ def profile_of(public: Policy, username: str) -> Profile:
     if user is None:
         raise NotFoundError(f"There is no such user: {username[:64]}.")
     theirs = (Submission.user_id == user.id) & is_about_public_problem(public) & is_public(public)
-    efforts = db.execute(
+    tried = db.execute(
         _judged(theirs, ProblemRecord, func.count(), _SOLVED_AT)
         .join(ProblemRecord, ProblemRecord.id == Submission.problem_id)
         .group_by(ProblemRecord.id)
@@ -99,7 +99,7 @@ def profile_of(public: Policy, username: str) -> Profile:
     return Profile(
         user.username,
         _tally(db, theirs),
-        [Effort(*row) for row in efforts],
+        [TriedProblem(*row) for row in tried],
         _activity(db, theirs),
         _contests(db, user),
     )

@@ -184,10 +184,10 @@ def test_a_workers_upload_must_match_its_digest(web):
     assert digest not in web.site.store
 
 
-def test_publishing_asks_unless_the_bench_passed(web, staff, ada):
+def test_publishing_asks_unless_verification_passed(web, staff, ada):
     staff.post("/problems/sum/unpublish")
     assert ada.get("/problems/sum").status_code == 404
-    assert "has not tried" in words(staff.post("/problems/sum/publish"))
+    assert "has not run" in words(staff.post("/problems/sum/publish"))
     for ok, question in ((False, "failed on this version"), (True, "")):
         for _ in range(2):
             staff.post("/problems/sum/bench")

@@ -14,7 +14,7 @@ from problems.statements.resources import Resources
 from problems.store import FileStore
 from web.authoring.editor.checker import with_comparison
 from web.authoring.editor.draft import Extensions, Faults, ProblemDraft, draft_of, model_solution
-from web.authoring.editor.generator import with_generator, with_validator
+from web.authoring.editor.programs import with_generator, with_validator
 from web.authoring.editor.tests import with_rows
 
 MAX_TITLE_LENGTH = 200

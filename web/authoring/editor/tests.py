@@ -19,18 +19,18 @@ def with_rows(
     problem: Problem, draft: ProblemDraft, store: FileStore, faults: Faults, *, has_new_model: bool
 ) -> Problem:
     former = {test.name: test for test in problem.tests}
-    placing = _Placing(problem, faults)
+    tree = _TreeBuilder(problem, faults)
     outcomes: dict[str, Test | None] = {}  # By former name. None: removed.
     added = []
     for index, row in enumerate(draft.rows):
         before = former.get(row.origin)
         if row.is_removed and before:
             outcomes[before.name] = None
-            placing.replaced[before.name] = None
+            tree.replaced[before.name] = None
         if row.is_removed or row.is_blank:
             continue
-        group = placing.group_for(row)
-        test = _filled(before or placing.model_for(group), row, store)
+        group = tree.group_for(row)
+        test = _filled(before or tree.neighbour_in(group), row, store)
         if problem.interactor:  # Its samples are dialogues, and its inputs the judge's secrets.
             test = test.model_copy(update={"is_sample": bool(before and before.is_sample)})
         if test.answer is None and (not before or before.answer or has_new_model):
@@ -39,16 +39,16 @@ def with_rows(
                 cause = "Type the answer, or add a model solution below to write it."
                 faults[f"test-{index}-answer"] = cause
         if before and (problem.scored or test.is_sample == before.is_sample):
-            placing.replaced[before.name] = test
+            tree.replaced[before.name] = test
         else:
-            test = placing.add(group, test, row.label or row.origin.rpartition("/")[2])
+            test = tree.add(group, test, row.label or row.origin.rpartition("/")[2])
             if before:
-                placing.replaced[before.name] = None
+                tree.replaced[before.name] = None
         if before:
             outcomes[before.name] = test
         else:
             added.append(test)
-    changes = {"root": placing.root(), "samples": _samples(problem, outcomes, added)}
+    changes = {"root": tree.root(), "samples": _samples(problem, outcomes, added)}
     problem = problem.model_copy(update=changes)
     if not problem.tests:
         faults.setdefault("test_files", "Type or upload at least one test.")
@@ -125,7 +125,7 @@ def _sample(test: Test) -> Sample | None:
     return Sample(input=test.input, output=test.answer) if test.is_sample else None
 
 
-class _Placing:
+class _TreeBuilder:
     """Collects what happens to each group's tests, and then rebuilds the tree."""
 
     def __init__(self, problem: Problem, faults: Faults) -> None:
@@ -146,7 +146,7 @@ class _Placing:
             return row.group
         return self._choices[-1] if self._choices else SECRET
 
-    def model_for(self, group: str) -> Test:
+    def neighbour_in(self, group: str) -> Test:
         """A new test gets the flags and points of its neighbour."""
         members = self._groups[group].members if group in self._groups else ()
         tests = (member for member in reversed(members) if isinstance(member, Test))

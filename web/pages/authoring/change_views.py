@@ -1,4 +1,4 @@
-"""Importing by upload, and following a change until it is settled."""
+"""Importing by upload, and following a change until it is done."""
 
 from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -62,10 +62,10 @@ def change(change_id: int) -> ResponseReturnValue:
         return Response(status=204, headers={"HX-Refresh": "true"})
     if found.outcome in (Outcome.APPLIED, Outcome.UNCHANGED):
         flash(_describe_success(found))
-        return redirect(url_for("versions.bench", slug=found.slug), 303)
-    if found.outcome is not Outcome.WAITING and found.worksheet:
+        return redirect(url_for("versions.verification", slug=found.slug), 303)
+    if found.outcome is not Outcome.WAITING and found.draft:
         return reopen(found)
-    job = db().get(ProblemJob, found.chore_id) if found.chore_id else None
+    job = db().get(ProblemJob, found.job_id) if found.job_id else None
     return render_template(
         "authoring/change.html",
         change=found,
@@ -87,8 +87,8 @@ def _describe_success(change: Change) -> str:
     if change.outcome is Outcome.UNCHANGED:
         return f"Nothing changed: this is the same as version {number}."
     if change.replaces is None:
-        return f"{'Saved' if change.worksheet else 'Imported'} as a new problem."
-    if change.worksheet:
+        return f"{'Saved' if change.draft else 'Imported'} as a new problem."
+    if change.draft:
         return f"Saved as version {number}."
     return f"The site had {change.slug} already, so the import is its version {number}."
 

@@ -77,9 +77,9 @@ def file(digest: str, name: str) -> Response:
 
 def reopen(change: Change) -> Response:
     """The editor as it was when this change, which failed, was saved."""
-    draft = ProblemDraft.model_validate_json(site().store.read(change.worksheet or ""))
+    draft = ProblemDraft.model_validate_json(site().store.read(change.draft or ""))
     record = policy(require_staff()).find_problem(change.slug) if draft.base else None
-    is_taken = not record and change.outcome is Outcome.OVERTAKEN
+    is_taken = not record and change.outcome is Outcome.CONFLICT
     return _page(record, draft, {"slug": _TAKEN} if is_taken else {}, change.cause)
 
 
@@ -106,7 +106,7 @@ def _save(record: ProblemRecord | None) -> ResponseReturnValue:
         replaces=request.form.get("replaces", draft.base) if record else None,
         origin="Edited" if record else "Written in the editor",
         warnings=draft.warnings,
-        worksheet=store.add(draft.model_dump_json().encode()),
+        draft=store.add(draft.model_dump_json().encode()),
     )
     return redirect(url_for("changes.change", change_id=change.id), 303)
 

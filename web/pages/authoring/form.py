@@ -1,4 +1,4 @@
-"""Reads the editor's form back into a worksheet, exactly as it was typed."""
+"""Reads the editor's form back into a draft, exactly as it was typed."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A problem's pages for staff: its bench, its versions, publishing and the download."""
+"""A problem's pages for staff: its verification, its versions, publishing and the download."""
 
 import tempfile
 from contextlib import ExitStack
@@ -26,24 +26,28 @@ blueprint = Blueprint(
 
 
 @blueprint.get("/bench")
-def bench(slug: str) -> ResponseReturnValue:
+def verification(slug: str) -> ResponseReturnValue:
     record = _record(slug)
     found = versions.find_verification(db(), record.version)
     if "HX-Request" in request.headers and found.state not in UNFINISHED:
         return Response(status=204, headers={"HX-Refresh": "true"})
     wait = describe_wait(found.job)
     if "HX-Request" in request.headers:
-        return render_template("authoring/waiting.html", wait=wait, doing="The bench is running")
+        return render_template("authoring/waiting.html", wait=wait, doing="Verification is running")
     is_scored = site().manifest(record.version).scored
     return render_template(
-        "authoring/bench.html", bench=found, wait=wait, is_scored=is_scored, **heading(record)
+        "authoring/verification.html",
+        verification=found,
+        wait=wait,
+        is_scored=is_scored,
+        **heading(record),
     )
 
 
 @blueprint.post("/bench")
-def run_bench(slug: str) -> ResponseReturnValue:
+def verify(slug: str) -> ResponseReturnValue:
     versions.queue_verification(db(), _record(slug).version)
-    return redirect(url_for(".bench", slug=slug), 303)
+    return redirect(url_for(".verification", slug=slug), 303)
 
 
 @blueprint.get("/versions")
@@ -51,8 +55,12 @@ def history(slug: str) -> ResponseReturnValue:
     record = _record(slug)
     rows = versions.list_versions(db(), record, page_offset(), PAGE_SIZE + 1)
     page = numbered_page(rows, slug=slug)
-    benches = {row.number: versions.find_verification(db(), row.version) for row, _ in page.items}
-    return render_template("authoring/versions.html", page=page, benches=benches, **heading(record))
+    verifications = {
+        row.number: versions.find_verification(db(), row.version) for row, _ in page.items
+    }
+    return render_template(
+        "authoring/versions.html", page=page, verifications=verifications, **heading(record)
+    )
 
 
 @blueprint.post("/versions/<int:number>/restore")
@@ -68,7 +76,7 @@ def publish(slug: str) -> ResponseReturnValue:
     record = _record(slug)
     found = versions.find_verification(db(), record.version)
     if found.state != "passed" and request.form.get("confirmed") != record.version:
-        return render_template("authoring/publish.html", record=record, bench=found)
+        return render_template("authoring/publish.html", record=record, verification=found)
     set_published(db(), record.id, True)
     audit(db(), require_staff(), f"Published {slug}.")
     flash("Published: everyone can now see and solve it.")
@@ -80,7 +88,7 @@ def unpublish(slug: str) -> ResponseReturnValue:
     set_published(db(), _record(slug).id, False)
     audit(db(), require_staff(), f"Made {slug} a draft again.")
     flash("It is a draft again, hidden from all but staff. Its submissions are kept.")
-    return redirect(url_for(".bench", slug=slug), 303)
+    return redirect(url_for(".verification", slug=slug), 303)
 
 
 @blueprint.get("/package.zip")

@@ -62,7 +62,7 @@ class ProblemPage:
         )
         return redirect(url_for("submissions.submission", submission_id=submission_id), 303)
 
-    def _closure(self) -> str:
+    def _closed_reason(self) -> str:
         """Why an activity would refuse a submission here, told before one is typed."""
         try:
             return policy().refusal(self.record.id, self.admission().purpose)
@@ -73,7 +73,7 @@ class ProblemPage:
         user, record = viewer(), self.record
         manifest = site().manifest(record.version)
         files_url = f"{url_for('catalog.problem', slug=record.slug)}/files"
-        shown = present(site(), record.version, files_url)
+        presentation = present(site(), record.version, files_url)
         recent = []
         if user:
             own = history.Filters(problem=record.slug, user=user.username if user.is_staff else "")
@@ -86,16 +86,18 @@ class ProblemPage:
                 self.template,
                 record=record,
                 problem=manifest,
-                shown=shown,
-                allowances=language_limits(manifest, languages_for(db(), manifest).values()),
+                presentation=presentation,
+                language_limits=language_limits(manifest, languages_for(db(), manifest).values()),
                 language_names=language_names(db()),
                 recent=recent,
                 language=language,
                 source=source,
                 is_starter=bool(source) and source == self.starter,
-                closure=self._closure() if user and not show()["error"] else "",
+                closed_reason=self._closed_reason() if user and not show()["error"] else "",
                 max_source_bytes=MAX_SOURCE_BYTES,
             )
         )
-        response.headers["Content-Security-Policy"] = page_policy_allowing(shown.style_attributes)
+        response.headers["Content-Security-Policy"] = page_policy_allowing(
+            presentation.style_attributes
+        )
         return response

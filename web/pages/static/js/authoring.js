@@ -1,7 +1,7 @@
 // The problem editor: live preview, pictures placed at the cursor, and new tests with no reload.
 
 const PREVIEW_PAUSE_MS = 250;
-const form = document.getElementById("worksheet");
+const form = document.getElementById("draft");
 const byId = (id) => document.getElementById(id);
 const statement = byId("statement");
 let isUnsaved = "unsaved" in form.dataset;
