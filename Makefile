@@ -3,7 +3,7 @@ BIN := .venv/bin
 TEST_PROCESSES := $(shell n=$$(nproc); echo $$((n < 4 ? n + 1 : 4)))
 # The tests and the benchmarks run uv too; see scripts/install-python.
 export UV_SYSTEM_CERTS ?= 1
-.PHONY: run test lint bench roots toolchains
+.PHONY: run quick test lint bench roots toolchains
 .NOTPARALLEL:
 
 # Pass options as in: make run ARGS="--host 0.0.0.0 --port 8080"
@@ -11,6 +11,11 @@ run:
 	@scripts/install-packages run
 	@scripts/install-python
 	@exec $(BIN)/adjudge serve $(ARGS)
+
+# The tests that start no process: no sandbox, server, database server or browser.
+quick:
+	@scripts/install-python dev
+	$(BIN)/pytest --quick -q -rfE -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 test:
 	@scripts/install-packages test

@@ -1,7 +1,7 @@
 import os
 import tempfile
 from contextlib import ExitStack
-from types import SimpleNamespace
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -10,23 +10,35 @@ from judge.machine import Machine
 from judge.settings import JudgeSettings
 from tests import bundled_files
 from tests.clock import reset_clock
+from tests.kept_builds import kept_builds
 from tests.running_site import RunningSite
 from tests.servers import postgres_server
+
+pytest_plugins = ["tests.quick"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(trylast=True)  # After pytest has opened its cache.
 def pytest_configure(config):
     """Keeps the tests from the settings, the site and the cache of whoever runs them."""
     if hasattr(config, "workerinput"):
         return  # It has inherited them, so that all share one warm cache.
-    folder = tempfile.TemporaryDirectory()
-    config.add_cleanup(folder.cleanup)
+    cleanup = ExitStack()
+    config.add_cleanup(cleanup.close)
+    folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
+    if hasattr(config, "cache") and not config.option.quick:
+        cleanup.enter_context(kept_builds(config.cache.mkdir("builds"), folder / "cache"))
     for name in [name for name in os.environ if name.startswith("ADJUDGE_")]:
         del os.environ[name]
-    os.environ["ADJUDGE_CACHE_DIR"] = f"{folder.name}/cache"
-    os.environ["XDG_DATA_HOME"] = f"{folder.name}/data"
+    os.environ["ADJUDGE_CACHE_DIR"] = f"{folder}/cache"
+    os.environ["XDG_DATA_HOME"] = f"{folder}/data"
+
+
+def pytest_collection_modifyitems(items):
+    """The storms mostly wait, so they start first, each in a process of its own."""
+    items.sort(key=lambda item: item.path.parent.name != "faults")
 
 
 @pytest.fixture(autouse=True)
@@ -52,23 +64,8 @@ def postgres_url():
         yield server.url
 
 
-@pytest.fixture(scope="session")
-def shared_site():
-    with ExitStack() as stack:
-        yield SimpleNamespace(stack=stack, running=None)
-
-
 @pytest.fixture(scope="module")
-def site(shared_site, tmp_path_factory):
-    if shared_site.running is None:
-        serving = RunningSite(tmp_path_factory.mktemp("site")).serving()
-        shared_site.running = shared_site.stack.enter_context(serving)
-    return shared_site.running
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _no_idle_site(request, shared_site):
-    """Its workers poll, so it is stopped once the folders that use it are done."""
-    if request.path.parent.name not in ("adjudge", "browser"):
-        shared_site.stack.close()
-        shared_site.running = None
+def site(tmp_path_factory):
+    """Each file has its own, so that files pass in any order."""
+    with RunningSite(tmp_path_factory.mktemp("site")).serving() as running:
+        yield running

@@ -88,7 +88,8 @@ class Service:
         try:
             self.start()
         except BaseException:
-            self.kill()
+            if self.process:
+                self.kill()
             raise
         return self
 

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from uuid import uuid4
 
 import pytest
 
@@ -41,7 +42,7 @@ CRASHING_PROGRAM = "printf '#!/bin/sh\\nexit 139' > program"
     ],
 )
 def test_it_is_a_judge_error_until_fixed(machine, store, tmp_path, language, step, breakage):
-    script = tmp_path / "step"
+    script = tmp_path / f"step-{uuid4()}"  # So that no earlier build will do.
     script.write_text(WORKING)
     script.chmod(0o755)
     words = [str(script), *getattr(machine.languages[language], step)]

@@ -1,3 +1,4 @@
+from contextlib import contextmanager
 from functools import partial
 
 import pytest
@@ -10,23 +11,38 @@ from web.app import create_app
 from web.core.settings import Settings
 
 
-@pytest.fixture(scope="session")
-def database(request):
-    return getattr(request, "param", "sqlite")
-
-
-@pytest.fixture(scope="session")
-def app(request, database, tmp_path_factory):
-    with empty_database(request, database) as url:
-        settings = Settings(
-            data_dir=tmp_path_factory.mktemp("site"), database_url=url, broker_url=None
-        )
-        app = create_app(settings)
+@contextmanager
+def new_app(request, kind, folder):
+    with empty_database(request, kind) as url:
+        app = create_app(Settings(data_dir=folder, database_url=url, broker_url=None))
         app.testing = True
         engine = app.extensions["adjudge"].engine
         migrations.upgrade(engine)
         yield app
         engine.dispose()
+
+
+# One app for each kind of database, so that its templates and queries are compiled once.
+@pytest.fixture(scope="session")
+def sqlite_app(request, tmp_path_factory):
+    with new_app(request, "sqlite", tmp_path_factory.mktemp("site")) as app:
+        yield app
+
+
+@pytest.fixture(scope="session")
+def postgresql_app(request, postgres_url, tmp_path_factory):
+    with new_app(request, "postgresql", tmp_path_factory.mktemp("site")) as app:
+        yield app
+
+
+@pytest.fixture
+def database(request):
+    return getattr(request, "param", "sqlite")
+
+
+@pytest.fixture
+def app(request, database):
+    return request.getfixturevalue(f"{database}_app")
 
 
 @pytest.fixture

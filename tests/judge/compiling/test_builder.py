@@ -1,5 +1,6 @@
 import os
 import re
+from uuid import uuid4
 
 import pytest
 
@@ -31,14 +32,19 @@ def warm_header(machine):
     return machine.builder.cache.find(f"warm-{toolchain.fingerprint}") / "bits/stdc++.h.gch"
 
 
+def unseen(source):
+    return f"{source}// {uuid4()}"
+
+
 def test_the_same_source_is_compiled_once_and_with_the_warm_header(warm_header, judge, compiles):
-    assert [judge("cpp", SUM + "// once").verdict for _ in range(2)] == ["AC", "AC"]
+    source = unseen(SUM)
+    assert [judge("cpp", source).verdict for _ in range(2)] == ["AC", "AC"]
     assert compiles == [True]
 
 
 def test_a_macro_above_the_header_keeps_its_effect(warm_header, judge, compiles):
     source = "#define NDEBUG\n" + SUM.replace("int a", "assert(false); int a")
-    assert judge("cpp", source).verdict == "AC"
+    assert judge("cpp", unseen(source)).verdict == "AC"
     assert compiles == [False]
 
 
@@ -47,7 +53,7 @@ def test_a_damaged_warm_header_changes_no_verdict(warm_header, judge):
         start = file.read(1 << 20)
         os.pwrite(file.fileno(), bytes(len(start) - 4096), 4096)
         try:
-            assert judge("cpp", SUM + "// damaged").verdict == "AC"
+            assert judge("cpp", unseen(SUM)).verdict == "AC"
         finally:
             os.pwrite(file.fileno(), start, 0)
 
