@@ -94,6 +94,6 @@ def test_the_whole_path_on_postgresql_and_redis(tmp_path):
         assert_judges_all_three(site)
         processes = [pid for worker in workers for pid in descendants(worker.process.pid)]
     assert [worker.process.returncode for worker in workers] == [0, 0]
-    assert not any(map(is_alive, processes))
+    assert processes and not any(map(is_alive, processes))
     assert not [*site.data_dir.glob("*.sqlite3"), *tmp_path.glob("none")]
     assert "Traceback" not in site.log.read_text()

@@ -1,15 +1,18 @@
 import zipfile
 
+from problems.bundled import load_bundled
 from tests.adjudge.solutions import accepted
 
 
-def test_a_bundled_problem_leaves_with_a_validator_and_every_answer(adjudge, tmp_path):
+def test_a_bundled_problem_leaves_with_a_validator_and_all_answers(adjudge, shared_store, tmp_path):
     done = adjudge("export", "boardcovering", "out.zip")
     assert done.returncode == 0
     assert "standard streams in place of SZA.IN and SZA.OUT" in done.stderr
     with zipfile.ZipFile(tmp_path / "out.zip") as archive:
         archive.extractall(tmp_path / "out")
-    assert all(path.read_bytes() for path in tmp_path.glob("out/data/*/*.ans"))
+    inputs = list(tmp_path.glob("out/data/**/*.in"))
+    assert len(inputs) == len(load_bundled("boardcovering", shared_store).tests)
+    assert all(path.with_suffix(".ans").read_bytes() for path in inputs)
     # Without this file, the package is judged as other judges would judge it.
     (tmp_path / "out/adjudge.yaml").unlink()
     assert adjudge("run", "out", accepted("boardcovering"), "--json").json["verdict"] == "AC"

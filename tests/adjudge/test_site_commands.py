@@ -33,7 +33,7 @@ def test_ctrl_c_leaves_no_process_and_a_restart_finishes_the_work(new_site, tmp_
         wait_for_second_test(site, interrupted)
         processes = descendants(site.process.pid)
     assert site.process.returncode == 0
-    assert not any(map(is_alive, processes))
+    assert processes and not any(map(is_alive, processes))
 
     with closing(sqlite3.connect(site.data_dir / "adjudge.sqlite3")) as db:
         assert db.execute("SELECT attempt FROM judgings").fetchall() == [(1,)]  # No slot retook it.

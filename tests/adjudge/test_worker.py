@@ -4,6 +4,7 @@ import hashlib
 import re
 import shutil
 from contextlib import ExitStack, contextmanager
+from uuid import uuid4
 
 import pytest
 import urllib3
@@ -39,12 +40,21 @@ def bare_site(tmp_path_factory):
         yield site
 
 
+@pytest.fixture
+def empty_cache(machine, tmp_path):
+    """It has only the sandbox's supervisor, which is slow to compile."""
+    cache = tmp_path / "cache"
+    cache.mkdir()
+    for supervisor in machine.cache_dir.glob("supervisor-*"):
+        shutil.copy(supervisor, cache)
+    return cache
+
+
 @contextmanager
 def worker_of(site, folder, **settings):
     folder.mkdir(exist_ok=True)
     log = folder / "worker.log"
     settings.setdefault("languages_file", only_languages(folder, "python3"))
-    settings.setdefault("cache_dir", folder / "cache")
     assert (site.data_dir / "server-url").read_text() == site.url  # Or it would try port 8000.
     with started(["worker", "--data", site.data_dir, "--workers", 1], log, **settings) as worker:
 
@@ -60,8 +70,8 @@ def worker_of(site, folder, **settings):
 
 def submit_sum(site, language="python3"):
     """Each source is new, so that no build is taken from a cache."""
-    submit_sum.count = getattr(submit_sum, "count", 0) + 1
-    return site.submit("sum", language, SUM[language] + "\n" * submit_sum.count)
+    comment = "//" if language == "c" else "#"
+    return site.submit("sum", language, SUM[language] + f"\n{comment} {uuid4()}")
 
 
 def live_workers(site):
@@ -86,7 +96,7 @@ def test_no_answer_of_a_proxy_is_taken_for_the_sites(status):
                 client.claim(Claim(worker="w", languages=[]))
 
 
-def test_a_worker_outlasts_a_faulty_proxy(bare_site, tmp_path):
+def test_a_worker_outlasts_a_faulty_proxy(bare_site, tmp_path, empty_cache):
     with proxy_to(bare_site.url) as proxy:
         proxy.faults = {
             "/workers": [(404, PAGE), (429, JSON)],
@@ -94,7 +104,7 @@ def test_a_worker_outlasts_a_faulty_proxy(bare_site, tmp_path):
             "/files/": [(200, PAGE), CUT, (404, JSON), (200, b"")],
             "/report": [(200, PAGE), (409, JSON), (401, PAGE)],
         }
-        with worker_of(bare_site, tmp_path, server_url=proxy.url) as worker:
+        with worker_of(bare_site, tmp_path, server_url=proxy.url, cache_dir=empty_cache) as worker:
             assert verdict_of_sum(bare_site) == "AC"
             assert not any(proxy.faults.values())
     log = worker.log.read_text()
@@ -129,10 +139,10 @@ def test_a_worker_follows_its_site_to_another_port(tmp_path):
             assert site.result(site.submit("boardcovering", "python3", "2"))["verdict"] == "WA"
 
 
-def test_a_damaged_or_unwritable_cache_changes_no_verdict(bare_site, tmp_path):
-    with worker_of(bare_site, tmp_path) as worker:
+def test_a_damaged_or_unwritable_cache_changes_no_verdict(bare_site, tmp_path, empty_cache):
+    with worker_of(bare_site, tmp_path, cache_dir=empty_cache) as worker:
         assert verdict_of_sum(bare_site) == "AC"
-        files = tmp_path / "cache" / "files"
+        files = empty_cache / "files"
         for content in (b"1 2\n", b"3\n"):
             cached = files / hashlib.sha256(content).hexdigest()
             assert cached.read_bytes() == content

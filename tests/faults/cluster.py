@@ -6,9 +6,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import urllib3
+from sqlalchemy import select
 
 from tests.running_site import ADJUDGE, RunningSite, clean_environment, only_languages
 from tests.servers import Service, postgres_server, redis_server
+from web.core.database import connect
+from web.core.settings import Settings
+from web.jobs.queue import State
+from web.submissions.tables import Judging
 
 LANGUAGES = ("c", "python3")
 _ON_SMALL_DISK = 'mount -t tmpfs -o size=64m small "$TMPDIR" && exec "$@"'
@@ -17,11 +22,12 @@ _ON_SMALL_DISK = 'mount -t tmpfs -o size=64m small "$TMPDIR" && exec "$@"'
 class Cluster:
     """`database` and `broker` are None in the embedded set-up."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, **settings):
         self.folder, self.site = folder, RunningSite(folder)
         self.database = self.broker = self.server = None
         self.workers = []
         self.settings = {"data_dir": self.site.data_dir, "server_url": self.site.url}
+        self.settings |= settings
         self.scratch = folder / "scratch"
         self.scratch.mkdir()
         self._languages = only_languages(folder, *LANGUAGES)
@@ -58,6 +64,27 @@ class Cluster:
 
     def is_serving(self):
         return urllib3.request("GET", f"{self.site.url}/healthz", retries=False).status == 200
+
+    def worker_judging(self, submission_id):
+        """None unless it is running."""
+        url = self.settings.get("database_url")
+        engine = connect(Settings(data_dir=self.site.data_dir, database_url=url))
+        running = select(Judging.worker).filter_by(submission_id=submission_id, state=State.RUNNING)
+        with engine.connect() as connection:
+            name = connection.scalar(running) or ""
+        engine.dispose()
+        return next((each for each in self.workers if name.endswith(f"-{each.process.pid}")), None)
+
+    def drop_messages(self):
+        """Returns whether there were any."""
+        if self.broker:
+            queues = self.broker.client.keys("judge-*")
+            self.broker.client.flushall()
+            return bool(queues)
+        messages = list(self.site.data_dir.glob("queue/*"))
+        for message in messages:
+            message.unlink(missing_ok=True)
+        return bool(messages)
 
     def small_disks(self):
         return [Path(f"/proc/{each.process.pid}/root{self.scratch}") for each in self.workers]

@@ -1,32 +1,30 @@
 """Each breaks something of a cluster's, and returns when the broken part is back."""
 
 import hashlib
+import shutil
 import signal
 import time
 from contextlib import suppress
 
 from judge.queue import create_celery, wake_worker
 from judge.settings import JudgeSettings
+from judge.worker.health import MIN_FREE_MIB
 from tests.faults.cluster import LANGUAGES
 from tests.faults.contestants import SLOW, SOLUTIONS
 from tests.servers import wait_until
 
 
 def kill_a_worker(cluster, people, chance):
-    _busy_every_worker(cluster, people)
-    worker = chance.choice(cluster.workers)
+    worker = _stop_a_busy_worker(cluster, people)
     worker.kill()
     worker.start()
 
 
 def freeze_a_worker_past_its_lease(cluster, people, chance):
-    worker = chance.choice(cluster.workers)
+    logged = len(cluster.site.log.read_text())
+    worker = _stop_a_busy_worker(cluster, people)
     silence = f"-{worker.process.pid} fell silent"
-    before = cluster.site.log.read_text().count(silence)
-    _busy_every_worker(cluster, people)
-    worker.signal_all(signal.SIGSTOP)
-    with suppress(TimeoutError):  # It was between two submissions after all.
-        wait_until(lambda: cluster.site.log.read_text().count(silence) > before, "the lease", 25)
+    wait_until(lambda: silence in cluster.site.log.read_text()[logged:], "the lease to end")
     worker.signal_all(signal.SIGCONT)
 
 
@@ -46,12 +44,13 @@ def kill_redis(cluster, people, chance):
 
 
 def empty_the_broker(cluster, people, chance):
+    for worker in cluster.workers:  # Or they would take each message before it is lost.
+        worker.signal_all(signal.SIGSTOP)
     for _ in range(4):
         people.submit()
-        if cluster.broker:
-            cluster.broker.client.flushall()
-        for message in cluster.site.data_dir.glob("queue/*"):
-            message.unlink(missing_ok=True)
+    wait_until(cluster.drop_messages, "a message to lose")
+    for worker in cluster.workers:
+        worker.signal_all(signal.SIGCONT)
 
 
 def deliver_twice(cluster, people, chance):
@@ -70,12 +69,14 @@ def corrupt_a_cached_test(cluster, people, chance):
 
 
 def fill_the_scratch_disks(cluster, people, chance):
-    _busy_every_worker(cluster, people)
+    for number in [people.submit(SLOW) for _ in cluster.workers]:
+        _await_start(people, number)
     fillers = [disk / "filler" for disk in cluster.small_disks()]
     for filler in fillers:
         with suppress(OSError), filler.open("wb", buffering=0) as file:
             for _ in range(65):
                 file.write(bytes(1 << 20))
+        assert shutil.disk_usage(filler).free < MIN_FREE_MIB << 20
     for solution in SOLUTIONS:
         people.submit(solution)
     time.sleep(chance.uniform(2, 4))
@@ -98,8 +99,21 @@ def _restart(service, people, chance):
     service.start()
 
 
-def _busy_every_worker(cluster, people):
-    for _ in cluster.workers:
-        people.submit(SLOW)
-    with suppress(TimeoutError):  # One may still be starting, or be waiting for a core.
-        wait_until(lambda: cluster.metric("adjudge_running") >= len(cluster.workers), "work", 5)
+def _await_start(people, number):
+    wait_until(lambda: people.result(number)["state"] != "queued", f"submission {number} to start")
+
+
+def _stop_a_busy_worker(cluster, people):
+    """Returns one that is stopped while it holds a lease."""
+
+    def attempt():
+        number = people.submit(SLOW)
+        _await_start(people, number)
+        if worker := cluster.worker_judging(number):
+            worker.signal_all(signal.SIGSTOP)
+            if cluster.worker_judging(number) is worker:
+                return worker
+            worker.signal_all(signal.SIGCONT)  # It had just finished.
+        return None
+
+    return wait_until(attempt, "a busy worker")

@@ -2,10 +2,29 @@
 
 import random
 import threading
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+from tests.faults.cluster import Cluster
 from tests.faults.contestants import SOLUTIONS, Contestants
+from tests.faults.faults import kill_a_worker, possible_faults
+
+
+def check_each_fault(folder, *, embedded):
+    chance = random.Random(8)
+    with Cluster(folder, lease_s=5).running(embedded=embedded) as cluster:
+        if not cluster.has_small_disks:
+            warnings.warn("No small disk can be mounted here, so none is filled.", stacklevel=1)
+        with submitting(cluster, seed=8, people_count=12, most=100, pause_s=2) as people:
+            for fault in possible_faults(cluster):
+                fault(cluster, people, chance)
+                if fault is not kill_a_worker:  # Its lease runs out during the next.
+                    people.await_verdicts()
+        broken = broken_promises(cluster, people)
+    assert not broken, broken
+    # One worker was killed, and one frozen.
+    assert cluster.site.log.read_text().count("fell silent") >= 2
 
 
 @contextmanager

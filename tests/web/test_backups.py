@@ -74,6 +74,7 @@ def test_a_copy_taken_during_submissions_is_of_one_moment(web, staff, new_site, 
         while not stop.is_set():
             staff.submit(source=f"print({random.random()})")
 
+    staff.submit()  # So that the copy is sure to hold one.
     submitter = threading.Thread(target=keep_submitting)
     submitter.start()
     try:
@@ -87,7 +88,7 @@ def test_a_copy_taken_during_submissions_is_of_one_moment(web, staff, new_site, 
         assert len(rows["submissions"]) == len(rows["judgings"]) < len(every_row(web)["judgings"])
         with new.site.engine.connect() as connection:
             sources = connection.scalars(text("SELECT source FROM submissions")).all()
-        assert all(digest in new.site.store for digest in sources)
+        assert sources and all(digest in new.site.store for digest in sources)
 
 
 def test_any_damage_is_refused(web, tmp_path):

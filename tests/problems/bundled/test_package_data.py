@@ -58,7 +58,9 @@ def test_every_input_is_valid_and_different(name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_stored_answer_is_accepted(name):
-    for path in (BUNDLED / name).glob("data/*/*.in"):
+    stored = list((BUNDLED / name).glob("data/*/*.in"))
+    assert stored
+    for path in stored:
         assert is_accepted(name, path.read_bytes(), path.with_suffix(".ans").read_bytes()), path
 
 
