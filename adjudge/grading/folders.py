@@ -29,12 +29,13 @@ def is_zip(name: str, entry: Entry) -> bool:
 def open_folder(path: Path, name: str, closing: ExitStack) -> Folder:
     """Its files can be read until `closing` closes."""
     try:
-        listing = list_package(path, name, Faults(), closing)
+        # A student's link could lead to another student's work, or to the model solution.
+        listing = list_package(path, name, Faults(), closing, follows_links=False)
     except PackageError as error:
         causes = (
             str(fault) if fault.path == name else f"{name}: {fault}" for fault in error.errors[:3]
         )
-        raise UnreadableError("; ".join(causes).replace("the package", "the zip")) from error
+        raise UnreadableError("; ".join(causes)) from error
     root: Folder = {}
 
     def folder_at(parts: list[str]) -> Folder:

@@ -61,7 +61,7 @@ class Listing:
 
     def add(self, path: str, entry: File | str) -> None:
         if path in self.files or path in self.links:
-            self.faults.error(path, "is in the package twice")
+            self.faults.error(path, "is there twice")
         elif (
             path.count("/") >= MAX_DEPTH
             or len(path) > MAX_PATH_CHARACTERS
@@ -102,13 +102,18 @@ class Listing:
         self.faults.error(path, f"links to {target}, outside {bound}; put a copy in its place")
 
 
-def list_package(path: Path, name: str, faults: Faults, closing: ExitStack) -> Listing:
+def list_package(
+    path: Path, name: str, faults: Faults, closing: ExitStack, *, follows_links: bool = True
+) -> Listing:
+    """Without `follows_links`, a link is only listed, and no file is taken for a flattened one."""
     listing = Listing(name, faults)
     try:
         if path.is_dir():
-            _FolderLister(path.resolve(), listing).add_all()
+            _FolderLister(path.resolve(), listing, follows_links).add_all()
         elif path.is_file():
             _list_zip(closing.enter_context(_IndexLimitedFile(io.FileIO(path))), listing)
+            if follows_links:
+                _restore_flattened_links(listing)
         else:
             faults.error(name, "there is no such folder or zip file")
     except _IndexTooLargeError:
@@ -133,8 +138,9 @@ def _open(path: Path) -> IO[bytes]:
 class _FolderLister:
     """Lists what a link leads to as if it lay in the link's place."""
 
-    def __init__(self, root: Path, listing: Listing) -> None:
+    def __init__(self, root: Path, listing: Listing, follows_links: bool) -> None:
         self._root, self._listing, self._faults = root, listing, listing.faults
+        self._follows_links = follows_links
         # In a worktree or a submodule, .git is a file.
         repositories = (each for each in (root, *root.parents) if os.path.lexists(each / ".git"))
         self._bound = next(repositories, root)
@@ -167,7 +173,12 @@ class _FolderLister:
                 self._add_folder(name, (*way, real))
 
     def _follow(self, name: str, path: Path) -> Path | None:
-        """The real path, or None with the cause reported."""
+        """The real path, or None with the cause reported or the link listed."""
+        if not self._follows_links:
+            if not path.is_symlink():
+                return path
+            self._listing.add(name, _clean(str(path.readlink())))
+            return None
         for _ in range(links.MAX_LINK_HOPS):
             if (target := self._target(name, path)) is None:
                 return path
@@ -234,7 +245,7 @@ def _list_zip(file: IO[bytes], listing: Listing) -> None:
         name = unicodedata.normalize("NFC", name).replace("\\", "/")
         parts = [part for part in name.split("/") if part not in ("", ".")]
         if ".." in parts or re.match(r"/.|[A-Za-z]:/", name):
-            faults.refuse(name, "this path leaves the package")
+            faults.refuse(name, "this path leaves the zip")
         mode, path = member.external_attr >> 16, "/".join(parts)
         if not parts or name.endswith("/") or stat.S_ISDIR(mode) or listing.skips(path):
             continue
@@ -250,7 +261,6 @@ def _list_zip(file: IO[bytes], listing: Listing) -> None:
             listing.add(path, _clean(target))
         else:
             listing.add(path, File(member.file_size, partial(archive.open, member)))
-    _restore_flattened_links(listing)
 
 
 def _restore_flattened_links(listing: Listing) -> None:

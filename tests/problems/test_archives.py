@@ -88,7 +88,7 @@ def test_broken_links_to_tests_are_refused(packages, pack, legacy):
 
 @pytest.mark.parametrize("name", ["../x.in", "/x.in", "C:\\x.in", "data\\..\\..\\x.in"])
 def test_paths_that_leave_are_refused(packages, legacy, name):
-    assert "leaves the package" in packages.errors(packages.zip(legacy | {name: "1"}))
+    assert "leaves the zip" in packages.errors(packages.zip(legacy | {name: "1"}))
 
 
 @pytest.mark.parametrize(

@@ -182,6 +182,13 @@ def test_a_link_is_not_followed_and_a_name_is_made_harmless(read, tmp_path):
     assert "is a link" in choices["a"].remark
 
 
+def test_nobody_is_marked_on_another_students_file(read, tmp_path):
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class/bo.py").symlink_to("ada.py")
+    choices = read({"ada.py": ONE, "cy.py": b"ada.py"})
+    assert contents(choices) == {"ada": ONE, "bo": b"", "cy": b"ada.py"}
+
+
 @pytest.mark.parametrize(("packed", "cause"), [(b"Rar!", "not a zip"), (zipped({}), "no students")])
 def test_an_unusable_class_is_refused(read, packed, cause):
     with pytest.raises(CommandError, match=cause):
