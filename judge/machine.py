@@ -67,7 +67,8 @@ class Machine:
             try:
                 return self.builder.build(toolchain, source)
             except CompileError as error:
-                raise CompileError(with_encoding_hint(str(error), source.encoding_doubt)) from None
+                message = with_encoding_hint(str(error), source.encoding_doubt)
+                raise CompileError(message, error.was_stopped) from None
         tools = []
         for language_id in self.languages:
             with suppress(LanguageError):

@@ -36,6 +36,10 @@ _NO_PROGRAM = (
 class CompileError(Exception):
     """The source is at fault. The text is the compiler's message."""
 
+    def __init__(self, message: str, was_stopped: bool = False) -> None:
+        super().__init__(message)
+        self.was_stopped = was_stopped  # At a limit of the sandbox.
+
 
 class Builder:
     def __init__(self, sandbox: Sandbox, cache_dir: Path) -> None:
@@ -143,8 +147,8 @@ class Builder:
                 run = box.run(command)
                 if not run.measurement.succeeded:
                     _rule_out_machine(command, run)
-                    message = _explain(run, time_s)
-                    raise CompileError(message.replace(f"{box.scratch.path}/", ""))
+                    message = _explain(run, time_s).replace(f"{box.scratch.path}/", "")
+                    raise CompileError(message, bool(run.measurement.stop))
             return self.cache.add(key, box.scratch)
 
 

@@ -18,7 +18,6 @@ _OTHER_FLAGS = {
         ("-std=gnu++11", "-fpermissive", "-include", "bits/stdc++.h"),
     ),
 }
-_NO_STANDARD_HELPS = re.compile(r"No such file or directory|Compiling took more")
 _PYTHON2_ERROR = re.compile(
     r"SyntaxError: (Missing parentheses in call|multiple exception types|leading zeros)"
     r"|^ *print\b.*\n.*\nSyntaxError",
@@ -51,7 +50,9 @@ def build_in_any_dialect(machine: Machine, source: Source) -> tuple[Executable, 
     try:
         return machine.build(source), ()
     except CompileError as error:
-        for extra in () if _NO_STANDARD_HELPS.search(str(error)) else _OTHER_FLAGS[source.language]:
+        if error.was_stopped or "No such file or directory" in str(error):
+            raise  # No other standard would help.
+        for extra in _OTHER_FLAGS[source.language]:
             try:
                 built = build(extra)
             except CompileError:

@@ -7,10 +7,9 @@ from checkers.outcome import Verdict
 from checkers.registry import find_explainer
 from judge.feedback.detail import TestDetail, excerpt_of
 from judge.report import TestResult
-from judge.running.jury import MESSAGE_CHARACTERS, Jury
+from judge.running.jury import Jury
 from judge.running.outcome import TestOutcome
 from judge.running.runner import TestRunner
-from judge.text import shorten
 from problems.model import BuiltinChecker, Test
 
 MAX_IMAGE_BYTES = 256 * 1024
@@ -42,10 +41,7 @@ class DetailCollector:
 def detail_of_run(jury: Jury, runner: TestRunner, test: Test, result: TestResult) -> TestDetail:
     assert runner.last_run
     stderr = runner.tidy_stderr(runner.last_run)
-    outcome = TestOutcome(result.verdict, result.message, result.public_message)
-    if result.verdict in (Verdict.RTE, Verdict.MLE):  # Standard error has a place of its own here.
-        message = result.message.removesuffix(shorten(stderr, MESSAGE_CHARACTERS)).strip()
-        outcome = outcome._replace(message=message)
+    outcome = TestOutcome(result.verdict, runner.last_message, result.public_message)
     detail = detail_of_output(jury, test, runner.last_run.stdout, outcome)
     detail.cpu_ms, detail.memory_kib = result.cpu_ms, result.memory_kib
     detail.stderr = excerpt_of(stderr) if stderr else None

@@ -64,6 +64,7 @@ class TestRunner:
         )
         self._jury, self._executable = jury, executable
         self.last_run: Run | None = None
+        self.last_message = ""  # On that run, without the standard error that a crash adds.
         self._has_run = self._has_crashed = False
         # An interactor cannot be asked to start again in the middle of a test.
         self._box = self._open_box(Redirects.ALL if problem.interactor else Redirects.UNTIL_NEEDED)
@@ -91,7 +92,13 @@ class TestRunner:
         except JuryError as error:
             outcome = TestOutcome(Verdict.JE, str(error), JUDGE_ERROR_MESSAGE)
         if run and outcome.verdict not in (Verdict.AC, Verdict.JE):
-            outcome = self._with_notes(outcome, run)
+            language = self._executable.language
+            refusal = describe_refusal(run.measurement.refusal, run.stderr, language)
+            outcome = _with_lines(outcome, refusal)
+        self.last_message = outcome.message
+        if run and outcome.verdict in (Verdict.RTE, Verdict.MLE):
+            # The program may have copied the test to standard error, so that is never public.
+            outcome = _with_lines(outcome, "", shorten(self.tidy_stderr(run), MESSAGE_CHARACTERS))
         is_open = test.is_sample and outcome.verdict is not Verdict.JE
         return TestResult(
             name=test.name,
@@ -113,7 +120,7 @@ class TestRunner:
             run, outcome = self._attempt(test, given)
         if outcome and outcome.verdict is Verdict.TLE and self._is_in_doubt(run.measurement):
             run, outcome = self._attempt(test, given)
-        self.last_run = run
+        self.last_run, self.last_message = run, outcome.message if outcome else ""
         return run, outcome
 
     def tidy_stderr(self, run: Run) -> bytes:
@@ -195,13 +202,6 @@ class TestRunner:
         return failure_of(
             run.measurement, run.stderr, self._command, self.time_ms, language, waiting_hint
         )
-
-    def _with_notes(self, outcome: TestOutcome, run: Run) -> TestOutcome:
-        refusal = describe_refusal(run.measurement.refusal, run.stderr, self._executable.language)
-        # The program may have copied the test to standard error, so that is never public.
-        has_crashed = outcome.verdict in (Verdict.RTE, Verdict.MLE)
-        crash = shorten(self.tidy_stderr(run), MESSAGE_CHARACTERS) if has_crashed else ""
-        return _with_lines(outcome, refusal, crash)
 
 
 def _with_lines(outcome: TestOutcome, public: str, secret: str = "") -> TestOutcome:
