@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from web.core.errors import UserError
+from pydantic import BaseModel
 
 
 class FeedbackLevel(StrEnum):
@@ -37,7 +37,5 @@ _WORDS = {
 }
 
 
-def read_level(text: str) -> FeedbackLevel:
-    if text not in list(FeedbackLevel):
-        raise UserError("Choose one of the feedback levels.", field="feedback")
-    return FeedbackLevel(text)
+class FeedbackSetting(BaseModel):
+    feedback: FeedbackLevel

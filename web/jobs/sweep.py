@@ -67,7 +67,6 @@ def wake_ups_needed(db: Session, site: Site, queues: Queues) -> dict[str, int]:
     for queue in queues:
         job = queue.table
         waited = (job.state == State.QUEUED, job.queued_at < now - QUEUED_TOO_LONG)
-        # A job with no language suits any worker.
         by_language = [job.language] if hasattr(job, "language") else []
         counts = db.execute(
             select(func.count(job.id), *by_language).where(*waited).group_by(*by_language)
@@ -81,7 +80,7 @@ def wake_ups_needed(db: Session, site: Site, queues: Queues) -> dict[str, int]:
         busy.update(db.scalars(select(job.worker).where(*in_hand)))
     workers, needed = live_workers(db), Counter[str]()
     for language, queue, waiting in overdue:
-        able = (worker.status for worker in workers if not language or worker.has(language))
+        able = (worker.status for worker in workers if worker.has(language))
         idle = sum(max(0, status.slots - busy[status.name]) for status in able)
         needed[queue.topic(language)] += min(waiting, idle)
     return +needed

@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 
 from judge.languages import builtin_offers
 from judge.protocol import STATUS_INTERVAL_S, LanguageOffer, WorkerStatus
-from problems.model import Problem
 from web.core.columns import utc_now
 from web.core.database import upsert
 from web.jobs.tables import WorkerRow
@@ -30,7 +29,8 @@ class Worker:
     is_live: bool
 
     def has(self, language: str) -> bool:
-        return any(offer.id == language for offer in self.offers)
+        """A job with no language suits any worker."""
+        return not language or any(offer.id == language for offer in self.offers)
 
     @property
     def offers(self) -> list[LanguageOffer]:
@@ -65,12 +65,15 @@ def live_workers(db: Session) -> list[Worker]:
     return [worker for worker in known_workers(db) if worker.is_live]
 
 
-def offered_languages(db: Session, problem: Problem | None = None) -> dict[str, LanguageOffer]:
+def has_live_worker(db: Session, language: str) -> bool:
+    return any(worker.has(language) for worker in live_workers(db))
+
+
+def offered_languages(db: Session) -> dict[str, LanguageOffer]:
     """By id. With no live worker the site still takes submissions, and they wait."""
     offers: dict[str, LanguageOffer] = {}
     for offer in _offers(known_workers(db)):
-        if not (problem and problem.languages) or offer.id in problem.languages:
-            offers.setdefault(offer.id, offer)
+        offers.setdefault(offer.id, offer)
     return offers
 
 

@@ -1,5 +1,8 @@
-"""Starting custom runs and finding them again. None leaves a mark on any board."""
+"""Starting custom runs and finding them again. None counts on any scoreboard."""
 
+from typing import Annotated
+
+from pydantic import BaseModel
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session, undefer
 
@@ -11,6 +14,7 @@ from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
 from web.core.errors import ForbiddenError, UserError
+from web.core.fields import checked_by
 from web.core.rate_limits import RateLimit
 from web.core.site import Site
 from web.jobs.queue import UNFINISHED
@@ -28,18 +32,25 @@ _SEARCHABLE = (Verdict.WA, Verdict.RTE, Verdict.TLE, Verdict.MLE, Verdict.OLE)
 _WITH_REPORTS = select(CustomRun).options(undefer(CustomRun.report_json))
 
 
-def start_run(
-    policy: Policy,
-    site: Site,
-    record: ProblemRecord,
-    kind: CustomRunKind,
-    task: CustomRunTask,
-    language: str = "",
-    file_name: str = "",
-) -> CustomRun:
+def _checked_kind(text: str, field: str) -> str:
+    if text not in (CustomRunKind.SAMPLES, CustomRunKind.INPUT, CustomRunKind.OUTPUT):
+        raise UserError("Say what to try: samples, input or output.", field=field)
+    return text
+
+
+class NewCustomRun(BaseModel):
+    kind: Annotated[CustomRunKind, checked_by(_checked_kind)]
+    language: str = ""  # Empty means the file's.
+    file_name: str = ""
+    source: bytes = b""
+    input: bytes = b""
+    output: bytes = b""
+
+
+def start_run(policy: Policy, site: Site, record: ProblemRecord, new: NewCustomRun) -> CustomRun:
     """The caller has checked that the user may read the problem. It replaces their last run."""
-    db, user, problem = policy.db, policy.user, site.manifest(record.version)
-    for name, text in (("input", task.given), ("output", task.output)):
+    db, user, problem, kind = policy.db, policy.user, site.manifest(record.version), new.kind
+    for name, text in (("input", new.input), ("output", new.output)):
         if len(text) > MAX_TEXT_BYTES:
             raise UserError(f"The {name} is too large: the limit is {MAX_TEXT_BYTES >> 20} MiB.")
     if kind is CustomRunKind.OUTPUT:
@@ -47,15 +58,16 @@ def start_run(
             raise UserError("This problem is interactive, so it has no output to check.")
         if policy.feedback_level(record.id) is FeedbackLevel.VERDICT:
             raise ForbiddenError("Staff have switched the playground off for this problem for now.")
-        language = ""
+        language, source = "", b""
     else:
-        language, task.source = checked_program(db, problem, language, task.source, file_name)
+        language, source = checked_program(db, problem, new.language, new.source, new.file_name)
     if kind is CustomRunKind.SAMPLES and not any(test.is_sample for test in problem.tests):
         raise UserError("This problem has no samples to run. Give an input of your own.")
     if not user.is_staff:
         RUNS.spend(db, user.id)
     db.execute(delete(CustomRun).filter_by(user_id=user.id, submission_id=None))
-    return _queue(db, site, CustomRun(kind=kind, user_id=user.id, language=language), record, task)
+    task = CustomRunTask(source=source, given=new.input, output=new.output)
+    return _queue(db, CustomRun(kind=kind, user_id=user.id, language=language), record, task)
 
 
 def can_search(site: Site, entry: Entry, shown: Result) -> bool:
@@ -83,7 +95,7 @@ def start_search(db: Session, site: Site, user: User, entry: Entry, shown: Resul
         language=submission.language,
     )
     task = CustomRunTask(source=site.store.read(submission.source), seed=seed)
-    return _queue(db, site, run, entry.record, task)
+    return _queue(db, run, entry.record, task)
 
 
 def last_search(db: Session, submission_id: int) -> CustomRun | None:
@@ -97,9 +109,7 @@ def find_run(db: Session, user: User, run_id: int) -> CustomRun | None:
     return db.scalar(_WITH_REPORTS.where(CustomRun.id == run_id, *own))
 
 
-def _queue(
-    db: Session, site: Site, run: CustomRun, record: ProblemRecord, task: CustomRunTask
-) -> CustomRun:
+def _queue(db: Session, run: CustomRun, record: ProblemRecord, task: CustomRunTask) -> CustomRun:
     run.problem_id, run.problem_version = record.id, record.version
     run.task_json = task.model_dump_json()
     db.add(run)

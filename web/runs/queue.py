@@ -62,9 +62,8 @@ class CustomRunQueue(JobQueue[CustomRunClaim, FinalCustomRunReport]):
         self._finish(db, job_id, final.attempt, values)
 
     def failure(self, attempt: int, worker: str) -> FinalCustomRunReport:
-        return FinalCustomRunReport(
-            attempt=attempt, report=CustomRunReport(failure=interrupted(worker))
-        )
+        report = CustomRunReport(failure=interrupted(worker))
+        return FinalCustomRunReport(attempt=attempt, report=report)
 
     def topic(self, language: str) -> str:
         return CUSTOM_RUNS

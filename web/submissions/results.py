@@ -173,12 +173,8 @@ def _detail(
     problem: Problem | None,
 ) -> tuple[TestDetail | None, Test | None]:
     """Only of a test whose result is shown; and of a secret one only at the full level."""
-    if (
-        problem
-        and shown.tests
-        and judging.state is State.DONE
-        and (stored := db.get(StoredTestDetail, judging.id))
-    ):
+    has_results = shown.tests and judging.state is State.DONE
+    if problem and has_results and (stored := db.get(StoredTestDetail, judging.id)):
         detail = TestDetail.model_validate_json(stored.detail_json)
         is_shown = any(test.name == detail.name for test in shown.tests)
         for test in problem.tests if is_shown else ():

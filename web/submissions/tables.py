@@ -2,6 +2,7 @@ from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
 from functools import lru_cache
+from typing import Any
 
 from pydantic import TypeAdapter
 from sqlalchemy import Dialect, ForeignKey, Index, Text, TypeDecorator, UniqueConstraint, and_
@@ -13,31 +14,23 @@ from web.core.columns import Base, utc_now
 from web.core.standings.model import Subtasks
 from web.jobs.queue import LeasedJob, Priority
 
-_SUBTASKS: TypeAdapter[Subtasks] = TypeAdapter(Subtasks)
-_GROUP_SCORES: TypeAdapter[GroupScores] = TypeAdapter(GroupScores)
-_read_group_scores = lru_cache(4096)(_GROUP_SCORES.validate_json)  # A class has few different ones.
 
+class AsJson(TypeDecorator[Any]):
+    """A column of text that holds values of one type."""
 
-class SubtaskScores(TypeDecorator[Subtasks]):
     impl = Text
     cache_ok = True
 
-    def process_bind_param(self, value: Subtasks | None, dialect: Dialect) -> str | None:
-        return None if value is None else _SUBTASKS.dump_json(value).decode()
+    def __init__(self, kind: Any) -> None:
+        super().__init__()
+        self.kind, self._adapter = kind, TypeAdapter(kind)
+        self._read = lru_cache(4096)(self._adapter.validate_json)  # Many rows have the same.
 
-    def process_result_value(self, value: str | None, dialect: Dialect) -> Subtasks | None:
-        return None if value is None else _SUBTASKS.validate_json(value)
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+        return None if value is None else self._adapter.dump_json(value).decode()
 
-
-class StoredGroupScores(TypeDecorator[GroupScores]):
-    impl = Text
-    cache_ok = True
-
-    def process_bind_param(self, value: GroupScores | None, dialect: Dialect) -> str | None:
-        return None if value is None else _GROUP_SCORES.dump_json(value).decode()
-
-    def process_result_value(self, value: str | None, dialect: Dialect) -> GroupScores | None:
-        return None if value is None else _read_group_scores(value)
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else self._read(value)
 
 
 class Submission(Base):
@@ -118,7 +111,7 @@ class Judging(LeasedJob):
     cpu_ms: Mapped[int | None]  # The most that any test took.
     memory_kib: Mapped[int | None]
     # A migration added the rest, so they come after the columns of `LeasedJob`.
-    subtasks: Mapped[Subtasks | None] = mapped_column(SubtaskScores, sort_order=1)  # If scored.
+    subtasks: Mapped[Subtasks | None] = mapped_column(AsJson(Subtasks), sort_order=1)
     priority: Mapped[int] = mapped_column(
         "urgency", key="priority", default=Priority.ORDINARY, sort_order=1
     )
@@ -130,7 +123,7 @@ class Judging(LeasedJob):
     all_tests_version: Mapped[str | None] = mapped_column(
         "thorough_version", key="all_tests_version", sort_order=1
     )
-    group_scores: Mapped[GroupScores | None] = mapped_column(StoredGroupScores, sort_order=1)
+    group_scores: Mapped[GroupScores | None] = mapped_column(AsJson(GroupScores), sort_order=1)
 
     @property
     def name(self) -> str:

@@ -1,17 +1,16 @@
-"""What a viewer sees of a run."""
+"""What a viewer sees of a custom run."""
 
 from typing import Any, NamedTuple
 
 from checkers.explanation import Explanation
 from checkers.outcome import Verdict
 from judge.feedback.detail import TestDetail
-from judge.protocol import CustomRunKind
+from judge.protocol import CustomRunKind, CustomRunTask
 from judge.search.report import DEFAULT_SECONDS, CustomRunReport
-from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
-from web.http.context import db, site
+from web.http.context import db, policy, require_user, site
 from web.jobs.queue import State
-from web.jobs.workers import live_workers
+from web.jobs.workers import has_live_worker
 from web.runs.custom_runs import can_search, last_search
 from web.runs.tables import CustomRun
 from web.submissions.history import Entry
@@ -28,19 +27,23 @@ class ShownRun(NamedTuple):
     report: CustomRunReport
 
 
-def shown_run(viewer: User, run: CustomRun, level: FeedbackLevel) -> ShownRun:
+def _shown_run(run: CustomRun, level: FeedbackLevel) -> ShownRun:
     report = CustomRunReport.model_validate_json(run.report_json or "{}")
-    if report.failure and not viewer.is_staff:
+    if report.failure and not require_user().is_staff:
         report.failure = _NOT_YOUR_FAULT
     if run.kind is not CustomRunKind.SAMPLES and level is not FeedbackLevel.FULL:
-        report.details = [_without_the_jurys_part(each, level) for each in report.details]
-    lacks_worker = run.state is State.QUEUED and not any(
-        worker.has(run.language) or not run.language for worker in live_workers(db())
-    )
+        report.details = [_without_answer(each, level) for each in report.details]
+    lacks_worker = run.state is State.QUEUED and not has_live_worker(db(), run.language)
     return ShownRun(run.id, run.kind, run.state, lacks_worker, report)
 
 
-def search_panel(viewer: User, entry: Entry, shown: Result) -> dict[str, Any]:
+def run_panel(run: CustomRun) -> dict[str, Any]:
+    is_done = run.state is State.DONE
+    source = CustomRunTask.model_validate_json(run.task_json).source if is_done else b""
+    return {"run": _shown_run(run, policy().feedback_level(run.problem_id)), "source": source}
+
+
+def search_panel(entry: Entry, shown: Result) -> dict[str, Any]:
     """With the source, for messages that name its lines."""
     is_rejected = shown.verdict not in (None, Verdict.AC)
     is_offered = can_search(site(), entry, shown)
@@ -48,13 +51,13 @@ def search_panel(viewer: User, entry: Entry, shown: Result) -> dict[str, Any]:
     return {
         "source": site().store.read(entry.submission.source) if is_rejected else b"",
         "offers_search": is_offered,
-        "search": run and shown_run(viewer, run, shown.feedback),
+        "search": run and _shown_run(run, shown.feedback),
         "search_seconds": DEFAULT_SECONDS,
     }
 
 
-def _without_the_jurys_part(detail: TestDetail, level: FeedbackLevel) -> TestDetail:
-    """Or an input of one's own would be a way to have the model solution solve anything."""
+def _without_answer(detail: TestDetail, level: FeedbackLevel) -> TestDetail:
+    """Otherwise a solver could have the model solution answer any input."""
     is_checkers = detail.verdict in (Verdict.AC, Verdict.WA)
     is_told = level is FeedbackLevel.MESSAGE or not is_checkers
     own = detail.model_dump(include={"input", "output", "stderr", "cpu_ms", "memory_kib"})

@@ -9,7 +9,7 @@ from web.accounts.audit import audit
 from web.core.errors import ForbiddenError
 from web.http.context import db, policy, require_staff, require_user, site
 from web.jobs.queue import State
-from web.jobs.workers import language_names, live_workers, offered_languages
+from web.jobs.workers import has_live_worker, language_names, offered_languages
 from web.pages.feedback.panels import search_panel
 from web.pages.submissions.origins import origin_of
 from web.pages.submissions.paging import results_page
@@ -24,17 +24,20 @@ blueprint = Blueprint("submissions", __name__, template_folder="templates")
 def submissions() -> ResponseReturnValue:
     require_user()
     chosen = {each.name: request.args.get(each.name, "") for each in fields(history.Filters)}
-    page = results_page(chosen)
+    page, names = results_page(chosen), language_names(db())
+    listed = {*offered_languages(db()), chosen["language"]}
+    options = {
+        "problem": {record.slug: record.title for record in policy().list_problems()},
+        "verdict": {v.value: v.label for v in Verdict} | {history.PENDING: "Not judged yet"},
+        "language": {id_: name for id_, name in names.items() if id_ in listed},
+    }
     return render_template(
         "submissions/submissions.html",
         page=page,
-        filters=history.Filters(**chosen),
-        is_filtered=any(chosen.values()),
+        filters=chosen,
+        filter_options={name: {"": "Any", **each} for name, each in options.items()},
         is_live=any(result.state is not State.DONE for _, result in page.items),
-        records=policy().list_problems(),
-        language_names=language_names(db()),
-        offered=offered_languages(db()),
-        verdicts=Verdict,
+        language_names=names,
     )
 
 
@@ -105,19 +108,16 @@ def rejudge_problem(slug: str) -> ResponseReturnValue:
 
 def _result_panel(entry: history.Entry, shown: Result) -> dict[str, Any]:
     judging = entry.judging
-    problem = site().manifest(judging.problem_version)
-    ahead, lacks_worker = 0, False
-    if judging.state is State.QUEUED:
-        ahead = history.queued_ahead(db(), judging)
-        lacks_worker = not any(worker.has(judging.language) for worker in live_workers(db()))
+    is_queued = judging.state is State.QUEUED
+    ahead = history.queued_ahead(db(), judging) if is_queued else 0
+    lacks_worker = is_queued and not has_live_worker(db(), judging.language)
     return {
         "entry": entry,
         "result": shown,
-        "problem": problem,
-        "test_count": len(problem.tests),
+        "problem": site().manifest(judging.problem_version),
         "language_name": language_names(db()).get(judging.language, judging.language),
         "ahead": ahead,
-        **search_panel(require_user(), entry, shown),
+        **search_panel(entry, shown),
         "lacks_worker": lacks_worker,
         "stage": f"{judging.id}-{judging.state}-{len(shown.tests)}-{ahead}-{lacks_worker}",
     }

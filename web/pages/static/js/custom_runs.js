@@ -1,4 +1,4 @@
-// Sends the editor's program, or a typed output, for a try that counts for nothing.
+// Sends the editor's program, or a typed output, for a custom run.
 
 const form = document.getElementById("run-form");
 const solution = document.getElementById("solution");
