@@ -6,7 +6,6 @@ from markupsafe import escape
 
 from problems.decoding import decode
 from problems.store import FileStore
-from web.submissions.tables import Submission
 
 MAX_SHOWN_LINES = 10_000
 # Once escaped. With the lines' markup and a replay, a page is under 1 MB.
@@ -31,10 +30,6 @@ def excerpt(text: str) -> SourceExcerpt:
         shown.append(line)
         room -= size
     return SourceExcerpt(shown, len(lines), len(shown) == len(lines))
-
-
-def source_text(store: FileStore, submission: Submission) -> str:
-    return stored_text(store, submission.source)
 
 
 def stored_text(store: FileStore, digest: str) -> str:

@@ -19,7 +19,7 @@ from web.jobs.workers import language_names
 from web.pages.paging import number_argument
 from web.submissions import history, intake
 from web.submissions.results import shown_result
-from web.submissions.sources import source_text
+from web.submissions.sources import stored_text
 
 RECENT_SUBMISSIONS = 3
 FIRST_LANGUAGE = "cpp"
@@ -40,7 +40,7 @@ class ProblemPage:
         user = viewer()
         if user and (earlier_id := number_argument("edit")):
             earlier = history.find_entry(policy(), earlier_id).submission
-            return self._page(earlier.language, source_text(site().store, earlier))
+            return self._page(earlier.language, stored_text(site().store, earlier.source))
         language = history.last_language(db(), user) if user else None
         return self._page(language or FIRST_LANGUAGE, self.starter)
 

@@ -12,7 +12,7 @@ from web.http.context import db, policy, site
 from web.pages.courses.permissions import as_lecturer, as_teacher, see
 from web.pages.forms import typed
 from web.pages.paging import PAGE_SIZE, number_argument, numbered_page, page_offset
-from web.submissions.sources import source_text
+from web.submissions.sources import stored_text
 from web.submissions.tables import Decision
 
 blueprint = Blueprint("grading", __name__, url_prefix="/courses/<slug>")
@@ -22,7 +22,7 @@ blueprint = Blueprint("grading", __name__, url_prefix="/courses/<slug>")
 def comment(slug: str, submission_id: int) -> ResponseReturnValue:
     member = as_teacher(slug)
     submission = overrides.find_submission(db(), member, submission_id)
-    line_count = source_text(site().store, submission).removesuffix("\n").count("\n") + 1
+    line_count = stored_text(site().store, submission.source).removesuffix("\n").count("\n") + 1
     made = overrides.comment(db(), member, submission, line_count, typed("line"), typed("text"))
     return _see_submission(submission_id, f"L{made.line}")
 

@@ -15,7 +15,7 @@ from web.pages.submissions.origins import origin_of
 from web.pages.submissions.paging import results_page
 from web.submissions import history, rejudge
 from web.submissions.results import Result, find_result, shown_result
-from web.submissions.sources import excerpt, source_text
+from web.submissions.sources import excerpt, stored_text
 
 blueprint = Blueprint("submissions", __name__, template_folder="templates")
 
@@ -50,7 +50,7 @@ def submission(submission_id: int) -> ResponseReturnValue:
     ]
     return render_template(
         "submissions/submission.html",
-        shown_source=excerpt(source_text(site().store, entry.submission)),
+        shown_source=excerpt(stored_text(site().store, entry.submission.source)),
         may_rejudge=rejudge.may_rejudge(policy(), entry.submission, entry.judging),
         earlier=earlier,
         origin=origin_of(entry),

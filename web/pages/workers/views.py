@@ -18,7 +18,6 @@ from web.submissions.rejudge import rejudge_errors
 from web.submissions.tables import Submission
 
 SHOWN_ERRORS = 20
-_COUNTS = ~Submission.is_ignored
 
 blueprint = Blueprint("workers", __name__, template_folder="templates")
 
@@ -30,8 +29,8 @@ def languages() -> str:
 
 @blueprint.get("/staff/workers")
 def workers() -> str:
-    user = require_staff()
-    failed = list_entries(policy(user), Filters(verdict=Verdict.JE), SHOWN_ERRORS, among=_COUNTS)
+    staff, errors = policy(require_staff()), Filters(verdict=Verdict.JE)
+    failed = list_entries(staff, errors, SHOWN_ERRORS, among=~Submission.is_ignored)
     return render_template(
         "workers/workers.html",
         workers=sorted(known_workers(db()), key=lambda worker: not worker.is_live),
