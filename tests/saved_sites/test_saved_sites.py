@@ -43,7 +43,7 @@ def test_it_opens_whole(request, tmp_path, path, kind):
         ] == [("Owls", 29, 0), ("bo", 0, 1), ("Larks", 0, 0)]
         assert "Is 0 allowed?" in words(ada.get("/contests/cup/clarifications"))
         assert ",zoe,,50.00," in lecturer.get("/courses/cs1/marks.csv").text
-        confined = [course.slug for course in web.rows(Course) if course.is_confined]
+        confined = [course.slug for course in web.rows(Course) if course.staff_only_public_problems]
         assert confined == (["cs2"] if path.stem >= "0005" else [])
         assert web.worker.claim()["submission_id"] == 7
         web.site.engine.dispose()

@@ -65,7 +65,7 @@ def make_submission() -> Response:
         raise UserError("Give a contest or an assignment, not both.")
     if body.assignment:
         member, assigned = submitting.find_assigned(db(), user, body.assignment, body.problem)
-        record, admission = assigned.record, submitting.admission_to(db(), member, assigned.task)
+        record, admission = assigned.record, submitting.admission_to(db(), member, assigned)
     elif body.contest:
         participation = participation_in(db(), find_contest(db(), body.contest), user)
         record = find_labelled(db(), participation, body.problem).record

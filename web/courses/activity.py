@@ -39,58 +39,69 @@ LONGEST_LATE_PERIOD = timedelta(days=180)  # After an extension, past which nobo
 
 _SINCE = bindparam("since", type_=UtcDateTime)
 # The query may have any of these of its own.
-_task, _assignment, _enrolment = aliased(AssignmentProblem), aliased(Assignment), aliased(Enrolment)
+_assigned, _assignment, _enrolment = (
+    aliased(AssignmentProblem),
+    aliased(Assignment),
+    aliased(Enrolment),
+)
 _own, _extension = aliased(Extension), aliased(Extension)
-_TASKS = select(_task.id).join(_assignment, _assignment.id == _task.assignment_id)
+_ASSIGNED = select(_assigned.id).join(_assignment, _assignment.id == _assigned.assignment_id)
 _IS_ENROLLED = and_(_enrolment.course_id == _assignment.course_id, _enrolment.user_id == VIEWER_ID)
 _TEACHES = and_(_enrolment.role != CourseRole.STUDENT, ~_enrolment.is_dropped)
 _IS_OWN_EXTENSION = and_(_own.assignment_id == _assignment.id, _own.enrolment_id == _enrolment.id)
-_WITH_OWN_TERMS = _TASKS.outerjoin(_enrolment, _IS_ENROLLED).outerjoin(_own, _IS_OWN_EXTENSION)
+_WITH_OWN_EXTENSION = _ASSIGNED.outerjoin(_enrolment, _IS_ENROLLED).outerjoin(
+    _own, _IS_OWN_EXTENSION
+)
 _LAST_EXTENSION = (
     select(func.max(_extension.extended_to))
     .where(_extension.assignment_id == _assignment.id)
     .scalar_subquery()
 )
 _IN_USE = (
-    _WITH_OWN_TERMS.join(Course, Course.id == _assignment.course_id)
-    .add_columns(_task.problem_id, _task.shares_secrets, Course, _assignment, _LAST_EXTENSION)
+    _WITH_OWN_EXTENSION.join(Course, Course.id == _assignment.course_id)
+    .add_columns(
+        _assigned.problem_id, _assigned.shares_secrets, Course, _assignment, _LAST_EXTENSION
+    )
     .add_columns(_enrolment, _own.extended_to)
     .where(or_(_assignment.closes_at >= NOW, _SINCE < _LAST_EXTENSION))
     .where(_assignment.opens_at <= NOW)
     .order_by(_assignment.due_at, _assignment.id)
 )
 # Some student may not see all of its results yet, if ever.
-_IS_OWED = or_(_assignment.due_at >= NOW, _LAST_EXTENSION >= NOW)
-_HIDES_TESTS = or_(_task.reveal == Reveal.NEVER, and_(_task.reveal == Reveal.AFTER_DUE, _IS_OWED))
-_HIDING = _TASKS.with_only_columns(_task.problem_id).where(_HIDES_TESTS)
+_IS_NOT_DUE_FOR_ALL = or_(_assignment.due_at >= NOW, _LAST_EXTENSION >= NOW)
+_HIDES_TESTS = or_(
+    _assigned.reveal == Reveal.NEVER,
+    and_(_assigned.reveal == Reveal.AFTER_DUE, _IS_NOT_DUE_FOR_ALL),
+)
+_HIDING = _ASSIGNED.with_only_columns(_assigned.problem_id).where(_HIDES_TESTS)
 _SUBMITTED_TO = select(Submission.assignment_problem_id).where(Submission.user_id == VIEWER_ID)
 _CONCERNING_VIEWER = (
-    _WITH_OWN_TERMS.add_columns(_task.reveal, _task.reveals, _task.shares_secrets)
+    _WITH_OWN_EXTENSION.add_columns(_assigned.reveal, _assigned.reveals, _assigned.shares_secrets)
     .add_columns(_assignment.due_at, _own.extended_to, _enrolment)
-    .where(or_(_TEACHES, _task.id.in_(_SUBMITTED_TO)))
+    .where(or_(_TEACHES, _assigned.id.in_(_SUBMITTED_TO)))
 )
 
 
 class AssignmentActivity(Activity):
-    hidden_problems = _HIDING.where(_task.problem_id == ProblemRecord.id).exists()
+    hidden_problems = _HIDING.where(_assigned.problem_id == ProblemRecord.id).exists()
     open_to_author = graded_submissions = private_submissions = (
         Submission.assignment_problem_id.is_not(None)
     )
     taught_submissions = Submission.assignment_problem_id.in_(
-        _TASKS.join(_enrolment, _IS_ENROLLED & _TEACHES)
+        _ASSIGNED.join(_enrolment, _IS_ENROLLED & _TEACHES)
     )
 
     def concealed_submissions(self) -> Condition:
-        concealing = [task_id for task_id, each in self._visibility.items() if each.shown]
+        concealing = [assigned_id for assigned_id, each in self._visibility.items() if each.shown]
         return and_(self.graded_submissions, Submission.assignment_problem_id.in_(concealing))
 
     def readable_problems(self) -> Condition:
         if self.user is None:
             return false()
-        own = _TASKS.join(_enrolment, _enrolment.course_id == _assignment.course_id)
+        own = _ASSIGNED.join(_enrolment, _enrolment.course_id == _assignment.course_id)
         own = own.where(_enrolment.user_id == self.user.id, ~_enrolment.is_dropped)
         is_open = or_(_TEACHES, _assignment.opens_at <= NOW)
-        return own.where(is_open, _task.problem_id == ProblemRecord.id).exists()
+        return own.where(is_open, _assigned.problem_id == ProblemRecord.id).exists()
 
     def managed_accounts(self) -> Condition:
         """Being on a lecturer's roster is not enough, as they can put anyone there."""
@@ -98,12 +109,12 @@ class AssignmentActivity(Activity):
 
     def protected_accounts(self) -> Condition:
         """Those who teach. A lecturer is also kept from the students of other people's courses."""
-        is_beyond = _enrolment.role != CourseRole.STUDENT
+        is_protected = _enrolment.role != CourseRole.STUDENT
         if self.user and not self.user.is_staff:
             own = select(Enrolment.course_id).filter_by(user_id=self.user.id, is_dropped=False)
-            led = own.filter_by(role=CourseRole.LECTURER).correlate(None)
-            is_beyond |= _enrolment.course_id.not_in(led)
-        return exists().where(_enrolment.user_id == User.id, is_beyond)
+            lectured = own.filter_by(role=CourseRole.LECTURER).correlate(None)
+            is_protected |= _enrolment.course_id.not_in(lectured)
+        return exists().where(_enrolment.user_id == User.id, is_protected)
 
     def restrictions(self) -> Iterator[Restriction]:
         now = utc_now()
@@ -137,27 +148,29 @@ class AssignmentActivity(Activity):
         """Staff outside a course cannot change its marks."""
         if not (submission.assignment_problem_id and self.user):
             return True
-        task = self.db.get_one(AssignmentProblem, submission.assignment_problem_id)
-        member = member_of(self.db, self.db.get_one(Course, task.assignment.course_id), self.user)
+        assigned = self.db.get_one(AssignmentProblem, submission.assignment_problem_id)
+        member = member_of(
+            self.db, self.db.get_one(Course, assigned.assignment.course_id), self.user
+        )
         return self.user.is_admin or (member is not None and member.is_lecturer)
 
     def count_uses(self, problem: ProblemRecord) -> int:
-        return self.db.scalars(select(func.count()).where(_task.problem_id == problem.id)).one()
+        return self.db.scalars(select(func.count()).where(_assigned.problem_id == problem.id)).one()
 
     @cached_property
     def _visibility(self) -> dict[int, ResultVisibility]:
-        """By `task_id`, wherever the user teaches or has submitted."""
+        """By `AssignmentProblem`, wherever the user teaches or has submitted."""
         found = {}
         for row in self.db.execute(_CONCERNING_VIEWER, {"viewer_id": self.viewer_id}):
-            task_id, reveal, reveals, is_shared, due_at, extended_to, own = row
+            assigned_id, reveal, reveals, is_shared, due_at, extended_to, own = row
             teaches = bool(own and own.teaches)
             is_due = own and utc_now() > max(due_at, extended_to or due_at)
             open_now = (Reveal.ALWAYS, Reveal.AFTER_DUE) if is_due else (Reveal.ALWAYS,)
-            found[task_id] = ResultVisibility(teaches, teaches and is_shared, names_groups=True)
+            found[assigned_id] = ResultVisibility(teaches, teaches and is_shared, names_groups=True)
             if not teaches and reveal not in open_now:
                 shown = partial(shown_names, reveals, reveal, open_now)
                 until = "the due time" if reveal is Reveal.AFTER_DUE else ""
-                found[task_id] = found[task_id]._replace(shown=shown, hidden_until=until)
+                found[assigned_id] = found[assigned_id]._replace(shown=shown, hidden_until=until)
         return found
 
 

@@ -39,10 +39,10 @@ def create_course(db: Session, founder: User, form: Mapping[str, str]) -> tuple[
 
 
 def change_settings(db: Session, member: CourseMember, form: Mapping[str, str]) -> None:
-    course, was_confined = member.course, member.course.is_confined
+    course, was_staff_only = member.course, member.course.staff_only_public_problems
     _fill(course, member.user, form)
-    if course.is_confined != was_confined:
-        who = "only staff" if course.is_confined else "its lecturers"
+    if course.staff_only_public_problems != was_staff_only:
+        who = "only staff" if course.staff_only_public_problems else "its lecturers"
         log(db, member, f"Let {who} give it public problems.")
     log(db, member, f"Set the zone to {course.zone_name} and grace days to {course.grace_days}.")
 
@@ -59,4 +59,4 @@ def _fill(course: Course, by: User, form: Mapping[str, str]) -> None:
     grace_days = form.get("grace_days", "").strip() or "0"
     course.grace_days = checked_number(grace_days, 0, MAX_GRACE_DAYS, "grace_days")
     if by.is_staff:
-        course.is_confined = bool(form.get("confined"))
+        course.staff_only_public_problems = bool(form.get("confined"))

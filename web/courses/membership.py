@@ -1,4 +1,4 @@
-"""A person's place in a course. Their rights end there."""
+"""A person's membership of a course, which gives rights in that course only."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,9 +31,8 @@ class CourseMember:
         return self.role is CourseRole.LECTURER
 
     @property
-    def is_confined(self) -> bool:
-        """They may not give the course a public problem."""
-        return self.course.is_confined and not self.user.is_staff
+    def may_add_public_problems(self) -> bool:
+        return self.user.is_staff or not self.course.staff_only_public_problems
 
     @property
     def student(self) -> Enrolment | None:

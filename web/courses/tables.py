@@ -7,8 +7,9 @@ from sqlalchemy import JSON, ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from web.catalog.feedback import FeedbackLevel
+from web.catalog.tables import ProblemRecord
 from web.core.columns import Base, utc_now
-from web.courses.grading.rules import Counting, Credit, Reveal
+from web.courses.grading.rules import Counting, Credit, ProblemRules, Reveal, Rules
 
 # Their ids are in addresses, and a stale page must not act on a newer row.
 _IDS_ARE_NOT_REUSED = {"sqlite_autoincrement": True}
@@ -31,7 +32,7 @@ class Course(Base):
     join_code: Mapped[str | None] = mapped_column(unique=True)
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     # Only staff give it public problems, since an assignment limits their practice.
-    is_confined: Mapped[bool] = mapped_column(server_default=false())
+    staff_only_public_problems: Mapped[bool] = mapped_column("is_confined", server_default=false())
 
     @property
     def zone(self) -> ZoneInfo:
@@ -84,10 +85,35 @@ class Assignment(Base):
     # Marks that depend on groups that are never shown wait for this.
     is_released: Mapped[bool] = mapped_column(default=False)
     feedback: Mapped[FeedbackLevel] = mapped_column(server_default=FeedbackLevel.MESSAGE)
+    problems: Mapped[list["AssignmentProblem"]] = relationship(
+        viewonly=True, order_by="AssignmentProblem.position"
+    )
+
+    @property
+    def is_open(self) -> bool:
+        """It stays so after it closes."""
+        return self.opens_at <= utc_now()
+
+    @property
+    def assigned_ids(self) -> list[int]:
+        return [each.id for each in self.problems]
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(
+            self.id,
+            tuple(each.rules for each in self.problems),
+            self.due_at,
+            self.closes_at,
+            self.penalty_percent,
+            self.max_grace_days,
+            self.counting,
+            has_secret_tests=any(each.reveal is Reveal.NEVER for each in self.problems),
+        )
 
 
 class AssignmentProblem(Base):
-    """A problem as one assignment sets it."""
+    """A problem as one assignment sets it. Variables call it `assigned`."""
 
     __tablename__ = "tasks"
     __table_args__ = (UniqueConstraint("assignment_id", "problem_id"), _IDS_ARE_NOT_REUSED)
@@ -105,6 +131,12 @@ class AssignmentProblem(Base):
     # Whether the course's teachers may read messages that quote the problem's secret tests.
     shares_secrets: Mapped[bool]
     assignment: Mapped[Assignment] = relationship(viewonly=True, lazy="joined", innerjoin=True)
+    record: Mapped[ProblemRecord] = relationship(viewonly=True)
+
+    @property
+    def rules(self) -> ProblemRules:
+        weights = {name: Decimal(weight) for name, weight in self.weights.items()}
+        return ProblemRules(self.id, self.points, self.credit, weights or None)
 
 
 class Extension(Base):

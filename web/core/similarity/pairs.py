@@ -36,7 +36,7 @@ class Match(NamedTuple):
 
 class Line(NamedTuple):
     text: str
-    match: int | None  # Its place in `Pair.matches`, counted from 1.
+    match: int | None  # Its position in `Pair.matches`, counted from 1.
     starts: list[int]  # The matches that begin on it.
 
 
@@ -48,7 +48,7 @@ class Pair:
     matches: tuple[Match, ...]
 
     def lines(self, side: str) -> list[Line]:
-        """The listing of the "left" or the "right" work."""
+        """The listing of the "left" or the "right" program."""
         lines = [Line(text, None, []) for text in split_lines(getattr(self, side).text)]
         for number, match in enumerate(self.matches, 1):
             first, last = getattr(match, side)
@@ -59,11 +59,11 @@ class Pair:
         return lines
 
 
-def find_pairs(works: Iterable[Program], starter: Sequence[str] = ()) -> list[Pair]:
+def find_pairs(programs: Iterable[Program], starter: Sequence[str] = ()) -> list[Pair]:
     """The most alike first. `starter` holds the texts that the class was given."""
     by_dialect = defaultdict(list)
-    for work in works:
-        by_dialect[dialect_of(work.language)].append(work)
+    for program in programs:
+        by_dialect[dialect_of(program.language)].append(program)
     found = [
         weighed
         for dialect, alike in by_dialect.items()
@@ -75,40 +75,40 @@ def find_pairs(works: Iterable[Program], starter: Sequence[str] = ()) -> list[Pa
 
 
 def _pairs_in(
-    works: Sequence[Program], dialect: str, starter: Sequence[str]
+    programs: Sequence[Program], dialect: str, starter: Sequence[str]
 ) -> Iterator[tuple[Pair, float]]:
     """Each pair with its evidence."""
-    programs = [fingerprint(work.text, dialect) for work in works]
-    index = ClassIndex(programs, (fingerprint(text, dialect) for text in starter))
-    weights = [index.weights(number) for number in range(len(works))]
+    hashed = [fingerprint(program.text, dialect) for program in programs]
+    index = ClassIndex(hashed, (fingerprint(text, dialect) for text in starter))
+    weights = [index.weights(number) for number in range(len(programs))]
     totals = [float(each.sum()) for each in weights]
     candidates = {
-        (min(number, partner), max(number, partner))
-        for number in range(len(works))
-        for partner in index.partners(number)
+        (min(number, candidate), max(number, candidate))
+        for number in range(len(programs))
+        for candidate in index.candidates(number)
     }
     for left, right in sorted(candidates):
         smaller = min(totals[left], totals[right])
         needed = max(MIN_EVIDENCE, smaller * MIN_PERCENT / 100)
         # A quick upper bound spares most candidates the search for passages.
-        if smaller < needed or weights[left] @ covered(programs[left], programs[right]) < needed:
+        if smaller < needed or weights[left] @ covered(hashed[left], hashed[right]) < needed:
             continue
         evidence, matches = 0.0, []
-        for ours, theirs, length in shared_passages(programs[left], programs[right]):
+        for ours, theirs, length in shared_passages(hashed[left], hashed[right]):
             both = np.minimum(weights[left][ours:][:length], weights[right][theirs:][:length])
             evidence += float(both.sum())
-            for ends in _telling_parts(both):
-                left_lines = _line_range(programs[left], ours + ends)
-                matches.append(Match(left_lines, _line_range(programs[right], theirs + ends)))
+            for ends in _rare_parts(both):
+                left_lines = _line_range(hashed[left], ours + ends)
+                matches.append(Match(left_lines, _line_range(hashed[right], theirs + ends)))
         if evidence >= needed:
             percent = round(100 * evidence / smaller)
-            yield Pair(works[left], works[right], percent, tuple(matches)), evidence
+            yield Pair(programs[left], programs[right], percent, tuple(matches)), evidence
 
 
-def _telling_parts(weights: NDArray[np.float64]) -> list[NDArray[np.intp]]:
-    """The first and last place of each, so that a long run of starter code is not marked."""
-    telling = np.flatnonzero(weights)
-    parts = np.split(telling, np.flatnonzero(np.diff(telling) > MAX_MARKED_GAP) + 1)
+def _rare_parts(weights: NDArray[np.float64]) -> list[NDArray[np.intp]]:
+    """The first and last position of each, so that a long run of starter code is not marked."""
+    rare = np.flatnonzero(weights)
+    parts = np.split(rare, np.flatnonzero(np.diff(rare) > MAX_MARKED_GAP) + 1)
     return [part[[0, -1]] for part in parts if len(part)]
 
 

@@ -14,9 +14,9 @@ from web.catalog.tables import ProblemRecord
 from web.core.errors import ConflictError, NotFoundError
 from web.core.rate_limits import RateLimit
 from web.core.site import Site
-from web.courses.assignments.details import AssignmentDetail, task_ids_in
+from web.courses.assignments.lookup import assigned_ids_in
 from web.courses.membership import CourseMember
-from web.courses.tables import AssignmentProblem, Course, CourseChange
+from web.courses.tables import Assignment, AssignmentProblem, Course, CourseChange
 
 UPLOADS = RateLimit("problem uploads", 100, minutes=60)
 MAX_SLUG_LENGTH = 64
@@ -29,24 +29,24 @@ class AvailableProblem(NamedTuple):
 
 
 def list_available(
-    policy: Policy, member: CourseMember, detail: AssignmentDetail | None = None
+    policy: Policy, member: CourseMember, assignment: Assignment | None = None
 ) -> dict[str, AvailableProblem]:
     """By slug, with the course's own first. Staff may also give it any draft.
 
-    `detail` is the assignment that is being changed, which may keep what it has.
+    `assignment` is the assignment that is being changed, which may keep what it has.
     """
     is_own = ProblemRecord.slug.in_(_own_slugs(member.course))
-    set_here = task_ids_in(member.course).with_only_columns(AssignmentProblem.problem_id)
+    set_here = assigned_ids_in(member.course).with_only_columns(AssignmentProblem.problem_id)
     is_shared = ProblemRecord.id.in_(set_here.where(AssignmentProblem.shares_secrets))
-    is_lent = or_(policy.visible_problems(), ProblemRecord.id.in_(set_here))
-    if member.is_confined:
-        kept = [each.record.id for each in detail.problems] if detail else []
-        is_lent = or_(
+    is_allowed = or_(policy.visible_problems(), ProblemRecord.id.in_(set_here))
+    if not member.may_add_public_problems:
+        kept = [each.record.id for each in assignment.problems] if assignment else []
+        is_allowed = or_(
             ProblemRecord.id.in_(kept), ~ProblemRecord.published & ProblemRecord.id.in_(set_here)
         )
     rows = policy.db.execute(
         select(ProblemRecord, is_own, is_shared)
-        .where(or_(is_lent, is_own))
+        .where(or_(is_allowed, is_own))
         .order_by(is_own.desc(), ProblemRecord.title, ProblemRecord.id)
     )
     return {
@@ -80,7 +80,7 @@ def upload(
         advice = "choose it under “Replaces”, or " if is_own else ""
         cause = f"There is a problem {slug} already: {advice}rename the zip."
         raise ConflictError(cause, field="package")
-    set_here = task_ids_in(course).with_only_columns(AssignmentProblem.problem_id)
+    set_here = assigned_ids_in(course).with_only_columns(AssignmentProblem.problem_id)
     uses_here = db.scalars(set_here).all().count(record.id) if record else 0
     if record and not policy.is_staff and policy.count_uses(record) > uses_here:
         cause = "Staff have put this problem to use outside the course, so only they can change it."

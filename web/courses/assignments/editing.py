@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from web.core.errors import ConflictError, NotFoundError
 from web.core.names import name_key
-from web.courses.assignments.details import AssignedProblem, AssignmentDetail, list_assignments
 from web.courses.assignments.form import AssignmentConfig, FormFaultsError
+from web.courses.assignments.lookup import list_assignments
 from web.courses.grading.rules import Reveal, strictest
 from web.courses.membership import CourseMember, lock, log
 from web.courses.tables import (
@@ -25,47 +25,48 @@ MAX_ASSIGNMENTS = 200
 
 
 def save_assignment(
-    db: Session, member: CourseMember, config: AssignmentConfig, old: AssignmentDetail | None
+    db: Session, member: CourseMember, config: AssignmentConfig, old: Assignment | None
 ) -> Assignment:
     lock(db, member.course)
-    details = {detail.id: detail for detail in list_assignments(db, member.course)}
-    if old and old.id not in details:
+    if old:
+        db.expire(old, ["problems"])  # They may have changed before the lock.
+    assignments = {assignment.id: assignment for assignment in list_assignments(db, member.course)}
+    if old and not assignments.pop(old.id, None):
         raise NotFoundError("The assignment has been deleted meanwhile.")
-    old = details.pop(old.id) if old else None
-    if len(details) >= MAX_ASSIGNMENTS:
+    if len(assignments) >= MAX_ASSIGNMENTS:
         raise ConflictError(f"A course has {MAX_ASSIGNMENTS} assignments at most.")
     problems = {each.record.id: each for each in old.problems} if old else {}
-    if faults := _faults(member, config, problems, list(details.values())):
+    if faults := _faults(member, config, problems, list(assignments.values())):
         raise FormFaultsError(faults)
 
-    assignment = old.assignment if old else Assignment(course_id=member.course.id)
+    assignment = old or Assignment(course_id=member.course.id)
     _set(assignment, config.assignment)
     db.add(assignment)
     db.flush()
-    for position, (offer, values) in enumerate(config.tasks):
-        assigned = problems.pop(offer.record.id, None)
-        task = assigned.task if assigned else AssignmentProblem(problem_id=offer.record.id)
-        task.assignment_id = assignment.id
-        earlier_weights = assigned.task.weights if assigned else {}
-        _set(task, values | {"position": position, "shares_secrets": offer.shares_secrets})
-        if task.weights:  # Results from an earlier version still need their groups' weights.
-            task.weights = earlier_weights | task.weights
-        db.add(task)
+    for position, (available, values) in enumerate(config.problems):
+        existing = problems.pop(available.record.id, None)
+        assigned = existing or AssignmentProblem(problem_id=available.record.id)
+        assigned.assignment_id = assignment.id
+        earlier_weights = existing.weights if existing else {}
+        _set(assigned, values | {"position": position, "shares_secrets": available.shares_secrets})
+        if assigned.weights:  # Results from an earlier version still need their groups' weights.
+            assigned.weights = earlier_weights | assigned.weights
+        db.add(assigned)
     _remove(db, member, list(problems.values()), "Give it 0 points instead.")
     log(db, member, f"{'Changed' if old else 'Added'} the assignment “{assignment.title}”.")
     return assignment
 
 
-def delete_assignment(db: Session, member: CourseMember, detail: AssignmentDetail) -> None:
+def delete_assignment(db: Session, member: CourseMember, assignment: Assignment) -> None:
     lock(db, member.course)
-    if db.scalar(select(Adjustment.id).where(Adjustment.assignment_id == detail.id).limit(1)):
+    if db.scalar(select(Adjustment.id).where(Adjustment.assignment_id == assignment.id).limit(1)):
         raise ConflictError("Students have marks for this assignment, so it cannot be deleted.")
-    _remove(db, member, detail.problems, "Their work is never deleted.")
-    db.execute(delete(Extension).where(Extension.assignment_id == detail.id))
-    regrades = update(Rejudging).where(Rejudging.assignment_id == detail.id)
+    _remove(db, member, assignment.problems, "Their work is never deleted.")
+    db.execute(delete(Extension).where(Extension.assignment_id == assignment.id))
+    regrades = update(Rejudging).where(Rejudging.assignment_id == assignment.id)
     db.execute(regrades.values(assignment_id=None))
-    db.execute(delete(Assignment).where(Assignment.id == detail.id))
-    log(db, member, f"Deleted the assignment “{detail.assignment.title}”.")
+    db.execute(delete(Assignment).where(Assignment.id == assignment.id))
+    log(db, member, f"Deleted the assignment “{assignment.title}”.")
 
 
 def set_released(
@@ -79,15 +80,15 @@ def set_released(
 def _faults(
     member: CourseMember,
     config: AssignmentConfig,
-    problems: dict[int, AssignedProblem],
-    others: list[AssignmentDetail],
+    problems: dict[int, AssignmentProblem],
+    others: list[Assignment],
 ) -> dict[str, str]:
     faults = {}
     title = name_key(str(config.assignment["title"]))
-    if any(name_key(other.assignment.title) == title for other in others):
+    if any(name_key(other.title) == title for other in others):
         faults["title"] = "Another assignment has this title, and exports go by titles."
-    for (record, *_), values in config.tasks:
-        before = problems[record.id].task.reveal if record.id in problems else Reveal.ALWAYS
+    for (record, *_), values in config.problems:
+        before = problems[record.id].reveal if record.id in problems else Reveal.ALWAYS
         hides_more = strictest(before, Reveal(str(values["reveal"]))) is not before
         if hides_more and record.published and not member.user.is_staff:
             faults[f"{record.slug}.groups"] = (
@@ -97,20 +98,19 @@ def _faults(
             )
         elif twin := _sharing(config, record.id, Reveal(str(values["reveal"])), others):
             faults[f"{record.slug}.groups"] = (
-                f"“{twin.assignment.title}” has this problem at the same time, so one would give "
+                f"“{twin.title}” has this problem at the same time, so one would give "
                 "away the results that the other hides."
             )
     return faults
 
 
 def _sharing(
-    config: AssignmentConfig, problem_id: int, reveal: Reveal, others: list[AssignmentDetail]
-) -> AssignmentDetail | None:
+    config: AssignmentConfig, problem_id: int, reveal: Reveal, others: list[Assignment]
+) -> Assignment | None:
     opens_at, closes_at = config.period
     for other in others:
-        theirs = other.assignment
-        reveals = [each.task.reveal for each in other.problems if each.record.id == problem_id]
-        overlaps = theirs.opens_at < closes_at and opens_at < theirs.closes_at
+        reveals = [each.reveal for each in other.problems if each.record.id == problem_id]
+        overlaps = other.opens_at < closes_at and opens_at < other.closes_at
         if reveals and overlaps and strictest(reveal, *reveals) is not Reveal.ALWAYS:
             return other
     return None
@@ -122,18 +122,18 @@ def _set(row: Assignment | AssignmentProblem, values: dict[str, object]) -> None
 
 
 def _remove(
-    db: Session, member: CourseMember, problems: Sequence[AssignedProblem], advice: str
+    db: Session, member: CourseMember, problems: Sequence[AssignmentProblem], advice: str
 ) -> None:
-    titles = {each.task.id: each.record.title for each in problems}
+    titles = {each.id: each.record.title for each in problems}
     teachers = select(Enrolment.user_id).where(
         Enrolment.course_id == member.course.id, Enrolment.role != CourseRole.STUDENT
     )
-    is_trial = Submission.user_id.in_(teachers) | (Submission.user_id == member.user.id)
+    is_teachers = Submission.user_id.in_(teachers) | (Submission.user_id == member.user.id)
     has_work = select(Submission.assignment_problem_id).where(
-        Submission.assignment_problem_id.in_(titles), ~is_trial
+        Submission.assignment_problem_id.in_(titles), ~is_teachers
     )
-    if task_id := db.scalar(has_work.limit(1)):
-        raise ConflictError(f"Students have submitted to “{titles[task_id]}”. {advice}")
-    trials = update(Submission).where(Submission.assignment_problem_id.in_(titles), is_trial)
-    db.execute(trials.values(assignment_problem_id=None, is_ignored=True))
+    if assigned_id := db.scalar(has_work.limit(1)):
+        raise ConflictError(f"Students have submitted to “{titles[assigned_id]}”. {advice}")
+    theirs = update(Submission).where(Submission.assignment_problem_id.in_(titles), is_teachers)
+    db.execute(theirs.values(assignment_problem_id=None, is_ignored=True))
     db.execute(delete(AssignmentProblem).where(AssignmentProblem.id.in_(titles)))

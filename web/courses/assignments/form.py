@@ -19,11 +19,11 @@ from web.core.names import checked_name, checked_text
 from web.courses.amounts import MAX_POINTS, checked_amount, optional_count, written
 from web.courses.assignments.available_problems import AvailableProblem
 from web.courses.assignments.deadlines import moved
-from web.courses.assignments.details import AssignmentDetail
 from web.courses.editing import MAX_GRACE_DAYS
 from web.courses.grading.rules import Counting, Credit, Reveal, strictest
+from web.courses.tables import Assignment
 
-MAX_TASKS = 50
+MAX_PROBLEMS = 50
 MAX_ATTEMPTS = 1000
 MAX_WEIGHT = 1_000_000
 WEEK = timedelta(days=7)
@@ -36,13 +36,13 @@ Choice = TypeVar("Choice", bound=StrEnum)
 class Row(NamedTuple):
     """One problem in the form."""
 
-    offer: AvailableProblem
+    available: AvailableProblem
     problem: Problem
     groups: list[MarkedGroup]
 
     @property
     def slug(self) -> str:
-        return self.offer.record.slug
+        return self.available.record.slug
 
     def field(self, name: str, group: MarkedGroup | None = None) -> str:
         return f"{self.slug}.{name}" + (f".{group.name}" if group else "")
@@ -54,7 +54,7 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class AssignmentConfig:
     assignment: Values
-    tasks: Sequence[tuple[AvailableProblem, Values]]
+    problems: Sequence[tuple[AvailableProblem, Values]]
     period: tuple[datetime, datetime]  # From opening to closing.
 
 
@@ -65,21 +65,22 @@ class FormFaultsError(UserError):
 
 
 def rows_for(
-    slugs: Sequence[str], offers: Mapping[str, AvailableProblem], manifest: Callable[[str], Problem]
+    slugs: Sequence[str],
+    by_slug: Mapping[str, AvailableProblem],
+    manifest: Callable[[str], Problem],
 ) -> list[Row]:
     rows = []
     for slug in dict.fromkeys(filter(None, slugs)):
-        if slug not in offers:
+        if slug not in by_slug:
             raise UserError(f"There is no such problem: {slug[:64]}.")
-        problem = manifest(offers[slug].record.version)
-        rows.append(Row(offers[slug], problem, marked_groups(problem)))
+        problem = manifest(by_slug[slug].record.version)
+        rows.append(Row(by_slug[slug], problem, marked_groups(problem)))
     return rows
 
 
 def fields_of(
-    detail: AssignmentDetail, zone: ZoneInfo, later_by: timedelta = timedelta()
+    assignment: Assignment, zone: ZoneInfo, later_by: timedelta = timedelta()
 ) -> dict[str, str]:
-    assignment = detail.assignment
     times = {"opens": assignment.opens_at, "due": assignment.due_at, "closes": assignment.closes_at}
     fields = {name: written_time(moved(at, later_by, zone), zone) for name, at in times.items()}
     if assignment.closes_at == assignment.due_at:
@@ -93,16 +94,20 @@ def fields_of(
         "counting": assignment.counting,
         "feedback": assignment.feedback,
     }
-    for task, record in detail.problems:
-        own = {"points": written(task.points), "credit": task.credit, "starter": task.starter}
-        own |= {"reveal": task.reveal}
-        own |= {f"weight.{name}": weight for name, weight in task.weights.items()}
-        own |= {f"reveal.{name}": reveal for name, reveal in task.reveals.items()}
-        fields |= {f"{record.slug}.{name}": text for name, text in own.items()}
+    for assigned in assignment.problems:
+        own = {
+            "points": written(assigned.points),
+            "credit": assigned.credit,
+            "starter": assigned.starter,
+        }
+        own |= {"reveal": assigned.reveal}
+        own |= {f"weight.{name}": weight for name, weight in assigned.weights.items()}
+        own |= {f"reveal.{name}": reveal for name, reveal in assigned.reveals.items()}
+        fields |= {f"{assigned.record.slug}.{name}": text for name, text in own.items()}
     return fields
 
 
-def first_fields(latest: AssignmentDetail | None, zone: ZoneInfo) -> dict[str, str]:
+def first_fields(latest: Assignment | None, zone: ZoneInfo) -> dict[str, str]:
     """A new assignment has the latest one's rules, a week later."""
     if latest:
         fields = fields_of(latest, zone, WEEK).items()
@@ -122,11 +127,11 @@ def checked_time(text: str, zone: ZoneInfo, field: str, old: datetime | None = N
 
 
 def read_config(
-    fields: Mapping[str, str], rows: Sequence[Row], zone: ZoneInfo, old: AssignmentDetail | None
+    fields: Mapping[str, str], rows: Sequence[Row], zone: ZoneInfo, old: Assignment | None
 ) -> AssignmentConfig:
     """Raises `FormFaultsError` with every field's fault."""
     reader = _Reader(fields)
-    before = old.assignment if old else None
+    before = old
 
     def time(field: str, kept: datetime | None) -> datetime | None:
         return reader.read(field, lambda text: checked_time(text, zone, field, kept))
@@ -139,8 +144,8 @@ def read_config(
         reader.faults["due"] = "It must be due after it opens."
     if due_at and closes_at and closes_at < due_at:
         reader.faults["closes"] = "It cannot close before it is due."
-    if not 0 < len(rows) <= MAX_TASKS:
-        reader.faults["added"] = f"Add a problem. An assignment has 1 to {MAX_TASKS}."
+    if not 0 < len(rows) <= MAX_PROBLEMS:
+        reader.faults["added"] = f"Add a problem. An assignment has 1 to {MAX_PROBLEMS}."
     assignment: Values = {
         "title": reader.read("title", lambda text: checked_name(text, "a title", "title")),
         "notes": reader.read(
@@ -155,10 +160,10 @@ def read_config(
         "counting": reader.choice("counting", Counting.BEST),
         "feedback": reader.choice("feedback", FeedbackLevel.MESSAGE),
     }
-    tasks = [(row.offer, _task_values(reader, row)) for row in rows]
+    problems = [(row.available, _problem_values(reader, row)) for row in rows]
     if reader.faults or not (opens_at and closes_at):
         raise FormFaultsError(reader.faults)
-    return AssignmentConfig(assignment, tasks, (opens_at, closes_at))
+    return AssignmentConfig(assignment, problems, (opens_at, closes_at))
 
 
 Read = TypeVar("Read")
@@ -193,7 +198,7 @@ class _Reader:
         return default
 
 
-def _task_values(reader: _Reader, row: Row) -> Values:
+def _problem_values(reader: _Reader, row: Row) -> Values:
     if not can_be_marked(row.problem):
         cause = "This problem has no full score to take a share of, so it cannot be marked."
         reader.faults[row.field("groups")] = cause

@@ -12,7 +12,7 @@ from web.access.activity import Admission, Purpose
 from web.accounts.tables import User
 from web.core.errors import ForbiddenError, NotFoundError
 from web.courses.assignments.deadlines import Deadline, deadline_of
-from web.courses.assignments.details import AssignedProblem, find_assignment
+from web.courses.assignments.lookup import NO_ASSIGNMENT, find_assignment, find_problem
 from web.courses.membership import CourseMember, member_of
 from web.courses.tables import Assignment, AssignmentProblem, Course, Enrolment, Extension
 from web.submissions.tables import IS_CURRENT, Judging, Submission
@@ -23,18 +23,18 @@ class SubmissionLimits(NamedTuple):
 
     deadline: Deadline
     attempt_limit: int | None
-    attempts_used: dict[int, int]  # By task.
+    attempts_used: dict[int, int]  # By `AssignmentProblem`.
 
-    def attempts_left(self, task: AssignmentProblem) -> int | None:
+    def attempts_left(self, assigned: AssignmentProblem) -> int | None:
         if self.attempt_limit is None:
             return None
-        return max(0, self.attempt_limit - self.attempts_used.get(task.id, 0))
+        return max(0, self.attempt_limit - self.attempts_used.get(assigned.id, 0))
 
-    def obstacle(self, task: AssignmentProblem, at: datetime) -> str:
+    def refusal(self, assigned: AssignmentProblem, at: datetime) -> str:
         if at > self.deadline.closes_at:
             closed = exact_time(self.deadline.closes_at, self.deadline.zone)
             return f"The assignment closed on {closed}."
-        if self.attempts_left(task) == 0:
+        if self.attempts_left(assigned) == 0:
             return f"You have used all your attempts at this problem: {self.attempt_limit}."
         return ""
 
@@ -64,7 +64,7 @@ def limits_of(
     )
 
 
-def admission_to(db: Session, member: CourseMember, task: AssignmentProblem) -> Admission:
+def admission_to(db: Session, member: CourseMember, assigned: AssignmentProblem) -> Admission:
     """Teachers may try a problem at any time, and get no mark for it."""
 
     def check(received_at: datetime) -> None:
@@ -73,18 +73,20 @@ def admission_to(db: Session, member: CourseMember, task: AssignmentProblem) -> 
         # Submissions sent at the same time take turns, so each sees the attempts before it.
         turn = update(Enrolment).where(Enrolment.id == student.id).values(name=Enrolment.name)
         db.connection().execute(turn)
-        limits = limits_of(db, member.course, task.assignment, student)
-        if cause := limits.obstacle(task, received_at):
+        limits = limits_of(db, member.course, assigned.assignment, student)
+        if cause := limits.refusal(assigned, received_at):
             raise ForbiddenError(cause)
 
     purpose = Purpose.TESTING if member.teaches else Purpose.OFFICIAL
-    return Admission(purpose, {"assignment_problem_id": task.id}, runs_all_tests=True, check=check)
+    return Admission(
+        purpose, {"assignment_problem_id": assigned.id}, runs_all_tests=True, check=check
+    )
 
 
 def find_assigned(
     db: Session, user: User, assignment_id: int, problem: str
-) -> tuple[CourseMember, AssignedProblem]:
+) -> tuple[CourseMember, AssignmentProblem]:
     course = db.scalar(select(Course).join(Assignment).where(Assignment.id == assignment_id))
     if not (member := course and member_of(db, course, user)):
-        raise NotFoundError("There is no such assignment, or it has not opened yet.")
-    return member, find_assignment(db, member, assignment_id).find(problem)
+        raise NotFoundError(NO_ASSIGNMENT)
+    return member, find_problem(find_assignment(db, member, assignment_id), problem)

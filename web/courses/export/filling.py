@@ -12,13 +12,13 @@ from web.core.spreadsheets.columns import find_header
 from web.core.spreadsheets.editing import Edits, edit_sheet
 from web.core.spreadsheets.reading import read_sheet
 from web.courses.amounts import MAX_POINTS, checked_amount
-from web.courses.assignments.details import AssignmentDetail
 from web.courses.export.formats import EXCUSED
 from web.courses.grading.gradebook import Gradebook, GradebookRow
 from web.courses.grading.marking import Status, rescaled
 from web.courses.roster.checking import read_roster
 from web.courses.roster.matching import Match, match_rows
 from web.courses.roster.people import Person
+from web.courses.tables import Assignment
 
 NEW_COLUMN = "new"
 _MOODLE_STAMP = (
@@ -45,14 +45,14 @@ class Column(NamedTuple):
 
 
 class Target(NamedTuple):
-    detail: AssignmentDetail
+    assignment: Assignment
     column: Column | None  # None: a new one.
     out_of: Decimal
 
 
 class UploadedGradebook:
     def __init__(
-        self, content: bytes, name: str, book: Gradebook, people: Sequence[Person]
+        self, content: bytes, name: str, gradebook: Gradebook, people: Sequence[Person]
     ) -> None:
         self._content, self._rows = content, read_sheet(content, name)
         self._roster = read_roster(self._rows)
@@ -70,26 +70,26 @@ class UploadedGradebook:
             for index, cell in enumerate(header)
             if cell and index not in (*places.values(), self._stamp) and not self._is_locked(index)
         ]
-        lines = {line.person: line for line in book.lines}
+        rows = {row.person: row for row in gradebook.rows}
         matches = match_rows(self._roster.people, people)
         self.found: list[tuple[Match, GradebookRow]] = [
-            (match, lines.pop(match.person)) for match in matches if match.person in lines
+            (match, rows.pop(match.person)) for match in matches if match.person in rows
         ]
         found_rows = {match.listed.row_number for match, _ in self.found}
-        self.strangers = [m.listed for m in matches if m.listed.row_number not in found_rows]
-        self.left_out = list(lines)
+        self.unmatched = [m.listed for m in matches if m.listed.row_number not in found_rows]
+        self.left_out = list(rows)
 
-    def guess(self, detail: AssignmentDetail) -> Column | None:
+    def guess(self, assignment: Assignment) -> Column | None:
         """The one column that bears the assignment's title."""
-        title = name_key(detail.assignment.title)
+        title = name_key(assignment.title)
         named = [column for column in self.columns if title in _titles_in(name_key(column.header))]
         return named[0] if len(named) == 1 else None
 
-    def targets(self, details: Sequence[AssignmentDetail], form: Mapping[str, str]) -> list[Target]:
+    def targets(self, assignments: Sequence[Assignment], form: Mapping[str, str]) -> list[Target]:
         columns = {str(column.position): column for column in self.columns}
         targets: list[Target] = []
-        for detail in details:
-            field, scale_field = f"column-{detail.id}", f"out-of-{detail.id}"
+        for assignment in assignments:
+            field, scale_field = f"column-{assignment.id}", f"out-of-{assignment.id}"
             if not (chosen := form.get(field, "")):
                 continue
             if chosen != NEW_COLUMN and chosen not in columns:
@@ -97,15 +97,15 @@ class UploadedGradebook:
             column = columns.get(chosen)
             if column and any(target.column == column for target in targets):
                 raise UserError("Another assignment goes into this column.", field=field)
-            out_of = (column and column.out_of) or detail.rules.points
+            out_of = (column and column.out_of) or assignment.rules.points
             if text := form.get(scale_field, "").strip():
                 out_of = checked_amount(text, 1, MAX_POINTS, scale_field)
             elif column and column.stated_points and column.out_of is None:
                 cause = f"The file says “{column.stated_points[:20]}”. Type what it is out of."
                 raise UserError(cause, field=scale_field)
-            if out_of and not detail.rules.points:
+            if out_of and not assignment.rules.points:
                 raise UserError("The assignment has no points to scale from.", field=field)
-            targets.append(Target(detail, column, out_of))
+            targets.append(Target(assignment, column, out_of))
         if not targets:
             raise UserError("Choose a column for at least one assignment.")
         return targets
@@ -114,15 +114,15 @@ class UploadedGradebook:
         """A cell stays as it was where there is no mark yet."""
         edits: Edits = {}
         width = self._width
-        for detail, column, out_of in targets:
+        for assignment, column, out_of in targets:
             index = column.position if column else width
             if column is None:
                 width += 1
-                edits[self._header_number, index] = detail.assignment.title
+                edits[self._header_number, index] = assignment.title
             if (number := self._roster.points_row_number) and out_of != (column and column.out_of):
                 edits[number, index] = out_of
-            for match, line in self.found:
-                mark = line.marks[detail.id]
+            for match, row in self.found:
+                mark = row.marks[assignment.id]
                 cell: str | Decimal = EXCUSED if self.takes_excusals else ""
                 if mark.points is not None:
                     cell = rescaled(mark.points, mark.possible, out_of).quantize(Decimal("0.01"))

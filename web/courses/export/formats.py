@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from web.courses.assignments.details import AssignmentDetail
 from web.courses.grading.gradebook import Gradebook
 from web.courses.grading.marking import Mark, Status
+from web.courses.tables import Assignment
 
 EXCUSED = "EX"
 _HUNDREDTH = Decimal("0.01")
@@ -14,46 +14,54 @@ Cell = str | int | Decimal | None
 Table = list[list[Cell]]
 
 
-def plain_table(book: Gradebook, details: Sequence[AssignmentDetail]) -> Table:
-    titles = [f"{detail.assignment.title} (out of {detail.rules.points:.2f})" for detail in details]
+def plain_table(gradebook: Gradebook, assignments: Sequence[Assignment]) -> Table:
+    titles = [
+        f"{assignment.title} (out of {assignment.rules.points:.2f})" for assignment in assignments
+    ]
     people = ["Name", "Student ID", "Email", "Username", "Section"]
     table: Table = [[*people, *titles, "Total", "Out of", "Percent", "Grace days left"]]
-    for line in book.lines:
-        own, total = line.person.enrolment, line.total(details)
-        marks = [line.marks[detail.id] for detail in details]
-        is_settled = all(mark.status is not Status.PENDING for mark in marks)
-        sums = (total.points, total.possible, total.percent) if is_settled else (None,) * 3
+    for row in gradebook.rows:
+        own, total = row.person.enrolment, row.total(assignments)
+        marks = [row.marks[assignment.id] for assignment in assignments]
+        is_final = all(mark.status is not Status.PENDING for mark in marks)
+        sums = (total.points, total.possible, total.percent) if is_final else (None,) * 3
         table.append(
             [
-                *(own.name, own.number, own.email, line.person.user.username, own.section),
+                *(own.name, own.number, own.email, row.person.user.username, own.section),
                 *(cell_of(mark, EXCUSED) for mark in marks),
                 *map(_in_hundredths, sums),
-                line.transcript.grace_days_left,
+                row.transcript.grace_days_left,
             ]
         )
     return table
 
 
-def canvas_table(book: Gradebook, details: Sequence[AssignmentDetail]) -> Table:
+def canvas_table(gradebook: Gradebook, assignments: Sequence[Assignment]) -> Table:
     """Canvas trusts the ID column above all, so it holds only ids that came from Canvas."""
     people = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
     table: Table = [
-        [*people, *(detail.assignment.title for detail in details)],
-        ["    Points Possible", *[""] * 4, *(_in_hundredths(s.rules.points) for s in details)],
+        [*people, *(assignment.title for assignment in assignments)],
+        [
+            "    Points Possible",
+            *[""] * 4,
+            *(_in_hundredths(each.rules.points) for each in assignments),
+        ],
     ]
-    for line in book.lines:
-        own = line.person.enrolment
-        marks = (cell_of(line.marks[detail.id], EXCUSED) for detail in details)
+    for row in gradebook.rows:
+        own = row.person.enrolment
+        marks = (cell_of(row.marks[assignment.id], EXCUSED) for assignment in assignments)
         table.append([own.name, own.canvas_id, own.number, own.login, own.section, *marks])
     return table
 
 
-def moodle_table(book: Gradebook, details: Sequence[AssignmentDetail]) -> Table:
+def moodle_table(gradebook: Gradebook, assignments: Sequence[Assignment]) -> Table:
     """One unknown user or one cell that is no number would make Moodle refuse the whole file."""
-    table: Table = [["Email address", *(detail.assignment.title for detail in details)]]
-    for line in book.lines:
-        if email := line.person.enrolment.email:
-            table.append([email, *(cell_of(line.marks[detail.id], None) for detail in details)])
+    table: Table = [["Email address", *(assignment.title for assignment in assignments)]]
+    for row in gradebook.rows:
+        if email := row.person.enrolment.email:
+            table.append(
+                [email, *(cell_of(row.marks[assignment.id], None) for assignment in assignments)]
+            )
     return table
 
 
@@ -61,8 +69,8 @@ def cell_of(mark: Mark, if_excused: str | None) -> Cell:
     return if_excused if mark.status is Status.EXCUSED else _in_hundredths(mark.points)
 
 
-def count_unsettled(book: Gradebook, details: Sequence[AssignmentDetail]) -> int:
-    marks = (line.marks[detail.id] for line in book.lines for detail in details)
+def count_pending(gradebook: Gradebook, assignments: Sequence[Assignment]) -> int:
+    marks = (row.marks[assignment.id] for row in gradebook.rows for assignment in assignments)
     return sum(mark.status is Status.PENDING for mark in marks)
 
 

@@ -10,15 +10,15 @@ from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
 from web.core.columns import utc_now
-from web.courses.assignments.details import AssignmentDetail, list_assignments
+from web.courses.assignments.lookup import list_assignments
 from web.courses.grading.marking import Mark, Total, Transcript, total, transcript
-from web.courses.grading.rules import ZERO, Attempt, Work
+from web.courses.grading.rules import ZERO, Attempt, StudentWork
 from web.courses.roster.people import Person, list_people
-from web.courses.tables import Adjustment, Course, Enrolment, Extension
+from web.courses.tables import Adjustment, Assignment, Course, Enrolment, Extension
 from web.jobs.queue import State
 from web.submissions.tables import IS_CURRENT, Judging, Rejudging, Submission
 
-_Works = dict[int, dict[int, Work]]  # By enrolment, then by assignment.
+_WorkByStudent = dict[int, dict[int, StudentWork]]  # By enrolment, then by assignment.
 
 
 class GradebookRow(NamedTuple):
@@ -29,19 +29,19 @@ class GradebookRow(NamedTuple):
     def marks(self) -> dict[int, Mark]:
         return self.transcript.marks
 
-    def total(self, details: Sequence[AssignmentDetail]) -> Total:
-        return total(self.marks[detail.id] for detail in details)
+    def total(self, assignments: Sequence[Assignment]) -> Total:
+        return total(self.marks[assignment.id] for assignment in assignments)
 
 
 @dataclass(frozen=True)
 class Gradebook:
     course: Course
-    details: list[AssignmentDetail]
-    lines: list[GradebookRow]
+    assignments: Sequence[Assignment]
+    rows: list[GradebookRow]
 
     @property
-    def opened(self) -> list[AssignmentDetail]:
-        return [detail for detail in self.details if detail.is_open]
+    def opened(self) -> Sequence[Assignment]:
+        return [assignment for assignment in self.assignments if assignment.is_open]
 
 
 def load_gradebook(db: Session, course: Course, proposed: Rejudging | None = None) -> Gradebook:
@@ -57,27 +57,31 @@ def load_student(db: Session, course: Course, person: Person) -> Gradebook:
 def _load(
     db: Session, course: Course, people: list[Person], proposed: Rejudging | None
 ) -> Gradebook:
-    details = list_assignments(db, course)
-    works = _works(db, details, [person.enrolment for person in people], proposed)
-    rules, zone, now = [detail.rules for detail in details], course.zone, utc_now()
-    lines = []
+    assignments = list_assignments(db, course)
+    works = _load_work(db, assignments, [person.enrolment for person in people], proposed)
+    rules, zone, now = [assignment.rules for assignment in assignments], course.zone, utc_now()
+    rows = []
     for person in people:
         grace_days = course.grace_days + person.enrolment.extra_grace_days
         own = works[person.enrolment.id]
-        lines.append(GradebookRow(person, transcript(rules, own, grace_days, zone, now)))
-    return Gradebook(course, details, lines)
+        rows.append(GradebookRow(person, transcript(rules, own, grace_days, zone, now)))
+    return Gradebook(course, assignments, rows)
 
 
-def _works(
+def _load_work(
     db: Session,
-    details: list[AssignmentDetail],
+    assignments: Sequence[Assignment],
     enrolments: list[Enrolment],
     proposed: Rejudging | None,
-) -> _Works:
+) -> _WorkByStudent:
     alone = enrolments[0] if len(enrolments) == 1 else None
     enrolment_of = {enrolment.user_id: enrolment.id for enrolment in enrolments}
-    assignment_of = {task_id: detail.id for detail in details for task_id in detail.task_ids}
-    assignment_ids = [detail.id for detail in details]
+    assignment_of = {
+        assigned_id: assignment.id
+        for assignment in assignments
+        for assigned_id in assignment.assigned_ids
+    }
+    assignment_ids = [assignment.id for assignment in assignments]
 
     submissions = select(
         *(
@@ -101,14 +105,14 @@ def _works(
         )
         rows |= {row[0]: row for row in db.execute(newer)}
     attempts = defaultdict(list)
-    for number, user_id, task_id, at, verdict, scores, is_solved in rows.values():
-        if task_id and verdict is not Verdict.CE and user_id in enrolment_of:
-            key = enrolment_of[user_id], assignment_of[task_id]
-            attempts[key].append(Attempt(at, number, task_id, scores, is_solved))
+    for number, user_id, assigned_id, at, verdict, scores, is_solved in rows.values():
+        if assigned_id and verdict is not Verdict.CE and user_id in enrolment_of:
+            key = enrolment_of[user_id], assignment_of[assigned_id]
+            attempts[key].append(Attempt(at, number, assigned_id, scores, is_solved))
 
-    works: _Works = defaultdict(lambda: defaultdict(Work))
+    works: _WorkByStudent = defaultdict(lambda: defaultdict(StudentWork))
     for (enrolment_id, assignment_id), own in attempts.items():
-        works[enrolment_id][assignment_id] = Work(tuple(own))
+        works[enrolment_id][assignment_id] = StudentWork(tuple(own))
     extensions = select(Extension).where(
         Extension.assignment_id.in_(assignment_ids),
         Extension.enrolment_id == alone.id if alone else true(),

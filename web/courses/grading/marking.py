@@ -14,10 +14,18 @@ from zoneinfo import ZoneInfo
 
 from web.catalog.groups import GroupScores
 from web.courses.assignments.deadlines import Deadline, deadline_of
-from web.courses.grading.rules import ZERO, Attempt, Counting, Credit, Rules, TaskRules, Work
+from web.courses.grading.rules import (
+    ZERO,
+    Attempt,
+    Counting,
+    Credit,
+    ProblemRules,
+    Rules,
+    StudentWork,
+)
 
-CACHED_WORTHS = 20_000
-_NO_WORK = Work()
+CACHED_SCORES = 20_000
+_NO_WORK = StudentWork()
 _Weights = tuple[Decimal | None, ...]  # One for each of an attempt's groups.
 
 
@@ -29,7 +37,7 @@ class Status(StrEnum):
     EXCUSED = "excused"
 
 
-class Valued(NamedTuple):
+class ScoredAttempt(NamedTuple):
     attempt: Attempt
     late_days: int
     penalty_percent: Decimal
@@ -37,9 +45,9 @@ class Valued(NamedTuple):
     points: Decimal | None
 
 
-class TaskMark(NamedTuple):
-    attempts: tuple[Valued, ...]  # In order, without those that came after the close.
-    counted: Valued | None
+class ProblemMark(NamedTuple):
+    attempts: tuple[ScoredAttempt, ...]  # In order, without those that came after the close.
+    counted: ScoredAttempt | None
     is_pending: bool
 
     @property
@@ -52,14 +60,16 @@ class Mark(NamedTuple):
     points: Decimal | None  # Only when it is missing or marked.
     possible: Decimal
     deadline: Deadline
-    tasks: dict[int, TaskMark]
+    problems: dict[int, ProblemMark]
     adjustment: Decimal | None
     grace_days_usable: int
     grace_days_spent: int
 
     @property
     def late_days(self) -> int:
-        counted = (task.counted.late_days for task in self.tasks.values() if task.counted)
+        counted = (
+            problem.counted.late_days for problem in self.problems.values() if problem.counted
+        )
         return max(counted, default=0)
 
 
@@ -79,7 +89,7 @@ class Total(NamedTuple):
 
 def transcript(
     assignments: Sequence[Rules],
-    works: Mapping[int, Work],
+    works: Mapping[int, StudentWork],
     grace_days: int,
     zone: ZoneInfo,
     now: datetime,
@@ -96,7 +106,9 @@ def transcript(
     for deadline, rules, work in queue:
         cap = grace_days if rules.max_grace_days is None else rules.max_grace_days
         mark = _mark(rules, work, deadline, min(grace_days, cap), now)
-        is_late = any(each.late_days for task in mark.tasks.values() for each in task.attempts)
+        is_late = any(
+            each.late_days for problem in mark.problems.values() for each in problem.attempts
+        )
         if is_late and is_balance_unsure and mark.status is Status.MARKED:
             mark = mark._replace(status=Status.PENDING, points=None)
         if is_late and mark.grace_days_usable and mark.status is Status.PENDING:
@@ -116,9 +128,9 @@ def penalty_percent(rules: Rules, late_days: int, grace_days: int) -> Decimal:
     return min(Decimal(100), rules.penalty_percent * max(0, late_days - grace_days))
 
 
-def group_shares(task: TaskRules, scores: GroupScores) -> list[tuple[Fraction, Fraction]]:
+def group_shares(problem: ProblemRules, scores: GroupScores) -> list[tuple[Fraction, Fraction]]:
     """What each group earns and could earn, as parts of the problem. Empty: there is no telling."""
-    return _shares(task.credit, _weights(task, scores), scores)
+    return _shares(problem.credit, _weights(problem, scores), scores)
 
 
 def rounded(points: Fraction) -> Decimal:
@@ -129,68 +141,74 @@ def rescaled(points: Decimal, out_of: Decimal, to: Decimal) -> Decimal:
     return points if out_of == to else rounded(Fraction(points) * Fraction(to) / Fraction(out_of))
 
 
-def _mark(rules: Rules, work: Work, deadline: Deadline, grace_days: int, now: datetime) -> Mark:
+def _mark(
+    rules: Rules, work: StudentWork, deadline: Deadline, grace_days: int, now: datetime
+) -> Mark:
     in_time = sorted(attempt for attempt in work.attempts if attempt.at <= deadline.closes_at)
-    tasks = {
-        task.id: _task_mark(
+    problems = {
+        problem.id: _problem_mark(
             rules,
-            task,
+            problem,
             [
-                _valued(rules, task, a, deadline, grace_days)
+                _scored(rules, problem, a, deadline, grace_days)
                 for a in in_time
-                if a.task_id == task.id
+                if a.assigned_id == problem.id
             ],
         )
-        for task in rules.tasks
+        for problem in rules.problems
     }
     if rules.has_secret_tests:
-        spenders = [task.attempts[-1] for task in tasks.values() if task.attempts]
+        deciding = [problem.attempts[-1] for problem in problems.values() if problem.attempts]
     else:
-        spenders = [task.counted for task in tasks.values() if task.counted and task.points]
-    spent = min(grace_days, max((each.late_days for each in spenders), default=0))
+        deciding = [
+            problem.counted for problem in problems.values() if problem.counted and problem.points
+        ]
+    spent = min(grace_days, max((each.late_days for each in deciding), default=0))
 
     points = None
     if work.is_excused:
         status, spent = Status.EXCUSED, 0
-    elif any(task.is_pending for task in tasks.values()):
+    elif any(problem.is_pending for problem in problems.values()):
         status = Status.PENDING
     elif in_time or work.adjustment is not None:
-        earned = sum((task.points for task in tasks.values()), work.adjustment or ZERO)
+        earned = sum((problem.points for problem in problems.values()), work.adjustment or ZERO)
         status, points = Status.MARKED, max(ZERO, earned)
     elif now > deadline.closes_at:
         status, points = Status.MISSING, ZERO
     else:
         status = Status.AWAITED
-    return Mark(status, points, rules.points, deadline, tasks, work.adjustment, grace_days, spent)
+    return Mark(
+        status, points, rules.points, deadline, problems, work.adjustment, grace_days, spent
+    )
 
 
-def _valued(
-    rules: Rules, task: TaskRules, attempt: Attempt, deadline: Deadline, grace_days: int
-) -> Valued:
+def _scored(
+    rules: Rules, problem: ProblemRules, attempt: Attempt, deadline: Deadline, grace_days: int
+) -> ScoredAttempt:
     late_days = deadline.late_days(attempt.at)
     penalty = penalty_percent(rules, late_days, grace_days)
-    scores, worth = attempt.scores, None
-    if scores is not None and task.credit is Credit.PROBLEM:
-        whole = Fraction(task.points if attempt.is_solved else 0)
-        worth = rounded(whole), _less(whole, penalty)
+    scores, points = attempt.scores, None
+    if scores is not None and problem.credit is Credit.PROBLEM:
+        whole = Fraction(problem.points if attempt.is_solved else 0)
+        points = rounded(whole), _after_penalty(whole, penalty)
     elif scores is not None:
-        worth = _worth(task.points, penalty, task.credit, _weights(task, scores), scores)
-    return Valued(attempt, late_days, penalty, *(worth or (None, None)))
+        points = _points(problem.points, penalty, problem.credit, _weights(problem, scores), scores)
+    return ScoredAttempt(attempt, late_days, penalty, *(points or (None, None)))
 
 
-@lru_cache(CACHED_WORTHS)
-def _worth(
+@lru_cache(CACHED_SCORES)
+def _points(
     points: Decimal, penalty: Decimal, credit: Credit, weights: _Weights, scores: GroupScores
 ) -> tuple[Decimal, Decimal] | None:
     """Before and after the penalty. Fractions are slow, and a class has few different scores."""
     if not (shares := _shares(credit, weights, scores)):
         return None
     exact = Fraction(points) * sum(earned for earned, _ in shares)
-    return rounded(exact), _less(exact, penalty)
+    return rounded(exact), _after_penalty(exact, penalty)
 
 
-def _weights(task: TaskRules, scores: GroupScores) -> _Weights:
-    given = task.weights
+def _weights(problem: ProblemRules, scores: GroupScores) -> _Weights:
+    given = problem.weights
     return tuple(group.possible if given is None else given.get(group.name) for group in scores)
 
 
@@ -209,23 +227,25 @@ def _shares(
     return shares
 
 
-def _task_mark(rules: Rules, task: TaskRules, attempts: list[Valued]) -> TaskMark:
+def _problem_mark(
+    rules: Rules, problem: ProblemRules, attempts: list[ScoredAttempt]
+) -> ProblemMark:
     known = [each for each in attempts if each.points is not None]
     if rules.counting is Counting.LAST:
         is_pending = bool(attempts) and attempts[-1].points is None
-        return TaskMark(tuple(attempts), known[-1] if known else None, is_pending)
+        return ProblemMark(tuple(attempts), known[-1] if known else None, is_pending)
     # Of equals the earliest counts, since it spends the fewest grace days.
     best = max(known, key=lambda each: each.points or ZERO, default=None)
 
-    def might_count(unknown: Valued) -> bool:
+    def might_count(unknown: ScoredAttempt) -> bool:
         if best is None or best.points is None or rules.has_secret_tests:
             return True
-        ceiling = _less(Fraction(task.points), unknown.penalty_percent)
+        ceiling = _after_penalty(Fraction(problem.points), unknown.penalty_percent)
         return (ceiling, -unknown.late_days) > (best.points, -best.late_days)
 
     is_pending = any(might_count(each) for each in attempts if each.points is None)
-    return TaskMark(tuple(attempts), best, is_pending)
+    return ProblemMark(tuple(attempts), best, is_pending)
 
 
-def _less(points: Fraction, penalty: Decimal) -> Decimal:
+def _after_penalty(points: Fraction, penalty: Decimal) -> Decimal:
     return rounded(points * Fraction(100 - penalty) / 100)

@@ -12,8 +12,8 @@ from web.core.database import upsert
 from web.core.errors import ConflictError, NotFoundError, UserError
 from web.core.names import checked_number, checked_text
 from web.courses.amounts import MAX_POINTS, checked_amount, optional_count
-from web.courses.assignments.details import task_ids_in
 from web.courses.assignments.form import MAX_ATTEMPTS, checked_time
+from web.courses.assignments.lookup import assigned_ids_in
 from web.courses.membership import CourseMember, log
 from web.courses.roster.people import Person
 from web.courses.tables import Adjustment, Assignment, Extension, LineComment
@@ -94,7 +94,7 @@ def list_adjustments(db: Session, assignment: Assignment, person: Person) -> lis
 
 def find_submission(db: Session, member: CourseMember, submission_id: int) -> Submission:
     here = select(Submission).where(
-        Submission.assignment_problem_id.in_(task_ids_in(member.course))
+        Submission.assignment_problem_id.in_(assigned_ids_in(member.course))
     )
     found = db.scalar(here.where(Submission.id == submission_id))
     if found is None:

@@ -14,7 +14,7 @@ from web.catalog.groups import marked_groups
 from web.catalog.tables import ProblemRecord
 from web.core.errors import ConflictError, NotFoundError
 from web.core.site import Site
-from web.courses.assignments.details import AssignmentDetail
+from web.courses.assignments.lookup import find_problem
 from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.marking import Mark
 from web.courses.membership import CourseMember, log
@@ -37,7 +37,7 @@ class Stale(NamedTuple):
 
 class MarkChange(NamedTuple):
     person: Person
-    detail: AssignmentDetail  # Perhaps a later one, as grace days move.
+    assignment: Assignment  # Perhaps a later one, as grace days move.
     before: Mark
     after: Mark
 
@@ -49,57 +49,60 @@ class Progress:
     judge_errors: int
 
 
-def count_stale(db: Session, detail: AssignmentDetail) -> Stale:
+def count_stale(db: Session, assignment: Assignment) -> Stale:
     counts = select(func.count().filter(_IS_OUTDATED), func.count().filter(_IS_ERROR))
     counts = counts.select_from(Submission).join(Judging, IS_CURRENT).join(ProblemRecord)
-    chosen = (Submission.assignment_problem_id.in_(detail.task_ids), ~Submission.is_ignored)
+    chosen = (Submission.assignment_problem_id.in_(assignment.assigned_ids), ~Submission.is_ignored)
     return Stale(*db.execute(counts.where(*chosen)).one())
 
 
-def unweighed_groups(detail: AssignmentDetail, manifest: Callable[[str], Problem]) -> list[str]:
+def unweighted_groups(assignment: Assignment, manifest: Callable[[str], Problem]) -> list[str]:
     """Those that a problem gained after the lecturer set weights for the others."""
     return [
-        group.name or record.title
-        for task, record in detail.problems
-        for group in marked_groups(manifest(record.version))
+        group.name or task.record.title
+        for task in assignment.problems
+        for group in marked_groups(manifest(task.record.version))
         if task.weights and group.name not in task.weights
     ]
 
 
-def open_regrade(db: Session, detail: AssignmentDetail) -> Rejudging | None:
-    is_open = (Rejudging.assignment_id == detail.id, Rejudging.decision == Decision.OPEN)
+def open_regrade(db: Session, assignment: Assignment) -> Rejudging | None:
+    is_open = (Rejudging.assignment_id == assignment.id, Rejudging.decision == Decision.OPEN)
     return db.scalar(select(Rejudging).where(*is_open).order_by(Rejudging.id).limit(1))
 
 
-def find_regrade(db: Session, detail: AssignmentDetail, rejudging_id: int) -> Rejudging:
+def find_regrade(db: Session, assignment: Assignment, rejudging_id: int) -> Rejudging:
     found = db.get(Rejudging, rejudging_id)
-    if found is None or found.assignment_id != detail.id:
+    if found is None or found.assignment_id != assignment.id:
         raise NotFoundError("There is no such regrade.")
     return found
 
 
 def start_regrade(
-    policy: Policy, site: Site, member: CourseMember, detail: AssignmentDetail, scope: str
+    policy: Policy, site: Site, member: CourseMember, assignment: Assignment, scope: str
 ) -> Rejudging:
     """`scope` is a problem's slug for all its submissions, or empty for those that need it."""
-    if open_regrade(policy.db, detail):
+    if open_regrade(policy.db, assignment):
         raise ConflictError("Apply or cancel the regrade that is under way first.")
     if scope:
-        assigned = detail.find(scope)
-        chosen = Submission.assignment_problem_id == assigned.task.id
+        assigned = find_problem(assignment, scope)
+        chosen = Submission.assignment_problem_id == assigned.id
         description = f"Every submission to {assigned.record.title}"
     else:
         stale = (
             select(Submission.id)
             .join(Judging, IS_CURRENT)
             .join(ProblemRecord)
-            .where(Submission.assignment_problem_id.in_(detail.task_ids), _IS_OUTDATED | _IS_ERROR)
+            .where(
+                Submission.assignment_problem_id.in_(assignment.assigned_ids),
+                _IS_OUTDATED | _IS_ERROR,
+            )
         )
         chosen = Submission.id.in_(stale.correlate(None))
         description = "Submissions judged on an earlier version, or with a judge error"
-    regrade = Rejudging(assignment_id=detail.id, description=description)
+    regrade = Rejudging(assignment_id=assignment.id, description=description)
     rejudge.start_rejudging(policy, site, regrade, chosen)
-    log(policy.db, member, f"Started a regrade of “{detail.assignment.title}”.")
+    log(policy.db, member, f"Started a regrade of “{assignment.title}”.")
     return regrade
 
 
@@ -114,13 +117,13 @@ def progress_of(db: Session, regrade: Rejudging) -> Progress:
 
 def mark_changes(db: Session, member: CourseMember, regrade: Rejudging) -> Sequence[MarkChange]:
     now, then = load_gradebook(db, member.course), load_gradebook(db, member.course, regrade)
-    proposed = {line.person: line.marks for line in then.lines}
+    proposed = {row.person: row.marks for row in then.rows}
     return [
-        MarkChange(line.person, detail, before, after)
-        for line in now.lines
-        for detail in now.details
-        if (after := proposed.get(line.person, {}).get(detail.id))
-        and _effect(before := line.marks[detail.id]) != _effect(after)
+        MarkChange(row.person, assignment, before, after)
+        for row in now.rows
+        for assignment in now.assignments
+        if (after := proposed.get(row.person, {}).get(assignment.id))
+        and _effect(before := row.marks[assignment.id]) != _effect(after)
     ]
 
 
@@ -128,8 +131,8 @@ def decide(
     policy: Policy, member: CourseMember, assignment: Assignment, regrade: Rejudging, applies: bool
 ) -> None:
     (rejudge.apply_rejudging if applies else rejudge.cancel_rejudging)(policy, regrade)
-    deed = "Applied" if applies else "Cancelled"
-    log(policy.db, member, f"{deed} a regrade of “{assignment.title}”.")
+    verb = "Applied" if applies else "Cancelled"
+    log(policy.db, member, f"{verb} a regrade of “{assignment.title}”.")
 
 
 def _effect(mark: Mark) -> tuple[object, ...]:

@@ -36,8 +36,8 @@ def strictest(*reveals: Reveal) -> Reveal:
     return max(reveals, key=list(Reveal).index, default=Reveal.ALWAYS)
 
 
-class TaskRules(NamedTuple):
-    id: int
+class ProblemRules(NamedTuple):
+    id: int  # An `AssignmentProblem`'s.
     points: Decimal
     credit: Credit = Credit.TEST
     weights: Mapping[str, Decimal] | None = None  # By group. None: what each group can earn.
@@ -47,7 +47,7 @@ class Rules(NamedTuple):
     """An assignment's."""
 
     id: int
-    tasks: tuple[TaskRules, ...]
+    problems: tuple[ProblemRules, ...]
     due_at: datetime
     closes_at: datetime
     penalty_percent: Decimal = ZERO  # Of the points earned, for each late day.
@@ -58,7 +58,7 @@ class Rules(NamedTuple):
 
     @property
     def points(self) -> Decimal:
-        return sum((task.points for task in self.tasks), ZERO)
+        return sum((problem.points for problem in self.problems), ZERO)
 
 
 class Attempt(NamedTuple):
@@ -66,12 +66,12 @@ class Attempt(NamedTuple):
 
     at: datetime
     id: int
-    task_id: int
+    assigned_id: int
     scores: GroupScores | None  # None: it is unjudged, or a judge error.
     is_solved: bool = False
 
 
-class Work(NamedTuple):
+class StudentWork(NamedTuple):
     """One student's, on one assignment."""
 
     attempts: tuple[Attempt, ...] = ()

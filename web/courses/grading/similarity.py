@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 from judge.source import MAX_SOURCE_BYTES
 from web.core.similarity import Pair, Program, find_pairs
 from web.core.site import Site
-from web.courses.assignments.details import AssignedProblem, AssignmentDetail
 from web.courses.grading.gradebook import Gradebook
+from web.courses.tables import Assignment, AssignmentProblem
 from web.submissions.sources import stored_text
 from web.submissions.tables import Submission
 
@@ -19,36 +19,43 @@ CACHED_REPORTS = 8
 
 class SimilarityReport(NamedTuple):
     compared: int
-    pairs: list[Pair]  # Each work's key is its submission's id.
+    pairs: list[Pair]  # Each program's key is its submission's id.
 
 
 def similarity_report(
-    db: Session, site: Site, book: Gradebook, detail: AssignmentDetail, assigned: AssignedProblem
+    db: Session,
+    site: Site,
+    gradebook: Gradebook,
+    assignment: Assignment,
+    assigned: AssignmentProblem,
 ) -> SimilarityReport:
     """Of each student, the attempt that counts or, while there is none, the latest."""
     names = {}
-    for line in book.lines:
-        mark = line.marks[detail.id].tasks[assigned.task.id]
+    for row in gradebook.rows:
+        mark = row.marks[assignment.id].problems[assigned.id]
         if mark.attempts:
-            name = f"{line.person.enrolment.name} ({line.person.user.username})"
+            name = f"{row.person.enrolment.name} ({row.person.user.username})"
             names[(mark.counted or mark.attempts[-1]).attempt.id] = name
     sources = select(Submission.id, Submission.language, Submission.source)
     rows = db.execute(sources.where(Submission.id.in_(names)).order_by(Submission.id))
-    works = tuple((key, names[key], language, digest) for key, language, digest in rows)
+    programs = tuple((key, names[key], language, digest) for key, language, digest in rows)
     return SimilarityReport(
-        len(works), _pairs(site, works, assigned.task.starter, assigned.record.version)
+        len(programs), _pairs(site, programs, assigned.starter, assigned.record.version)
     )
 
 
 @lru_cache(CACHED_REPORTS)
 def _pairs(
-    site: Site, works: tuple[tuple[int, str, str, str], ...], starter: str, version: str
+    site: Site, programs: tuple[tuple[int, str, str, str], ...], starter: str, version: str
 ) -> list[Pair]:
     problem, store = site.manifest(version), site.store
     given = [*problem.attachments.values()]
     given += [digest for files in problem.included_files.values() for digest in files.values()]
     small = [digest for digest in given if store.path(digest).stat().st_size <= MAX_SOURCE_BYTES]
     return find_pairs(
-        [Program(name, language, stored_text(store, at), key) for key, name, language, at in works],
+        [
+            Program(name, language, stored_text(store, at), key)
+            for key, name, language, at in programs
+        ],
         starter=[starter, *(stored_text(store, digest) for digest in small)],
     )

@@ -12,9 +12,9 @@ from sqlalchemy.orm import Session, undefer
 from checkers.outcome import Verdict
 from problems.model import Problem
 from web.access.policy import Policy
-from web.courses.assignments.details import AssignedProblem, AssignmentDetail
 from web.courses.grading.gradebook import Gradebook
 from web.courses.grading.marking import Total
+from web.courses.tables import Assignment, AssignmentProblem
 from web.submissions.results import shown_result
 from web.submissions.tables import IS_CURRENT, Judging, Submission
 
@@ -31,7 +31,7 @@ class Distribution(NamedTuple):
 
 
 class FailedTest(NamedTuple):
-    assigned: AssignedProblem
+    assigned: AssignmentProblem
     name: str
     failures: int
     students: int  # Those with a counted attempt at the problem.
@@ -48,38 +48,41 @@ def distribution_of(totals: Iterable[Total]) -> Distribution | None:
     return Distribution(bins, statistics.mean(percents), statistics.median(percents))
 
 
-def counted_ids(book: Gradebook, detail: AssignmentDetail) -> list[int]:
+def counted_ids(gradebook: Gradebook, assignment: Assignment) -> list[int]:
     return [
-        task.counted.attempt.id
-        for line in book.lines
-        for task in line.marks[detail.id].tasks.values()
-        if task.counted
+        each.counted.attempt.id
+        for row in gradebook.rows
+        for each in row.marks[assignment.id].problems.values()
+        if each.counted
     ]
 
 
 def most_failed(
-    policy: Policy, book: Gradebook, detail: AssignmentDetail, manifest: Callable[[str], Problem]
+    policy: Policy, gradebook: Gradebook, assignment: Assignment, manifest: Callable[[str], Problem]
 ) -> list[FailedTest]:
     """Among the attempts that count, so that each student is counted once."""
-    problems = {each.task.id: each for each in detail.problems}
+    problems = {each.id: each for each in assignment.problems}
     students = Counter[int]()
     failures: dict[tuple[int, str], Counter[Verdict]] = {}
     examples: dict[tuple[int, str, Verdict], int] = {}
-    for submission, judging in _judged(policy.db, counted_ids(book, detail)):
-        task_id = submission.assignment_problem_id or 0
-        students[task_id] += 1
+    for submission, judging in _judged(policy.db, counted_ids(gradebook, assignment)):
+        assigned_id = submission.assignment_problem_id or 0
+        students[assigned_id] += 1
         if judging.solved:
             continue
         problem = manifest(judging.problem_version)
         for test in shown_result(policy, submission, judging, problem, with_detail=False).tests:
             if test.verdict is not Verdict.AC:
-                failures.setdefault((task_id, test.name), Counter())[test.verdict] += 1
-                examples[task_id, test.name, test.verdict] = submission.id
+                failures.setdefault((assigned_id, test.name), Counter())[test.verdict] += 1
+                examples[assigned_id, test.name, test.verdict] = submission.id
     found = []
-    for (task_id, name), verdicts in failures.items():
+    for (assigned_id, name), verdicts in failures.items():
         ((verdict, _),) = verdicts.most_common(1)
-        counts, example = (verdicts.total(), students[task_id]), examples[task_id, name, verdict]
-        found.append(FailedTest(problems[task_id], name, *counts, verdict, example))
+        counts, example = (
+            (verdicts.total(), students[assigned_id]),
+            examples[assigned_id, name, verdict],
+        )
+        found.append(FailedTest(problems[assigned_id], name, *counts, verdict, example))
     return sorted(found, key=lambda each: (-each.failures, each.name))[:MOST_FAILED]
 
 

@@ -1,4 +1,4 @@
-"""One student's standing in one assignment, as a page may show it to its viewer."""
+"""One student's mark_badge in one assignment, as a page may show it to its viewer."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from web.catalog.groups import GroupScore
 from web.core.columns import utc_now
-from web.courses.assignments.details import AssignedProblem, AssignmentDetail
 from web.courses.grading.marking import Mark, group_shares, penalty_percent, rounded
 from web.courses.grading.rules import Credit, Reveal
+from web.courses.tables import Assignment, AssignmentProblem
 
 
 class GroupPoints(NamedTuple):
@@ -29,13 +29,13 @@ class Cost(NamedTuple):
 
 @dataclass(frozen=True)
 class StudentGrade:
-    detail: AssignmentDetail
+    assignment: Assignment
     mark: Mark
     is_for_teacher: bool = False
 
     @property
     def has_handed_in(self) -> bool:
-        return any(task.attempts for task in self.mark.tasks.values())
+        return any(each.attempts for each in self.mark.problems.values())
 
     @property
     def is_due(self) -> bool:
@@ -54,26 +54,26 @@ class StudentGrade:
     @property
     def cost_now(self) -> Cost:
         late_days, usable = self.mark.deadline.late_days(utc_now()), self.mark.grace_days_usable
-        penalty = penalty_percent(self.detail.rules, late_days, usable)
+        penalty = penalty_percent(self.assignment.rules, late_days, usable)
         return Cost(late_days, min(late_days, usable), penalty)
 
     @property
     def shows_mark(self) -> bool:
-        return not self.has_handed_in or all(map(self.shows_points, self.detail.problems))
+        return not self.has_handed_in or all(map(self.shows_points, self.assignment.problems))
 
-    def shows_points(self, assigned: AssignedProblem) -> bool:
+    def shows_points(self, assigned: AssignmentProblem) -> bool:
         """Points would tell of hidden tests, and so would which attempt counts."""
-        is_released = self.detail.assignment.is_released and self.is_closed
+        is_released = self.assignment.is_released and self.is_closed
         return self.shows_groups(assigned) or is_released
 
-    def shows_groups(self, assigned: AssignedProblem) -> bool:
-        reveal = assigned.task.reveal
+    def shows_groups(self, assigned: AssignmentProblem) -> bool:
+        reveal = assigned.reveal
         is_shown = reveal is Reveal.ALWAYS or (reveal is Reveal.AFTER_DUE and self.is_due)
         return is_shown or self.is_for_teacher
 
-    def group_points(self, assigned: AssignedProblem) -> list[GroupPoints]:
+    def group_points(self, assigned: AssignmentProblem) -> list[GroupPoints]:
         """Of the attempt that counts."""
-        counted, rules = self.mark.tasks[assigned.task.id].counted, assigned.rules
+        counted, rules = self.mark.problems[assigned.id].counted, assigned.rules
         if counted is None or rules.credit is Credit.PROBLEM or not self.shows_groups(assigned):
             return []
         worth, scores = Fraction(rules.points), counted.attempt.scores or ()

@@ -17,7 +17,7 @@ from web.courses.roster.people import Person, check_room, list_people, unclaimed
 from web.courses.tables import Course, CourseRole, Enrolment
 
 
-class Newcomer(NamedTuple):
+class NewStudent(NamedTuple):
     listed: ListedPerson
     account: User | None  # The one that the row's username names, if someone has registered it.
     has_namesake: bool
@@ -42,7 +42,7 @@ class Update(NamedTuple):
 
 @dataclass
 class Preview:
-    newcomers: list[Newcomer] = field(default_factory=list)
+    new_students: list[NewStudent] = field(default_factory=list)
     updates: list[Update] = field(default_factory=list)  # With those who come back.
     unchanged: list[Person] = field(default_factory=list)
     absent: list[Person] = field(default_factory=list)  # Students whom the file lacks.
@@ -51,7 +51,7 @@ class Preview:
     @property
     def fingerprint(self) -> str:
         effects = (
-            [(each.listed, each.account and each.account.id) for each in self.newcomers],
+            [(each.listed, each.account and each.account.id) for each in self.new_students],
             [(each.person.enrolment.id, each.changes) for each in self.updates],
             [person.enrolment.id for person in self.absent],
         )
@@ -73,14 +73,14 @@ def preview_roster(db: Session, course: Course, roster: PeopleList) -> Preview:
         if person is None:
             has_namesake = listed.identity.name_words in absent_names
             account = accounts.get(listed.username.lower())
-            preview.newcomers.append(Newcomer(listed, account, has_namesake))
+            preview.new_students.append(NewStudent(listed, account, has_namesake))
         elif person.enrolment.role is not CourseRole.STUDENT:
             preview.skipped.append((listed.row_number, f"{listed.label} teaches this course."))
         elif (changes := _changes(match, person)) or person.enrolment.is_dropped:
             preview.updates.append(Update(listed, person, changes, match.is_by_name))
         else:
             preview.unchanged.append(person)
-    check_room(db, course, len(preview.newcomers))
+    check_room(db, course, len(preview.new_students))
     return preview
 
 
@@ -99,7 +99,7 @@ def import_roster(
     preview = preview_roster(db, course, roster)
     if preview.fingerprint != seen:
         raise ConflictError("The course’s people have changed meanwhile. Check this new preview.")
-    _enrol(db, course, preview.newcomers, uses_accounts)
+    _enrol(db, course, preview.new_students, uses_accounts)
     for update in preview.updates:
         update.person.enrolment.is_dropped = False
         for name, text in update.changes.items():
@@ -107,15 +107,23 @@ def import_roster(
     dropped = preview.absent if drops_absent else []
     for person in dropped:
         person.enrolment.is_dropped = True
-    counts = f"{len(preview.newcomers)} new, {len(preview.updates)} updated, {len(dropped)} dropped"
+    counts = (
+        f"{len(preview.new_students)} new, {len(preview.updates)} updated, {len(dropped)} dropped"
+    )
     log(db, member, f"Imported a roster: {counts}.")
     return preview
 
 
-def _enrol(db: Session, course: Course, newcomers: list[Newcomer], uses_accounts: bool) -> None:
-    known = [(each.identity, each.account) for each in newcomers if each.account and uses_accounts]
+def _enrol(
+    db: Session, course: Course, new_students: list[NewStudent], uses_accounts: bool
+) -> None:
+    known = [
+        (each.identity, each.account) for each in new_students if each.account and uses_accounts
+    ]
     new = [
-        each.identity_for_new_account for each in newcomers if not (each.account and uses_accounts)
+        each.identity_for_new_account
+        for each in new_students
+        if not (each.account and uses_accounts)
     ]
     made = list(zip(new, unclaimed_accounts(db, new), strict=True))
     rows = [

@@ -13,14 +13,14 @@ from web.accounts.tables import User
 from web.core.errors import ConflictError, ForbiddenError, UserError
 from web.core.names import checked_name, one_line
 from web.core.rate_limits import RateLimit
-from web.courses.assignments.details import task_ids_in
+from web.courses.assignments.lookup import assigned_ids_in
 from web.courses.membership import CourseMember, lock, log
 from web.courses.roster.people import (
     Person,
     check_room,
     detach_account,
+    find_by_ids,
     forget_unclaimed,
-    holders,
     is_enrolled,
     list_people,
 )
@@ -48,7 +48,7 @@ def join_by_code(db: Session, user: User, code: str, typed: Identity, is_unliste
                 "You were dropped from this course. Ask its lecturer.", field="code"
             )
         return course
-    if found := holders(people, identity):
+    if found := find_by_ids(people, identity):
         field, person = next(iter(found.items()))
         is_free = person.user.is_unclaimed and not person.enrolment.is_dropped
         if not is_free or len(set(found.values())) > 1:
@@ -87,7 +87,7 @@ def may_leave(db: Session, member: CourseMember) -> bool:
     if member.student is None or member.student.made_account:
         return False
     work = select(Submission.id).where(
-        Submission.assignment_problem_id.in_(task_ids_in(member.course))
+        Submission.assignment_problem_id.in_(assigned_ids_in(member.course))
     )
     return db.scalar(work.where(Submission.user_id == member.user.id).limit(1)) is None
 

@@ -104,7 +104,7 @@ def change_person(
         raise ConflictError("A course needs a lecturer. Appoint another first.", field="part")
     if role is not CourseRole.STUDENT and person.user.is_unclaimed:
         raise ConflictError("They must set a password before they can teach.", field="part")
-    twins = holders(others, Identity(**typed))
+    twins = find_by_ids(others, Identity(**typed))
     for field, twin in twins.items():
         if not twin.user.is_unclaimed or person.user.is_unclaimed or len(set(twins.values())) > 1:
             raise ConflictError(f"This belongs to {twin.enrolment.name}.", field=field)
@@ -128,7 +128,7 @@ def detach_account(db: Session, member: CourseMember, person: Person) -> None:
     forget_unclaimed(db, person.user)
 
 
-def holders(people: Iterable[Person], identity: Identity) -> dict[str, Person]:
+def find_by_ids(people: Iterable[Person], identity: Identity) -> dict[str, Person]:
     """By field, who has the same number or address. Either may be a login, as in Canvas."""
     wanted, known = identity.keys(), {person: person.identity.keys() for person in people}
     return {

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import and_
 
 from web.core.local_times import written_time
-from web.courses.assignments.details import AssignmentDetail, find_assignment
+from web.courses.assignments.lookup import find_assignment, find_problem
 from web.courses.assignments.submitting import admission_to, limits_of
 from web.courses.grading import overrides, regrading
 from web.courses.grading.gradebook import load_gradebook, load_student
@@ -18,10 +18,10 @@ from web.courses.grading.statistics import distribution_of, most_failed
 from web.courses.grading.student_grade import StudentGrade
 from web.courses.membership import CourseMember
 from web.courses.roster.people import Person, find_person
-from web.courses.tables import Extension
+from web.courses.tables import Assignment, Extension
 from web.http.context import db, on_error, policy, show, site
 from web.pages.catalog.problem_page import ProblemPage
-from web.pages.courses.permissions import as_lecturer, as_member, as_teacher, see
+from web.pages.courses.permissions import as_lecturer, as_member, as_teacher, redirect_to
 from web.pages.forms import typed
 from web.submissions import history
 from web.submissions.results import shown_result
@@ -35,43 +35,44 @@ blueprint = Blueprint(
 
 
 @blueprint.get("")
-def assignment(slug: str, assignment_id: int) -> ResponseReturnValue:
+def overview(slug: str, assignment_id: int) -> ResponseReturnValue:
     member = as_member(slug)
-    detail = find_assignment(db(), member, assignment_id)
+    assignment = find_assignment(db(), member, assignment_id)
     if member.student:
-        return _work_page(member, detail, Person(member.student, member.user))
-    book = load_gradebook(db(), member.course)
+        return _work_page(member, assignment, Person(member.student, member.user))
+    gradebook = load_gradebook(db(), member.course)
     return render_template(
-        "courses/assignments/assignment.html",
-        detail=detail,
+        "courses/assignments/overview.html",
+        assignment=assignment,
         rows=[
-            (line.person, StudentGrade(detail, line.marks[detail.id], True)) for line in book.lines
+            (row.person, StudentGrade(assignment, row.marks[assignment.id], True))
+            for row in gradebook.rows
         ],
-        distribution=distribution_of(total([line.marks[detail.id]]) for line in book.lines),
-        failed=most_failed(policy(), book, detail, site().manifest),
-        stale=regrading.count_stale(db(), detail),
-        regrade=regrading.open_regrade(db(), detail),
-        unweighed=regrading.unweighed_groups(detail, site().manifest),
+        distribution=distribution_of(total([row.marks[assignment.id]]) for row in gradebook.rows),
+        failed=most_failed(policy(), gradebook, assignment, site().manifest),
+        stale=regrading.count_stale(db(), assignment),
+        regrade=regrading.open_regrade(db(), assignment),
+        unweighted=regrading.unweighted_groups(assignment, site().manifest),
     )
 
 
 @blueprint.route("/problems/<problem>", methods=["GET", "POST"])
 def problem(slug: str, assignment_id: int, problem: str) -> ResponseReturnValue:
     member = as_member(slug)
-    detail = find_assignment(db(), member, assignment_id)
-    assigned = detail.find(problem)
-    history_url = url_for(".assignment", slug=slug, assignment_id=assignment_id)
-    show(detail=detail, assigned=assigned, history_url=history_url)
+    assignment = find_assignment(db(), member, assignment_id)
+    assigned = find_problem(assignment, problem)
+    history_url = url_for(".overview", slug=slug, assignment_id=assignment_id)
+    show(assignment=assignment, assigned=assigned, history_url=history_url)
     if member.student:
-        (line,) = load_student(db(), member.course, Person(member.student, member.user)).lines
-        limits = limits_of(db(), member.course, detail.assignment, member.student)
-        show(grade=StudentGrade(detail, line.marks[detail.id]), limits=limits)
+        (row,) = load_student(db(), member.course, Person(member.student, member.user)).rows
+        limits = limits_of(db(), member.course, assignment, member.student)
+        show(grade=StudentGrade(assignment, row.marks[assignment.id]), limits=limits)
     page = ProblemPage(
         assigned.record,
-        admission=lambda: admission_to(db(), member, assigned.task),
-        among=Submission.assignment_problem_id == assigned.task.id,
+        admission=lambda: admission_to(db(), member, assigned),
+        among=Submission.assignment_problem_id == assigned.id,
         template="courses/assignments/problem.html",
-        starter=assigned.task.starter,
+        starter=assigned.starter,
     )
     return page.take_submission() if request.method == "POST" else page.show()
 
@@ -79,12 +80,12 @@ def problem(slug: str, assignment_id: int, problem: str) -> ResponseReturnValue:
 @blueprint.get("/students/<int:enrolment_id>")
 def work(slug: str, assignment_id: int, enrolment_id: int) -> ResponseReturnValue:
     member = as_teacher(slug)
-    detail = find_assignment(db(), member, assignment_id)
-    return _work_page(member, detail, find_person(db(), member.course, enrolment_id))
+    assignment = find_assignment(db(), member, assignment_id)
+    return _work_page(member, assignment, find_person(db(), member.course, enrolment_id))
 
 
 @blueprint.post("/students/<int:enrolment_id>/terms")
-def terms(slug: str, assignment_id: int, enrolment_id: int) -> ResponseReturnValue:
+def extend(slug: str, assignment_id: int, enrolment_id: int) -> ResponseReturnValue:
     return _override(as_lecturer(slug), assignment_id, enrolment_id, set_extension, request.form)
 
 
@@ -106,34 +107,35 @@ def _override(
     change: Callable[..., None],
     *given: Any,
 ) -> ResponseReturnValue:
-    detail = find_assignment(db(), member, assignment_id)
+    assignment = find_assignment(db(), member, assignment_id)
     person = find_person(db(), member.course, enrolment_id)
-    on_error(_work_page, member, detail, person)
-    change(db(), member, detail.assignment, person, *given)
+    on_error(_work_page, member, assignment, person)
+    change(db(), member, assignment, person, *given)
     flash("Saved.")
-    return see(".work", member, assignment_id=assignment_id, enrolment_id=enrolment_id)
+    return redirect_to(".work", member, assignment_id=assignment_id, enrolment_id=enrolment_id)
 
 
-def _work_page(member: CourseMember, detail: AssignmentDetail, person: Person) -> str:
-    (line,) = load_student(db(), member.course, person).lines
+def _work_page(member: CourseMember, assignment: Assignment, person: Person) -> str:
+    (row,) = load_student(db(), member.course, person).rows
     theirs = and_(
-        Submission.assignment_problem_id.in_(detail.task_ids), Submission.user_id == person.user.id
+        Submission.assignment_problem_id.in_(assignment.assigned_ids),
+        Submission.user_id == person.user.id,
     )
     entries = history.list_entries(
         policy(), history.Filters(), MAX_SHOWN_SUBMISSIONS, among=theirs, taught=True
     )
-    extension = db().get(Extension, (person.enrolment.id, detail.id))
+    extension = db().get(Extension, (person.enrolment.id, assignment.id))
     extended_to = extension.extended_to if extension else None
     return render_template(
         "courses/assignments/work.html",
-        detail=detail,
+        assignment=assignment,
         person=person,
-        grade=StudentGrade(detail, line.marks[detail.id], member.teaches),
-        grace_days_left=line.transcript.grace_days_left,
-        limits=limits_of(db(), member.course, detail.assignment, person.enrolment),
+        grade=StudentGrade(assignment, row.marks[assignment.id], member.teaches),
+        grace_days_left=row.transcript.grace_days_left,
+        limits=limits_of(db(), member.course, assignment, person.enrolment),
         entries=[(e, shown_result(policy(), e.submission, e.judging)) for e in entries],
         comment_counts=overrides.count_comments(db(), [each.submission.id for each in entries]),
-        adjustments=overrides.list_adjustments(db(), detail.assignment, person),
+        adjustments=overrides.list_adjustments(db(), assignment, person),
         extension=extension,
         extended_to=written_time(extended_to, member.course.zone),
     )

@@ -8,8 +8,9 @@ from flask.typing import ResponseReturnValue
 from web.core.errors import NotFoundError, UserError
 from web.core.spreadsheets.reading import is_workbook
 from web.core.spreadsheets.writing import csv_bytes
+from web.courses.assignments.lookup import NO_ASSIGNMENT
 from web.courses.export.filling import UploadedGradebook
-from web.courses.export.formats import TABLES, count_unsettled
+from web.courses.export.formats import TABLES, count_pending
 from web.courses.grading.gradebook import Gradebook, load_gradebook
 from web.courses.grading.statistics import distribution_of
 from web.courses.roster.people import list_people
@@ -23,18 +24,20 @@ blueprint = Blueprint("gradebook", __name__, url_prefix="/courses/<slug>")
 
 
 @blueprint.get("/gradebook")
-def gradebook(slug: str) -> ResponseReturnValue:
+def table(slug: str) -> ResponseReturnValue:
     member = as_teacher(slug)
-    book, search = load_gradebook(db(), member.course), request.args.get("search", "")
-    details = book.opened
-    rows = [(line, line.total(details)) for line in book.lines if line.person.answers_to(search)]
+    gradebook, search = load_gradebook(db(), member.course), request.args.get("search", "")
+    assignments = gradebook.opened
+    rows = [
+        (row, row.total(assignments)) for row in gradebook.rows if row.person.answers_to(search)
+    ]
     return render_template(
         "courses/grading/gradebook.html",
-        details=details,
+        assignments=assignments,
         rows=rows,
         search=search,
         distribution=distribution_of(total for _, total in rows),
-        unsettled=count_unsettled(book, details),
+        pending=count_pending(gradebook, assignments),
     )
 
 
@@ -45,40 +48,44 @@ def export(slug: str) -> ResponseReturnValue:
 
 @blueprint.get("/marks.csv")
 def marks(slug: str) -> ResponseReturnValue:
-    book = load_gradebook(db(), as_lecturer(slug).course)
-    kind, details = request.args.get("for", "plain"), book.opened
+    gradebook = load_gradebook(db(), as_lecturer(slug).course)
+    kind, assignments = request.args.get("for", "plain"), gradebook.opened
     if kind not in TABLES:
         raise UserError(f"An export is for one of: {', '.join(TABLES)}.")
     if request.args.get("assignment"):
-        details = [detail for detail in details if detail.id == number_argument("assignment")]
-        if not details:
-            raise NotFoundError("There is no such assignment, or it has not opened yet.")
-    return download(csv_bytes(TABLES[kind](book, details)), f"{slug}-{kind}.csv")
+        assignments = [
+            assignment
+            for assignment in assignments
+            if assignment.id == number_argument("assignment")
+        ]
+        if not assignments:
+            raise NotFoundError(NO_ASSIGNMENT)
+    return download(csv_bytes(TABLES[kind](gradebook, assignments)), f"{slug}-{kind}.csv")
 
 
 @blueprint.post("/export")
 def fill(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    book = load_gradebook(db(), member.course)
-    on_error(_export_page, book)
+    gradebook = load_gradebook(db(), member.course)
+    on_error(_export_page, gradebook)
     sent = sent_table()
-    own = UploadedGradebook(sent.content, sent.name, book, list_people(db(), member.course))
-    shown = {"sent": sent, "own": own, "details": book.opened}
-    shown["unsettled"] = count_unsettled(book, book.opened)
+    own = UploadedGradebook(sent.content, sent.name, gradebook, list_people(db(), member.course))
+    shown = {"sent": sent, "own": own, "assignments": gradebook.opened}
+    shown["pending"] = count_pending(gradebook, gradebook.opened)
     if "fill" not in request.form:
         return render_template("courses/export/filling.html", **shown)
     on_error(render_template, "courses/export/filling.html", **shown)
-    filled = own.filled(own.targets(book.opened, request.form))
+    filled = own.filled(own.targets(gradebook.opened, request.form))
     ending = "xlsx" if is_workbook(filled) else "csv"
     return download(filled, f"{PurePath(sent.name).stem}-marked.{ending}")
 
 
-def _export_page(book: Gradebook) -> str:
-    people = [line.person.enrolment for line in book.lines]
+def _export_page(gradebook: Gradebook) -> str:
+    people = [row.person.enrolment for row in gradebook.rows]
     return render_template(
         "courses/export/export.html",
-        details=book.opened,
-        unsettled=count_unsettled(book, book.opened),
+        assignments=gradebook.opened,
+        pending=count_pending(gradebook, gradebook.opened),
         without_email=[each for each in people if not each.email],
         without_id=[each for each in people if not (each.canvas_id or each.number or each.login)],
     )

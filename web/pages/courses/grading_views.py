@@ -4,12 +4,12 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from web.core.errors import NotFoundError
-from web.courses.assignments.details import find_assignment
+from web.courses.assignments.lookup import find_assignment, find_problem
 from web.courses.grading import overrides, regrading
 from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.similarity import similarity_report
 from web.http.context import db, policy, site
-from web.pages.courses.permissions import as_lecturer, as_teacher, see
+from web.pages.courses.permissions import as_lecturer, as_teacher, redirect_to
 from web.pages.forms import typed
 from web.pages.paging import PAGE_SIZE, number_argument, numbered_page, page_offset
 from web.submissions.sources import stored_text
@@ -24,14 +24,14 @@ def comment(slug: str, submission_id: int) -> ResponseReturnValue:
     submission = overrides.find_submission(db(), member, submission_id)
     line_count = stored_text(site().store, submission.source).removesuffix("\n").count("\n") + 1
     made = overrides.comment(db(), member, submission, line_count, typed("line"), typed("text"))
-    return _see_submission(submission_id, f"L{made.line}")
+    return _to_submission(submission_id, f"L{made.line}")
 
 
 @blueprint.post("/submissions/<int:submission_id>/comments/<int:comment_id>/withdraw")
 def withdraw_comment(slug: str, submission_id: int, comment_id: int) -> ResponseReturnValue:
     submission = overrides.find_submission(db(), as_teacher(slug), submission_id)
     overrides.withdraw_comment(db(), submission, comment_id)
-    return _see_submission(submission_id, "comments")
+    return _to_submission(submission_id, "comments")
 
 
 @blueprint.post("/submissions/<int:submission_id>/discard")
@@ -39,15 +39,15 @@ def discard(slug: str, submission_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
     submission = overrides.find_submission(db(), member, submission_id)
     overrides.set_discarded(db(), member, submission, "undo" not in request.form)
-    return _see_submission(submission_id, None)
+    return _to_submission(submission_id, None)
 
 
 @blueprint.post("/assignments/<int:assignment_id>/regrades")
 def start_regrade(slug: str, assignment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    detail = find_assignment(db(), member, assignment_id)
-    made = regrading.start_regrade(policy(), site(), member, detail, typed("problem"))
-    return see(".regrade", member, assignment_id=assignment_id, rejudging_id=made.id)
+    assignment = find_assignment(db(), member, assignment_id)
+    made = regrading.start_regrade(policy(), site(), member, assignment, typed("problem"))
+    return redirect_to(".regrade", member, assignment_id=assignment_id, rejudging_id=made.id)
 
 
 @blueprint.route(
@@ -55,28 +55,30 @@ def start_regrade(slug: str, assignment_id: int) -> ResponseReturnValue:
 )
 def regrade(slug: str, assignment_id: int, rejudging_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    detail = find_assignment(db(), member, assignment_id)
-    found = regrading.find_regrade(db(), detail, rejudging_id)
+    assignment = find_assignment(db(), member, assignment_id)
+    found = regrading.find_regrade(db(), assignment, rejudging_id)
     if request.method == "POST":
         applies = "apply" in request.form
-        regrading.decide(policy(), member, detail.assignment, found, applies)
+        regrading.decide(policy(), member, assignment, found, applies)
         flash("The new marks stand." if applies else "Cancelled. No mark has changed.")
     if request.method == "POST" or found.decision is not Decision.OPEN:
-        return see("assignments.assignment", member, assignment_id=assignment_id)
+        return redirect_to("assignments.overview", member, assignment_id=assignment_id)
     progress = regrading.progress_of(db(), found)
     changes = () if progress.unfinished else regrading.mark_changes(db(), member, found)
     shown = {"regrade": found, "progress": progress, "changes": changes}
-    return render_template("courses/grading/regrade.html", detail=detail, **shown)
+    return render_template("courses/grading/regrade.html", assignment=assignment, **shown)
 
 
 @blueprint.get("/assignments/<int:assignment_id>/similarity")
 def similarity(slug: str, assignment_id: int) -> ResponseReturnValue:
     member = as_teacher(slug)
-    detail = find_assignment(db(), member, assignment_id)
+    assignment = find_assignment(db(), member, assignment_id)
     problem = request.args.get("problem", "")
-    assigned = detail.find(problem) if problem else detail.problems[0]
-    found = similarity_report(db(), site(), load_gradebook(db(), member.course), detail, assigned)
-    shown = {"detail": detail, "assigned": assigned, "similarity": found}
+    assigned = find_problem(assignment, problem) if problem else assignment.problems[0]
+    found = similarity_report(
+        db(), site(), load_gradebook(db(), member.course), assignment, assigned
+    )
+    shown = {"assignment": assignment, "assigned": assigned, "similarity": found}
     keys = number_argument("left"), number_argument("right")
     if not any(keys):
         page = numbered_page(found.pairs[page_offset() :][: PAGE_SIZE + 1], problem=problem)
@@ -87,6 +89,6 @@ def similarity(slug: str, assignment_id: int) -> ResponseReturnValue:
     raise NotFoundError("These two are not in the report now. One may have submitted again.")
 
 
-def _see_submission(submission_id: int, anchor: str | None) -> ResponseReturnValue:
+def _to_submission(submission_id: int, anchor: str | None) -> ResponseReturnValue:
     page = url_for("submissions.submission", submission_id=submission_id, _anchor=anchor)
     return redirect(page, 303)

@@ -30,5 +30,5 @@ def as_lecturer(slug: str) -> CourseMember:
     return member
 
 
-def see(endpoint: str, member: CourseMember, **arguments: Any) -> Response:
+def redirect_to(endpoint: str, member: CourseMember, **arguments: Any) -> Response:
     return redirect(url_for(endpoint, slug=member.course.slug, **arguments), 303)

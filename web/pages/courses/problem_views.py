@@ -16,7 +16,7 @@ from web.courses.assignments.available_problems import (
 )
 from web.courses.membership import CourseMember
 from web.http.context import db, on_error, policy, show, site
-from web.pages.courses.permissions import as_lecturer, see
+from web.pages.courses.permissions import as_lecturer, redirect_to
 from web.pages.forms import typed
 from web.pages.uploads import uploads
 
@@ -38,7 +38,7 @@ def problems(slug: str) -> ResponseReturnValue:
         show(errors=error.errors, warnings=error.warnings)
         return _page(member), 400
     made = upload(policy(), site(), member.course, package, sent[0].name, typed("replaces"))
-    return see(".problem", member, problem=made.slug)
+    return redirect_to(".problem", member, problem=made.slug)
 
 
 @blueprint.get("/<problem>")
@@ -47,15 +47,25 @@ def problem(slug: str, problem: str) -> ResponseReturnValue:
     uploaded = {change.slug: change for change in latest_uploads(db(), member.course)}
     if problem not in uploaded:
         raise NotFoundError("The course has no such problem of its own.")
-    change, offer = (uploaded[problem], list_available(policy(), member).get(problem))
-    is_in = offer and offer.is_own and change.outcome in (Outcome.APPLIED, Outcome.UNCHANGED)
-    bench = find_verification(db(), offer.record.version) if offer and is_in else None
-    return render_template("courses/assignments/upload.html", change=change, bench=bench)
+    change, available = (uploaded[problem], list_available(policy(), member).get(problem))
+    is_in = (
+        available and available.is_own and change.outcome in (Outcome.APPLIED, Outcome.UNCHANGED)
+    )
+    verification = (
+        find_verification(db(), available.record.version) if available and is_in else None
+    )
+    return render_template(
+        "courses/assignments/upload.html", change=change, verification=verification
+    )
 
 
 def _page(member: CourseMember) -> str:
     return render_template(
         "courses/assignments/problems.html",
         uploads=latest_uploads(db(), member.course),
-        own=[offer.record for offer in list_available(policy(), member).values() if offer.is_own],
+        own=[
+            available.record
+            for available in list_available(policy(), member).values()
+            if available.is_own
+        ],
     )

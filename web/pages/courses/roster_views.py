@@ -15,11 +15,11 @@ from web.courses.grading.gradebook import load_student
 from web.courses.grading.student_grade import StudentGrade
 from web.courses.membership import CourseMember, log
 from web.courses.roster import importing
-from web.courses.roster import people as roll
+from web.courses.roster import people as roster_people
 from web.courses.roster.checking import read_roster
 from web.http.context import db, on_error, policy, show, show_error
 from web.pages.courses.downloads import download
-from web.pages.courses.permissions import as_lecturer, as_teacher, see
+from web.pages.courses.permissions import as_lecturer, as_teacher, redirect_to
 from web.pages.forms import typed
 from web.pages.sent_tables import sent_table
 
@@ -35,16 +35,16 @@ def people(slug: str) -> ResponseReturnValue:
 def add(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
     on_error(_people_page, member)
-    added = roll.add_person(db(), member, typed("username"), typed("part"))
+    added = roster_people.add_person(db(), member, typed("username"), typed("part"))
     flash(f"{added.name} is in the course, as {added.role}.")
-    return see(".people", member)
+    return redirect_to(".people", member)
 
 
 @blueprint.post("/code")
 def code(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
     editing.set_joining(db(), member, is_open="close" not in request.form)
-    return see(".people", member)
+    return redirect_to(".people", member)
 
 
 @blueprint.route("/roster", methods=["GET", "POST"])
@@ -60,8 +60,8 @@ def roster(slug: str) -> ResponseReturnValue:
         choices = {name: name in request.form for name in ("uses_accounts", "drops_absent")}
         try:
             done = importing.import_roster(db(), member, listed, seen=seen, **choices)
-            flash(f"Imported: {len(done.newcomers):,} new and {len(done.updates):,} updated.")
-            return see(".people", member)
+            flash(f"Imported: {len(done.new_students):,} new and {len(done.updates):,} updated.")
+            return redirect_to(".people", member)
         except ConflictError as error:
             db().rollback()
             conflict = error
@@ -78,7 +78,7 @@ def first_links(slug: str) -> ResponseReturnValue:
     allowed = set(db().scalars(unclaimed.where(policy().resettable_accounts())))
     waiting = [
         each
-        for each in roll.list_people(db(), member.course)
+        for each in roster_people.list_people(db(), member.course)
         if each.user.id in allowed and not each.enrolment.is_dropped
     ]
     if not waiting:
@@ -101,19 +101,19 @@ def person(slug: str, enrolment_id: int) -> ResponseReturnValue:
 @blueprint.post("/<int:enrolment_id>")
 def change(slug: str, enrolment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    found = roll.find_person(db(), member.course, enrolment_id)
+    found = roster_people.find_person(db(), member.course, enrolment_id)
     on_error(_person_page, member, enrolment_id)
-    roll.change_person(db(), member, found, request.form)
+    roster_people.change_person(db(), member, found, request.form)
     flash("Saved.")
     if found.user.id == member.user.id:  # They may have given up their own rights.
         return redirect(url_for("courses.courses"), 303)
-    return see(".person", member, enrolment_id=enrolment_id)
+    return redirect_to(".person", member, enrolment_id=enrolment_id)
 
 
 @blueprint.post("/<int:enrolment_id>/link")
 def link(slug: str, enrolment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    found = roll.find_person(db(), member.course, enrolment_id)
+    found = roster_people.find_person(db(), member.course, enrolment_id)
     show(link=_link(password_links.issue_link(policy(), found.user)))
     return _person_page(member, enrolment_id)
 
@@ -121,9 +121,11 @@ def link(slug: str, enrolment_id: int) -> ResponseReturnValue:
 @blueprint.post("/<int:enrolment_id>/detach")
 def detach(slug: str, enrolment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    roll.detach_account(db(), member, roll.find_person(db(), member.course, enrolment_id))
+    roster_people.detach_account(
+        db(), member, roster_people.find_person(db(), member.course, enrolment_id)
+    )
     flash("The place has a new account. Make a link for the student.")
-    return see(".person", member, enrolment_id=enrolment_id)
+    return redirect_to(".person", member, enrolment_id=enrolment_id)
 
 
 def _link(code: str) -> str:
@@ -131,7 +133,10 @@ def _link(code: str) -> str:
 
 
 def _people_page(member: CourseMember) -> str:
-    everyone, search = roll.list_people(db(), member.course), request.args.get("search", "")
+    everyone, search = (
+        roster_people.list_people(db(), member.course),
+        request.args.get("search", ""),
+    )
     return render_template(
         "courses/roster/people.html",
         people=[each for each in everyone if each.answers_to(search)],
@@ -141,13 +146,16 @@ def _people_page(member: CourseMember) -> str:
 
 
 def _person_page(member: CourseMember, enrolment_id: int) -> str:
-    found = roll.find_person(db(), member.course, enrolment_id)
-    book = load_student(db(), member.course, found)
-    (line,) = book.lines
+    found = roster_people.find_person(db(), member.course, enrolment_id)
+    gradebook = load_student(db(), member.course, found)
+    (row,) = gradebook.rows
     return render_template(
         "courses/roster/person.html",
         person=found,
-        grades=[StudentGrade(detail, line.marks[detail.id], True) for detail in book.details],
-        grace_days_left=line.transcript.grace_days_left,
+        grades=[
+            StudentGrade(assignment, row.marks[assignment.id], True)
+            for assignment in gradebook.assignments
+        ],
+        grace_days_left=row.transcript.grace_days_left,
         may_reset=password_links.may_reset(policy(), found.user.id),
     )

@@ -16,7 +16,7 @@ from web.courses.membership import list_memberships
 from web.courses.roster import joining
 from web.courses.roster.people import Person
 from web.http.context import db, on_error, policy, require_staff, require_user, show
-from web.pages.courses.permissions import as_lecturer, as_member, see
+from web.pages.courses.permissions import as_lecturer, as_member, redirect_to
 from web.pages.forms import typed
 
 blueprint = Blueprint("courses", __name__, template_folder="templates")
@@ -62,22 +62,27 @@ def new() -> ResponseReturnValue:
 def course(slug: str) -> ResponseReturnValue:
     member = as_member(slug)
     if (student := member.student) is None:
-        book = load_gradebook(db(), member.course)
+        gradebook = load_gradebook(db(), member.course)
         rows = [
-            (detail, [StudentGrade(detail, line.marks[detail.id]) for line in book.lines])
-            for detail in book.details
+            (
+                assignment,
+                [StudentGrade(assignment, row.marks[assignment.id]) for row in gradebook.rows],
+            )
+            for assignment in gradebook.assignments
         ]
-        return render_template("courses/teacher_home.html", book=book, rows=rows)
-    book = load_student(db(), member.course, Person(student, member.user))
-    (line,) = book.lines
-    grades = [StudentGrade(detail, line.marks[detail.id]) for detail in book.details]
+        return render_template("courses/teacher_home.html", gradebook=gradebook, rows=rows)
+    gradebook = load_student(db(), member.course, Person(student, member.user))
+    (row,) = gradebook.rows
+    grades = [
+        StudentGrade(assignment, row.marks[assignment.id]) for assignment in gradebook.assignments
+    ]
     grades.sort(key=lambda each: each.mark.deadline.due_at)
     return render_template(
         "courses/student_home.html",
         grades=grades,
         may_leave=joining.may_leave(db(), member),
-        grace_days_left=line.transcript.grace_days_left,
-        total=total(each.mark for each in grades if each.detail.is_open and each.shows_mark),
+        grace_days_left=row.transcript.grace_days_left,
+        total=total(each.mark for each in grades if each.assignment.is_open and each.shows_mark),
     )
 
 
@@ -96,9 +101,9 @@ def settings(slug: str) -> ResponseReturnValue:
     if request.method != "POST":
         own = member.course
         fields = {"name": own.name, "zone": own.zone_name, "grace_days": own.grace_days}
-        fields["confined"] = own.is_confined
+        fields["confined"] = own.staff_only_public_problems
         return page(typed=fields)
     on_error(page, typed=request.form)
     editing.change_settings(db(), member, request.form)
     flash("Saved.")
-    return see(".course", member)
+    return redirect_to(".course", member)

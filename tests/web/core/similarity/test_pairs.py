@@ -10,7 +10,7 @@ from problems.bundled import bundled_path
 from tests.disguises import disguised
 from tests.invented_programs import FORMS, functions, program, whole
 from web.core.similarity import Match, Program, find_pairs
-from web.core.similarity.index import PARTNERS
+from web.core.similarity.index import CANDIDATES
 from web.core.similarity.tokens import tokenise
 
 
@@ -18,8 +18,10 @@ def class_of(size, language="python3"):
     return [Program(str(seed), language, program(language, seed)) for seed in range(size)]
 
 
-def found(works, starter=()):
-    return [(pair.left.name, pair.right.name, pair.percent) for pair in find_pairs(works, starter)]
+def found(programs, starter=()):
+    return [
+        (pair.left.name, pair.right.name, pair.percent) for pair in find_pairs(programs, starter)
+    ]
 
 
 @pytest.mark.parametrize("language", load_languages(None))
@@ -42,9 +44,9 @@ def test_of_real_programs_only_the_copy_is_found(language, ending):
     texts = [
         min(bundled_path(n).glob(f"submissions/accepted/*.{ending}")).read_text() for n in names
     ]
-    works = [Program(name, language, text) for name, text in zip(names, texts, strict=True)]
+    programs = [Program(name, language, text) for name, text in zip(names, texts, strict=True)]
     [(left, right, percent)] = found(
-        [*works, Program("copy", language, disguised(texts[0], language))]
+        [*programs, Program("copy", language, disguised(texts[0], language))]
     )
     assert (left, right) == ("excavation", "copy")
     assert percent >= 90
@@ -52,15 +54,15 @@ def test_of_real_programs_only_the_copy_is_found(language, ending):
 
 def test_starter_code_counts_for_nothing():
     starter = functions("c", 99, 12)
-    works = [Program(str(n), "c", whole("c", starter + functions("c", n, 1))) for n in range(2)]
-    assert len(found(works)) == 1
-    assert found(works, [whole("c", starter)]) == []
+    programs = [Program(str(n), "c", whole("c", starter + functions("c", n, 1))) for n in range(2)]
+    assert len(found(programs)) == 1
+    assert found(programs, [whole("c", starter)]) == []
 
 
 def test_starter_code_within_a_copy_is_not_marked():
     before, given, after = (functions("python3", seed, 1)[0] for seed in (1, 2, 3))
-    works = [Program(name, "python3", f"{before}\n{given}\n{after}") for name in "ab"]
-    [pair] = find_pairs(works, [given])
+    programs = [Program(name, "python3", f"{before}\n{given}\n{after}") for name in "ab"]
+    [pair] = find_pairs(programs, [given])
     unmarked = "\n".join(line.text for line in pair.lines("left") if not line.match)
     assert given in unmarked
     assert len(pair.matches) == 2
@@ -79,16 +81,16 @@ def test_a_name_that_is_a_keyword_elsewhere_is_a_name():
 def test_what_most_share_counts_for_nothing_and_hides_no_copy():
     shared = functions("java", 99, 12)
     texts = [whole("java", shared + functions("java", seed, 1)) for seed in (0, 1, 2, 3, 4, 5, 5)]
-    works = [Program(str(n), "java", text) for n, text in enumerate(texts)]
+    programs = [Program(str(n), "java", text) for n, text in enumerate(texts)]
     # However few use the language.
-    assert found(works + class_of(30)) == [("5", "6", 100)]
+    assert found(programs + class_of(30)) == [("5", "6", 100)]
 
 
 def test_all_of_a_large_ring_are_reported_in_few_pairs():
     ring = [Program(f"ring {n}", "python3", program("python3", 999)) for n in range(40)]
     pairs = found(class_of(60) + ring)
     assert {name for pair in pairs for name in pair[:2]} == {work.name for work in ring}
-    assert len(pairs) <= PARTNERS * len(ring)
+    assert len(pairs) <= CANDIDATES * len(ring)
 
 
 def test_dialects_are_compared_and_so_are_languages_that_a_site_adds():
@@ -102,13 +104,13 @@ def test_dialects_are_compared_and_so_are_languages_that_a_site_adds():
 def test_pairs_are_ranked_and_name_their_lines():
     first, second, third = (functions("python3", seed, 1)[0] for seed in (1, 2, 3))
     height = [len(text.split("\n")) for text in (first, second)]
-    works = [
+    programs = [
         Program("a", "python3", f"{first}\n{second}"),
         Program("part", "python3", f"{first}\npass\n{second}\n" + third),
         Program("b", "python3", program("python3", 7)),
         Program("whole", "python3", program("python3", 7)),
     ]
-    best, other = find_pairs(works)
+    best, other = find_pairs(programs)
     assert (best.left.name, best.right.name, other.right.name) == ("b", "whole", "part")
     end = sum(height)
     assert other.matches == (
@@ -120,8 +122,8 @@ def test_pairs_are_ranked_and_name_their_lines():
 
 
 def test_programs_too_short_to_tell_are_not_reported():
-    works = [Program(name, "python3", "print(sum(map(int, input().split())))") for name in "ab"]
-    assert found([*works, Program("empty", "python3", ""), Program("alone", "c", "")]) == []
+    programs = [Program(name, "python3", "print(sum(map(int, input().split())))") for name in "ab"]
+    assert found([*programs, Program("empty", "python3", ""), Program("alone", "c", "")]) == []
     assert found([]) == []
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from web.catalog.groups import GroupScore
 from web.courses.assignments.deadlines import Deadline, deadline_of, moved
 from web.courses.grading.marking import Status, total, transcript
-from web.courses.grading.rules import Attempt, Counting, Credit, Rules, TaskRules, Work
+from web.courses.grading.rules import Attempt, Counting, Credit, ProblemRules, Rules, StudentWork
 
 NEW_YORK = ZoneInfo("America/New_York")
 DAY, HOUR, INSTANT = timedelta(days=1), timedelta(hours=1), timedelta(microseconds=1)
@@ -26,8 +26,8 @@ DUE = local("2026-10-05 20:00")
 
 def week(number=1, points=100, credit=Credit.TEST, weights=None, **changes):
     due = DUE + 7 * DAY * (number - 1)
-    task = TaskRules(number, Decimal(points), credit, weights)
-    return Rules(number, (task,), due, due + 20 * DAY, Decimal(10))._replace(**changes)
+    problem = ProblemRules(number, Decimal(points), credit, weights)
+    return Rules(number, (problem,), due, due + 20 * DAY, Decimal(10))._replace(**changes)
 
 
 def attempt(passed, late=-HOUR, number=1, of=100):
@@ -36,7 +36,9 @@ def attempt(passed, late=-HOUR, number=1, of=100):
 
 
 def mark(*attempts, rules=None, grace=0, now=LONG_AFTER, **work):
-    return transcript([rules or week()], {1: Work(attempts, **work)}, grace, NEW_YORK, now).marks[1]
+    return transcript(
+        [rules or week()], {1: StudentWork(attempts, **work)}, grace, NEW_YORK, now
+    ).marks[1]
 
 
 @pytest.mark.parametrize(
@@ -102,15 +104,15 @@ def test_the_last_attempt_counts_if_the_rules_say_so():
 
 def test_grace_days_go_in_order_of_due_time_up_to_each_cap():
     weeks = [week(3), week(1, max_grace_days=1), week(2)]
-    works = {n: Work((attempt(100, 2 * DAY, n),)) for n in (1, 2, 3)}
+    works = {n: StudentWork((attempt(100, 2 * DAY, n),)) for n in (1, 2, 3)}
     found = transcript(weeks, works, 4, NEW_YORK, LONG_AFTER)
     spending = [(found.marks[n].points, found.marks[n].grace_days_spent) for n in (1, 2, 3)]
     assert (spending, found.grace_days_left) == ([(90, 1), (100, 2), (90, 1)], 0)
 
 
 def test_one_late_day_is_spent_once_for_all_of_an_assignments_problems():
-    rules = week(tasks=(TaskRules(1, Decimal(30)), TaskRules(2, Decimal(70))))
-    found = mark(attempt(100, DAY), attempt(50, DAY)._replace(task_id=2), rules=rules, grace=3)
+    rules = week(problems=(ProblemRules(1, Decimal(30)), ProblemRules(2, Decimal(70))))
+    found = mark(attempt(100, DAY), attempt(50, DAY)._replace(assigned_id=2), rules=rules, grace=3)
     assert (found.points, found.grace_days_spent) == (65, 1)
 
 
@@ -181,7 +183,7 @@ def terms(draw):
         )
         tries = draw(st.lists(st.tuples(st.integers(0, 7), st.integers(-30, 110)), max_size=4))
         attempts = [attempt(passed, hours * HOUR, number, of=7) for passed, hours in tries]
-        works[number] = Work(tuple(each._replace(id=n) for n, each in enumerate(attempts)))
+        works[number] = StudentWork(tuple(each._replace(id=n) for n, each in enumerate(attempts)))
     return weeks, works, draw(st.integers(0, 5))
 
 
@@ -212,7 +214,7 @@ def by_hand(weeks, works, grace):
 def test_marks_equal_those_worked_out_by_hand_in_any_order(term, random):
     weeks, works, grace = term
     shuffled = {
-        n: Work(tuple(random.sample(w.attempts, len(w.attempts)))) for n, w in works.items()
+        n: StudentWork(tuple(random.sample(w.attempts, len(w.attempts)))) for n, w in works.items()
     }
     assert points_of(weeks[::-1], shuffled, grace) == list(by_hand(weeks, works, grace))
 
@@ -227,7 +229,9 @@ def test_grace_days_add_up_and_come_before_any_penalty(term):
     )
     for each in found.marks.values():
         assert 0 <= each.points <= each.possible
-        if each.points and any(task.counted.penalty_percent for task in each.tasks.values()):
+        if each.points and any(
+            problem.counted.penalty_percent for problem in each.problems.values()
+        ):
             assert each.grace_days_spent == each.grace_days_usable
 
 
@@ -238,8 +242,8 @@ def test_a_mark_that_is_not_pending_stands_whatever_the_verdict(term, number, in
     attempts = list(works[number].attempts)
     if attempts:
         chosen = attempts.pop(index % len(attempts))
-        unjudged = works | {number: Work((*attempts, chosen._replace(scores=None)))}
-        judged = works | {number: Work(tuple(attempts))} if is_ce else works
+        unjudged = works | {number: StudentWork((*attempts, chosen._replace(scores=None)))}
+        judged = works | {number: StudentWork(tuple(attempts))} if is_ce else works
         before, after = points_of(weeks, unjudged, grace), points_of(weeks, judged, grace)
         assert all(early in (None, late) for early, late in zip(before, after, strict=True))
 
@@ -259,5 +263,7 @@ def test_grace_days_tell_nothing_of_tests_that_are_never_shown(term, passed):
     weeks, works, grace = term
     weeks[0] = weeks[0]._replace(has_secret_tests=True)
     scores = attempt(passed, of=7).scores
-    other = works | {1: Work(tuple(each._replace(scores=scores) for each in works[1].attempts))}
+    other = works | {
+        1: StudentWork(tuple(each._replace(scores=scores) for each in works[1].attempts))
+    }
     assert points_of(weeks, other, grace)[1:] == points_of(weeks, works, grace)[1:]

@@ -1,0 +1,41 @@
+"""Finding a course's assignments and their problems."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session, joinedload
+
+from web.core.errors import NotFoundError
+from web.courses.membership import CourseMember
+from web.courses.tables import Assignment, AssignmentProblem, Course
+
+NO_ASSIGNMENT = "There is no such assignment, or it has not opened yet."
+_WITH_PROBLEMS = (
+    select(Assignment)
+    .options(joinedload(Assignment.problems).joinedload(AssignmentProblem.record))
+    .order_by(Assignment.due_at, Assignment.id)
+)
+
+
+def list_assignments(db: Session, course: Course) -> Sequence[Assignment]:
+    """By due time."""
+    return db.scalars(_WITH_PROBLEMS.filter_by(course_id=course.id)).unique().all()
+
+
+def find_assignment(db: Session, member: CourseMember, assignment_id: int) -> Assignment:
+    chosen = _WITH_PROBLEMS.filter_by(course_id=member.course.id, id=assignment_id)
+    assignment = db.scalars(chosen).unique().one_or_none()
+    if not (assignment and (member.teaches or assignment.is_open)):
+        raise NotFoundError(NO_ASSIGNMENT)
+    return assignment
+
+
+def find_problem(assignment: Assignment, slug: str) -> AssignmentProblem:
+    for assigned in assignment.problems:
+        if assigned.record.slug == slug:
+            return assigned
+    raise NotFoundError("The assignment has no such problem.")
+
+
+def assigned_ids_in(course: Course) -> Select[int]:
+    return select(AssignmentProblem.id).join(Assignment).where(Assignment.course_id == course.id)
