@@ -122,7 +122,7 @@ def test_a_week_from_the_roster_to_the_exported_marks(open_page, site, username)
     press(lecturer, "Create the assignment")
     follow(lecturer, "Extended, Eve")
     lecturer.get_by_label("Extension until").fill(in_tokyo(8 * 24))
-    press(lecturer, "Save terms")
+    press(lecturer, "Save extensions")
 
     zoe, lee, eve = open_page(), open_page(), open_page()
     assert hand_in(zoe, links["znunez"], NEVER_NEGATIVE, "Due in 4 d") == "Handed in"

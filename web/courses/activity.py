@@ -1,7 +1,7 @@
 """What assignments ask of the rest of the site."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import cached_property, partial
 
 from sqlalchemy import and_, bindparam, exists, false, func, or_, select
@@ -21,7 +21,6 @@ from web.access.activity import (
 from web.accounts.tables import User
 from web.catalog.tables import ProblemRecord
 from web.core.columns import UtcDateTime, utc_now
-from web.courses.assignments.deadlines import deadline_of
 from web.courses.assignments.hidden_tests import shown_names
 from web.courses.grading.rules import Reveal
 from web.courses.membership import member_of
@@ -121,15 +120,14 @@ class AssignmentActivity(Activity):
         values = {"since": now - LONGEST_LATE_PERIOD, "viewer_id": self.viewer_id}
         for row in self.db.execute(_IN_USE, values):
             _, problem_id, shares_secrets, course, assignment, last_extension, own, extension = row
-            if now > _closes_at(course, assignment, last_extension):
+            if now > assignment.deadline(last_extension).closes_at:
                 continue
             restrict = partial(Restriction, problem_id, assignment.feedback, shares_secrets)
-            if own and own.studies and now <= _closes_at(course, assignment, extension):
+            if own and own.studies and now <= assignment.deadline(extension).closes_at:
                 name = f"the assignment “{assignment.title}”"
                 cause = f"For now, submit this problem in {name}, not as practice."
-                yield restrict(
-                    list(Purpose), cause, {"slug": course.slug, "assignment_id": assignment.id}
-                )
+                address = {"slug": course.slug, "assignment_id": assignment.id}
+                yield restrict(list(Purpose), cause, address)
             else:
                 cause = "A course is being marked on this problem. Practise it once that is over."
                 yield restrict(() if assignment.attempt_limit is None else FREE, cause)
@@ -149,9 +147,7 @@ class AssignmentActivity(Activity):
         if not (submission.assignment_problem_id and self.user):
             return True
         assigned = self.db.get_one(AssignmentProblem, submission.assignment_problem_id)
-        member = member_of(
-            self.db, self.db.get_one(Course, assigned.assignment.course_id), self.user
-        )
+        member = member_of(self.db, assigned.assignment.course, self.user)
         return self.user.is_admin or (member is not None and member.is_lecturer)
 
     def count_uses(self, problem: ProblemRecord) -> int:
@@ -172,7 +168,3 @@ class AssignmentActivity(Activity):
                 until = "the due time" if reveal is Reveal.AFTER_DUE else ""
                 found[assigned_id] = found[assigned_id]._replace(shown=shown, hidden_until=until)
         return found
-
-
-def _closes_at(course: Course, assignment: Assignment, extended_to: datetime | None) -> datetime:
-    return deadline_of(assignment.due_at, assignment.closes_at, extended_to, course.zone).closes_at

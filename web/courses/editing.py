@@ -1,32 +1,45 @@
 """Making a course, and its settings."""
 
-from collections.abc import Mapping
+from typing import Annotated
+from zoneinfo import ZoneInfo
 
+from pydantic import BaseModel, Field
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from web.accounts.passwords import random_code
 from web.accounts.tables import User
 from web.core.errors import ConflictError
+from web.core.fields import Checkbox, checked_by, name_of
 from web.core.local_times import read_zone
-from web.core.names import checked_name, checked_number, checked_slug, plain_words, slug_rule
+from web.core.names import checked_slug, plain_words, slug_rule
+from web.courses.fields import GraceDays
 from web.courses.membership import CourseMember, log
 from web.courses.roster.people import find_account
 from web.courses.tables import Course, CourseRole, Enrolment
 
-MAX_GRACE_DAYS = 365
 MAX_SLUG_LENGTH = 24
 SLUG_RULE = slug_rule(MAX_SLUG_LENGTH)
 
 
-def create_course(db: Session, founder: User, form: Mapping[str, str]) -> tuple[Course, User]:
-    """Returns its lecturer too, who is the founder unless the form names another."""
-    course = Course()
-    _fill(course, founder, form)
-    slug = form.get("slug", "").strip().lower() or plain_words(course.name, "-", MAX_SLUG_LENGTH)
-    course.slug = checked_slug(slug, MAX_SLUG_LENGTH, "slug")
-    named = form.get("lecturer", "").strip()
-    lecturer = find_account(db, named, "lecturer") if named else founder
+class CourseConfig(BaseModel, frozen=True):
+    name: Annotated[str, name_of(what="the course’s name")]
+    zone: Annotated[ZoneInfo, checked_by(read_zone)]
+    grace_days: GraceDays = 0
+    staff_only_public_problems: Checkbox = Field(False, alias="confined")
+
+
+class NewCourse(CourseConfig, frozen=True):
+    slug: str = ""  # Empty: it is made from the name.
+    lecturer: str = ""  # A username. Empty: whoever creates it.
+
+
+def create_course(db: Session, creator: User, config: NewCourse) -> tuple[Course, User]:
+    """Returns its lecturer too."""
+    slug = config.slug.lower() or plain_words(config.name, "-", MAX_SLUG_LENGTH)
+    course = Course(slug=checked_slug(slug, MAX_SLUG_LENGTH, "slug"))
+    _apply(course, creator, config)
+    lecturer = find_account(db, config.lecturer, "lecturer") if config.lecturer else creator
     db.add(course)
     try:
         db.flush()
@@ -34,13 +47,13 @@ def create_course(db: Session, founder: User, form: Mapping[str, str]) -> tuple[
         raise ConflictError("Another course has this address.", field="slug") from None
     ids = {"course_id": course.id, "user_id": lecturer.id}
     db.add(Enrolment(role=CourseRole.LECTURER, name=lecturer.username, **ids))
-    log(db, CourseMember(course, founder, None), f"Made it, with {lecturer.username} as lecturer.")
+    log(db, CourseMember(course, creator, None), f"Made it, with {lecturer.username} as lecturer.")
     return course, lecturer
 
 
-def change_settings(db: Session, member: CourseMember, form: Mapping[str, str]) -> None:
+def change_settings(db: Session, member: CourseMember, config: CourseConfig) -> None:
     course, was_staff_only = member.course, member.course.staff_only_public_problems
-    _fill(course, member.user, form)
+    _apply(course, member.user, config)
     if course.staff_only_public_problems != was_staff_only:
         who = "only staff" if course.staff_only_public_problems else "its lecturers"
         log(db, member, f"Let {who} give it public problems.")
@@ -53,10 +66,8 @@ def set_joining(db: Session, member: CourseMember, *, is_open: bool) -> None:
     log(db, member, "Made a new code for joining." if is_open else "Stopped joining by code.")
 
 
-def _fill(course: Course, by: User, form: Mapping[str, str]) -> None:
-    course.name = checked_name(form.get("name", ""), "the course’s name", "name")
-    course.zone_name = read_zone(form.get("zone", "")).key
-    grace_days = form.get("grace_days", "").strip() or "0"
-    course.grace_days = checked_number(grace_days, 0, MAX_GRACE_DAYS, "grace_days")
+def _apply(course: Course, by: User, config: CourseConfig) -> None:
+    course.name, course.zone_name = config.name, config.zone.key
+    course.grace_days = config.grace_days
     if by.is_staff:
-        course.staff_only_public_problems = bool(form.get("confined"))
+        course.staff_only_public_problems = config.staff_only_public_problems

@@ -6,9 +6,11 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import JSON, ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
 from web.core.columns import Base, utc_now
+from web.courses.assignments.deadlines import Deadline, deadline_of
 from web.courses.grading.rules import Counting, Credit, ProblemRules, Reveal, Rules
 
 # Their ids are in addresses, and a stale page must not act on a newer row.
@@ -85,6 +87,7 @@ class Assignment(Base):
     # Marks that depend on groups that are never shown wait for this.
     is_released: Mapped[bool] = mapped_column(default=False)
     feedback: Mapped[FeedbackLevel] = mapped_column(server_default=FeedbackLevel.MESSAGE)
+    course: Mapped[Course] = relationship(viewonly=True)
     problems: Mapped[list["AssignmentProblem"]] = relationship(
         viewonly=True, order_by="AssignmentProblem.position"
     )
@@ -93,10 +96,6 @@ class Assignment(Base):
     def is_open(self) -> bool:
         """It stays so after it closes."""
         return self.opens_at <= utc_now()
-
-    @property
-    def assigned_ids(self) -> list[int]:
-        return [each.id for each in self.problems]
 
     @property
     def rules(self) -> Rules:
@@ -110,6 +109,9 @@ class Assignment(Base):
             self.counting,
             has_secret_tests=any(each.reveal is Reveal.NEVER for each in self.problems),
         )
+
+    def deadline(self, extended_to: datetime | None) -> Deadline:
+        return deadline_of(self.due_at, self.closes_at, extended_to, self.course.zone)
 
 
 class AssignmentProblem(Base):
@@ -163,6 +165,7 @@ class Adjustment(Base):
     points: Mapped[Decimal]
     reason: Mapped[str]
     author_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    author: Mapped[User] = relationship(viewonly=True, lazy="joined")
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
 
 
@@ -175,6 +178,7 @@ class LineComment(Base):
     line: Mapped[int]  # From 1.
     text: Mapped[str]
     author_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    author: Mapped[User] = relationship(viewonly=True, lazy="joined")
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
 
 

@@ -1,6 +1,6 @@
 """The problems that a course may set: the site's public ones, and its own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Select, func, or_, select
@@ -11,7 +11,7 @@ from web.access.policy import Policy
 from web.authoring import changes
 from web.authoring.tables import Change, Outcome
 from web.catalog.tables import ProblemRecord
-from web.core.errors import ConflictError, NotFoundError
+from web.core.errors import ConflictError, NotFoundError, UserError
 from web.core.rate_limits import RateLimit
 from web.core.site import Site
 from web.courses.assignments.lookup import assigned_ids_in
@@ -33,7 +33,7 @@ def list_available(
 ) -> dict[str, AvailableProblem]:
     """By slug, with the course's own first. Staff may also give it any draft.
 
-    `assignment` is the assignment that is being changed, which may keep what it has.
+    An `assignment` that is being changed may keep what it has.
     """
     is_own = ProblemRecord.slug.in_(_own_slugs(member.course))
     set_here = assigned_ids_in(member.course).with_only_columns(AssignmentProblem.problem_id)
@@ -53,6 +53,13 @@ def list_available(
         record.slug: AvailableProblem(record, bool(own), bool(own or shared or policy.is_staff))
         for record, own, shared in rows
     }
+
+
+def choose(available: dict[str, AvailableProblem], slugs: Iterable[str]) -> list[AvailableProblem]:
+    try:
+        return [available[slug] for slug in slugs]
+    except KeyError as error:
+        raise UserError(f"There is no such problem: {error.args[0][:MAX_SLUG_LENGTH]}.") from None
 
 
 def latest_uploads(db: Session, course: Course) -> Sequence[Change]:

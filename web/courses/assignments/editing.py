@@ -5,10 +5,21 @@ from collections.abc import Sequence
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from web.core.errors import ConflictError, NotFoundError
+from problems.model import Problem
+from web.access.policy import Policy
+from web.catalog.groups import can_be_marked, marked_groups
+from web.core.errors import ConflictError, NotFoundError, UserError
 from web.core.names import name_key
-from web.courses.assignments.form import AssignmentConfig, FormFaultsError
+from web.core.site import Site
+from web.courses.assignments.available_problems import choose, list_available
+from web.courses.assignments.config import (
+    MAX_PROBLEMS,
+    AssignmentConfig,
+    ProblemConfig,
+    default_weight,
+)
 from web.courses.assignments.lookup import list_assignments
+from web.courses.fields import written
 from web.courses.grading.rules import Reveal, strictest
 from web.courses.membership import CourseMember, lock, log
 from web.courses.tables import (
@@ -24,35 +35,58 @@ from web.submissions.tables import Rejudging, Submission
 MAX_ASSIGNMENTS = 200
 
 
+class FormError(UserError):
+    def __init__(self, by_field: dict[str, str]) -> None:
+        super().__init__("Nothing was saved. Fix the errors below.")
+        self.by_field = by_field
+
+
 def save_assignment(
-    db: Session, member: CourseMember, config: AssignmentConfig, old: Assignment | None
+    policy: Policy,
+    site: Site,
+    member: CourseMember,
+    config: AssignmentConfig,
+    old: Assignment | None,
 ) -> Assignment:
+    db = policy.db
     lock(db, member.course)
     if old:
         db.expire(old, ["problems"])  # They may have changed before the lock.
-    assignments = {assignment.id: assignment for assignment in list_assignments(db, member.course)}
-    if old and not assignments.pop(old.id, None):
+    existing = list_assignments(db, member.course)
+    if old and old not in existing:
         raise NotFoundError("The assignment has been deleted meanwhile.")
-    if len(assignments) >= MAX_ASSIGNMENTS:
+    others = [each for each in existing if each is not old]
+    if len(others) >= MAX_ASSIGNMENTS:
         raise ConflictError(f"A course has {MAX_ASSIGNMENTS} assignments at most.")
-    problems = {each.record.id: each for each in old.problems} if old else {}
-    if faults := _faults(member, config, problems, list(assignments.values())):
-        raise FormFaultsError(faults)
+    chosen = choose(list_available(policy, member, old), config.problems)
+    errors = {}
+    if any(name_key(other.title) == name_key(config.title) for other in others):
+        errors["title"] = "Another assignment has this title, and exports go by titles."
+    if not 0 < len(chosen) <= MAX_PROBLEMS:
+        errors["added"] = f"Add a problem. An assignment has 1 to {MAX_PROBLEMS}."
 
     assignment = old or Assignment(course_id=member.course.id)
-    _set(assignment, config.assignment)
+    unused = {each.problem_id: each for each in assignment.problems}
+    for name, value in config.model_dump(exclude={"zone", "late_until", "problems"}).items():
+        setattr(assignment, name, value)
+    assignment.closes_at = config.late_until or config.due_at
     db.add(assignment)
     db.flush()
-    for position, (available, values) in enumerate(config.problems):
-        existing = problems.pop(available.record.id, None)
-        assigned = existing or AssignmentProblem(problem_id=available.record.id)
-        assigned.assignment_id = assignment.id
-        earlier_weights = existing.weights if existing else {}
-        _set(assigned, values | {"position": position, "shares_secrets": available.shares_secrets})
-        if assigned.weights:  # Results from an earlier version still need their groups' weights.
-            assigned.weights = earlier_weights | assigned.weights
-        db.add(assigned)
-    _remove(db, member, list(problems.values()), "Give it 0 points instead.")
+    for position, (record, _, shares_secrets) in enumerate(chosen):
+        assigned = unused.pop(record.id, None) or AssignmentProblem(
+            assignment_id=assignment.id, problem_id=record.id, weights={}, reveal=Reveal.ALWAYS
+        )
+        assigned.position, assigned.shares_secrets = position, shares_secrets
+        problem, may_hide = site.manifest(record.version), policy.is_staff or not record.published
+        try:
+            _configure(assigned, config.problems[record.slug], problem, may_hide)
+            _check_overlaps(assignment, assigned, others)
+            db.add(assigned)
+        except UserError as error:
+            errors[f"{record.slug}.groups"] = str(error)
+    if errors:
+        raise FormError(errors)
+    _remove(db, member, list(unused.values()), "Give it 0 points instead.")
     log(db, member, f"{'Changed' if old else 'Added'} the assignment “{assignment.title}”.")
     return assignment
 
@@ -77,48 +111,43 @@ def set_released(
     log(db, member, f"{verb} the marks of “{assignment.title}”.")
 
 
-def _faults(
-    member: CourseMember,
-    config: AssignmentConfig,
-    problems: dict[int, AssignmentProblem],
-    others: list[Assignment],
-) -> dict[str, str]:
-    faults = {}
-    title = name_key(str(config.assignment["title"]))
-    if any(name_key(other.title) == title for other in others):
-        faults["title"] = "Another assignment has this title, and exports go by titles."
-    for (record, *_), values in config.problems:
-        before = problems[record.id].reveal if record.id in problems else Reveal.ALWAYS
-        hides_more = strictest(before, Reveal(str(values["reveal"]))) is not before
-        if hides_more and record.published and not member.user.is_staff:
-            faults[f"{record.slug}.groups"] = (
-                "Anyone can practise this problem and see every result. Hiding results takes it "
-                "out of practice for the whole site, which only staff may do. Ask them, or upload "
-                "a problem of the course’s own."
-            )
-        elif twin := _sharing(config, record.id, Reveal(str(values["reveal"])), others):
-            faults[f"{record.slug}.groups"] = (
-                f"“{twin.title}” has this problem at the same time, so one would give "
-                "away the results that the other hides."
-            )
-    return faults
+def _configure(
+    assigned: AssignmentProblem, config: ProblemConfig, problem: Problem, may_hide: bool
+) -> None:
+    if not can_be_marked(problem):
+        raise UserError(
+            "This problem has no full score to take a share of, so it cannot be marked."
+        )
+    groups = marked_groups(problem)
+    defaults = {group.name: default_weight(group) for group in groups if len(groups) > 1}
+    weights = {name: written(config.weights.get(name)) or own for name, own in defaults.items()}
+    if set(weights.values()) == {"0"}:
+        raise UserError("Give at least one group a weight.")
+    # A group that the problem gained while the form was open must not show by accident.
+    otherwise = strictest(*config.reveals.values())
+    reveals = {group.name: config.reveals.get(group.name, otherwise) for group in groups}
+    reveal = strictest(*reveals.values())
+    if strictest(assigned.reveal, reveal) is not assigned.reveal and not may_hide:
+        raise UserError(
+            "Anyone can practise this problem and see every result. Hiding results takes it "
+            "out of practice for the whole site, which only staff may do. Ask them, or upload "
+            "a problem of the course’s own."
+        )
+    assigned.points, assigned.credit = config.points, config.credit
+    assigned.reveals, assigned.reveal, assigned.starter = dict(reveals), reveal, config.starter
+    # Results from an earlier version still need their groups' weights.
+    assigned.weights = {} if weights == defaults else assigned.weights | weights
 
 
-def _sharing(
-    config: AssignmentConfig, problem_id: int, reveal: Reveal, others: list[Assignment]
-) -> Assignment | None:
-    opens_at, closes_at = config.period
+def _check_overlaps(own: Assignment, assigned: AssignmentProblem, others: list[Assignment]) -> None:
     for other in others:
-        reveals = [each.reveal for each in other.problems if each.record.id == problem_id]
-        overlaps = other.opens_at < closes_at and opens_at < other.closes_at
-        if reveals and overlaps and strictest(reveal, *reveals) is not Reveal.ALWAYS:
-            return other
-    return None
-
-
-def _set(row: Assignment | AssignmentProblem, values: dict[str, object]) -> None:
-    for name, value in values.items():
-        setattr(row, name, value)
+        reveals = [each.reveal for each in other.problems if each.problem_id == assigned.problem_id]
+        overlaps = other.opens_at < own.closes_at and own.opens_at < other.closes_at
+        if reveals and overlaps and strictest(assigned.reveal, *reveals) is not Reveal.ALWAYS:
+            raise UserError(
+                f"“{other.title}” has this problem at the same time, so one would give away the "
+                "results that the other hides."
+            )
 
 
 def _remove(
@@ -129,11 +158,10 @@ def _remove(
         Enrolment.course_id == member.course.id, Enrolment.role != CourseRole.STUDENT
     )
     is_teachers = Submission.user_id.in_(teachers) | (Submission.user_id == member.user.id)
-    has_work = select(Submission.assignment_problem_id).where(
-        Submission.assignment_problem_id.in_(titles), ~is_teachers
-    )
+    is_here = Submission.assignment_problem_id.in_(titles)
+    has_work = select(Submission.assignment_problem_id).where(is_here, ~is_teachers)
     if assigned_id := db.scalar(has_work.limit(1)):
         raise ConflictError(f"Students have submitted to “{titles[assigned_id]}”. {advice}")
-    theirs = update(Submission).where(Submission.assignment_problem_id.in_(titles), is_teachers)
+    theirs = update(Submission).where(is_here, is_teachers)
     db.execute(theirs.values(assignment_problem_id=None, is_ignored=True))
     db.execute(delete(AssignmentProblem).where(AssignmentProblem.id.in_(titles)))

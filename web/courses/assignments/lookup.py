@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Select, select
+from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.orm import Session, joinedload
 
 from web.core.errors import NotFoundError
 from web.courses.membership import CourseMember
 from web.courses.tables import Assignment, AssignmentProblem, Course
+from web.submissions.tables import Submission
 
 NO_ASSIGNMENT = "There is no such assignment, or it has not opened yet."
 _WITH_PROBLEMS = (
@@ -39,3 +40,7 @@ def find_problem(assignment: Assignment, slug: str) -> AssignmentProblem:
 
 def assigned_ids_in(course: Course) -> Select[int]:
     return select(AssignmentProblem.id).join(Assignment).where(Assignment.course_id == course.id)
+
+
+def submitted_to(assignment: Assignment) -> ColumnElement[bool]:
+    return Submission.assignment_problem_id.in_([each.id for each in assignment.problems])

@@ -11,7 +11,7 @@ from judge.wording import exact_time
 from web.access.activity import Admission, Purpose
 from web.accounts.tables import User
 from web.core.errors import ForbiddenError, NotFoundError
-from web.courses.assignments.deadlines import Deadline, deadline_of
+from web.courses.assignments.deadlines import Deadline
 from web.courses.assignments.lookup import NO_ASSIGNMENT, find_assignment, find_problem
 from web.courses.membership import CourseMember, member_of
 from web.courses.tables import Assignment, AssignmentProblem, Course, Enrolment, Extension
@@ -39,26 +39,21 @@ class SubmissionLimits(NamedTuple):
         return ""
 
 
-def limits_of(
-    db: Session, course: Course, assignment: Assignment, student: Enrolment
-) -> SubmissionLimits:
+def limits_of(db: Session, assignment: Assignment, student: Enrolment) -> SubmissionLimits:
     """A compile error, a judge error or a discarded submission uses no attempt."""
     extension = db.get(Extension, (student.id, assignment.id), populate_existing=True)
-    extended_to = extension.extended_to if extension else None
     limit = assignment.attempt_limit
     used = db.execute(
         select(AssignmentProblem.id, func.count())
         .join(Submission, Submission.assignment_problem_id == AssignmentProblem.id)
         .join(Judging, IS_CURRENT)
-        .where(
-            AssignmentProblem.assignment_id == assignment.id, Submission.user_id == student.user_id
-        )
-        .where(~Submission.is_ignored)
+        .where(AssignmentProblem.assignment_id == assignment.id)
+        .where(Submission.user_id == student.user_id, ~Submission.is_ignored)
         .where(or_(Judging.verdict.is_(None), Judging.verdict.not_in((Verdict.CE, Verdict.JE))))
         .group_by(AssignmentProblem.id)
     )
     return SubmissionLimits(
-        deadline_of(assignment.due_at, assignment.closes_at, extended_to, course.zone),
+        assignment.deadline(extension.extended_to if extension else None),
         limit + extension.extra_attempts if limit and extension else limit,
         dict(used.all()),
     )
@@ -73,14 +68,13 @@ def admission_to(db: Session, member: CourseMember, assigned: AssignmentProblem)
         # Submissions sent at the same time take turns, so each sees the attempts before it.
         turn = update(Enrolment).where(Enrolment.id == student.id).values(name=Enrolment.name)
         db.connection().execute(turn)
-        limits = limits_of(db, member.course, assigned.assignment, student)
+        limits = limits_of(db, assigned.assignment, student)
         if cause := limits.refusal(assigned, received_at):
             raise ForbiddenError(cause)
 
     purpose = Purpose.TESTING if member.teaches else Purpose.OFFICIAL
-    return Admission(
-        purpose, {"assignment_problem_id": assigned.id}, runs_all_tests=True, check=check
-    )
+    foreign_keys = {"assignment_problem_id": assigned.id}
+    return Admission(purpose, foreign_keys, runs_all_tests=True, check=check)
 
 
 def find_assigned(

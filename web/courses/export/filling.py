@@ -1,9 +1,11 @@
 """Puts marks into the lecturer's own file, and leaves the rest of it as it is."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import BaseModel, BeforeValidator
 
 from web.accounts.people.reading import ROSTER_COLUMNS
 from web.core.errors import UserError
@@ -11,8 +13,8 @@ from web.core.names import name_key, one_line
 from web.core.spreadsheets.columns import find_header
 from web.core.spreadsheets.editing import Edits, edit_sheet
 from web.core.spreadsheets.reading import read_sheet
-from web.courses.amounts import MAX_POINTS, checked_amount
 from web.courses.export.formats import EXCUSED
+from web.courses.fields import MAX_POINTS, amount
 from web.courses.grading.gradebook import Gradebook, GradebookRow
 from web.courses.grading.marking import Status, rescaled
 from web.courses.roster.checking import read_roster
@@ -20,16 +22,22 @@ from web.courses.roster.matching import Match, match_rows
 from web.courses.roster.people import Person
 from web.courses.tables import Assignment
 
-NEW_COLUMN = "new"
-_MOODLE_STAMP = (
-    "last downloaded from this course"  # Moodle refuses a file that is older than marks.
-)
+# Moodle refuses a file that is older than its marks.
+_MOODLE_STAMP = "last downloaded from this course"
 _MOODLE_HEADERS = (_MOODLE_STAMP, "id number", "identifier", "email address")
 # Canvas adds the assignment's id. Moodle adds the kind of activity, and how the grade is shown.
-_DRESSED_TITLE = re.compile(r"(?:[\w ]+: )?(.+?)(?: \((?:[0-9]+|real|out of [0-9.]+)\))?")
+_DECORATED_TITLE = re.compile(r"(?:[\w ]+: )?(.+?)(?: \((?:[0-9]+|real|out of [0-9.]+)\))?")
+_Position = Annotated[int | None, BeforeValidator(lambda given: None if given == "new" else given)]
 _POINTS = re.compile(
     r"(?![0-9]+[.,][0-9]{3}$)([0-9]{1,3}(?:[., ]?[0-9]{3}){0,2})(?:[.,]([0-9]{1,2}))?"
 )
+
+
+class ColumnChoices(BaseModel, frozen=True):
+    """By assignment. A column is given by its position, or is None for a new one."""
+
+    column: dict[int, _Position]
+    out_of: dict[int, Annotated[Decimal, amount(least=1, most=MAX_POINTS)]]
 
 
 class Column(NamedTuple):
@@ -58,7 +66,7 @@ class UploadedGradebook:
         self._roster = read_roster(self._rows)
         if (found := find_header(self._rows, ROSTER_COLUMNS)) is None:
             raise UserError("No header row says what the columns are. Add one, such as: Name.")
-        self._header_number, places = found
+        self._header_number, positions = found
         header = [one_line(cell) for cell in self._rows[self._header_number - 1]]
         keys = [name_key(cell) for cell in header]
         self._stamp = keys.index(_MOODLE_STAMP) if _MOODLE_STAMP in keys else None
@@ -68,7 +76,9 @@ class UploadedGradebook:
         self.columns = [
             Column(index, cell, self._stated_points(index, keys))
             for index, cell in enumerate(header)
-            if cell and index not in (*places.values(), self._stamp) and not self._is_locked(index)
+            if cell
+            and index not in (*positions.values(), self._stamp)
+            and not self._is_locked(index)
         ]
         rows = {row.person: row for row in gradebook.rows}
         matches = match_rows(self._roster.people, people)
@@ -85,24 +95,22 @@ class UploadedGradebook:
         named = [column for column in self.columns if title in _titles_in(name_key(column.header))]
         return named[0] if len(named) == 1 else None
 
-    def targets(self, assignments: Sequence[Assignment], form: Mapping[str, str]) -> list[Target]:
-        columns = {str(column.position): column for column in self.columns}
+    def targets(self, assignments: Sequence[Assignment], choices: ColumnChoices) -> list[Target]:
+        columns = {column.position: column for column in self.columns}
         targets: list[Target] = []
-        for assignment in assignments:
-            field, scale_field = f"column-{assignment.id}", f"out-of-{assignment.id}"
-            if not (chosen := form.get(field, "")):
-                continue
-            if chosen != NEW_COLUMN and chosen not in columns:
+        for assignment in (each for each in assignments if each.id in choices.column):
+            field, position = f"column.{assignment.id}", choices.column[assignment.id]
+            column = None if position is None else columns.get(position)
+            if position is not None and column is None:
                 raise UserError("Choose one of these.", field=field)
-            column = columns.get(chosen)
             if column and any(target.column == column for target in targets):
                 raise UserError("Another assignment goes into this column.", field=field)
             out_of = (column and column.out_of) or assignment.rules.points
-            if text := form.get(scale_field, "").strip():
-                out_of = checked_amount(text, 1, MAX_POINTS, scale_field)
+            if assignment.id in choices.out_of:
+                out_of = choices.out_of[assignment.id]
             elif column and column.stated_points and column.out_of is None:
                 cause = f"The file says “{column.stated_points[:20]}”. Type what it is out of."
-                raise UserError(cause, field=scale_field)
+                raise UserError(cause, field=f"out_of.{assignment.id}")
             if out_of and not assignment.rules.points:
                 raise UserError("The assignment has no points to scale from.", field=field)
             targets.append(Target(assignment, column, out_of))
@@ -148,7 +156,7 @@ class UploadedGradebook:
 
 
 def _titles_in(header: str) -> set[str]:
-    undressed = _DRESSED_TITLE.fullmatch(header)
-    if undressed is None or header.startswith("feedback:"):
+    bare = _DECORATED_TITLE.fullmatch(header)
+    if bare is None or header.startswith("feedback:"):
         return {header}
-    return {header, undressed[1], header[: undressed.end(1)]}
+    return {header, bare[1], header[: bare.end(1)]}

@@ -30,7 +30,7 @@ def plain_table(gradebook: Gradebook, assignments: Sequence[Assignment]) -> Tabl
                 *(own.name, own.number, own.email, row.person.user.username, own.section),
                 *(cell_of(mark, EXCUSED) for mark in marks),
                 *map(_in_hundredths, sums),
-                row.transcript.grace_days_left,
+                row.grace_days_left,
             ]
         )
     return table

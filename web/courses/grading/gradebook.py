@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sqlalchemy import select, true
 from sqlalchemy.orm import Session
@@ -11,31 +10,31 @@ from sqlalchemy.orm import Session
 from checkers.outcome import Verdict
 from web.core.columns import utc_now
 from web.courses.assignments.lookup import list_assignments
-from web.courses.grading.marking import Mark, Total, Transcript, total, transcript
+from web.courses.grading.marking import Mark, Total, total, transcript
 from web.courses.grading.rules import ZERO, Attempt, StudentWork
+from web.courses.grading.student_grade import StudentGrade
 from web.courses.roster.people import Person, list_people
 from web.courses.tables import Adjustment, Assignment, Course, Enrolment, Extension
 from web.jobs.queue import State
 from web.submissions.tables import IS_CURRENT, Judging, Rejudging, Submission
 
-_WorkByStudent = dict[int, dict[int, StudentWork]]  # By enrolment, then by assignment.
+_Override = TypeVar("_Override", Extension, Adjustment)
 
 
 class GradebookRow(NamedTuple):
     person: Person
-    transcript: Transcript
+    assignments: Sequence[Assignment]  # All of the course's.
+    marks: dict[int, Mark]  # By assignment.
+    grace_days_left: int
 
-    @property
-    def marks(self) -> dict[int, Mark]:
-        return self.transcript.marks
+    def grade(self, assignment: Assignment, *, is_for_teacher: bool = False) -> StudentGrade:
+        return StudentGrade(assignment, self.marks[assignment.id], is_for_teacher)
 
     def total(self, assignments: Sequence[Assignment]) -> Total:
         return total(self.marks[assignment.id] for assignment in assignments)
 
 
-@dataclass(frozen=True)
-class Gradebook:
-    course: Course
+class Gradebook(NamedTuple):
     assignments: Sequence[Assignment]
     rows: list[GradebookRow]
 
@@ -50,51 +49,53 @@ def load_gradebook(db: Session, course: Course, proposed: Rejudging | None = Non
     return _load(db, course, students, proposed)
 
 
-def load_student(db: Session, course: Course, person: Person) -> Gradebook:
-    return _load(db, course, [person], None)
+def load_student(db: Session, course: Course, person: Person) -> GradebookRow:
+    return _load(db, course, [person], None).rows[0]
 
 
 def _load(
     db: Session, course: Course, people: list[Person], proposed: Rejudging | None
 ) -> Gradebook:
     assignments = list_assignments(db, course)
-    works = _load_work(db, assignments, [person.enrolment for person in people], proposed)
+    only = people[0].enrolment if len(people) == 1 else None
+    attempts = _load_attempts(db, assignments, only, proposed)
+    extensions = {key: own[0] for key, own in _load_by_student(db, Extension, course, only).items()}
+    adjustments = _load_by_student(db, Adjustment, course, only)
+
+    def work(student: Enrolment, assignment_id: int) -> StudentWork:
+        extension = extensions.get((student.id, assignment_id))
+        points = [each.points for each in adjustments.get((student.id, assignment_id), ())]
+        return StudentWork(
+            tuple(attempts.get((student.user_id, assignment_id), ())),
+            extension.extended_to if extension else None,
+            bool(extension and extension.is_excused),
+            sum(points, ZERO) if points else None,
+        )
+
     rules, zone, now = [assignment.rules for assignment in assignments], course.zone, utc_now()
     rows = []
     for person in people:
+        works = {each.id: work(person.enrolment, each.id) for each in rules}
         grace_days = course.grace_days + person.enrolment.extra_grace_days
-        own = works[person.enrolment.id]
-        rows.append(GradebookRow(person, transcript(rules, own, grace_days, zone, now)))
-    return Gradebook(course, assignments, rows)
+        marked = transcript(rules, works, grace_days, zone, now)
+        rows.append(GradebookRow(person, assignments, *marked))
+    return Gradebook(assignments, rows)
 
 
-def _load_work(
+def _load_attempts(
     db: Session,
     assignments: Sequence[Assignment],
-    enrolments: list[Enrolment],
+    only: Enrolment | None,
     proposed: Rejudging | None,
-) -> _WorkByStudent:
-    alone = enrolments[0] if len(enrolments) == 1 else None
-    enrolment_of = {enrolment.user_id: enrolment.id for enrolment in enrolments}
-    assignment_of = {
-        assigned_id: assignment.id
-        for assignment in assignments
-        for assigned_id in assignment.assigned_ids
-    }
-    assignment_ids = [assignment.id for assignment in assignments]
-
-    submissions = select(
-        *(
-            Submission.id,
-            Submission.user_id,
-            Submission.assignment_problem_id,
-            Submission.created_at,
-        ),
-        *(Judging.verdict, Judging.group_scores, Judging.solved),
-    ).where(
-        Submission.assignment_problem_id.in_(assignment_of),
-        ~Submission.is_ignored,
-        Submission.user_id == alone.user_id if alone else true(),
+) -> dict[tuple[int, int], list[Attempt]]:
+    """By user and assignment."""
+    assignment_of = {each.id: each.assignment_id for one in assignments for each in one.problems}
+    submissions = (
+        select(Submission.id, Submission.user_id, Submission.assignment_problem_id)
+        .add_columns(Submission.created_at, Judging.verdict, Judging.group_scores, Judging.solved)
+        .where(Submission.assignment_problem_id.in_(assignment_of), ~Submission.is_ignored)
+        .where(Submission.user_id == only.user_id if only else true())
+        .select_from(Submission)
     )
     rows = {row[0]: row for row in db.execute(submissions.join(Judging, IS_CURRENT))}
     if proposed:
@@ -106,31 +107,18 @@ def _load_work(
         rows |= {row[0]: row for row in db.execute(newer)}
     attempts = defaultdict(list)
     for number, user_id, assigned_id, at, verdict, scores, is_solved in rows.values():
-        if assigned_id and verdict is not Verdict.CE and user_id in enrolment_of:
-            key = enrolment_of[user_id], assignment_of[assigned_id]
-            attempts[key].append(Attempt(at, number, assigned_id, scores, is_solved))
+        if verdict is not Verdict.CE:
+            attempt = Attempt(at, number, assigned_id, scores, is_solved)
+            attempts[user_id, assignment_of[assigned_id]].append(attempt)
+    return attempts
 
-    works: _WorkByStudent = defaultdict(lambda: defaultdict(StudentWork))
-    for (enrolment_id, assignment_id), own in attempts.items():
-        works[enrolment_id][assignment_id] = StudentWork(tuple(own))
-    extensions = select(Extension).where(
-        Extension.assignment_id.in_(assignment_ids),
-        Extension.enrolment_id == alone.id if alone else true(),
-    )
-    for each in db.scalars(extensions):
-        theirs = works[each.enrolment_id]
-        theirs[each.assignment_id] = theirs[each.assignment_id]._replace(
-            extended_to=each.extended_to, is_excused=each.is_excused
-        )
-    adjustments = select(
-        Adjustment.enrolment_id, Adjustment.assignment_id, Adjustment.points
-    ).where(
-        Adjustment.assignment_id.in_(assignment_ids),
-        Adjustment.enrolment_id == alone.id if alone else true(),
-    )
-    for enrolment_id, assignment_id, points in db.execute(adjustments):
-        work = works[enrolment_id][assignment_id]
-        works[enrolment_id][assignment_id] = work._replace(
-            adjustment=(work.adjustment or ZERO) + points
-        )
-    return works
+
+def _load_by_student(
+    db: Session, table: type[_Override], course: Course, only: Enrolment | None
+) -> dict[tuple[int, int], list[_Override]]:
+    """By enrolment and assignment."""
+    chosen = select(table).join(Assignment).where(Assignment.course_id == course.id)
+    found = defaultdict(list)
+    for each in db.scalars(chosen.where(table.enrolment_id == only.id if only else true())):
+        found[each.enrolment_id, each.assignment_id].append(each)
+    return found

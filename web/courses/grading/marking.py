@@ -66,6 +66,10 @@ class Mark(NamedTuple):
     grace_days_spent: int
 
     @property
+    def has_attempts(self) -> bool:
+        return any(problem.attempts for problem in self.problems.values())
+
+    @property
     def late_days(self) -> int:
         counted = (
             problem.counted.late_days for problem in self.problems.values() if problem.counted

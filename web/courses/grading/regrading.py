@@ -1,7 +1,6 @@
 """Judging an assignment again on its problems' current versions, with a preview of the marks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlalchemy import func, select
@@ -14,7 +13,7 @@ from web.catalog.groups import marked_groups
 from web.catalog.tables import ProblemRecord
 from web.core.errors import ConflictError, NotFoundError
 from web.core.site import Site
-from web.courses.assignments.lookup import find_problem
+from web.courses.assignments.lookup import find_problem, submitted_to
 from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.marking import Mark
 from web.courses.membership import CourseMember, log
@@ -42,8 +41,7 @@ class MarkChange(NamedTuple):
     after: Mark
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(NamedTuple):
     total: int
     unfinished: int
     judge_errors: int
@@ -52,17 +50,16 @@ class Progress:
 def count_stale(db: Session, assignment: Assignment) -> Stale:
     counts = select(func.count().filter(_IS_OUTDATED), func.count().filter(_IS_ERROR))
     counts = counts.select_from(Submission).join(Judging, IS_CURRENT).join(ProblemRecord)
-    chosen = (Submission.assignment_problem_id.in_(assignment.assigned_ids), ~Submission.is_ignored)
-    return Stale(*db.execute(counts.where(*chosen)).one())
+    return Stale(*db.execute(counts.where(submitted_to(assignment), ~Submission.is_ignored)).one())
 
 
 def unweighted_groups(assignment: Assignment, manifest: Callable[[str], Problem]) -> list[str]:
     """Those that a problem gained after the lecturer set weights for the others."""
     return [
-        group.name or task.record.title
-        for task in assignment.problems
-        for group in marked_groups(manifest(task.record.version))
-        if task.weights and group.name not in task.weights
+        group.name or assigned.record.title
+        for assigned in assignment.problems
+        for group in marked_groups(manifest(assigned.record.version))
+        if assigned.weights and group.name not in assigned.weights
     ]
 
 
@@ -89,15 +86,8 @@ def start_regrade(
         chosen = Submission.assignment_problem_id == assigned.id
         description = f"Every submission to {assigned.record.title}"
     else:
-        stale = (
-            select(Submission.id)
-            .join(Judging, IS_CURRENT)
-            .join(ProblemRecord)
-            .where(
-                Submission.assignment_problem_id.in_(assignment.assigned_ids),
-                _IS_OUTDATED | _IS_ERROR,
-            )
-        )
+        judged = select(Submission.id).join(Judging, IS_CURRENT).join(ProblemRecord)
+        stale = judged.where(submitted_to(assignment), _IS_OUTDATED | _IS_ERROR)
         chosen = Submission.id.in_(stale.correlate(None))
         description = "Submissions judged on an earlier version, or with a judge error"
     regrade = Rejudging(assignment_id=assignment.id, description=description)

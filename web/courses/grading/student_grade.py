@@ -34,10 +34,6 @@ class StudentGrade:
     is_for_teacher: bool = False
 
     @property
-    def has_handed_in(self) -> bool:
-        return any(each.attempts for each in self.mark.problems.values())
-
-    @property
     def is_due(self) -> bool:
         return utc_now() > self.mark.deadline.due_at
 
@@ -59,7 +55,7 @@ class StudentGrade:
 
     @property
     def shows_mark(self) -> bool:
-        return not self.has_handed_in or all(map(self.shows_points, self.assignment.problems))
+        return not self.mark.has_attempts or all(map(self.shows_points, self.assignment.problems))
 
     def shows_points(self, assigned: AssignmentProblem) -> bool:
         """Points would tell of hidden tests, and so would which attempt counts."""
@@ -76,8 +72,8 @@ class StudentGrade:
         counted, rules = self.mark.problems[assigned.id].counted, assigned.rules
         if counted is None or rules.credit is Credit.PROBLEM or not self.shows_groups(assigned):
             return []
-        worth, scores = Fraction(rules.points), counted.attempt.scores or ()
+        points, scores = Fraction(rules.points), counted.attempt.scores or ()
         return [
-            GroupPoints(score, rounded(earned * worth), rounded(possible * worth))
+            GroupPoints(score, rounded(earned * points), rounded(possible * points))
             for score, (earned, possible) in zip(scores, group_shares(rules, scores), strict=True)
         ]

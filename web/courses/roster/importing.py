@@ -4,33 +4,30 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pydantic import BaseModel
 from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
-from web.accounts.people.identity import Identity
 from web.accounts.people.reading import ListedPerson, PeopleList
-from web.accounts.tables import NO_PASSWORD, User
+from web.accounts.tables import User
 from web.core.errors import ConflictError
+from web.core.fields import Checkbox
 from web.courses.membership import CourseMember, lock, log
 from web.courses.roster.matching import Match, has_lost_zeros, match_rows
 from web.courses.roster.people import Person, check_room, list_people, unclaimed_accounts
 from web.courses.tables import Course, CourseRole, Enrolment
 
 
+class ImportChoices(BaseModel, frozen=True):
+    seen: str  # The fingerprint of the preview that the lecturer agreed to.
+    uses_accounts: Checkbox
+    drops_absent: Checkbox
+
+
 class NewStudent(NamedTuple):
     listed: ListedPerson
     account: User | None  # The one that the row's username names, if someone has registered it.
     has_namesake: bool
-
-    @property
-    def identity(self) -> Identity:
-        given = self.listed.identity
-        return given._replace(name=self.listed.label)
-
-    @property
-    def identity_for_new_account(self) -> Identity:
-        """With no such account here, the username is the institution's name for them."""
-        return self.identity._replace(login=self.identity.login or self.listed.username)
 
 
 class Update(NamedTuple):
@@ -62,7 +59,7 @@ def preview_roster(db: Session, course: Course, roster: PeopleList) -> Preview:
     people = list_people(db, course)
     matches = match_rows(roster.people, people)
     wanted = [each.listed.username.lower() for each in matches if not each.person]
-    registered = (User.username_key.in_(filter(None, wanted)), User.password_hash != NO_PASSWORD)
+    registered = (User.username_key.in_(filter(None, wanted)), ~User.is_unclaimed)
     accounts = {user.username_key: user for user in db.scalars(select(User).where(*registered))}
     matched = {each.person for each in matches}
     preview = Preview(skipped=list(roster.skipped))
@@ -85,52 +82,36 @@ def preview_roster(db: Session, course: Course, roster: PeopleList) -> Preview:
 
 
 def import_roster(
-    db: Session,
-    member: CourseMember,
-    roster: PeopleList,
-    *,
-    seen: str,
-    uses_accounts: bool,
-    drops_absent: bool,
+    db: Session, member: CourseMember, roster: PeopleList, choices: ImportChoices
 ) -> Preview:
-    """`seen` is the fingerprint of the preview that the lecturer agreed to."""
     course = member.course
     lock(db, course)
     preview = preview_roster(db, course, roster)
-    if preview.fingerprint != seen:
+    if preview.fingerprint != choices.seen:
         raise ConflictError("The course’s people have changed meanwhile. Check this new preview.")
-    _enrol(db, course, preview.new_students, uses_accounts)
+    _enrol(db, course, preview.new_students, choices.uses_accounts)
     for update in preview.updates:
         update.person.enrolment.is_dropped = False
         for name, text in update.changes.items():
             setattr(update.person.enrolment, name, text)
-    dropped = preview.absent if drops_absent else []
+    dropped = preview.absent if choices.drops_absent else []
     for person in dropped:
         person.enrolment.is_dropped = True
-    counts = (
-        f"{len(preview.new_students)} new, {len(preview.updates)} updated, {len(dropped)} dropped"
-    )
-    log(db, member, f"Imported a roster: {counts}.")
+    counts = f"{len(preview.new_students)} new, {len(preview.updates)} updated"
+    log(db, member, f"Imported a roster: {counts}, {len(dropped)} dropped.")
     return preview
 
 
-def _enrol(
-    db: Session, course: Course, new_students: list[NewStudent], uses_accounts: bool
-) -> None:
-    known = [
-        (each.identity, each.account) for each in new_students if each.account and uses_accounts
-    ]
-    new = [
-        each.identity_for_new_account
-        for each in new_students
-        if not (each.account and uses_accounts)
-    ]
-    made = list(zip(new, unclaimed_accounts(db, new), strict=True))
-    rows = [
-        {"user_id": user.id, "made_account": is_made, **identity._asdict()}
-        for people, is_made in ((known, False), (made, True))
-        for identity, user in people
-    ]
+def _enrol(db: Session, course: Course, students: list[NewStudent], uses_accounts: bool) -> None:
+    rows, new = [], []
+    for listed, account, _ in students:
+        identity = listed.identity._replace(name=listed.label)
+        if account and uses_accounts:
+            rows.append({"user_id": account.id, "made_account": False, **identity._asdict()})
+        else:  # With no such account here, the username is the institution's name for them.
+            new.append(identity._replace(login=identity.login or listed.username))
+    for identity, user in zip(new, unclaimed_accounts(db, new), strict=True):
+        rows.append({"user_id": user.id, "made_account": True, **identity._asdict()})
     if rows:
         db.connection().execute(insert(Enrolment).values(course_id=course.id), rows)
 

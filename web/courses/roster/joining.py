@@ -2,18 +2,21 @@
 
 from typing import NoReturn
 
+from pydantic import BaseModel
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from web.access.password_links import redeem
 from web.access.policy import Policy
 from web.accounts.passwords import normalised_code
-from web.accounts.people.identity import Identity, fault_in
+from web.accounts.people.identity import Identity
 from web.accounts.tables import User
-from web.core.errors import ConflictError, ForbiddenError, UserError
-from web.core.names import checked_name, one_line
+from web.core.errors import ConflictError, ForbiddenError
+from web.core.fields import Checkbox
+from web.core.names import checked_name
 from web.core.rate_limits import RateLimit
 from web.courses.assignments.lookup import assigned_ids_in
+from web.courses.fields import IdentityText
 from web.courses.membership import CourseMember, lock, log
 from web.courses.roster.people import (
     Person,
@@ -28,38 +31,41 @@ from web.courses.tables import Adjustment, Course, Enrolment
 from web.submissions.tables import Submission
 
 WRONG_TRIES = RateLimit("wrong tries to join a course", 20, minutes=5)
-NOT_ON_ROSTER = "unlisted"  # The field by which someone confirms that.
 
 
-def join_by_code(db: Session, user: User, code: str, typed: Identity, is_unlisted: bool) -> Course:
-    """A student id or an address on the roster takes that place, if nobody has yet."""
+class JoinRequest(BaseModel, frozen=True):
+    code: str
+    name: IdentityText
+    number: IdentityText
+    email: IdentityText
+    unlisted: Checkbox  # They have confirmed that the roster does not have them.
+
+
+def join_by_code(db: Session, user: User, asked: JoinRequest) -> Course:
+    """A student id or an address on the roster claims that entry, if nobody has yet."""
     WRONG_TRIES.check(db, user.id)
-    course = db.scalar(select(Course).where(Course.join_code == normalised_code(code)))
+    course = db.scalar(select(Course).where(Course.join_code == normalised_code(asked.code)))
     if course is None:
         _refuse(db, user, "No course has this code.", "code")
-    identity = Identity(*map(one_line, typed))
-    if fault := fault_in(identity):
-        raise UserError(fault[1], field=fault[0])
+    identity = Identity(asked.name, asked.number, asked.email)
     lock(db, course)
     people = list_people(db, course)
     if own := next((each.enrolment for each in people if each.user.id == user.id), None):
         if own.is_dropped:
             raise ForbiddenError(
-                "You were dropped from this course. Ask its lecturer.", field="code"
+                "You were dropped from the course. Ask its lecturer.", field="code"
             )
         return course
     if found := find_by_ids(people, identity):
         field, person = next(iter(found.items()))
         is_free = person.user.is_unclaimed and not person.enrolment.is_dropped
         if not is_free or len(set(found.values())) > 1:
-            _refuse(
-                db, user, "Someone else has this place in the course. Tell its lecturer.", field
-            )
-        _take(db, course, user, person.enrolment, person.user)
+            _refuse(db, user, "Another account has claimed this. Tell the lecturer.", field)
+        _claim(db, course, user, person.enrolment, person.user)
         return course
-    if not is_unlisted and any(each.user.is_unclaimed for each in people):
+    if not asked.unlisted and any(each.user.is_unclaimed for each in people):
         cause = "The roster has nobody with this student id or email address. Check them."
-        _refuse(db, user, cause, NOT_ON_ROSTER)
+        _refuse(db, user, cause, "unlisted")
     checked_name(identity.name, "your name", "name")
     check_room(db, course, 1)
     db.add(Enrolment(course_id=course.id, user_id=user.id, **identity._asdict()))
@@ -67,7 +73,7 @@ def join_by_code(db: Session, user: User, code: str, typed: Identity, is_unliste
 
 
 def join_by_link(policy: Policy, code: str) -> Course:
-    """Puts the user's own account in the place that the roster made an account for."""
+    """Puts the user's own account in the roster entry that the link was made for."""
     db, user, made = policy.db, policy.user, redeem(policy, code)
     enrolments = db.scalars(select(Enrolment).where(Enrolment.user_id == made.id)).all()
     if not made.is_unclaimed or len(enrolments) != 1:
@@ -77,8 +83,8 @@ def join_by_link(policy: Policy, code: str) -> Course:
     lock(db, course)
     db.refresh(enrolment)
     if is_enrolled(db, course, user) or enrolment.user_id != made.id:
-        raise ConflictError(f"{user.username} is in this course already, or the place is taken.")
-    _take(db, course, user, enrolment, made)
+        raise ConflictError("You are in this course already, or someone has used the link.")
+    _claim(db, course, user, enrolment, made)
     return course
 
 
@@ -93,7 +99,7 @@ def may_leave(db: Session, member: CourseMember) -> bool:
 
 
 def leave(db: Session, member: CourseMember) -> None:
-    """The place stays for the right person, if an id can claim it or a teacher has ruled on it."""
+    """The entry stays for the right person, if it has an id, an extension or an adjustment."""
     lock(db, member.course)
     own = member.student
     if not (own and may_leave(db, member)):
@@ -107,10 +113,10 @@ def leave(db: Session, member: CourseMember) -> None:
         db.delete(own)
 
 
-def _take(db: Session, course: Course, user: User, enrolment: Enrolment, made: User) -> None:
+def _claim(db: Session, course: Course, user: User, enrolment: Enrolment, made: User) -> None:
     enrolment.user_id, enrolment.made_account = user.id, False
     member = CourseMember(course, user, enrolment)
-    log(db, member, f"Took the place that was made for {made.username}.")
+    log(db, member, f"Claimed the roster entry of {made.username}.")
     forget_unclaimed(db, made)
 
 

@@ -1,4 +1,4 @@
-"""Which of a course's people each row of a file means. What is in doubt is a fault."""
+"""Which of a course's people each row of a file means. An ambiguous row is an error."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ class Match(NamedTuple):
     is_by_name: bool = False
 
 
-class _DoubtError(Exception):
+class _AmbiguousRowError(Exception):
     pass
 
 
@@ -37,10 +37,12 @@ def match_rows(rows: Sequence[ListedPerson], people: Sequence[Person]) -> list[M
                 person = index.by_name(listed, known) if is_by_name else index.by_keys(listed)
                 if person and rows_of.setdefault(person, listed.row_number) != listed.row_number:
                     name = person.enrolment.name
-                    raise _DoubtError(f"It and row {rows_of[person]} both seem to mean {name}.")
+                    raise _AmbiguousRowError(
+                        f"It and row {rows_of[person]} both seem to mean {name}."
+                    )
                 matches[listed.row_number] = Match(listed, person, is_by_name and bool(person))
-            except _DoubtError as doubt:
-                faults.append((listed.row_number, str(doubt)))
+            except _AmbiguousRowError as error:
+                faults.append((listed.row_number, str(error)))
     if faults:
         raise RowFaultsError(faults)
     return list(matches.values())
@@ -74,13 +76,13 @@ class _Index:
         (field, person), *others = hits.items()
         for other_field, other in others:
             if other != person:
-                raise _DoubtError(
+                raise _AmbiguousRowError(
                     f"Its {_label(field)} is that of {person.enrolment.name}, but its "
                     f"{_label(other_field)} is that of {other.enrolment.name}."
                 )
         differing = _differing(listed, person)
         if differing and listed.identity.name_words != person.identity.name_words and not others:
-            raise _DoubtError(
+            raise _AmbiguousRowError(
                 f"Its {_label(field)} is that of {person.enrolment.name}, but neither its name nor "
                 f"its {_label(differing[0])} is. Correct the file, or that student."
             )
@@ -95,7 +97,7 @@ class _Index:
                 namesakes.append(person)
         found = [each for each in namesakes if each not in known and not _differing(listed, each)]
         if len(found) > 1:
-            raise _DoubtError(
+            raise _AmbiguousRowError(
                 f"{len(found)} people in the course could be {listed.label}, and no id in the row "
                 "tells which."
             )
@@ -109,7 +111,7 @@ class _Index:
                 return person
         if alike:
             other = alike[0].enrolment
-            raise _DoubtError(
+            raise _AmbiguousRowError(
                 f"The student id {number} differs only by leading zeros from {other.number}, "
                 f"which is that of {other.name}."
             )

@@ -1,24 +1,40 @@
 """A course's people, one at a time."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from pydantic import BaseModel, Field
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from web.accounts.people.identity import Identity, fault_in
+from web.accounts.people.identity import Identity
 from web.accounts.people.reading import MAX_PEOPLE
-from web.accounts.tables import NO_PASSWORD, PasswordLink, User
+from web.accounts.tables import PasswordLink, User
 from web.accounts.users import add_users, free_usernames, is_username, username_key
 from web.core.errors import ConflictError, NotFoundError, UserError
-from web.core.names import checked_name, checked_number, name_key, plain_words
+from web.core.fields import Checkbox, name_of
+from web.core.names import name_key, plain_words
+from web.courses.fields import GraceDays, IdentityText
 from web.courses.membership import CourseMember, lock, log
 from web.courses.tables import Adjustment, Course, CourseRole, Enrolment, Extension
 
-MAX_EXTRA_GRACE_DAYS = 365
+
+class NewMember(BaseModel, frozen=True):
+    username: str
+    role: CourseRole = Field(alias="part")
+
+
+class PersonConfig(BaseModel, frozen=True):
+    name: Annotated[str, name_of(what="a name")]
+    number: IdentityText
+    email: IdentityText
+    section: IdentityText
+    role: CourseRole = Field(alias="part")
+    is_dropped: Checkbox = Field(alias="dropped")
+    extra_grace_days: GraceDays = 0
 
 
 class Person(NamedTuple):
@@ -68,34 +84,20 @@ def is_enrolled(db: Session, course: Course, user: User) -> bool:
     return db.scalar(select(Enrolment.id).where(*own)) is not None
 
 
-def add_person(db: Session, member: CourseMember, username: str, role: str) -> Enrolment:
-    user = find_account(db, username, "username")
+def add_person(db: Session, member: CourseMember, new: NewMember) -> None:
+    user = find_account(db, new.username, "username")
     lock(db, member.course)
     if is_enrolled(db, member.course, user):
         raise ConflictError(f"{user.username} is in the course already.", field="username")
     check_room(db, member.course, 1)
-    enrolment = Enrolment(
-        course_id=member.course.id, user_id=user.id, role=_role(role), name=user.username
-    )
-    db.add(enrolment)
-    log(db, member, f"Added {user.username} as {enrolment.role}.")
-    return enrolment
+    ids = {"course_id": member.course.id, "user_id": user.id}
+    db.add(Enrolment(role=new.role, name=user.username, **ids))
+    log(db, member, f"Added {user.username} as {new.role}.")
 
 
-def change_person(
-    db: Session, member: CourseMember, person: Person, form: Mapping[str, str]
-) -> Enrolment:
-    """A number or an address that belongs to an unclaimed place joins the two into one."""
-    typed = {
-        field: checked_name(form.get(field, ""), "a name", field, is_needed=field == "name")
-        for field in ("name", "number", "email", "section")
-    }
-    if fault := fault_in(Identity(**typed)):
-        raise UserError(fault[1], field=fault[0])
-    role, is_dropped = _role(form.get("part", "")), "dropped" in form
-    extra = form.get("extra_grace_days", "").strip() or "0"
-    extra_days = checked_number(extra, 0, MAX_EXTRA_GRACE_DAYS, "extra_grace_days")
-
+def change_person(db: Session, member: CourseMember, person: Person, config: PersonConfig) -> None:
+    """A student id or an address that an unclaimed roster entry has merges the two."""
+    role, is_dropped = config.role, config.is_dropped
     lock(db, member.course)
     own = person.enrolment
     others = [each for each in list_people(db, member.course) if each.enrolment is not own]
@@ -104,27 +106,29 @@ def change_person(
         raise ConflictError("A course needs a lecturer. Appoint another first.", field="part")
     if role is not CourseRole.STUDENT and person.user.is_unclaimed:
         raise ConflictError("They must set a password before they can teach.", field="part")
-    twins = find_by_ids(others, Identity(**typed))
-    for field, twin in twins.items():
-        if not twin.user.is_unclaimed or person.user.is_unclaimed or len(set(twins.values())) > 1:
-            raise ConflictError(f"This belongs to {twin.enrolment.name}.", field=field)
-    for field, text in typed.items():
-        setattr(own, field, text)
-    own.role, own.is_dropped, own.extra_grace_days = role, is_dropped, extra_days
-    if twins:
-        _absorb(db, own, next(iter(twins.values())))
+    duplicates = find_by_ids(others, Identity(number=config.number, email=config.email))
+    for field, duplicate in duplicates.items():
+        if (
+            not duplicate.user.is_unclaimed
+            or person.user.is_unclaimed
+            or len(set(duplicates.values())) > 1
+        ):
+            raise ConflictError(f"This belongs to {duplicate.enrolment.name}.", field=field)
+    for field, value in config:
+        setattr(own, field, value)
+    if duplicates:
+        _merge(db, own, next(iter(duplicates.values())))
     log(db, member, f"Saved {person.user.username} as {'dropped' if is_dropped else role}.")
-    return own
 
 
 def detach_account(db: Session, member: CourseMember, person: Person) -> None:
-    """For a place that the wrong account holds. That account's submissions stop counting."""
+    """For a roster entry that the wrong account holds. That account's submissions stop counting."""
     if person.enrolment.role is not CourseRole.STUDENT:
-        raise ConflictError("Only a student’s place can be given a new account.")
+        raise ConflictError("Only a student can be given a new account.")
     lock(db, member.course)
     (user,) = unclaimed_accounts(db, [person.identity])
     person.enrolment.user_id, person.enrolment.made_account = user.id, True
-    log(db, member, f"Gave the place of {person.user.username} to the new account {user.username}.")
+    log(db, member, f"Replaced the account {person.user.username} with {user.username}.")
     forget_unclaimed(db, person.user)
 
 
@@ -133,7 +137,7 @@ def find_by_ids(people: Iterable[Person], identity: Identity) -> dict[str, Perso
     wanted, known = identity.keys(), {person: person.identity.keys() for person in people}
     return {
         field: person
-        for compared in ("login", None)  # The field's own holder comes last, and so prevails.
+        for compared in ("login", None)  # The field's own owner comes last, and so prevails.
         for field, key in wanted.items()
         for person, keys in known.items()
         if keys.get(compared or field) == key
@@ -146,41 +150,33 @@ def unclaimed_accounts(db: Session, identities: Iterable[Identity]) -> list[User
     for identity in identities:
         surname, _, first = identity.name.partition(",")
         from_name = plain_words(f"{first} {surname}", ".", 30)
-        wishes = (identity.login, identity.email.partition("@")[0], from_name, "student")
-        stems.append(next(wish for wish in wishes if is_username(wish))[:56])
+        options = (identity.login, identity.email.partition("@")[0], from_name, "student")
+        stems.append(next(each for each in options if is_username(each))[:56])
     return add_users(db, dict.fromkeys(free_usernames(db, stems, "-")))
 
 
 def forget_unclaimed(db: Session, user: User) -> None:
-    """Frees the username of an account that has just lost its place."""
+    """Frees the username of an account that has just lost its roster entry."""
     db.flush()
     db.execute(delete(PasswordLink).where(PasswordLink.user_id == user.id))
     connection = db.connection()
     # The foreign keys keep an account that is still used elsewhere.
     with suppress(IntegrityError), connection.begin_nested():
-        connection.execute(
-            delete(User).where(User.id == user.id, User.password_hash == NO_PASSWORD)
-        )
+        connection.execute(delete(User).where(User.id == user.id, User.is_unclaimed))
 
 
-def _absorb(db: Session, own: Enrolment, twin: Person) -> None:
-    for field, text in twin.identity._asdict().items():
+def _merge(db: Session, own: Enrolment, duplicate: Person) -> None:
+    for field, text in duplicate.identity._asdict().items():
         setattr(own, field, text or getattr(own, field))
-    own.extra_grace_days = max(own.extra_grace_days, twin.enrolment.extra_grace_days)
+    own.extra_grace_days = max(own.extra_grace_days, duplicate.enrolment.extra_grace_days)
     settled = db.scalars(select(Extension.assignment_id).where(Extension.enrolment_id == own.id))
-    is_twins = Extension.enrolment_id == twin.enrolment.id
-    db.execute(delete(Extension).where(is_twins, Extension.assignment_id.in_(settled.all())))
+    is_theirs = Extension.enrolment_id == duplicate.enrolment.id
+    db.execute(delete(Extension).where(is_theirs, Extension.assignment_id.in_(settled.all())))
     for table in (Extension, Adjustment):
-        move = update(table).where(table.enrolment_id == twin.enrolment.id)
+        move = update(table).where(table.enrolment_id == duplicate.enrolment.id)
         db.connection().execute(move.values(enrolment_id=own.id))
-    db.delete(twin.enrolment)
-    forget_unclaimed(db, twin.user)
-
-
-def _role(text: str) -> CourseRole:
-    if text not in list(CourseRole):
-        raise UserError(f"A role is one of: {', '.join(CourseRole)}.", field="part")
-    return CourseRole(text)
+    db.delete(duplicate.enrolment)
+    forget_unclaimed(db, duplicate.user)
 
 
 def _plain(text: str) -> str:

@@ -1,40 +1,36 @@
 """Writing, changing and deleting assignments."""
 
-from collections.abc import Mapping, Sequence
-
 from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
-from web.core.errors import NotFoundError
-from web.courses.assignments import editing, form
-from web.courses.assignments.available_problems import list_available
+from web.catalog.groups import marked_groups
+from web.courses.assignments import editing
+from web.courses.assignments.available_problems import choose, list_available
+from web.courses.assignments.config import MAX_PROBLEMS, default_weight
 from web.courses.assignments.lookup import find_assignment, list_assignments
 from web.courses.membership import CourseMember
-from web.courses.tables import Assignment
 from web.http.context import db, on_error, policy, show, site
-from web.pages.courses.permissions import as_lecturer, redirect_to
+from web.pages.courses.assignment_form import fields_of, first_fields, sent_config
+from web.pages.courses.permissions import as_lecturer, redirect_to, saved
 from web.pages.forms import typed
 
 blueprint = Blueprint("assignment_editor", __name__, url_prefix="/courses/<slug>/assignments")
 
 
-@blueprint.route("/new", methods=["GET", "POST"])
-def new(slug: str) -> ResponseReturnValue:
-    member = as_lecturer(slug)
-    if request.method == "POST":
-        return _take_form(member, None)
-    latest = next(reversed(list_assignments(db(), member.course)), None)
-    return _page(member, None, form.first_fields(latest, member.course.zone), [])
-
-
+@blueprint.route("/new", methods=["GET", "POST"], endpoint="new")
 @blueprint.route("/<int:assignment_id>/settings", methods=["GET", "POST"])
-def settings(slug: str, assignment_id: int) -> ResponseReturnValue:
+def settings(slug: str, assignment_id: int | None = None) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    assignment = find_assignment(db(), member, assignment_id)
-    if request.method == "POST":
-        return _take_form(member, assignment)
-    slugs = [each.record.slug for each in assignment.problems]
-    return _page(member, assignment, form.fields_of(assignment, member.course.zone), slugs)
+    listed = dict.fromkeys([*request.form.getlist("problems"), typed("added")])
+    slugs = [each for each in listed if each not in ("", typed("remove"))][: MAX_PROBLEMS + 1]
+    # A problem that is chosen but not yet added has settings that the lecturer has not seen.
+    if request.method != "POST" or typed("added") or {"add", "remove"} & request.form.keys():
+        return _page(member, assignment_id, slugs)
+    old = None if assignment_id is None else find_assignment(db(), member, assignment_id)
+    on_error(_page, member, assignment_id, slugs)
+    config = sent_config(slugs, member.course.zone, old)
+    assignment = editing.save_assignment(policy(), site(), member, config, old)
+    return saved("assignments.overview", member, assignment_id=assignment.id)
 
 
 @blueprint.post("/<int:assignment_id>/delete")
@@ -53,43 +49,24 @@ def release(slug: str, assignment_id: int) -> ResponseReturnValue:
     return redirect_to("assignments.overview", member, assignment_id=assignment_id)
 
 
-def _take_form(member: CourseMember, assignment: Assignment | None) -> ResponseReturnValue:
-    slugs = [each for each in request.form.getlist("problems") if each != typed("remove")]
-    slugs = [*slugs, typed("added")][: form.MAX_PROBLEMS + 1]
-    # A problem that is chosen but not yet added has settings that the lecturer has not seen.
-    if typed("added") or "add" in request.form or "remove" in request.form:
-        return _page(member, assignment, request.form, slugs)
-    rows = form.rows_for(slugs, list_available(policy(), member, assignment), site().manifest)
-
-    def again() -> str:
-        error = show()["error"]
-        if isinstance(error, NotFoundError):
-            raise error
-        if error.by_field or not assignment:
-            return _page(member, assignment, request.form, slugs)
+def _page(member: CourseMember, assignment_id: int | None, slugs: list[str]) -> str:
+    assignment, zone, error = None, member.course.zone, show()["error"]
+    if assignment_id is None:
+        fields = first_fields(next(reversed(list_assignments(db(), member.course)), None), zone)
+    else:
+        assignment = find_assignment(db(), member, assignment_id)
+        fields = fields_of(assignment, zone)
         # A problem that could not be removed comes back, with its settings.
-        fields = form.fields_of(assignment, member.course.zone) | request.form.to_dict()
-        all_slugs = [*slugs, *(each.record.slug for each in assignment.problems)]
-        return _page(member, assignment, fields, all_slugs)
-
-    on_error(again)
-    config = form.read_config(request.form, rows, member.course.zone, assignment)
-    saved = editing.save_assignment(db(), member, config, assignment)
-    flash("Saved.")
-    return redirect_to("assignments.overview", member, assignment_id=saved.id)
-
-
-def _page(
-    member: CourseMember,
-    assignment: Assignment | None,
-    fields: Mapping[str, str],
-    slugs: Sequence[str],
-) -> str:
-    by_slug = list_available(policy(), member, assignment)
+        if request.method != "POST" or (error and not error.by_field):
+            slugs = [*slugs, *(each.record.slug for each in assignment.problems)]
+    available = list_available(policy(), member, assignment)
+    records = [each.record for each in choose(available, dict.fromkeys(slugs))]
     return render_template(
         "courses/assignments/editor.html",
         assignment=assignment,
-        typed=fields,
-        rows=form.rows_for(slugs, by_slug, site().manifest),
-        others=[available for slug, available in by_slug.items() if slug not in slugs],
+        typed=fields | request.form.to_dict(),
+        problems=[(record, site().manifest(record.version)) for record in records],
+        others=[each for slug, each in available.items() if slug not in slugs],
+        marked_groups=marked_groups,
+        default_weight=default_weight,
     )

@@ -1,28 +1,22 @@
 """An assignment's page, its problems, and one student's work on it."""
 
-from collections.abc import Callable
-from typing import Any
-
-from flask import Blueprint, flash, render_template, request, url_for
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import and_
 
 from web.core.local_times import written_time
-from web.courses.assignments.lookup import find_assignment, find_problem
+from web.courses.assignments.lookup import find_assignment, find_problem, submitted_to
 from web.courses.assignments.submitting import admission_to, limits_of
 from web.courses.grading import overrides, regrading
 from web.courses.grading.gradebook import load_gradebook, load_student
-from web.courses.grading.marking import total
-from web.courses.grading.overrides import set_extension, withdraw_adjustment
 from web.courses.grading.statistics import distribution_of, most_failed
-from web.courses.grading.student_grade import StudentGrade
 from web.courses.membership import CourseMember
 from web.courses.roster.people import Person, find_person
 from web.courses.tables import Assignment, Extension
 from web.http.context import db, on_error, policy, show, site
 from web.pages.catalog.problem_page import ProblemPage
-from web.pages.courses.permissions import as_lecturer, as_member, as_teacher, redirect_to
-from web.pages.forms import typed
+from web.pages.courses.assignment_form import sent_time
+from web.pages.courses.permissions import as_lecturer, as_member, as_teacher, saved
+from web.pages.forms import read_form
 from web.submissions import history
 from web.submissions.results import shown_result
 from web.submissions.tables import Submission
@@ -44,11 +38,8 @@ def overview(slug: str, assignment_id: int) -> ResponseReturnValue:
     return render_template(
         "courses/assignments/overview.html",
         assignment=assignment,
-        rows=[
-            (row.person, StudentGrade(assignment, row.marks[assignment.id], True))
-            for row in gradebook.rows
-        ],
-        distribution=distribution_of(total([row.marks[assignment.id]]) for row in gradebook.rows),
+        rows=gradebook.rows,
+        distribution=distribution_of(row.total([assignment]) for row in gradebook.rows),
         failed=most_failed(policy(), gradebook, assignment, site().manifest),
         stale=regrading.count_stale(db(), assignment),
         regrade=regrading.open_regrade(db(), assignment),
@@ -64,9 +55,8 @@ def problem(slug: str, assignment_id: int, problem: str) -> ResponseReturnValue:
     history_url = url_for(".overview", slug=slug, assignment_id=assignment_id)
     show(assignment=assignment, assigned=assigned, history_url=history_url)
     if member.student:
-        (row,) = load_student(db(), member.course, Person(member.student, member.user)).rows
-        limits = limits_of(db(), member.course, assignment, member.student)
-        show(grade=StudentGrade(assignment, row.marks[assignment.id]), limits=limits)
+        row = load_student(db(), member.course, Person(member.student, member.user))
+        show(grade=row.grade(assignment), limits=limits_of(db(), assignment, member.student))
     page = ProblemPage(
         assigned.record,
         admission=lambda: admission_to(db(), member, assigned),
@@ -78,49 +68,47 @@ def problem(slug: str, assignment_id: int, problem: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/students/<int:enrolment_id>")
-def work(slug: str, assignment_id: int, enrolment_id: int) -> ResponseReturnValue:
-    member = as_teacher(slug)
-    assignment = find_assignment(db(), member, assignment_id)
-    return _work_page(member, assignment, find_person(db(), member.course, enrolment_id))
+def work(slug: str, **ids: int) -> ResponseReturnValue:
+    return _work_page(*_find_work(as_teacher(slug), **ids))
 
 
 @blueprint.post("/students/<int:enrolment_id>/terms")
-def extend(slug: str, assignment_id: int, enrolment_id: int) -> ResponseReturnValue:
-    return _override(as_lecturer(slug), assignment_id, enrolment_id, set_extension, request.form)
+def extend(slug: str, **ids: int) -> ResponseReturnValue:
+    member, assignment, person = _find_work(as_lecturer(slug), **ids)
+    zone, old = member.course.zone, db().get(Extension, (person.enrolment.id, assignment.id))
+    extended_to = sent_time("extended_to", zone, old.extended_to if old else None)
+    config = read_form(overrides.ExtensionConfig, zone=zone, extended_to=extended_to)
+    overrides.set_extension(db(), member, assignment, person, config)
+    return saved(".work", member, **ids)
 
 
 @blueprint.post("/students/<int:enrolment_id>/adjustments")
-def adjust(slug: str, assignment_id: int, enrolment_id: int) -> ResponseReturnValue:
-    member, given = as_teacher(slug), (typed("points"), typed("reason"))
-    return _override(member, assignment_id, enrolment_id, overrides.adjust, *given)
+def adjust(slug: str, **ids: int) -> ResponseReturnValue:
+    member, assignment, person = _find_work(as_teacher(slug), **ids)
+    overrides.adjust(db(), member, assignment, person, read_form(overrides.NewAdjustment))
+    return saved(".work", member, **ids)
 
 
 @blueprint.post("/students/<int:enrolment_id>/adjustments/<int:number>/withdraw")
-def withdraw(slug: str, assignment_id: int, enrolment_id: int, number: int) -> ResponseReturnValue:
-    return _override(as_teacher(slug), assignment_id, enrolment_id, withdraw_adjustment, number)
+def withdraw(slug: str, number: int, **ids: int) -> ResponseReturnValue:
+    member, assignment, person = _find_work(as_teacher(slug), **ids)
+    overrides.withdraw_adjustment(db(), member, assignment, person, number)
+    return saved(".work", member, **ids)
 
 
-def _override(
-    member: CourseMember,
-    assignment_id: int,
-    enrolment_id: int,
-    change: Callable[..., None],
-    *given: Any,
-) -> ResponseReturnValue:
+def _find_work(
+    member: CourseMember, assignment_id: int, enrolment_id: int
+) -> tuple[CourseMember, Assignment, Person]:
+    """Later errors are shown on the page of that work."""
     assignment = find_assignment(db(), member, assignment_id)
     person = find_person(db(), member.course, enrolment_id)
     on_error(_work_page, member, assignment, person)
-    change(db(), member, assignment, person, *given)
-    flash("Saved.")
-    return redirect_to(".work", member, assignment_id=assignment_id, enrolment_id=enrolment_id)
+    return member, assignment, person
 
 
 def _work_page(member: CourseMember, assignment: Assignment, person: Person) -> str:
-    (row,) = load_student(db(), member.course, person).rows
-    theirs = and_(
-        Submission.assignment_problem_id.in_(assignment.assigned_ids),
-        Submission.user_id == person.user.id,
-    )
+    row = load_student(db(), member.course, person)
+    theirs = submitted_to(assignment) & (Submission.user_id == person.user.id)
     entries = history.list_entries(
         policy(), history.Filters(), MAX_SHOWN_SUBMISSIONS, among=theirs, taught=True
     )
@@ -130,9 +118,9 @@ def _work_page(member: CourseMember, assignment: Assignment, person: Person) -> 
         "courses/assignments/work.html",
         assignment=assignment,
         person=person,
-        grade=StudentGrade(assignment, row.marks[assignment.id], member.teaches),
-        grace_days_left=row.transcript.grace_days_left,
-        limits=limits_of(db(), member.course, assignment, person.enrolment),
+        grade=row.grade(assignment, is_for_teacher=member.teaches),
+        grace_days_left=row.grace_days_left,
+        limits=limits_of(db(), assignment, person.enrolment),
         entries=[(e, shown_result(policy(), e.submission, e.judging)) for e in entries],
         comment_counts=overrides.count_comments(db(), [each.submission.id for each in entries]),
         adjustments=overrides.list_adjustments(db(), assignment, person),

@@ -9,14 +9,16 @@ from web.core.errors import NotFoundError, UserError
 from web.core.spreadsheets.reading import is_workbook
 from web.core.spreadsheets.writing import csv_bytes
 from web.courses.assignments.lookup import NO_ASSIGNMENT
-from web.courses.export.filling import UploadedGradebook
+from web.courses.export.filling import ColumnChoices, UploadedGradebook
 from web.courses.export.formats import TABLES, count_pending
 from web.courses.grading.gradebook import Gradebook, load_gradebook
 from web.courses.grading.statistics import distribution_of
 from web.courses.roster.people import list_people
 from web.http.context import db, on_error
+from web.pages.courses.assignment_form import sent_under
 from web.pages.courses.downloads import download
 from web.pages.courses.permissions import as_lecturer, as_teacher
+from web.pages.forms import read_form
 from web.pages.paging import number_argument
 from web.pages.sent_tables import sent_table
 
@@ -69,13 +71,16 @@ def fill(slug: str) -> ResponseReturnValue:
     gradebook = load_gradebook(db(), member.course)
     on_error(_export_page, gradebook)
     sent = sent_table()
-    own = UploadedGradebook(sent.content, sent.name, gradebook, list_people(db(), member.course))
-    shown = {"sent": sent, "own": own, "assignments": gradebook.opened}
+    uploaded = UploadedGradebook(
+        sent.content, sent.name, gradebook, list_people(db(), member.course)
+    )
+    shown = {"sent": sent, "uploaded": uploaded, "assignments": gradebook.opened}
     shown["pending"] = count_pending(gradebook, gradebook.opened)
     if "fill" not in request.form:
         return render_template("courses/export/filling.html", **shown)
     on_error(render_template, "courses/export/filling.html", **shown)
-    filled = own.filled(own.targets(gradebook.opened, request.form))
+    choices = read_form(ColumnChoices, column=sent_under("column-"), out_of=sent_under("out-of-"))
+    filled = uploaded.filled(uploaded.targets(gradebook.opened, choices))
     ending = "xlsx" if is_workbook(filled) else "csv"
     return download(filled, f"{PurePath(sent.name).stem}-marked.{ending}")
 

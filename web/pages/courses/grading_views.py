@@ -10,7 +10,7 @@ from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.similarity import similarity_report
 from web.http.context import db, policy, site
 from web.pages.courses.permissions import as_lecturer, as_teacher, redirect_to
-from web.pages.forms import typed
+from web.pages.forms import read_form, typed
 from web.pages.paging import PAGE_SIZE, number_argument, numbered_page, page_offset
 from web.submissions.sources import stored_text
 from web.submissions.tables import Decision
@@ -23,8 +23,9 @@ def comment(slug: str, submission_id: int) -> ResponseReturnValue:
     member = as_teacher(slug)
     submission = overrides.find_submission(db(), member, submission_id)
     line_count = stored_text(site().store, submission.source).removesuffix("\n").count("\n") + 1
-    made = overrides.comment(db(), member, submission, line_count, typed("line"), typed("text"))
-    return _to_submission(submission_id, f"L{made.line}")
+    new = read_form(overrides.NewComment)
+    overrides.comment(db(), member, submission, line_count, new)
+    return _to_submission(submission_id, f"L{new.line}")
 
 
 @blueprint.post("/submissions/<int:submission_id>/comments/<int:comment_id>/withdraw")

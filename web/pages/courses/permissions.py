@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import redirect, url_for
+from flask import flash, redirect, url_for
 from werkzeug import Response
 
 from web.core.errors import ForbiddenError
@@ -32,3 +32,8 @@ def as_lecturer(slug: str) -> CourseMember:
 
 def redirect_to(endpoint: str, member: CourseMember, **arguments: Any) -> Response:
     return redirect(url_for(endpoint, slug=member.course.slug, **arguments), 303)
+
+
+def saved(endpoint: str, member: CourseMember, **arguments: Any) -> Response:
+    flash("Saved.")
+    return redirect_to(endpoint, member, **arguments)

@@ -6,21 +6,28 @@ from sqlalchemy import select
 
 from web.access import password_links
 from web.accounts.people.identity import LABELS
-from web.accounts.tables import NO_PASSWORD, User
+from web.accounts.tables import User
 from web.core.errors import ConflictError
 from web.core.spreadsheets.reading import read_sheet
 from web.core.spreadsheets.writing import csv_bytes
 from web.courses import editing
 from web.courses.grading.gradebook import load_student
-from web.courses.grading.student_grade import StudentGrade
 from web.courses.membership import CourseMember, log
 from web.courses.roster import importing
-from web.courses.roster import people as roster_people
 from web.courses.roster.checking import read_roster
-from web.http.context import db, on_error, policy, show, show_error
+from web.courses.roster.people import (
+    NewMember,
+    PersonConfig,
+    add_person,
+    change_person,
+    detach_account,
+    find_person,
+    list_people,
+)
+from web.http.context import db, on_error, policy, show
 from web.pages.courses.downloads import download
 from web.pages.courses.permissions import as_lecturer, as_teacher, redirect_to
-from web.pages.forms import typed
+from web.pages.forms import read_form, typed
 from web.pages.sent_tables import sent_table
 
 blueprint = Blueprint("course_people", __name__, url_prefix="/courses/<slug>/people")
@@ -35,8 +42,8 @@ def people(slug: str) -> ResponseReturnValue:
 def add(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
     on_error(_people_page, member)
-    added = roster_people.add_person(db(), member, typed("username"), typed("part"))
-    flash(f"{added.name} is in the course, as {added.role}.")
+    add_person(db(), member, new := read_form(NewMember))
+    flash(f"{new.username} is in the course, as {new.role}.")
     return redirect_to(".people", member)
 
 
@@ -52,33 +59,32 @@ def roster(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
     if request.method != "POST":
         return render_template("courses/roster/roster.html")
-    show(labels=LABELS)
     on_error(render_template, "courses/roster/roster.html")
-    sent, conflict = sent_table(), None
+    sent, choices = sent_table(), read_form(importing.ImportChoices)
     listed = read_roster(read_sheet(sent.content, sent.name))
-    if seen := typed("seen"):
-        choices = {name: name in request.form for name in ("uses_accounts", "drops_absent")}
-        try:
-            done = importing.import_roster(db(), member, listed, seen=seen, **choices)
-            flash(f"Imported: {len(done.new_students):,} new and {len(done.updates):,} updated.")
-            return redirect_to(".people", member)
-        except ConflictError as error:
-            db().rollback()
-            conflict = error
-            show_error(error)
-    preview = importing.preview_roster(db(), member.course, listed)
-    shown = render_template("courses/roster/preview.html", sent=sent, preview=preview)
-    return shown, 409 if conflict else 200
+
+    def preview_page() -> str:
+        preview = importing.preview_roster(db(), member.course, listed)
+        return render_template(
+            "courses/roster/preview.html", sent=sent, preview=preview, labels=LABELS
+        )
+
+    if not choices.seen:
+        return preview_page()
+    on_error(preview_page)
+    done = importing.import_roster(db(), member, listed, choices)
+    flash(f"Imported: {len(done.new_students):,} new and {len(done.updates):,} updated.")
+    return redirect_to(".people", member)
 
 
 @blueprint.post("/links")
 def first_links(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    unclaimed = select(User.id).where(User.password_hash == NO_PASSWORD)
+    unclaimed = select(User.id).where(User.is_unclaimed)
     allowed = set(db().scalars(unclaimed.where(policy().resettable_accounts())))
     waiting = [
         each
-        for each in roster_people.list_people(db(), member.course)
+        for each in list_people(db(), member.course)
         if each.user.id in allowed and not each.enrolment.is_dropped
     ]
     if not waiting:
@@ -101,9 +107,9 @@ def person(slug: str, enrolment_id: int) -> ResponseReturnValue:
 @blueprint.post("/<int:enrolment_id>")
 def change(slug: str, enrolment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    found = roster_people.find_person(db(), member.course, enrolment_id)
+    found = find_person(db(), member.course, enrolment_id)
     on_error(_person_page, member, enrolment_id)
-    roster_people.change_person(db(), member, found, request.form)
+    change_person(db(), member, found, read_form(PersonConfig))
     flash("Saved.")
     if found.user.id == member.user.id:  # They may have given up their own rights.
         return redirect(url_for("courses.courses"), 303)
@@ -113,7 +119,7 @@ def change(slug: str, enrolment_id: int) -> ResponseReturnValue:
 @blueprint.post("/<int:enrolment_id>/link")
 def link(slug: str, enrolment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    found = roster_people.find_person(db(), member.course, enrolment_id)
+    found = find_person(db(), member.course, enrolment_id)
     show(link=_link(password_links.issue_link(policy(), found.user)))
     return _person_page(member, enrolment_id)
 
@@ -121,10 +127,8 @@ def link(slug: str, enrolment_id: int) -> ResponseReturnValue:
 @blueprint.post("/<int:enrolment_id>/detach")
 def detach(slug: str, enrolment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    roster_people.detach_account(
-        db(), member, roster_people.find_person(db(), member.course, enrolment_id)
-    )
-    flash("The place has a new account. Make a link for the student.")
+    detach_account(db(), member, find_person(db(), member.course, enrolment_id))
+    flash("The student has a new account. Make a link for them.")
     return redirect_to(".person", member, enrolment_id=enrolment_id)
 
 
@@ -133,10 +137,7 @@ def _link(code: str) -> str:
 
 
 def _people_page(member: CourseMember) -> str:
-    everyone, search = (
-        roster_people.list_people(db(), member.course),
-        request.args.get("search", ""),
-    )
+    everyone, search = list_people(db(), member.course), request.args.get("search", "")
     return render_template(
         "courses/roster/people.html",
         people=[each for each in everyone if each.answers_to(search)],
@@ -146,16 +147,7 @@ def _people_page(member: CourseMember) -> str:
 
 
 def _person_page(member: CourseMember, enrolment_id: int) -> str:
-    found = roster_people.find_person(db(), member.course, enrolment_id)
-    gradebook = load_student(db(), member.course, found)
-    (row,) = gradebook.rows
-    return render_template(
-        "courses/roster/person.html",
-        person=found,
-        grades=[
-            StudentGrade(assignment, row.marks[assignment.id], True)
-            for assignment in gradebook.assignments
-        ],
-        grace_days_left=row.transcript.grace_days_left,
-        may_reset=password_links.may_reset(policy(), found.user.id),
-    )
+    found = find_person(db(), member.course, enrolment_id)
+    row = load_student(db(), member.course, found)
+    may_reset = password_links.may_reset(policy(), found.user.id)
+    return render_template("courses/roster/person.html", person=found, row=row, may_reset=may_reset)

@@ -121,7 +121,7 @@ def test_a_code_takes_a_free_place_on_the_roster(web, course, ada):
     assert "No course has this code" in ada.post("/courses", code="wrong", name="Z").text
     assert "roster has nobody" in ada.post("/courses", code=code, name="Z", number="7").text
     done(ada.post("/courses", code=code.upper(), name="Z", number="007"))
-    assert "Someone else has" in eve.post("/courses", code=code, name="E", number="007").text
+    assert "Another account has claimed" in eve.post("/courses", code=code, name="E", number="007").text
     assert set(course.marks()) == {"ada"}
     done(course.post(f"/people/{course.students()[0].id}/detach"))
     assert set(course.marks()) == {"znunez"} and ada.get(course.url).status_code == 404

@@ -1,0 +1,82 @@
+"""An assignment as the text of a form, and back."""
+
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from flask import request
+
+from web.core.columns import utc_now
+from web.core.errors import UserError
+from web.core.local_times import written_time
+from web.courses.assignments.config import AssignmentConfig
+from web.courses.assignments.deadlines import moved
+from web.courses.assignments.editing import FormError
+from web.courses.fields import written
+from web.courses.tables import Assignment
+from web.pages.forms import read_form, typed
+
+WEEK = timedelta(days=7)
+
+
+def fields_of(assignment: Assignment, zone: ZoneInfo) -> dict[str, str]:
+    fields = _rule_fields(assignment, zone) | {"title": assignment.title, "notes": assignment.notes}
+    for each in assignment.problems:
+        own = {"points": written(each.points), "credit": each.credit, "starter": each.starter}
+        own |= {"reveal": each.reveal}
+        own |= {f"weight.{name}": weight for name, weight in each.weights.items()}
+        own |= {f"reveal.{name}": reveal for name, reveal in each.reveals.items()}
+        fields |= {f"{each.record.slug}.{name}": text for name, text in own.items()}
+    return fields
+
+
+def first_fields(latest: Assignment | None, zone: ZoneInfo) -> dict[str, str]:
+    """A new assignment has the latest one's rules, a week later."""
+    if latest:
+        return _rule_fields(latest, zone, WEEK)
+    now = utc_now()
+    due = f"{(now + WEEK).astimezone(zone):%Y-%m-%d}T23:59"
+    return {"opens": written_time(now, zone), "due": due, "penalty": "10", "counting": "best"}
+
+
+def sent_config(slugs: list[str], zone: ZoneInfo, old: Assignment | None) -> AssignmentConfig:
+    times = {
+        name: sent_time(name, zone, getattr(old, f"{name}_at", None))
+        for name in ("opens", "due", "closes")
+    }
+    problems = {
+        slug: {name: typed(f"{slug}.{name}") for name in ("points", "credit", "starter")}
+        | {name: sent_under(f"{slug}.{name}.") for name in ("weight", "reveal")}
+        for slug in slugs
+    }
+    try:
+        return read_form(AssignmentConfig, zone=zone, problems=problems, **times)
+    except UserError as error:
+        causes = {path.removeprefix("problems."): text for path, text in error.by_field.items()}
+        raise FormError(causes) from None
+
+
+def sent_time(name: str, zone: ZoneInfo, old: datetime | None) -> datetime | str:
+    """Unchanged text means `old`: the form shows no seconds, nor which of a repeated hour it is."""
+    text = typed(name).strip()
+    return old if old and text == written_time(old, zone) else text
+
+
+def sent_under(prefix: str) -> dict[str, str]:
+    """The filled-in fields whose names start so, by the rest of the name."""
+    filled = (name for name in request.form if name.startswith(prefix) and typed(name).strip())
+    return {name.removeprefix(prefix): typed(name).strip() for name in filled}
+
+
+def _rule_fields(
+    assignment: Assignment, zone: ZoneInfo, later_by: timedelta = timedelta()
+) -> dict[str, str]:
+    times = {"opens": assignment.opens_at, "due": assignment.due_at}
+    if assignment.closes_at > assignment.due_at:  # Or an earlier due time would let late work in.
+        times["closes"] = assignment.closes_at
+    return {name: written_time(moved(at, later_by, zone), zone) for name, at in times.items()} | {
+        "penalty": written(assignment.penalty_percent),
+        "max_grace_days": written(assignment.max_grace_days),
+        "attempt_limit": written(assignment.attempt_limit),
+        "counting": assignment.counting,
+        "feedback": assignment.feedback,
+    }
