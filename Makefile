@@ -36,7 +36,7 @@ bench:
 	@scripts/install-python dev
 	$(BIN)/python -m bench $(ARGS)
 
-# Installs and judges on bare Debian systems, and in the image. See docs/installing.md.
+# Installs and judges on bare Debian systems, and in the image. See docs/reference/installing.md.
 roots:
 	@python3 scripts/try_roots.py $(ARGS)
 

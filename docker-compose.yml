@@ -1,4 +1,4 @@
-# The site on PostgreSQL and Redis. Put the two secrets in a file named .env; see docs/installing.md.
+# The site on PostgreSQL and Redis. Put the two secrets in a file named .env; see docs/reference/installing.md.
 x-adjudge: &adjudge
   build: .
   init: true
