@@ -9,6 +9,13 @@ class UserError(Exception):
         self.field = field  # The form field at fault, if it is just one.
         self.by_field = {field: cause} if field else {}  # Every field that is at fault.
 
+    @staticmethod
+    def for_fields(causes: dict[str, str]) -> "UserError":
+        field, cause = next(iter(causes.items()))
+        error = UserError(cause, field=field)
+        error.by_field = causes
+        return error
+
 
 class NotLoggedInError(UserError):
     status = 401

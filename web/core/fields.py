@@ -39,7 +39,17 @@ def validated(model: type[Model], values: Mapping[str, object]) -> Model:
             else each["msg"].removeprefix("Value error, ")
             for each in error.errors()
         }
-    field, cause = next(iter(causes.items()))
-    refusal = UserError(cause, field=field)
-    refusal.by_field = causes
-    raise refusal
+    raise UserError.for_fields(causes)
+
+
+def run_all(steps: Mapping[str, Callable[[], Any]]) -> dict[str, Any]:
+    """Their results, or one `UserError` for all. An error with no field is about its step's key."""
+    results, causes = {}, dict[str, str]()
+    for key, step in steps.items():
+        try:
+            results[key] = step()
+        except UserError as error:
+            causes |= error.by_field or {key: str(error)}
+    if causes:
+        raise UserError.for_fields(causes)
+    return results

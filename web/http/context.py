@@ -82,13 +82,15 @@ def on_error(page: Callable[..., ResponseReturnValue], *arguments: Any, **named:
 
 def show(**values: Any) -> dict[str, Any]:
     """Gives these to every template that the request renders. Returns all that they get so."""
-    shown: dict[str, Any] = g.setdefault("shown", {"error": None, "field_errors": {}})
+    shown: dict[str, Any] = g.setdefault(
+        "shown", {"error": None, "field_errors": {}, "sent_form": {}}
+    )
     shown.update(values)
     return shown
 
 
 def show_error(error: UserError) -> None:
-    show(error=error, field_errors=error.by_field)
+    show(error=error, field_errors=error.by_field, sent_form=request.form)
 
 
 def close_db(_error: BaseException | None) -> None:

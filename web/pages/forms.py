@@ -9,7 +9,7 @@ def typed(field: str) -> str:
     return request.form.get(field, "")
 
 
-def read_form(model: type[Model], **read_already: object) -> Model:
+def read_form(model: type[Model], prefix: str = "", /, **read_already: object) -> Model:
     """A field that was not sent is blank, as an unticked box is."""
     names = (each.alias or name for name, each in model.model_fields.items())
-    return validated(model, {name: typed(name).strip() for name in names} | read_already)
+    return validated(model, {name: typed(prefix + name).strip() for name in names} | read_already)

@@ -4,7 +4,7 @@ from collections.abc import Container
 from contextlib import ExitStack
 
 from checkers.default import parse_flags
-from problems import faults as package
+from problems.faults import Faults
 from problems.groups import map_tests
 from problems.model import BuiltinChecker, Problem, Program, ProgramChecker, Test
 from problems.reading.reader import Reader
@@ -12,42 +12,38 @@ from problems.reading.testlib import gives_points, require_header
 from problems.reading.text import lacks_last_newline
 from problems.reading.tree import Tree
 from problems.store import FileStore
-from web.authoring.editor.draft import Comparison, Faults, ProblemDraft, model_solution
+from web.authoring.editor.draft import Comparison, ProblemDraft, model_solution
 from web.authoring.editor.uploads import HEADER_ENDINGS, readable
+from web.core.errors import UserError
 
 
 def with_comparison(
-    problem: Problem,
-    draft: ProblemDraft,
-    opened: ProblemDraft | None,
-    store: FileStore,
-    faults: Faults,
+    problem: Problem, wanted: Comparison, opened: ProblemDraft, store: FileStore
 ) -> Problem:
-    wanted, former = draft.comparison, opened.comparison if opened else Comparison(mode="")
+    former = opened.comparison
     if problem.interactor or wanted.mode == former.mode == "keep":
         return problem
     if wanted.mode == "checker":
-        checker = _checker(problem, wanted, former, store, faults)
+        checker = _checker(problem, wanted, former, store)
         problem = problem.model_copy(update={"checker": checker})
         return problem if former.mode == "checker" else _with_flags(problem, ())
     if wanted.exact_spacing:
-        exact = (
-            {row.answer.digest for row in opened.rows} if opened and former.exact_spacing else ()
-        )
+        exact = {row.answer.digest for row in opened.rows if former.exact_spacing}
         problem = _with_last_newlines(problem, store, but=exact)
     if former.mode == "tokens" and wanted.flags == former.flags:
         return problem
-    problem = _with_flags(problem, _flags(wanted, faults))
+    problem = _with_flags(problem, _flags(wanted))
     root = map_tests(problem.root, _needing_answer)
     if root != problem.root and not model_solution(problem):
-        faults["mode"] = "Some tests have no answer to compare with. Add a model solution first."
+        cause = "Some tests have no answer to compare with. Add a model solution first."
+        raise UserError(cause, field="mode")
     return problem.model_copy(update={"checker": BuiltinChecker(), "root": root})
 
 
-def point_scales(problem: Problem | None) -> dict[str, str]:
+def point_scales(problem: Problem) -> dict[str, str]:
     """A pass-fail problem's tests have no points for a number to be a part of."""
     scales = {"fraction": "A fraction: 1 is full marks", "percent": "A percentage: 100 is full"}
-    if problem and (problem.scored or getattr(problem.checker, "points", None) == "absolute"):
+    if problem.scored or getattr(problem.checker, "points", None) == "absolute":
         scales["absolute"] = "The test’s points themselves"
     return scales
 
@@ -68,7 +64,7 @@ def _needing_answer(test: Test) -> Test:
     return test if test.answer else test.model_copy(update={"needs_answer": True})
 
 
-def _flags(wanted: Comparison, faults: Faults) -> tuple[str, ...]:
+def _flags(wanted: Comparison) -> tuple[str, ...]:
     flags = ["case_sensitive"] * wanted.case_sensitive
     flags += ["space_change_sensitive"] * wanted.exact_spacing
     if wanted.tolerance:
@@ -76,7 +72,9 @@ def _flags(wanted: Comparison, faults: Faults) -> tuple[str, ...]:
     try:
         parse_flags(tuple(flags))
     except ValueError:
-        faults["tolerance"] = "Give a number such as 0.001 or 1e-6, or leave it empty."
+        raise UserError(
+            "Give a number such as 0.001 or 1e-6, or leave it empty.", field="tolerance"
+        ) from None
     return tuple(flags)
 
 
@@ -90,7 +88,7 @@ def _with_flags(problem: Problem, flags: tuple[str, ...]) -> Problem:
 
 
 def _checker(
-    problem: Problem, wanted: Comparison, former: Comparison, store: FileStore, faults: Faults
+    problem: Problem, wanted: Comparison, former: Comparison, store: FileStore
 ) -> BuiltinChecker | ProgramChecker:
     current = problem.checker
     points = wanted.points if wanted.protocol == "testlib" else ""
@@ -102,20 +100,20 @@ def _checker(
     elif sources:
         program = Program(name=sources[0], files=wanted.files)
     else:
-        faults["checker_files"] = "Upload the checker's source."
-        return current
+        raise UserError("Upload the checker's source.", field="checker_files")
 
-    found = package.Faults()
+    found = Faults()
     tree = Tree({name: readable(store.path(digest)) for name, digest in wanted.files.items()})
     reader = Reader(tree, found, ExitStack())
     parts = [Program(name=name, files=wanted.files) for name in sources]
     for part in parts:
         require_header(reader, part)
     if found.errors:
-        faults["checker_files"] = "The checker includes testlib.h. Upload that file too."
+        raise UserError(
+            "The checker includes testlib.h. Upload that file too.", field="checker_files"
+        )
     gives = wanted.protocol == "testlib" and any(gives_points(reader, part) for part in parts)
     if (gives or points) and points not in point_scales(problem):
-        faults["points"] = "The checker gives points. Say what its number means."
-        return current
+        raise UserError("The checker gives points. Say what its number means.", field="points")
     fields = {"protocol": wanted.protocol, "programs": [program], "points": points or None}
     return ProgramChecker.model_validate(fields)

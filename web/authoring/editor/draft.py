@@ -7,36 +7,49 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from typing import Literal
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel, BeforeValidator
 
 from checkers.default import OWN_FLAGS, parse_flags
 from judge.source import MAX_SOURCE_BYTES, language_of
 from problems.decoding import decode
 from problems.model import (
     BuiltinChecker,
+    Group,
     InputValidator,
+    Limits,
     Problem,
     Program,
     ProgramChecker,
+    RelativePath,
     Solution,
 )
 from problems.store import FileStore
+from web.core.fields import Checkbox
 
 MAX_TYPED_BYTES = 8 * 1024  # A larger test is shown as a file.
 MAX_TYPED_TESTS = 100
 _GRAMMAR_ENDINGS = (".ctd", ".viva")
 
 Extensions = Mapping[str, Sequence[str]]  # By language id.
-Faults = dict[str, str]  # By form field.
+
+
+def as_typed(text: str) -> str:
+    """What is left of text that has been through a browser's text box."""
+    return re.sub("\r\n?", "\n", text).replace("\0", "\ufffd")
+
+
+Text = Annotated[str, AfterValidator(as_typed)]
+Protocol = Annotated[Literal["kattis", "testlib"], BeforeValidator(lambda text: text or "testlib")]
+Files = dict[RelativePath, str]  # Digests by name.
 
 
 class Cell(BaseModel):
     """An input or an answer. It is the stored file for as long as the text equals that."""
 
     digest: str = ""
-    text: str | None = ""  # None: shown as a file.
+    text: Text | None = ""  # None: shown as a file.
 
 
 class Row(BaseModel):
@@ -56,11 +69,11 @@ class Row(BaseModel):
 
 class Comparison(BaseModel):
     mode: str = "tokens"  # Or "checker"; or "keep", for one that the editor cannot show.
-    case_sensitive: bool = True
-    exact_spacing: bool = False
+    case_sensitive: Checkbox = True
+    exact_spacing: Checkbox = False
     tolerance: str = ""
-    files: dict[str, str] = {}
-    protocol: str = "testlib"
+    files: Files = {}
+    protocol: Protocol = "testlib"
     points: str = ""
 
     @property
@@ -68,16 +81,17 @@ class Comparison(BaseModel):
         return self.case_sensitive, self.exact_spacing, self.tolerance
 
 
-class Generator(BaseModel):
-    source: str = ""
+class Source(BaseModel):
+    source: Text = ""
     language: str = ""
+
+
+class Generator(Source):
     sizes: str = ""
 
 
-class Validator(BaseModel):
-    source: str = ""
-    language: str = ""
-    protocol: Literal["kattis", "testlib"] = "testlib"
+class Validator(Source):
+    protocol: Protocol = "testlib"
 
 
 class ProblemDraft(BaseModel):
@@ -86,31 +100,50 @@ class ProblemDraft(BaseModel):
     title: str = ""
     time_s: str = "2"
     memory_mib: str = "256"
-    statement: str = ""
-    statement_format: str = "markdown"
-    pictures: dict[str, str] = {}
+    statement: Text = ""
+    statement_format: Literal["markdown", "latex", "html", "text"] = "markdown"
+    pictures: Files = {}
     rows: list[Row] = []
     comparison: Comparison = Comparison()
-    solution: str = ""
+    solution: Text = ""
     solution_language: str = ""
     generator: Generator = Generator()
     validator: Validator | None = None  # None: its form had no such box, so nothing changes.
     warnings: list[str] = []  # From the files that were uploaded to it.
 
 
+class Original(NamedTuple):
+    """What an edit is compared with."""
+
+    problem: Problem
+    draft: ProblemDraft  # As the editor first showed it.
+    validator: InputValidator | None = None  # The one that the editor shows.
+
+
+BLANK = Original(
+    Problem(
+        slug="new",
+        title="",
+        limits=Limits(time_ms=2000, memory_mib=256, output_mib=64),
+        root=Group(members=()),
+    ),
+    ProblemDraft(comparison=Comparison(mode=""), validator=Validator()),
+)
+
+
 def new_draft() -> ProblemDraft:
     return ProblemDraft(rows=[Row(is_sample=True), Row()])
 
 
-def draft_of(version: str, store: FileStore, extensions: Extensions) -> ProblemDraft:
+def open_version(version: str, store: FileStore, extensions: Extensions) -> Original:
     problem = store.read_problem(version)
     draft = ProblemDraft(
         base=version,
-        slug=problem.slug,
         title=problem.title,
         time_s=f"{Decimal(problem.limits.time_ms or 0) / 1000:f}",
         memory_mib=str(problem.limits.memory_mib),
-        comparison=comparison_of(problem),
+        comparison=_comparison_of(problem),
+        validator=Validator(),
         rows=[
             Row(
                 origin=test.name,
@@ -130,19 +163,12 @@ def draft_of(version: str, store: FileStore, extensions: Extensions) -> ProblemD
         source, language = _source_of(search.generator, store, extensions)
         sizes = " ".join(map(str, search.sizes))
         draft.generator = Generator(source=source, language=language, sizes=sizes)
-    draft.validator = validator_of(problem, store, extensions)[1]
-    return draft
-
-
-def validator_of(
-    problem: Problem, store: FileStore, extensions: Extensions
-) -> tuple[InputValidator | None, Validator]:
-    """The first that is one file of source, and not a grammar; and how the editor shows it."""
-    for each in problem.input_validators:
+    for each in problem.input_validators:  # The first that is one file of source is shown.
         source, language = _source_of(each.program, store, extensions)
         if source and not each.program.name.endswith(_GRAMMAR_ENDINGS):
-            return each, Validator(source=source, language=language, protocol=each.protocol)
-    return None, Validator()
+            draft.validator = Validator(source=source, language=language, protocol=each.protocol)
+            return Original(problem, draft, each)
+    return Original(problem, draft)
 
 
 def _source_of(program: Program, store: FileStore, extensions: Extensions) -> tuple[str, str]:
@@ -159,11 +185,6 @@ def model_solution(problem: Problem) -> Solution | None:
     return next((solution for solution in problem.solutions if solution.is_model), None)
 
 
-def as_typed(text: str) -> str:
-    """What is left of text that has been through a browser's text box."""
-    return re.sub("\r\n?", "\n", text).replace("\0", "\ufffd")
-
-
 def cell_of(store: FileStore, digest: str | None, position: int) -> Cell:
     if digest is None:
         return Cell()
@@ -175,7 +196,7 @@ def cell_of(store: FileStore, digest: str | None, position: int) -> Cell:
     return Cell(digest=digest, text=None)
 
 
-def comparison_of(problem: Problem) -> Comparison:
+def _comparison_of(problem: Problem) -> Comparison:
     checker = problem.checker
     if problem.interactor:
         return Comparison(mode="keep")

@@ -9,19 +9,20 @@ from problems.model import BuiltinChecker, Group, Problem, Sample, Test
 from problems.reading.scores import share_evenly
 from problems.reading.text import normalise
 from problems.store import FileStore
-from web.authoring.editor.draft import Cell, Faults, ProblemDraft, Row, model_solution
+from web.authoring.editor.draft import Cell, ProblemDraft, Row, model_solution
+from web.core.errors import UserError
 
 SAMPLE, SECRET = "sample", "secret"
 _SAME_POINTS = Decimal("1e-9")
 
 
 def with_rows(
-    problem: Problem, draft: ProblemDraft, store: FileStore, faults: Faults, *, has_new_model: bool
+    problem: Problem, draft: ProblemDraft, store: FileStore, *, has_new_model: bool
 ) -> Problem:
     former = {test.name: test for test in problem.tests}
-    tree = _TreeBuilder(problem, faults)
+    tree = _TreeBuilder(problem)
     outcomes: dict[str, Test | None] = {}  # By former name. None: removed.
-    added = []
+    added, unanswered = [], []
     for index, row in enumerate(draft.rows):
         before = former.get(row.origin)
         if row.is_removed and before:
@@ -36,8 +37,7 @@ def with_rows(
         if test.answer is None and (not before or before.answer or has_new_model):
             test = test.model_copy(update={"needs_answer": _needs_answer(problem, draft)})
             if test.needs_answer and not model_solution(problem):
-                cause = "Type the answer, or add a model solution below to write it."
-                faults[f"test-{index}-answer"] = cause
+                unanswered.append(f"test-{index}-answer")
         if before and (problem.scored or test.is_sample == before.is_sample):
             tree.replaced[before.name] = test
         else:
@@ -48,10 +48,13 @@ def with_rows(
             outcomes[before.name] = test
         else:
             added.append(test)
+    if unanswered:
+        cause = "Type the answer, or add a model solution below to write it."
+        raise UserError.for_fields(dict.fromkeys(unanswered, cause))
     changes = {"root": tree.root(), "samples": _samples(problem, outcomes, added)}
     problem = problem.model_copy(update=changes)
     if not problem.tests:
-        faults.setdefault("test_files", "Type or upload at least one test.")
+        raise UserError("Type or upload at least one test.", field="test_files")
     return problem
 
 
@@ -128,8 +131,8 @@ def _sample(test: Test) -> Sample | None:
 class _TreeBuilder:
     """Collects what happens to each group's tests, and then rebuilds the tree."""
 
-    def __init__(self, problem: Problem, faults: Faults) -> None:
-        self._problem, self._faults = problem, faults
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
         self._groups = {g.name: g for g in problem.root.walk() if isinstance(g, Group)}
         self._choices = joinable_groups(problem)
         self._names = {test.name for test in problem.tests}
@@ -195,16 +198,17 @@ class _TreeBuilder:
         known = [each for each in points if each is not None]
         name = group.name or "the problem"
         if not members and group.name != SAMPLE:
-            self._faults["test_files"] = f"Keep a test in {name}, since it carries points."
-        elif group.score_rule == "sum" and any(known):
+            raise UserError(f"Keep a test in {name}, since it carries points.", field="test_files")
+        if group.score_rule == "sum" and any(known):
             if len(known) == len(points) and max(known) - min(known) < _SAME_POINTS:
                 shares = share_evenly(sum(known, Decimal(0)), len(members))
                 return [
                     member.model_copy(update={"accept_score": share})
                     for member, share in zip(members, shares, strict=True)
                 ]
-            self._faults["test_files"] = (
+            raise UserError(
                 f"The tests of {name} each have points of their own, which the editor cannot "
-                "set. Add or remove them in the package, and import that again."
+                "set. Add or remove them in the package, and import that again.",
+                field="test_files",
             )
         return members

@@ -2,22 +2,27 @@
 
 from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from pydantic import BaseModel
 
 from problems.faults import PackageError
 from problems.package import read_package
 from problems.reading.listing import MAX_FILES, MAX_TOTAL_BYTES
 from web.authoring import changes
-from web.authoring.editor.building import SLUG_RULE, is_slug
+from web.authoring.editor.building import OptionalSlug
 from web.authoring.tables import Change, Outcome, ProblemJob
 from web.core.errors import UserError
 from web.http.context import db, on_error, policy, require_staff, site
 from web.pages.authoring.editor_views import reopen
 from web.pages.authoring.version_views import describe_wait
-from web.pages.forms import typed
+from web.pages.forms import read_form, typed
 from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
 from web.pages.uploads import uploads
 
 blueprint = Blueprint("changes", __name__, url_prefix="/staff", template_folder="templates")
+
+
+class ImportForm(BaseModel):
+    slug: OptionalSlug
 
 
 @blueprint.route("/problems/import", methods=["GET", "POST"])
@@ -26,9 +31,7 @@ def upload() -> ResponseReturnValue:
     if request.method != "POST":
         return _upload_page()
     on_error(_upload_page)
-    slug, sent = typed("slug").strip().lower(), uploads("package")
-    if slug and not is_slug(slug):
-        raise UserError(SLUG_RULE, field="slug")
+    slug, sent = read_form(ImportForm).slug, uploads("package")
     if not sent:
         raise UserError("Choose a zip file.", field="package")
     try:
@@ -78,7 +81,7 @@ def change(change_id: int) -> ResponseReturnValue:
 def retry(change_id: int) -> ResponseReturnValue:
     require_staff()
     found = changes.find_change(db(), change_id)
-    changes.retry(policy(), site(), found, request.form.get("replaces") or None)
+    changes.retry(policy(), site(), found, typed("replaces") or None)
     return redirect(url_for(".change", change_id=change_id), 303)
 
 

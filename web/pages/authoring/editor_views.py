@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import partial
 
 from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -8,21 +9,20 @@ from web.authoring.editor import uploads
 from web.authoring.editor.building import build_problem, render
 from web.authoring.editor.checker import point_scales
 from web.authoring.editor.draft import (
+    BLANK,
     Extensions,
-    Faults,
+    Original,
     ProblemDraft,
     Row,
-    Validator,
-    comparison_of,
-    draft_of,
     new_draft,
-    validator_of,
+    open_version,
 )
 from web.authoring.editor.tests import joinable_groups
 from web.authoring.tables import Change, Outcome
 from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.core.errors import UserError
-from web.http.context import db, policy, require_staff, show, site
+from web.core.fields import run_all
+from web.http.context import db, on_error, policy, require_staff, show, show_error, site
 from web.http.security_headers import PREVIEW_POLICY
 from web.jobs.workers import offered_languages
 from web.pages.authoring.form import is_stored, read_draft
@@ -40,7 +40,7 @@ blueprint = Blueprint("editor", __name__, template_folder="templates")
 @blueprint.route("/staff/problems/new", methods=["GET", "POST"])
 def new() -> ResponseReturnValue:
     require_staff()
-    return _save(None) if request.method == "POST" else _page(None, new_draft(), {})
+    return _save(None) if request.method == "POST" else _page(None, BLANK, new_draft())
 
 
 @blueprint.route("/problems/<slug>/edit", methods=["GET", "POST"])
@@ -48,62 +48,64 @@ def edit(slug: str) -> ResponseReturnValue:
     record = policy(require_staff()).find_problem(slug)
     if request.method == "POST":
         return _save(record)
-    return _page(record, draft_of(record.version, site().store, _extensions()), {})
+    original = open_version(record.version, site().store, _extensions())
+    return _page(record, original, original.draft)
 
 
 @blueprint.post("/staff/preview")
 def preview() -> ResponseReturnValue:
     """Also takes pictures, and says how to place them."""
     require_staff()
-    store = site().store
-    draft = read_draft(request.form, store)
-    added, notes = [], []
+    store, draft = site().store, read_draft()
+    added, errors = [], []
     for upload in sent("picture_files"):
         try:
             name = uploads.store_picture(store, upload, draft.pictures)
             markup = uploads.picture_markup(name, draft.statement_format)
             added.append({"value": f"{draft.pictures[name]} {name}", "markup": markup})
-        except UserError as refusal:
-            notes.append(str(refusal))
+        except UserError as error:
+            errors.append(str(error))
     html, resources = render(draft, store, request.script_root + FILES_PATH)
-    return {"html": html, "notes": resources.notes, "added": added, "refusals": notes}
+    return {"html": html, "notes": resources.notes, "added": added, "refusals": errors}
 
 
 @blueprint.get(f"{FILES_PATH}/<digest>/<name>")
 def file(digest: str, name: str) -> Response:
     require_staff()
-    return serve_file(digest if is_stored(site().store, digest) else None, name, picture_type(name))
+    return serve_file(digest if is_stored(digest) else None, name, picture_type(name))
 
 
 def reopen(change: Change) -> Response:
     """The editor as it was when this change, which failed, was saved."""
     draft = ProblemDraft.model_validate_json(site().store.read(change.draft or ""))
     record = policy(require_staff()).find_problem(change.slug) if draft.base else None
-    is_taken = not record and change.outcome is Outcome.CONFLICT
-    return _page(record, draft, {"slug": _TAKEN} if is_taken else {}, change.cause)
+    if not record and change.outcome is Outcome.CONFLICT:
+        show_error(UserError(_TAKEN, field="slug"))
+    return _page(record, _original(draft), draft, change.cause)
 
 
 def _save(record: ProblemRecord | None) -> ResponseReturnValue:
-    store, faults = site().store, Faults()
-    draft = read_draft(request.form, store)
+    store, draft = site().store, read_draft()
     if not record:
         draft.base = ""
     elif not db().get(ProblemVersion, (record.id, draft.base)):
         raise UserError("The form is not from a version of this problem. Open it again.")
-    _take_uploads(draft, faults)
-    if "add" in request.form:
-        return _page(record, draft, faults), 400 if faults else 200
-    problem = build_problem(draft, store, _extensions(), found := Faults())
-    faults = found | faults
-    if not record and "slug" not in faults and changes.version_of(db(), problem.slug):
-        draft.slug, faults["slug"] = problem.slug, _TAKEN
-    if faults:
-        return _page(record, draft, faults), 400
+    original = _original(draft)
+    on_error(_page, record, original, draft)
+    _take_uploads(draft)
+    if typed("add") == "test":
+        draft.rows.append(Row())
+    if typed("add"):
+        return _page(record, original, draft)
+    problem = build_problem(draft, original, store, _extensions())
+    if not record and changes.version_of(db(), problem.slug):
+        draft.slug = problem.slug
+        raise UserError(_TAKEN, field="slug")
     change = changes.propose(
         policy(),
         site(),
         problem,
-        replaces=request.form.get("replaces", draft.base) if record else None,
+        replaces=(typed("replaces") or draft.base) if record else None,
         origin="Edited" if record else "Written in the editor",
         warnings=draft.warnings,
         draft=store.add(draft.model_dump_json().encode()),
@@ -111,7 +113,8 @@ def _save(record: ProblemRecord | None) -> ResponseReturnValue:
     return redirect(url_for("changes.change", change_id=change.id), 303)
 
 
-def _take_uploads(draft: ProblemDraft, faults: Faults) -> None:
+def _take_uploads(draft: ProblemDraft) -> None:
+    """A bad file in one field does not lose those of the others."""
     store, group = site().store, typed("upload_group")
     takers: dict[str, Callable[[list[uploads.Upload]], None]] = {
         "picture_files": lambda files: uploads.take_pictures(draft, store, files),
@@ -119,14 +122,11 @@ def _take_uploads(draft: ProblemDraft, faults: Faults) -> None:
         "checker_files": lambda files: uploads.take_checker(draft, store, files),
         "solution_file": lambda files: uploads.take_solution(draft, files[0], _extensions()),
     }
-    for field, take in takers.items():
-        try:
-            if files := sent(field):
-                take(files)
-        except UserError as refusal:
-            faults[field] = str(refusal)
-    if request.form.get("add") == "test":
-        draft.rows.append(Row())
+    run_all({field: partial(take, sent(field)) for field, take in takers.items() if sent(field)})
+
+
+def _original(draft: ProblemDraft) -> Original:
+    return open_version(draft.base, site().store, _extensions()) if draft.base else BLANK
 
 
 def _extensions() -> Extensions:
@@ -134,27 +134,21 @@ def _extensions() -> Extensions:
 
 
 def _page(
-    record: ProblemRecord | None, draft: ProblemDraft, faults: Faults, cause: str = ""
+    record: ProblemRecord | None, original: Original, draft: ProblemDraft, cause: str = ""
 ) -> Response:
-    base = site().manifest(draft.base) if record else None
-    former, shown = validator_of(base, site().store, _extensions()) if base else (None, Validator())
-    show(field_errors=faults)
-    response = make_response(
-        render_template(
-            "authoring/editor.html",
-            draft=draft,
-            base=base,
-            validator=draft.validator or shown,
-            unshown_validators=len(base.input_validators) - bool(former) if base else 0,
-            cause=cause,
-            blank_row=Row(),
-            groups=joinable_groups(base) if base else [],
-            can_keep=base and comparison_of(base).mode == "keep",
-            scales=point_scales(base),
-            offers=offered_languages(db()),
-            size_of=lambda digest: site().store.path(digest).stat().st_size,
-            **(heading(record) if record else {}),
-        )
+    show(sent_form={})  # The draft has what was typed, with the uploads put in.
+    page = render_template(
+        "authoring/editor.html",
+        draft=draft,
+        original=original,
+        base=original.problem,
+        cause=cause,
+        blank_row=Row(),
+        groups=joinable_groups(original.problem),
+        scales=point_scales(original.problem),
+        languages={"": "Choose…"}
+        | {id_: each.name for id_, each in offered_languages(db()).items()},
+        size_of=lambda digest: site().store.path(digest).stat().st_size,
+        **(heading(record) if record else {}),
     )
-    response.headers["Content-Security-Policy"] = PREVIEW_POLICY
-    return response
+    return make_response(page, {"Content-Security-Policy": PREVIEW_POLICY})

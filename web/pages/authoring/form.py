@@ -2,101 +2,60 @@
 
 import re
 
-from pydantic import TypeAdapter, ValidationError
-from werkzeug.datastructures import MultiDict
+from flask import request
 
-from problems.model import RelativePath
-from problems.store import FileStore
-from web.authoring.editor.draft import (
-    Cell,
-    Comparison,
-    Generator,
-    ProblemDraft,
-    Row,
-    Validator,
-    as_typed,
-)
+from web.authoring.editor.draft import Cell, Comparison, Generator, ProblemDraft, Row, Validator
 from web.core.errors import UserError
-
-_DAMAGED = "The form is damaged: it names a file that the site does not have. Open it again."
-_TEXT_FORMATS = ("markdown", "latex", "html", "text")
-_PATH: TypeAdapter[str] = TypeAdapter(RelativePath)
+from web.http.context import site
+from web.pages.forms import read_form, typed
 
 
-def read_draft(form: MultiDict[str, str], store: FileStore) -> ProblemDraft:
-    def text(name: str) -> str:
-        return as_typed(form.get(name, ""))
-
-    def cell(name: str) -> Cell:
-        digest = form.get(f"{name}-file", "")
-        typed = text(name) if name in form or not digest else None
-        return Cell(digest=digest and stored_digest(store, digest), text=typed)
-
-    def files(name: str) -> dict[str, str]:
-        """Each value is a digest, a space and a name."""
-        pairs = (value.partition(" ") for value in form.getlist(name))
-        return {_file_name(path): stored_digest(store, digest) for digest, _, path in pairs}
-
-    kind = text("statement_format")
-    validator = Validator(
-        source=text("validator"),
-        language=text("validator_language"),
-        protocol="kattis" if text("validator_protocol") == "kattis" else "testlib",
-    )
-    return ProblemDraft(
-        base=text("base"),
-        slug=text("slug").strip(),
-        title=text("title"),
-        time_s=text("time_s").strip(),
-        memory_mib=text("memory_mib").strip(),
-        statement=text("statement"),
-        statement_format=kind if kind in _TEXT_FORMATS else "markdown",
-        pictures=files("picture"),
-        rows=[
-            Row(
-                origin=form.get(f"test-{key}-origin", ""),
-                label=text(f"test-{key}-label"),
-                group=text(f"test-{key}-group"),
-                input=cell(f"test-{key}-input"),
-                answer=cell(f"test-{key}-answer"),
-                is_sample=f"test-{key}-sample" in form,
-                is_removed=f"test-{key}-remove" in form,
-            )
-            for key in dict.fromkeys(form.getlist("test"))
-        ],
-        comparison=Comparison(
-            mode=text("mode") or "tokens",
-            case_sensitive="case_sensitive" in form,
-            exact_spacing="exact_spacing" in form,
-            tolerance=text("tolerance").strip(),
-            files=files("checker_file"),
-            protocol="kattis" if text("protocol") == "kattis" else "testlib",
-            points=text("points"),
+def read_draft() -> ProblemDraft:
+    validator = read_form(Validator, "validator_", source=typed("validator"))
+    return read_form(
+        ProblemDraft,
+        **{name: typed(name) for name in ("title", "statement", "solution")},  # Not stripped.
+        statement_format=typed("statement_format") or "markdown",
+        pictures=_files("picture"),
+        rows=[_row(f"test-{key}-") for key in dict.fromkeys(request.form.getlist("test"))],
+        comparison=read_form(
+            Comparison, mode=typed("mode") or "tokens", files=_files("checker_file")
         ),
-        solution=text("solution"),
-        solution_language=text("solution_language"),
-        generator=Generator(
-            source=text("generator"),
-            language=text("generator_language"),
-            sizes=text("generator_sizes").strip(),
-        ),
-        validator=validator if "validator" in form else None,
-        warnings=form.getlist("warning"),
+        generator=read_form(Generator, "generator_", source=typed("generator")),
+        validator=validator if "validator" in request.form else None,
+        warnings=request.form.getlist("warning"),
     )
 
 
-def is_stored(store: FileStore, digest: str) -> bool:
-    return bool(re.fullmatch("[0-9a-f]{64}", digest)) and digest in store
+def is_stored(digest: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{64}", digest)) and digest in site().store
 
 
-def stored_digest(store: FileStore, digest: str) -> str:
-    if not is_stored(store, digest):
-        raise UserError(_DAMAGED)
+def _row(prefix: str) -> Row:
+    return Row(
+        origin=typed(f"{prefix}origin"),
+        label=typed(f"{prefix}label"),
+        group=typed(f"{prefix}group"),
+        input=_cell(f"{prefix}input"),
+        answer=_cell(f"{prefix}answer"),
+        is_sample=f"{prefix}sample" in request.form,
+        is_removed=f"{prefix}remove" in request.form,
+    )
+
+
+def _cell(field: str) -> Cell:
+    if digest := typed(f"{field}-file"):
+        return Cell(digest=_stored(digest), text=request.form.get(field))
+    return Cell(text=typed(field))
+
+
+def _files(field: str) -> dict[str, str]:
+    """Each value is a digest, a space and a name."""
+    pairs = (value.partition(" ") for value in request.form.getlist(field))
+    return {name: _stored(digest) for digest, _, name in pairs}
+
+
+def _stored(digest: str) -> str:
+    if not is_stored(digest):
+        raise UserError("The form names a file that the site does not have. Open it again.")
     return digest
-
-
-def _file_name(name: str) -> str:
-    try:
-        return _PATH.validate_python(name)
-    except ValidationError:
-        raise UserError(_DAMAGED) from None

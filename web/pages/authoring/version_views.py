@@ -75,7 +75,7 @@ def restore(slug: str, number: int) -> ResponseReturnValue:
 def publish(slug: str) -> ResponseReturnValue:
     record = _record(slug)
     found = versions.find_verification(db(), record.version)
-    if found.state != "passed" and request.form.get("confirmed") != record.version:
+    if found.state != "passed" and typed("confirmed") != record.version:
         return render_template("authoring/publish.html", record=record, verification=found)
     set_published(db(), record.id, True)
     audit(db(), require_staff(), f"Published {slug}.")
