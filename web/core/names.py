@@ -39,12 +39,14 @@ def checked_slug(text: str, most: int, field: str) -> str:
     return text
 
 
-def checked_name(text: str, what: str, field: str, *, is_needed: bool = True) -> str:
+def checked_name(
+    text: str, what: str, field: str, *, is_needed: bool = True, most: int = MAX_NAME_LENGTH
+) -> str:
     name = one_line(text)
     if is_needed and not name_key(name):
         raise UserError(f"Give {what}.", field=field)
-    if len(name) > MAX_NAME_LENGTH:
-        raise UserError(f"Keep {what} to {MAX_NAME_LENGTH} characters.", field=field)
+    if len(name) > most:
+        raise UserError(f"Keep {what} to {most} characters.", field=field)
     return name
 
 

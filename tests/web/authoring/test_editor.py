@@ -1,4 +1,5 @@
 import codecs
+import json
 from decimal import Decimal
 
 import pytest
@@ -78,7 +79,7 @@ def test_a_new_problem_is_a_draft_with_what_was_typed(web, ada, create, current)
         ({"test_files": {"1.out": b"3", "2.in": b"", "2.out": b""}}, "test_files"),
         ({"test_files": {"tests.zip": b"not a zip"}}, "test_files"),
         ({"picture_files": {"a.docx": b"PK"}}, "picture_files"),
-        ({"solution_file": {"a.py": "print(4)".encode("utf-16")}}, "solution_file"),
+        ({"solution_file": {"a.py": "print('é')".encode("cp1252")}}, "solution_file"),
     ],
 )
 def test_bad_input_is_named_at_its_field_and_nothing_is_lost(web, create, typed, field):
@@ -192,3 +193,33 @@ def test_an_interactor_and_its_dialogues_outlast_an_edit(web, edit, current):
     assert {name: getattr(problem, name) for name in hidden} == hidden
     assert [test.is_sample for test in problem.tests] == [False, False]
     assert problem.limits.memory_mib == 512
+
+
+def test_an_error_shows_the_uploads_in_place_of_what_they_replaced(create):
+    tests = {"a.in": b"3\n", "a.out": b"6\n"}
+    solution = {"a.py": "print(4)".encode("utf-16")}
+    page = create(title="", time_s="soon", test_files=tests, solution_file=solution)
+    shown = fields(page).values
+    assert (shown["solution"], shown["test-1-input"]) == (["print(4)"], ["3\r\n"])
+    assert all(f'id="{name}-note" class="fault"' in page.text for name in ("title", "time_s"))
+
+
+def test_a_draft_that_the_first_release_stored_opens(web, staff):
+    cell = {"digest": "", "text": "7 8"}
+    row = {"origin": "", "label": "", "group": "", "input": cell, "answer": cell, "is_sample": True}
+    stored = {
+        "title": "Old",
+        "time_s": "1,5",
+        "rows": [row],
+        "comparison": {"mode": "tokens", "case_sensitive": False, "protocol": "kattis"},
+        "generator": {"source": "print(1)", "language": "gone", "sizes": "1-3"},
+        "validator": None,
+    }
+    digest = web.site.store.add(json.dumps(stored).encode())
+    with web.db() as db:
+        named = {"slug": "old", "title": "Old", "origin": "", "proposed": digest, "warnings": []}
+        db.add(Change(author_id=1, draft=digest, outcome="refused", cause="Too slow", **named))
+    shown = fields(staff.get("/staff/changes/1")).values
+    names = ("title", "time_s", "test-0-input", "protocol", "generator", "generator_language")
+    assert [shown[name][0] for name in names] == ["Old", "1,5", "7 8", "kattis", "print(1)", "gone"]
+    assert "case_sensitive" not in shown

@@ -21,20 +21,13 @@ from web.authoring.editor.draft import Extensions, Original, ProblemDraft
 from web.authoring.editor.programs import search, solutions, validators
 from web.authoring.editor.tests import with_rows
 from web.core.errors import UserError
-from web.core.fields import checked_by, run_all, validated, whole_number
+from web.core.fields import checked_by, name_of, run_all, validated, whole_number
 from web.core.names import checked_slug
 
 MAX_TITLE_LENGTH = 200
 MAX_SLUG_LENGTH = 64
 MIN_TIME_S, MAX_TIME_S = Decimal("0.1"), Decimal(60)
 _TIME_RULE = f"Give {MIN_TIME_S} to {MAX_TIME_S} seconds, or add a model solution to set it by."
-
-
-def _checked_title(text: str, field: str) -> str:
-    title = " ".join(text.split())
-    if not 0 < len(title) <= MAX_TITLE_LENGTH:
-        raise UserError(f"Give it a title, of up to {MAX_TITLE_LENGTH} characters.", field=field)
-    return title
 
 
 def _checked_slug(text: str, field: str) -> str:
@@ -65,7 +58,7 @@ OptionalSlug = Annotated[str, checked_by(_checked_slug)]
 class _Basics(BaseModel):
     """Only the fields that were changed are set, so an import's own values are never refused."""
 
-    title: Annotated[str, checked_by(_checked_title)] = ""
+    title: Annotated[str, name_of(what="a title", most=MAX_TITLE_LENGTH)] = ""
     slug: OptionalSlug = ""
     time_ms: Annotated[int | None, checked_by(_checked_time_ms)] = Field(None, alias="time_s")
     memory_mib: Annotated[int, whole_number(least=16, most=16384)] = 0

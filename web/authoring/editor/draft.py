@@ -120,13 +120,9 @@ class Original(NamedTuple):
     validator: InputValidator | None = None  # The one that the editor shows.
 
 
+_LIMITS = Limits(time_ms=2000, memory_mib=256, output_mib=64)  # As in a new draft.
 BLANK = Original(
-    Problem(
-        slug="new",
-        title="",
-        limits=Limits(time_ms=2000, memory_mib=256, output_mib=64),
-        root=Group(members=()),
-    ),
+    Problem(slug="new", title="", limits=_LIMITS, root=Group(members=())),
     ProblemDraft(comparison=Comparison(mode=""), validator=Validator()),
 )
 

@@ -120,15 +120,14 @@ def take_checker(draft: ProblemDraft, store: FileStore, uploads: Sequence[Upload
         if upload.size_bytes > MAX_CHECKER_BYTES:
             raise UserError(f"{upload.name} is over {MAX_CHECKER_BYTES >> 20} MiB.")
         content = b"".join(normalise([upload.path.read_bytes()], set()))
-        _require_source(content[:MAX_SOURCE_BYTES], upload.name)
+        _checked_source(content[:MAX_SOURCE_BYTES], upload.name)
         files = files | {upload.name: store.add(content)}
     draft.comparison.files = files
 
 
 def take_solution(draft: ProblemDraft, upload: Upload, extensions: Extensions) -> None:
     with upload.path.open("rb") as file:
-        content = file.read(MAX_SOURCE_BYTES + 1)
-    _require_source(content, upload.name)
+        content = _checked_source(file.read(MAX_SOURCE_BYTES + 1), upload.name)
     try:
         draft.solution = as_typed(content.decode("utf-8-sig"))
     except UnicodeError:
@@ -136,9 +135,9 @@ def take_solution(draft: ProblemDraft, upload: Upload, extensions: Extensions) -
     draft.solution_language = language_of(upload.name, extensions) or draft.solution_language
 
 
-def _require_source(content: bytes, name: str) -> None:
+def _checked_source(content: bytes, name: str) -> bytes:
     try:
-        checked_source(content, name)
+        return checked_source(content, name)
     except BadSourceError as error:
         raise UserError(f"{name}: {error}") from None
 
