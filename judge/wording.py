@@ -1,6 +1,7 @@
 """Counts, times and durations in words, for pages, messages and the command line alike."""
 
 from datetime import UTC, datetime, timedelta, tzinfo
+from decimal import Decimal
 
 from babel import Locale
 from babel.dates import format_datetime
@@ -40,3 +41,18 @@ def exact_time(instant: datetime, zone: tzinfo) -> str:
     """Such as "Fri 17 May 2030, 14:00:00 CEST". Babel's English abbreviates few zones."""
     local = instant.astimezone(zone)
     return f"{format_datetime(local, 'EEE d MMM y, HH:mm:ss', locale=_ENGLISH)} {local.tzname()}"
+
+
+def number(value: Decimal | int, places: int | None = None) -> str:
+    """With no exponent and no zeros at the end of its decimals."""
+    text = format(Decimal(value), "f" if places is None else f".{places}f")
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def duration(ms: Decimal | int) -> str:
+    """A program's running time."""
+    return f"{round(ms)} ms" if ms < 1000 else f"{number(Decimal(round(ms)) / 1000)} s"
+
+
+def memory(kib: int) -> str:
+    return f"{kib / 1024:.1f} MiB"

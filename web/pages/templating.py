@@ -2,14 +2,14 @@
 
 import hashlib
 from datetime import UTC, datetime
-from decimal import Decimal
 from pathlib import Path
 
 from flask import Flask, request
+from jinja2.runtime import Macro
 from markupsafe import Markup
 from whitenoise import WhiteNoise
 
-from judge.wording import counted, exact_time, plural, span, utc_time
+from judge.wording import counted, duration, exact_time, memory, number, plural, span, utc_time
 from web.http.context import db, show, viewer
 from web.submissions.history import count_judge_errors
 
@@ -30,16 +30,11 @@ def set_up_templates(app: Flask) -> None:
         shown=show,  # For macros, which do not see a template's variables.
         count_judge_errors=lambda: count_judge_errors(db()),
     )
-    app.jinja_env.filters.update(
-        moment=_moment,
-        duration=_duration,
-        span=span,
-        memory=_memory,
-        number=_number,
-        counted=counted,
-        plural=plural,
-        exact_time=exact_time,
-    )
+    filters = (counted, duration, exact_time, memory, number, plural, span)
+    app.jinja_env.filters.update({each.__name__: each for each in filters}, moment=_moment)
+    for name in ("parts.html", "forms.html"):  # Their macros need no import.
+        macros = vars(app.jinja_env.get_template(name).module).items()
+        app.jinja_env.globals.update({key: each for key, each in macros if isinstance(each, Macro)})
 
 
 def _static_fingerprint() -> str:
@@ -53,16 +48,3 @@ def _moment(instant: datetime) -> Markup:
     """UTC, until the page's script puts it in the viewer's zone."""
     stamp = instant.astimezone(UTC).isoformat(timespec="seconds")
     return Markup('<time datetime="{}">{}</time>').format(stamp, utc_time(instant))
-
-
-def _number(value: Decimal | int, places: int | None = None) -> str:
-    text = format(Decimal(value), "f" if places is None else f".{places}f")
-    return text.rstrip("0").rstrip(".") if "." in text else text
-
-
-def _duration(ms: Decimal | int) -> str:
-    return f"{round(ms)} ms" if ms < 1000 else f"{_number(Decimal(round(ms)) / 1000)} s"
-
-
-def _memory(kib: int) -> str:
-    return f"{kib / 1024:.1f} MiB"
