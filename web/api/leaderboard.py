@@ -26,6 +26,5 @@ def leaderboard() -> Response:
 
     Equal counts share a rank.
     """
-    return answer(
-        Leaderboard(items=[RankedUser(**vars(row)) for row in standings(visitor_policy())])
-    )
+    rows = standings(visitor_policy())
+    return answer(Leaderboard.model_validate({"items": rows}, from_attributes=True))

@@ -21,7 +21,5 @@ class ProblemList(BaseModel):
 @described(ProblemList, public=True)
 def problems() -> Response:
     """List the published problems."""
-    items = [
-        ListedProblem(slug=each.slug, title=each.title) for each in visitor_policy().list_problems()
-    ]
-    return answer(ProblemList(items=items))
+    records = visitor_policy().list_problems()
+    return answer(ProblemList.model_validate({"items": records}, from_attributes=True))

@@ -38,7 +38,7 @@ def propose(
         proposed=site.store.add_problem(problem),
         replaces=replaces,
         draft=draft,
-        warnings=list(warnings),
+        warnings=warnings,
     )
     policy.db.add(change)
     policy.db.flush()

@@ -58,21 +58,11 @@ def restore(
     policy: Policy, store: FileStore, record: ProblemRecord, number: int, seen: str
 ) -> None:
     """`seen` is the version that was current on the page where this was asked for."""
-    problem = store.read_problem(find_version(policy.db, record, number).version)
-    if not make_current(policy, store, problem, seen, Provenance()):
-        raise ConflictError("The problem has changed since that page was loaded. Look again first.")
-
-
-def find_version(db: Session, record: ProblemRecord, number: int) -> ProblemVersion:
-    chosen = (ProblemVersion.problem_id == record.id, ProblemVersion.number == number)
-    row = db.scalar(select(ProblemVersion).where(*chosen))
-    if row is None:
+    chosen = select(ProblemVersion.version).filter_by(problem_id=record.id, number=number)
+    if (version := policy.db.scalar(chosen)) is None:
         raise NotFoundError("The problem has no such version.")
-    return row
-
-
-def current_version(db: Session, record: ProblemRecord) -> ProblemVersion:
-    return db.get_one(ProblemVersion, (record.id, record.version))
+    if not make_current(policy, store, store.read_problem(version), seen, Provenance()):
+        raise ConflictError("The problem has changed since that page was loaded. Look again first.")
 
 
 def list_versions(

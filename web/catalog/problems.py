@@ -75,13 +75,7 @@ def _record_version(
     row = db.get(ProblemVersion, (problem_id, version))
     if row is None:
         count = select(func.count()).where(ProblemVersion.problem_id == problem_id)
-        row = ProblemVersion(
-            problem_id=problem_id,
-            version=version,
-            number=db.scalars(count).one() + 1,
-            origin=provenance.origin,
-            author_id=provenance.author_id,
-            warnings=list(provenance.warnings),
-        )
+        row = ProblemVersion(problem_id=problem_id, version=version, **vars(provenance))
+        row.number = db.scalars(count).one() + 1
         db.add(row)
     return row

@@ -1,18 +1,16 @@
 """JSON in and out."""
 
-from typing import TypeVar
-
 from flask import Response, request
 from pydantic import BaseModel, ValidationError
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from web.core.errors import UserError
+from web.core.fields import Model
 
-Body = TypeVar("Body", bound=BaseModel)
-MAX_FAULTS_NAMED = 5
+MAX_ERRORS_NAMED = 5
 
 
-def read_body(model: type[Body]) -> Body:
+def read_body(model: type[Model]) -> Model:
     """Whatever the Content-Type says, since `curl -d` calls everything a form."""
     data = request.get_data()
     # Werkzeug cuts a chunked body off at the limit without a word.
@@ -21,10 +19,8 @@ def read_body(model: type[Body]) -> Body:
     try:
         return model.model_validate_json(data)
     except ValidationError as error:
-        faults = error.errors(include_input=False)[:MAX_FAULTS_NAMED]
-        causes = (
-            f"{'.'.join(map(str, fault['loc'])) or 'body'}: {fault['msg']}" for fault in faults
-        )
+        errors = error.errors(include_input=False)[:MAX_ERRORS_NAMED]
+        causes = (f"{'.'.join(map(str, each['loc'])) or 'body'}: {each['msg']}" for each in errors)
         raise UserError("; ".join(causes)) from None
 
 

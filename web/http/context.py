@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, wraps
-from typing import Any
+from typing import Any, cast
 
 from flask import Response, current_app, g, make_response, request, session
 from flask.typing import ResponseReturnValue, RouteCallable
@@ -38,20 +38,17 @@ class Services:
 
 
 def services() -> Services:
-    current: Services = current_app.extensions["adjudge.services"]
-    return current
+    return cast(Services, current_app.extensions["adjudge.services"])
 
 
 def site() -> Site:
-    current: Site = current_app.extensions["adjudge"]
-    return current
+    return cast(Site, current_app.extensions["adjudge"])
 
 
 def db() -> Session:
     if "db" not in g:
         g.db = open_session(site().engine)
-    current: Session = g.db
-    return current
+    return cast(Session, g.db)
 
 
 def transactional(view: RouteCallable) -> RouteCallable:
@@ -115,8 +112,7 @@ def viewer() -> User | None:
         else:
             secret, kind = session.get(LOGIN_KEY, ""), TokenKind.LOGIN
         g.viewer = token_owner(db(), secret, kind) if secret else None
-    current: User | None = g.viewer
-    return current
+    return cast(User | None, g.viewer)
 
 
 def require_user() -> User:
@@ -145,8 +141,7 @@ def policy(user: User | None = None) -> Policy:
     """The viewer's. Pass `require_user()` or `require_staff()` to refuse anyone else first."""
     if "policy" not in g:
         g.policy = Policy(services().activities, db(), user or viewer())
-    current: Policy = g.policy
-    return current
+    return cast(Policy, g.policy)
 
 
 def visitor_policy() -> Policy:

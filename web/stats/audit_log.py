@@ -1,4 +1,4 @@
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -8,17 +8,12 @@ from web.accounts.tables import User
 from web.contests.tables import Contest
 
 
-class LogLine(NamedTuple):
-    event: AuditEvent
-    username: str
-    contest_slug: str | None
-
-
-def read_log(db: Session, offset: int, limit: int, contest_id: int | None = None) -> list[LogLine]:
-    """The newest first."""
+def read_log(
+    db: Session, offset: int, limit: int, contest_id: int | None = None
+) -> Sequence[tuple[AuditEvent, str, str | None]]:
+    """The newest first, each with its username and its contest's slug."""
     lines = select(AuditEvent, User.username, Contest.slug).join_from(AuditEvent, User)
     lines = lines.outerjoin(Contest, Contest.id == AuditEvent.contest_id)
     if contest_id:
         lines = lines.where(AuditEvent.contest_id == contest_id)
-    rows = db.execute(lines.order_by(AuditEvent.id.desc()).offset(offset).limit(limit))
-    return [LogLine(*row) for row in rows]
+    return db.execute(lines.order_by(AuditEvent.id.desc()).offset(offset).limit(limit)).all()

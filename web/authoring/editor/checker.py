@@ -30,7 +30,7 @@ def with_comparison(
     if wanted.exact_spacing:
         exact = {row.answer.digest for row in opened.rows if former.exact_spacing}
         problem = _with_last_newlines(problem, store, but=exact)
-    if former.mode == "tokens" and wanted.flags == former.flags:
+    if former.mode == "tokens" and _flags(wanted) == _flags(former):
         return problem
     problem = _with_flags(problem, _flags(wanted))
     root = map_tests(problem.root, _needing_answer)
@@ -72,9 +72,8 @@ def _flags(wanted: Comparison) -> tuple[str, ...]:
     try:
         parse_flags(tuple(flags))
     except ValueError:
-        raise UserError(
-            "Give a number such as 0.001 or 1e-6, or leave it empty.", field="tolerance"
-        ) from None
+        cause = "Give a number such as 0.001 or 1e-6, or leave it empty."
+        raise UserError(cause, field="tolerance") from None
     return tuple(flags)
 
 

@@ -76,10 +76,6 @@ class Comparison(BaseModel):
     protocol: Protocol = "testlib"
     points: str = ""
 
-    @property
-    def flags(self) -> tuple[bool, bool, str]:
-        return self.case_sensitive, self.exact_spacing, self.tolerance
-
 
 class Source(BaseModel):
     source: Text = ""

@@ -72,7 +72,7 @@ def change(change_id: int) -> ResponseReturnValue:
     return render_template(
         "authoring/change.html",
         change=found,
-        wait=describe_wait(job),
+        wait=describe_wait(job) if found.outcome is Outcome.WAITING else None,
         current=changes.version_of(db(), found.slug),
     )
 

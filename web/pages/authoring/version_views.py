@@ -12,7 +12,7 @@ from web.accounts.audit import audit
 from web.authoring import changes, versions
 from web.authoring.tables import ProblemJob
 from web.catalog.problems import set_published
-from web.catalog.tables import ProblemRecord
+from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.http.context import db, policy, require_staff, site
 from web.jobs.queue import UNFINISHED, State
 from web.jobs.workers import live_workers
@@ -29,19 +29,13 @@ blueprint = Blueprint(
 def verification(slug: str) -> ResponseReturnValue:
     record = _record(slug)
     found = versions.find_verification(db(), record.version)
-    if "HX-Request" in request.headers and found.state not in UNFINISHED:
-        return Response(status=204, headers={"HX-Refresh": "true"})
-    wait = describe_wait(found.job)
+    wait = describe_wait(found.job) if found.state in UNFINISHED else None
     if "HX-Request" in request.headers:
-        return render_template("authoring/waiting.html", wait=wait, doing="Verification is running")
-    is_scored = site().manifest(record.version).scored
-    return render_template(
-        "authoring/verification.html",
-        verification=found,
-        wait=wait,
-        is_scored=is_scored,
-        **heading(record),
-    )
+        if not wait:
+            return Response(status=204, headers={"HX-Refresh": "true"})
+        return render_template("authoring/waiting.html", wait=wait)
+    shown = heading(record) | {"is_scored": site().manifest(record.version).scored}
+    return render_template("authoring/verification.html", verification=found, wait=wait, **shown)
 
 
 @blueprint.post("/bench")
@@ -113,7 +107,7 @@ def heading(record: ProblemRecord) -> dict[str, Any]:
     """What the top of each of these pages needs."""
     return {
         "record": record,
-        "version": versions.current_version(db(), record),
+        "version": db().get_one(ProblemVersion, (record.id, record.version)),
         "outdated_count": count_rejudgeable(policy(), record, only_outdated=True),
         "waiting_change": changes.waiting_change(db(), record.slug),
     }

@@ -1,10 +1,12 @@
 """The only files of a problem that solvers are served: statement files, samples and attachments."""
 
+from mimetypes import guess_type
 from pathlib import PurePosixPath
 
 from flask import Blueprint, Response, send_file
 
 from problems.model import Problem
+from problems.statements.resources import PICTURE_ENDINGS
 from web.catalog.presentation import SAMPLE_PARTS
 from web.core.errors import NotFoundError
 from web.http.context import policy, site
@@ -13,14 +15,6 @@ from web.http.security_headers import FILE_POLICY, PDF_POLICY
 blueprint = Blueprint("problem_files", __name__, url_prefix="/problems/<slug>")
 
 _PDF = "application/pdf"
-_PICTURE_TYPES = {
-    ".gif": "image/gif",
-    ".jpeg": "image/jpeg",
-    ".jpg": "image/jpeg",
-    ".png": "image/png",
-    ".svg": "image/svg+xml",
-    ".webp": "image/webp",
-}
 
 
 @blueprint.get("/statement.pdf")
@@ -53,7 +47,8 @@ def _problem(slug: str) -> Problem:
 
 
 def picture_type(name: str) -> str | None:
-    return _PICTURE_TYPES.get(PurePosixPath(name).suffix.lower())
+    ending = PurePosixPath(name).suffix.lower()
+    return guess_type(f"file{ending}", strict=False)[0] if ending in PICTURE_ENDINGS else None
 
 
 def serve_file(digest: str | None, name: str, shown_as: str | None = None) -> Response:

@@ -81,23 +81,19 @@ class ProblemPage:
             recent = [
                 (each, shown_result(policy(), each.submission, each.judging)) for each in entries
             ]
-        response = make_response(
-            render_template(
-                self.template,
-                record=record,
-                problem=manifest,
-                presentation=presentation,
-                language_limits=language_limits(manifest, languages_for(db(), manifest).values()),
-                language_names=language_names(db()),
-                recent=recent,
-                language=language,
-                source=source,
-                is_starter=bool(source) and source == self.starter,
-                closed_reason=self._closed_reason() if user and not show()["error"] else "",
-                max_source_bytes=MAX_SOURCE_BYTES,
-            )
+        page = render_template(
+            self.template,
+            record=record,
+            problem=manifest,
+            presentation=presentation,
+            language_limits=language_limits(manifest, languages_for(db(), manifest).values()),
+            language_names=language_names(db()),
+            recent=recent,
+            language=language,
+            source=source,
+            is_starter=bool(source) and source == self.starter,
+            closed_reason=self._closed_reason() if user and not show()["error"] else "",
+            max_source_bytes=MAX_SOURCE_BYTES,
         )
-        response.headers["Content-Security-Policy"] = page_policy_allowing(
-            presentation.style_attributes
-        )
-        return response
+        allowed = page_policy_allowing(presentation.style_attributes)
+        return make_response(page, {"Content-Security-Policy": allowed})
