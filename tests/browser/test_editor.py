@@ -21,6 +21,13 @@ def test_an_upload_is_shown_and_still_sent_byte_for_byte(page):
     assert stored_source(page) == FROM_WINDOWS
 
 
+def test_a_utf16_upload_is_shown_and_kept_as_utf8(page):
+    upload(page, "a.py", "print('żółć')\r\n".encode("utf-16"))
+    expect(page.locator("#editor")).to_contain_text("print('żółć')")
+    press_submit(page)
+    assert stored_source(page) == "print('żółć')\r\n".encode()
+
+
 def test_editing_an_upload_sends_the_edited_text(page):
     upload(page, "a.py", b"print(1)\r\n")
     expect(page.locator("#editor")).to_contain_text("print(1)")

@@ -80,7 +80,7 @@ def test_the_smallest_failing_input_on_a_phone(open_page, username):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
 
 
-def test_trying_and_the_playground(open_page, username):
+def test_custom_runs_and_the_playground(open_page, username):
     page = register(open_page(), username)
     page.goto("/problems/excavation")
     page.get_by_label("Language").select_option("python3")
