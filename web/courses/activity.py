@@ -38,19 +38,13 @@ LONGEST_LATE_PERIOD = timedelta(days=180)  # After an extension, past which nobo
 
 _SINCE = bindparam("since", type_=UtcDateTime)
 # The query may have any of these of its own.
-_assigned, _assignment, _enrolment = (
-    aliased(AssignmentProblem),
-    aliased(Assignment),
-    aliased(Enrolment),
-)
-_own, _extension = aliased(Extension), aliased(Extension)
+_assigned, _assignment = aliased(AssignmentProblem), aliased(Assignment)
+_enrolment, _own, _extension = aliased(Enrolment), aliased(Extension), aliased(Extension)
 _ASSIGNED = select(_assigned.id).join(_assignment, _assignment.id == _assigned.assignment_id)
 _IS_ENROLLED = and_(_enrolment.course_id == _assignment.course_id, _enrolment.user_id == VIEWER_ID)
 _TEACHES = and_(_enrolment.role != CourseRole.STUDENT, ~_enrolment.is_dropped)
-_IS_OWN_EXTENSION = and_(_own.assignment_id == _assignment.id, _own.enrolment_id == _enrolment.id)
-_WITH_OWN_EXTENSION = _ASSIGNED.outerjoin(_enrolment, _IS_ENROLLED).outerjoin(
-    _own, _IS_OWN_EXTENSION
-)
+_IS_OWN = and_(_own.assignment_id == _assignment.id, _own.enrolment_id == _enrolment.id)
+_WITH_OWN_EXTENSION = _ASSIGNED.outerjoin(_enrolment, _IS_ENROLLED).outerjoin(_own, _IS_OWN)
 _LAST_EXTENSION = (
     select(func.max(_extension.extended_to))
     .where(_extension.assignment_id == _assignment.id)
@@ -58,20 +52,16 @@ _LAST_EXTENSION = (
 )
 _IN_USE = (
     _WITH_OWN_EXTENSION.join(Course, Course.id == _assignment.course_id)
-    .add_columns(
-        _assigned.problem_id, _assigned.shares_secrets, Course, _assignment, _LAST_EXTENSION
-    )
-    .add_columns(_enrolment, _own.extended_to)
+    .add_columns(_assigned.problem_id, _assigned.shares_secrets, Course, _assignment)
+    .add_columns(_LAST_EXTENSION, _enrolment, _own.extended_to)
     .where(or_(_assignment.closes_at >= NOW, _SINCE < _LAST_EXTENSION))
     .where(_assignment.opens_at <= NOW)
     .order_by(_assignment.due_at, _assignment.id)
 )
 # Some student may not see all of its results yet, if ever.
 _IS_NOT_DUE_FOR_ALL = or_(_assignment.due_at >= NOW, _LAST_EXTENSION >= NOW)
-_HIDES_TESTS = or_(
-    _assigned.reveal == Reveal.NEVER,
-    and_(_assigned.reveal == Reveal.AFTER_DUE, _IS_NOT_DUE_FOR_ALL),
-)
+_HIDES_UNTIL_DUE = and_(_assigned.reveal == Reveal.AFTER_DUE, _IS_NOT_DUE_FOR_ALL)
+_HIDES_TESTS = or_(_assigned.reveal == Reveal.NEVER, _HIDES_UNTIL_DUE)
 _HIDING = _ASSIGNED.with_only_columns(_assigned.problem_id).where(_HIDES_TESTS)
 _SUBMITTED_TO = select(Submission.assignment_problem_id).where(Submission.user_id == VIEWER_ID)
 _CONCERNING_VIEWER = (
@@ -136,11 +126,8 @@ class AssignmentActivity(Activity):
             yield Restriction(problem_id, refuses=FREE, cause=cause, hides_tests=True)
 
     def result_visibility(self, submission: Submitted) -> ResultVisibility | None:
-        return (
-            self._visibility[submission.assignment_problem_id]
-            if submission.assignment_problem_id
-            else None
-        )
+        assigned_id = submission.assignment_problem_id
+        return self._visibility[assigned_id] if assigned_id else None
 
     def may_rejudge(self, submission: Submitted) -> bool:
         """Staff outside a course cannot change its marks."""

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import JSON, ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from web.accounts.people.identity import Identity
 from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
@@ -59,6 +60,11 @@ class Enrolment(Base):
     is_dropped: Mapped[bool] = mapped_column(default=False)
     made_account: Mapped[bool] = mapped_column(default=False)  # The roster made the account too.
     extensions: Mapped[list["Extension"]] = relationship(viewonly=True)
+    user: Mapped[User] = relationship(viewonly=True)
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(*(getattr(self, name) for name in Identity._fields))
 
     @property
     def studies(self) -> bool:

@@ -48,7 +48,7 @@ def test_another_courses_things_are_not_found_through_ones_own(web, course, zoe,
     assert rival.lecturer.try_submit(problem="lab", assignment=week.id).status_code == 404
 
 
-def test_a_course_gives_no_sight_of_classmates_or_of_practice(course, zoe):
+def test_a_course_shows_neither_classmates_work_nor_practice(course, zoe):
     classmate, week = course.add("max"), course.assign()
     assert classmate.get(f"/submissions/{week.submit(zoe)}").status_code == 404
     assert course.lecturer.get(f"/submissions/{zoe.submit()}").status_code == 404
@@ -82,7 +82,7 @@ def test_an_account_that_was_enrolled_unasked_can_leave(web, course, zoe):
 
 
 @pytest.mark.parametrize("held", ["number", "extra_grace_days", "terms", "adjustments"])
-def test_a_place_that_holds_something_outlasts_whoever_leaves_it(web, course, zoe, held):
+def test_a_roster_entry_with_data_outlasts_whoever_leaves_it(web, course, zoe, held):
     week = course.assign()
     if held == "terms":
         done(week.override(zoe, held, excused="on"))

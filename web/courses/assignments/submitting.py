@@ -1,9 +1,10 @@
 """Whether a student may submit to an assignment just now."""
 
+from collections import Counter
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import func, or_, select, update
+from sqlalchemy import or_, select, update
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
@@ -12,7 +13,12 @@ from web.access.activity import Admission, Purpose
 from web.accounts.tables import User
 from web.core.errors import ForbiddenError, NotFoundError
 from web.courses.assignments.deadlines import Deadline
-from web.courses.assignments.lookup import NO_ASSIGNMENT, find_assignment, find_problem
+from web.courses.assignments.lookup import (
+    NO_ASSIGNMENT,
+    find_assignment,
+    find_problem,
+    submitted_to,
+)
 from web.courses.membership import CourseMember, member_of
 from web.courses.tables import Assignment, AssignmentProblem, Course, Enrolment, Extension
 from web.submissions.tables import IS_CURRENT, Judging, Submission
@@ -23,12 +29,12 @@ class SubmissionLimits(NamedTuple):
 
     deadline: Deadline
     attempt_limit: int | None
-    attempts_used: dict[int, int]  # By `AssignmentProblem`.
+    attempts_used: Counter[int | None]  # By `AssignmentProblem`.
 
     def attempts_left(self, assigned: AssignmentProblem) -> int | None:
         if self.attempt_limit is None:
             return None
-        return max(0, self.attempt_limit - self.attempts_used.get(assigned.id, 0))
+        return max(0, self.attempt_limit - self.attempts_used[assigned.id])
 
     def refusal(self, assigned: AssignmentProblem, at: datetime) -> str:
         if at > self.deadline.closes_at:
@@ -43,19 +49,17 @@ def limits_of(db: Session, assignment: Assignment, student: Enrolment) -> Submis
     """A compile error, a judge error or a discarded submission uses no attempt."""
     extension = db.get(Extension, (student.id, assignment.id), populate_existing=True)
     limit = assignment.attempt_limit
-    used = db.execute(
-        select(AssignmentProblem.id, func.count())
-        .join(Submission, Submission.assignment_problem_id == AssignmentProblem.id)
+    used = db.scalars(
+        select(Submission.assignment_problem_id)
         .join(Judging, IS_CURRENT)
-        .where(AssignmentProblem.assignment_id == assignment.id)
-        .where(Submission.user_id == student.user_id, ~Submission.is_ignored)
+        .where(submitted_to(assignment), Submission.user_id == student.user_id)
+        .where(~Submission.is_ignored)
         .where(or_(Judging.verdict.is_(None), Judging.verdict.not_in((Verdict.CE, Verdict.JE))))
-        .group_by(AssignmentProblem.id)
     )
     return SubmissionLimits(
         assignment.deadline(extension.extended_to if extension else None),
         limit + extension.extra_attempts if limit and extension else limit,
-        dict(used.all()),
+        Counter(used),
     )
 
 

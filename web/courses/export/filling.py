@@ -19,8 +19,7 @@ from web.courses.grading.gradebook import Gradebook, GradebookRow
 from web.courses.grading.marking import Status, rescaled
 from web.courses.roster.checking import read_roster
 from web.courses.roster.matching import Match, match_rows
-from web.courses.roster.people import Person
-from web.courses.tables import Assignment
+from web.courses.tables import Assignment, Enrolment
 
 # Moodle refuses a file that is older than its marks.
 _MOODLE_STAMP = "last downloaded from this course"
@@ -60,7 +59,7 @@ class Target(NamedTuple):
 
 class UploadedGradebook:
     def __init__(
-        self, content: bytes, name: str, gradebook: Gradebook, people: Sequence[Person]
+        self, content: bytes, name: str, gradebook: Gradebook, people: Sequence[Enrolment]
     ) -> None:
         self._content, self._rows = content, read_sheet(content, name)
         self._roster = read_roster(self._rows)
@@ -80,6 +79,7 @@ class UploadedGradebook:
             and index not in (*positions.values(), self._stamp)
             and not self._is_locked(index)
         ]
+        self._assignments = gradebook.assignments
         rows = {row.person: row for row in gradebook.rows}
         matches = match_rows(self._roster.people, people)
         self.found: list[tuple[Match, GradebookRow]] = [
@@ -95,10 +95,10 @@ class UploadedGradebook:
         named = [column for column in self.columns if title in _titles_in(name_key(column.header))]
         return named[0] if len(named) == 1 else None
 
-    def targets(self, assignments: Sequence[Assignment], choices: ColumnChoices) -> list[Target]:
+    def _targets(self, choices: ColumnChoices) -> list[Target]:
         columns = {column.position: column for column in self.columns}
         targets: list[Target] = []
-        for assignment in (each for each in assignments if each.id in choices.column):
+        for assignment in (each for each in self._assignments if each.id in choices.column):
             field, position = f"column.{assignment.id}", choices.column[assignment.id]
             column = None if position is None else columns.get(position)
             if position is not None and column is None:
@@ -118,11 +118,11 @@ class UploadedGradebook:
             raise UserError("Choose a column for at least one assignment.")
         return targets
 
-    def filled(self, targets: Sequence[Target]) -> bytes:
+    def filled(self, choices: ColumnChoices) -> bytes:
         """A cell stays as it was where there is no mark yet."""
         edits: Edits = {}
         width = self._width
-        for assignment, column, out_of in targets:
+        for assignment, column, out_of in self._targets(choices):
             index = column.position if column else width
             if column is None:
                 width += 1

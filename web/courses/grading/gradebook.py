@@ -10,10 +10,10 @@ from sqlalchemy.orm import Session
 from checkers.outcome import Verdict
 from web.core.columns import utc_now
 from web.courses.assignments.lookup import list_assignments
-from web.courses.grading.marking import Mark, Total, total, transcript
+from web.courses.grading.marking import Mark, Status, Total, total, transcript
 from web.courses.grading.rules import ZERO, Attempt, StudentWork
 from web.courses.grading.student_grade import StudentGrade
-from web.courses.roster.people import Person, list_people
+from web.courses.roster.people import list_people
 from web.courses.tables import Adjustment, Assignment, Course, Enrolment, Extension
 from web.jobs.queue import State
 from web.submissions.tables import IS_CURRENT, Judging, Rejudging, Submission
@@ -22,7 +22,7 @@ _Override = TypeVar("_Override", Extension, Adjustment)
 
 
 class GradebookRow(NamedTuple):
-    person: Person
+    person: Enrolment
     assignments: Sequence[Assignment]  # All of the course's.
     marks: dict[int, Mark]  # By assignment.
     grace_days_left: int
@@ -38,26 +38,30 @@ class Gradebook(NamedTuple):
     assignments: Sequence[Assignment]
     rows: list[GradebookRow]
 
+    def opened(self) -> "Gradebook":
+        return self._replace(assignments=[each for each in self.assignments if each.is_open])
+
     @property
-    def opened(self) -> Sequence[Assignment]:
-        return [assignment for assignment in self.assignments if assignment.is_open]
+    def pending_count(self) -> int:
+        marks = (row.marks[each.id] for row in self.rows for each in self.assignments)
+        return sum(mark.status is Status.PENDING for mark in marks)
 
 
 def load_gradebook(db: Session, course: Course, proposed: Rejudging | None = None) -> Gradebook:
     """Without dropped students. With `proposed`, as it would be once that is applied."""
-    students = [person for person in list_people(db, course) if person.enrolment.studies]
+    students = [person for person in list_people(db, course) if person.studies]
     return _load(db, course, students, proposed)
 
 
-def load_student(db: Session, course: Course, person: Person) -> GradebookRow:
+def load_student(db: Session, course: Course, person: Enrolment) -> GradebookRow:
     return _load(db, course, [person], None).rows[0]
 
 
 def _load(
-    db: Session, course: Course, people: list[Person], proposed: Rejudging | None
+    db: Session, course: Course, people: list[Enrolment], proposed: Rejudging | None
 ) -> Gradebook:
     assignments = list_assignments(db, course)
-    only = people[0].enrolment if len(people) == 1 else None
+    only = people[0] if len(people) == 1 else None
     attempts = _load_attempts(db, assignments, only, proposed)
     extensions = {key: own[0] for key, own in _load_by_student(db, Extension, course, only).items()}
     adjustments = _load_by_student(db, Adjustment, course, only)
@@ -75,8 +79,8 @@ def _load(
     rules, zone, now = [assignment.rules for assignment in assignments], course.zone, utc_now()
     rows = []
     for person in people:
-        works = {each.id: work(person.enrolment, each.id) for each in rules}
-        grace_days = course.grace_days + person.enrolment.extra_grace_days
+        works = {each.id: work(person, each.id) for each in rules}
+        grace_days = course.grace_days + person.extra_grace_days
         marked = transcript(rules, works, grace_days, zone, now)
         rows.append(GradebookRow(person, assignments, *marked))
     return Gradebook(assignments, rows)

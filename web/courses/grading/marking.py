@@ -30,7 +30,7 @@ _Weights = tuple[Decimal | None, ...]  # One for each of an attempt's groups.
 
 
 class Status(StrEnum):
-    AWAITED = "awaited"  # Nothing is handed in, and there is still time.
+    NOT_SUBMITTED = "not_submitted"  # Nothing is handed in, and there is still time.
     MISSING = "missing"
     PENDING = "pending"  # A submission with no result may yet change the mark.
     MARKED = "marked"
@@ -71,9 +71,7 @@ class Mark(NamedTuple):
 
     @property
     def late_days(self) -> int:
-        counted = (
-            problem.counted.late_days for problem in self.problems.values() if problem.counted
-        )
+        counted = (each.counted.late_days for each in self.problems.values() if each.counted)
         return max(counted, default=0)
 
 
@@ -110,9 +108,7 @@ def transcript(
     for deadline, rules, work in queue:
         cap = grace_days if rules.max_grace_days is None else rules.max_grace_days
         mark = _mark(rules, work, deadline, min(grace_days, cap), now)
-        is_late = any(
-            each.late_days for problem in mark.problems.values() for each in problem.attempts
-        )
+        is_late = any(each.late_days for own in mark.problems.values() for each in own.attempts)
         if is_late and is_balance_unsure and mark.status is Status.MARKED:
             mark = mark._replace(status=Status.PENDING, points=None)
         if is_late and mark.grace_days_usable and mark.status is Status.PENDING:
@@ -149,24 +145,15 @@ def _mark(
     rules: Rules, work: StudentWork, deadline: Deadline, grace_days: int, now: datetime
 ) -> Mark:
     in_time = sorted(attempt for attempt in work.attempts if attempt.at <= deadline.closes_at)
-    problems = {
-        problem.id: _problem_mark(
-            rules,
-            problem,
-            [
-                _scored(rules, problem, a, deadline, grace_days)
-                for a in in_time
-                if a.assigned_id == problem.id
-            ],
-        )
-        for problem in rules.problems
-    }
+    problems = {}
+    for problem in rules.problems:
+        own = (attempt for attempt in in_time if attempt.assigned_id == problem.id)
+        scored = [_scored(rules, problem, attempt, deadline, grace_days) for attempt in own]
+        problems[problem.id] = _problem_mark(rules, problem, scored)
     if rules.has_secret_tests:
-        deciding = [problem.attempts[-1] for problem in problems.values() if problem.attempts]
+        deciding = [each.attempts[-1] for each in problems.values() if each.attempts]
     else:
-        deciding = [
-            problem.counted for problem in problems.values() if problem.counted and problem.points
-        ]
+        deciding = [each.counted for each in problems.values() if each.counted and each.points]
     spent = min(grace_days, max((each.late_days for each in deciding), default=0))
 
     points = None
@@ -180,7 +167,7 @@ def _mark(
     elif now > deadline.closes_at:
         status, points = Status.MISSING, ZERO
     else:
-        status = Status.AWAITED
+        status = Status.NOT_SUBMITTED
     return Mark(
         status, points, rules.points, deadline, problems, work.adjustment, grace_days, spent
     )

@@ -17,8 +17,7 @@ from web.core.fields import Checkbox, whole_number
 from web.courses.assignments.lookup import assigned_ids_in
 from web.courses.fields import LOCAL_TIME, MAX_ATTEMPTS, MAX_POINTS, OR_DEFAULT, amount, text_of
 from web.courses.membership import CourseMember, lock, log
-from web.courses.roster.people import Person
-from web.courses.tables import Adjustment, Assignment, Extension, LineComment
+from web.courses.tables import Adjustment, Assignment, Enrolment, Extension, LineComment
 from web.submissions.tables import Submission
 
 MAX_COMMENTS = 500
@@ -42,7 +41,11 @@ class NewComment(BaseModel, frozen=True):
 
 
 def set_extension(
-    db: Session, by: CourseMember, assignment: Assignment, person: Person, config: ExtensionConfig
+    db: Session,
+    by: CourseMember,
+    assignment: Assignment,
+    person: Enrolment,
+    config: ExtensionConfig,
 ) -> None:
     if config.extended_to and config.extended_to <= assignment.due_at:
         due = exact_time(assignment.due_at, by.course.zone)
@@ -53,7 +56,7 @@ def set_extension(
 
 
 def adjust(
-    db: Session, by: CourseMember, assignment: Assignment, person: Person, new: NewAdjustment
+    db: Session, by: CourseMember, assignment: Assignment, person: Enrolment, new: NewAdjustment
 ) -> None:
     earlier = list_adjustments(db, assignment, person)
     if any((each.points, each.reason) == (new.points, new.reason) for each in earlier):
@@ -63,13 +66,15 @@ def adjust(
 
 
 def withdraw_adjustment(
-    db: Session, by: CourseMember, assignment: Assignment, person: Person, adjustment_id: int
+    db: Session, by: CourseMember, assignment: Assignment, person: Enrolment, adjustment_id: int
 ) -> None:
     db.execute(delete(Adjustment).filter_by(id=adjustment_id, **_ids(assignment, person)))
     log(db, by, f"Withdrew an adjustment of {person.user.username} for “{assignment.title}”.")
 
 
-def list_adjustments(db: Session, assignment: Assignment, person: Person) -> Sequence[Adjustment]:
+def list_adjustments(
+    db: Session, assignment: Assignment, person: Enrolment
+) -> Sequence[Adjustment]:
     theirs = select(Adjustment).filter_by(**_ids(assignment, person))
     return db.scalars(theirs.order_by(Adjustment.id)).all()
 
@@ -113,5 +118,5 @@ def count_comments(db: Session, submission_ids: Sequence[int]) -> dict[int, int]
     return dict(db.execute(counts.where(LineComment.submission_id.in_(submission_ids))).all())
 
 
-def _ids(assignment: Assignment, person: Person) -> dict[str, int]:
-    return {"assignment_id": assignment.id, "enrolment_id": person.enrolment.id}
+def _ids(assignment: Assignment, person: Enrolment) -> dict[str, int]:
+    return {"assignment_id": assignment.id, "enrolment_id": person.id}

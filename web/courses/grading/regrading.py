@@ -17,8 +17,7 @@ from web.courses.assignments.lookup import find_problem, submitted_to
 from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.marking import Mark
 from web.courses.membership import CourseMember, log
-from web.courses.roster.people import Person
-from web.courses.tables import Assignment
+from web.courses.tables import Assignment, Enrolment
 from web.jobs.queue import UNFINISHED
 from web.submissions import rejudge
 from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission
@@ -35,7 +34,7 @@ class Stale(NamedTuple):
 
 
 class MarkChange(NamedTuple):
-    person: Person
+    person: Enrolment
     assignment: Assignment  # Perhaps a later one, as grace days move.
     before: Mark
     after: Mark

@@ -10,7 +10,7 @@ from judge.source import MAX_SOURCE_BYTES
 from web.core.similarity import Pair, Program, find_pairs
 from web.core.site import Site
 from web.courses.grading.gradebook import Gradebook
-from web.courses.tables import Assignment, AssignmentProblem
+from web.courses.tables import AssignmentProblem
 from web.submissions.sources import stored_text
 from web.submissions.tables import Submission
 
@@ -23,18 +23,14 @@ class SimilarityReport(NamedTuple):
 
 
 def similarity_report(
-    db: Session,
-    site: Site,
-    gradebook: Gradebook,
-    assignment: Assignment,
-    assigned: AssignmentProblem,
+    db: Session, site: Site, gradebook: Gradebook, assigned: AssignmentProblem
 ) -> SimilarityReport:
     """Of each student, the attempt that counts or, while there is none, the latest."""
     names = {}
     for row in gradebook.rows:
-        mark = row.marks[assignment.id].problems[assigned.id]
+        mark = row.marks[assigned.assignment_id].problems[assigned.id]
         if mark.attempts:
-            name = f"{row.person.enrolment.name} ({row.person.user.username})"
+            name = f"{row.person.name} ({row.person.user.username})"
             names[(mark.counted or mark.attempts[-1]).attempt.id] = name
     sources = select(Submission.id, Submission.language, Submission.source)
     rows = db.execute(sources.where(Submission.id.in_(names)).order_by(Submission.id))

@@ -1,13 +1,13 @@
-"""How a class did: the spread of its marks, and the tests that it failed."""
+"""How a class did: the distribution of its marks, and the tests that it failed."""
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
-from sqlalchemy.orm import Session, undefer
+from sqlalchemy.orm import undefer
 
 from checkers.outcome import Verdict
 from problems.model import Problem
@@ -48,46 +48,27 @@ def distribution_of(totals: Iterable[Total]) -> Distribution | None:
     return Distribution(bins, statistics.mean(percents), statistics.median(percents))
 
 
-def counted_ids(gradebook: Gradebook, assignment: Assignment) -> list[int]:
-    return [
-        each.counted.attempt.id
-        for row in gradebook.rows
-        for each in row.marks[assignment.id].problems.values()
-        if each.counted
-    ]
-
-
 def most_failed(
     policy: Policy, gradebook: Gradebook, assignment: Assignment, manifest: Callable[[str], Problem]
 ) -> list[FailedTest]:
     """Among the attempts that count, so that each student is counted once."""
-    problems = {each.id: each for each in assignment.problems}
-    students = Counter[int]()
-    failures: dict[tuple[int, str], Counter[Verdict]] = {}
-    examples: dict[tuple[int, str, Verdict], int] = {}
-    for submission, judging in _judged(policy.db, counted_ids(gradebook, assignment)):
-        assigned_id = submission.assignment_problem_id or 0
-        students[assigned_id] += 1
-        if judging.solved:
-            continue
-        problem = manifest(judging.problem_version)
+    marks = (each for row in gradebook.rows for each in row.marks[assignment.id].problems.values())
+    counted = [each.counted.attempt for each in marks if each.counted]
+    unsolved = [attempt.id for attempt in counted if not attempt.is_solved]
+    # Written into the statement, as they may outnumber the parameters that it can take.
+    chosen = Submission.id.in_(bindparam("ids", unsolved, literal_execute=True))
+    judged = select(Submission, Judging).join(Judging, IS_CURRENT).where(chosen)
+    failures: dict[tuple[int, str], dict[int, Verdict]] = defaultdict(dict)  # Then by submission.
+    for submission, judging in policy.db.execute(judged.options(undefer(Judging.report_json))):
+        problem, assigned_id = manifest(judging.problem_version), submission.assignment_problem_id
         for test in shown_result(policy, submission, judging, problem, with_detail=False).tests:
-            if test.verdict is not Verdict.AC:
-                failures.setdefault((assigned_id, test.name), Counter())[test.verdict] += 1
-                examples[assigned_id, test.name, test.verdict] = submission.id
-    found = []
+            if assigned_id and test.verdict is not Verdict.AC:
+                failures[assigned_id, test.name][submission.id] = test.verdict
+    problems = {each.id: each for each in assignment.problems}
+    students, found = Counter(attempt.assigned_id for attempt in counted), []
     for (assigned_id, name), verdicts in failures.items():
-        ((verdict, _),) = verdicts.most_common(1)
-        counts, example = (
-            (verdicts.total(), students[assigned_id]),
-            examples[assigned_id, name, verdict],
-        )
+        verdict = statistics.mode(verdicts.values())
+        example = max(number for number in verdicts if verdicts[number] is verdict)
+        counts = len(verdicts), students[assigned_id]
         found.append(FailedTest(problems[assigned_id], name, *counts, verdict, example))
     return sorted(found, key=lambda each: (-each.failures, each.name))[:MOST_FAILED]
-
-
-def _judged(db: Session, submission_ids: list[int]) -> Iterable[tuple[Submission, Judging]]:
-    # Written into the statement, as they may outnumber the parameters that it can take.
-    chosen = Submission.id.in_(bindparam("ids", submission_ids, literal_execute=True))
-    judged = select(Submission, Judging).join(Judging, IS_CURRENT).where(chosen)
-    return db.execute(judged.options(undefer(Judging.report_json)))

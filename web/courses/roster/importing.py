@@ -14,7 +14,7 @@ from web.core.errors import ConflictError
 from web.core.fields import Checkbox
 from web.courses.membership import CourseMember, lock, log
 from web.courses.roster.matching import Match, has_lost_zeros, match_rows
-from web.courses.roster.people import Person, check_room, list_people, unclaimed_accounts
+from web.courses.roster.people import check_room, list_people, unclaimed_accounts
 from web.courses.tables import Course, CourseRole, Enrolment
 
 
@@ -32,7 +32,7 @@ class NewStudent(NamedTuple):
 
 class Update(NamedTuple):
     listed: ListedPerson
-    person: Person
+    person: Enrolment
     changes: dict[str, str]
     is_by_name: bool
 
@@ -41,16 +41,16 @@ class Update(NamedTuple):
 class Preview:
     new_students: list[NewStudent] = field(default_factory=list)
     updates: list[Update] = field(default_factory=list)  # With those who come back.
-    unchanged: list[Person] = field(default_factory=list)
-    absent: list[Person] = field(default_factory=list)  # Students whom the file lacks.
+    unchanged: list[Enrolment] = field(default_factory=list)
+    absent: list[Enrolment] = field(default_factory=list)  # Students whom the file lacks.
     skipped: list[tuple[int, str]] = field(default_factory=list)
 
     @property
     def fingerprint(self) -> str:
         effects = (
             [(each.listed, each.account and each.account.id) for each in self.new_students],
-            [(each.person.enrolment.id, each.changes) for each in self.updates],
-            [person.enrolment.id for person in self.absent],
+            [(each.person.id, each.changes) for each in self.updates],
+            [person.id for person in self.absent],
         )
         return hashlib.sha256(repr(effects).encode()).hexdigest()
 
@@ -63,7 +63,7 @@ def preview_roster(db: Session, course: Course, roster: PeopleList) -> Preview:
     accounts = {user.username_key: user for user in db.scalars(select(User).where(*registered))}
     matched = {each.person for each in matches}
     preview = Preview(skipped=list(roster.skipped))
-    preview.absent = [each for each in people if each not in matched and each.enrolment.studies]
+    preview.absent = [each for each in people if each not in matched and each.studies]
     absent_names = {person.identity.name_words for person in preview.absent}
     for match in matches:
         listed, person = match.listed, match.person
@@ -71,9 +71,9 @@ def preview_roster(db: Session, course: Course, roster: PeopleList) -> Preview:
             has_namesake = listed.identity.name_words in absent_names
             account = accounts.get(listed.username.lower())
             preview.new_students.append(NewStudent(listed, account, has_namesake))
-        elif person.enrolment.role is not CourseRole.STUDENT:
+        elif person.role is not CourseRole.STUDENT:
             preview.skipped.append((listed.row_number, f"{listed.label} teaches this course."))
-        elif (changes := _changes(match, person)) or person.enrolment.is_dropped:
+        elif (changes := _changes(match, person)) or person.is_dropped:
             preview.updates.append(Update(listed, person, changes, match.is_by_name))
         else:
             preview.unchanged.append(person)
@@ -91,12 +91,12 @@ def import_roster(
         raise ConflictError("The course’s people have changed meanwhile. Check this new preview.")
     _enrol(db, course, preview.new_students, choices.uses_accounts)
     for update in preview.updates:
-        update.person.enrolment.is_dropped = False
+        update.person.is_dropped = False
         for name, text in update.changes.items():
-            setattr(update.person.enrolment, name, text)
+            setattr(update.person, name, text)
     dropped = preview.absent if choices.drops_absent else []
     for person in dropped:
-        person.enrolment.is_dropped = True
+        person.is_dropped = True
     counts = f"{len(preview.new_students)} new, {len(preview.updates)} updated"
     log(db, member, f"Imported a roster: {counts}, {len(dropped)} dropped.")
     return preview
@@ -116,7 +116,7 @@ def _enrol(db: Session, course: Course, students: list[NewStudent], uses_account
         db.connection().execute(insert(Enrolment).values(course_id=course.id), rows)
 
 
-def _changes(match: Match, person: Person) -> dict[str, str]:
+def _changes(match: Match, person: Enrolment) -> dict[str, str]:
     """An empty cell, or a column that the file lacks, erases nothing."""
     known = person.identity._asdict()
     return {

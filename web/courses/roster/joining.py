@@ -3,10 +3,11 @@
 from typing import NoReturn
 
 from pydantic import BaseModel
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from web.access.password_links import redeem
+from judge.wording import counted
+from web.access.password_links import issue_links, redeem
 from web.access.policy import Policy
 from web.accounts.passwords import normalised_code
 from web.accounts.people.identity import Identity
@@ -19,7 +20,6 @@ from web.courses.assignments.lookup import assigned_ids_in
 from web.courses.fields import IdentityText
 from web.courses.membership import CourseMember, lock, log
 from web.courses.roster.people import (
-    Person,
     check_room,
     detach_account,
     find_by_ids,
@@ -50,18 +50,16 @@ def join_by_code(db: Session, user: User, asked: JoinRequest) -> Course:
     identity = Identity(asked.name, asked.number, asked.email)
     lock(db, course)
     people = list_people(db, course)
-    if own := next((each.enrolment for each in people if each.user.id == user.id), None):
+    if own := next((each for each in people if each.user_id == user.id), None):
         if own.is_dropped:
-            raise ForbiddenError(
-                "You were dropped from the course. Ask its lecturer.", field="code"
-            )
+            raise ForbiddenError("Its lecturer has dropped you. Ask them.", field="code")
         return course
     if found := find_by_ids(people, identity):
         field, person = next(iter(found.items()))
-        is_free = person.user.is_unclaimed and not person.enrolment.is_dropped
+        is_free = person.user.is_unclaimed and not person.is_dropped
         if not is_free or len(set(found.values())) > 1:
             _refuse(db, user, "Another account has claimed this. Tell the lecturer.", field)
-        _claim(db, course, user, person.enrolment, person.user)
+        _claim(db, course, user, person, person.user)
         return course
     if not asked.unlisted and any(each.user.is_unclaimed for each in people):
         cause = "The roster has nobody with this student id or email address. Check them."
@@ -88,14 +86,25 @@ def join_by_link(policy: Policy, code: str) -> Course:
     return course
 
 
+def issue_first_links(policy: Policy, member: CourseMember) -> dict[Enrolment, str]:
+    """A password link's code for everyone who has not logged in yet."""
+    db = policy.db
+    unclaimed = select(User.id).where(User.is_unclaimed, policy.resettable_accounts())
+    allowed, people = set(db.scalars(unclaimed)), list_people(db, member.course)
+    waiting = [each for each in people if each.user_id in allowed and not each.is_dropped]
+    if not waiting:
+        raise ConflictError("Everyone in the course has a password already.")
+    log(db, member, f"Made first links for {counted(len(waiting), 'account')}.")
+    codes = issue_links(db, member.user, [each.user for each in waiting])
+    return dict(zip(waiting, codes, strict=True))
+
+
 def may_leave(db: Session, member: CourseMember) -> bool:
     """Lecturers enrol accounts without asking, so one that has handed nothing in can get out."""
     if member.student is None or member.student.made_account:
         return False
-    work = select(Submission.id).where(
-        Submission.assignment_problem_id.in_(assigned_ids_in(member.course))
-    )
-    return db.scalar(work.where(Submission.user_id == member.user.id).limit(1)) is None
+    is_here = Submission.assignment_problem_id.in_(assigned_ids_in(member.course))
+    return not db.scalar(select(exists().where(is_here, Submission.user_id == member.user.id)))
 
 
 def leave(db: Session, member: CourseMember) -> None:
@@ -104,11 +113,10 @@ def leave(db: Session, member: CourseMember) -> None:
     own = member.student
     if not (own and may_leave(db, member)):
         raise ConflictError("Only a lecturer can take you out of this course.")
-    person = Person(own, member.user)
     is_adjusted = db.scalar(select(Adjustment.id).where(Adjustment.enrolment_id == own.id).limit(1))
     log(db, member, "Left it.")
-    if person.identity.keys() or own.extensions or own.extra_grace_days or is_adjusted:
-        detach_account(db, member, person)
+    if own.identity.keys() or own.extensions or own.extra_grace_days or is_adjusted:
+        detach_account(db, member, own)
     else:
         db.delete(own)
 

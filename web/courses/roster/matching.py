@@ -7,12 +7,12 @@ from typing import NamedTuple
 from web.accounts.people.identity import LABELS
 from web.accounts.people.reading import ListedPerson
 from web.core.spreadsheets.columns import RowFaultsError
-from web.courses.roster.people import Person
+from web.courses.tables import Enrolment
 
 
 class Match(NamedTuple):
     listed: ListedPerson
-    person: Person | None
+    person: Enrolment | None
     is_by_name: bool = False
 
 
@@ -20,11 +20,11 @@ class _AmbiguousRowError(Exception):
     pass
 
 
-def match_rows(rows: Sequence[ListedPerson], people: Sequence[Person]) -> list[Match]:
+def match_rows(rows: Sequence[ListedPerson], people: Sequence[Enrolment]) -> list[Match]:
     """Ids decide. A name does only where no id is shared, and none disagrees."""
     index = _Index(people)
     matches: dict[int, Match] = {}
-    rows_of: dict[Person, int] = {}
+    rows_of: dict[Enrolment, int] = {}
     faults = []
     for is_by_name in (False, True):
         known = set(rows_of)
@@ -36,7 +36,7 @@ def match_rows(rows: Sequence[ListedPerson], people: Sequence[Person]) -> list[M
             try:
                 person = index.by_name(listed, known) if is_by_name else index.by_keys(listed)
                 if person and rows_of.setdefault(person, listed.row_number) != listed.row_number:
-                    name = person.enrolment.name
+                    name = person.name
                     raise _AmbiguousRowError(
                         f"It and row {rows_of[person]} both seem to mean {name}."
                     )
@@ -54,8 +54,8 @@ def has_lost_zeros(field: str, known: str, given: str) -> bool:
 
 
 class _Index:
-    def __init__(self, people: Sequence[Person]) -> None:
-        self._by_key: dict[tuple[str, str], Person] = {}
+    def __init__(self, people: Sequence[Enrolment]) -> None:
+        self._by_key: dict[tuple[str, str], Enrolment] = {}
         self._by_name = defaultdict(list)
         self._by_bare_number = defaultdict(list)
         for person in people:
@@ -65,7 +65,7 @@ class _Index:
             if (number := keys.get("number", "")).isdigit():
                 self._by_bare_number[number.lstrip("0")].append(person)
 
-    def by_keys(self, listed: ListedPerson) -> Person | None:
+    def by_keys(self, listed: ListedPerson) -> Enrolment | None:
         keys = listed.keys()
         found = {field: self._by_key.get((field, key)) for field, key in keys.items()}
         if "username" in keys:  # The account has another name if that one was taken.
@@ -77,23 +77,23 @@ class _Index:
         for other_field, other in others:
             if other != person:
                 raise _AmbiguousRowError(
-                    f"Its {_label(field)} is that of {person.enrolment.name}, but its "
-                    f"{_label(other_field)} is that of {other.enrolment.name}."
+                    f"Its {_label(field)} is that of {person.name}, but its "
+                    f"{_label(other_field)} is that of {other.name}."
                 )
         differing = _differing(listed, person)
         if differing and listed.identity.name_words != person.identity.name_words and not others:
             raise _AmbiguousRowError(
-                f"Its {_label(field)} is that of {person.enrolment.name}, but neither its name nor "
+                f"Its {_label(field)} is that of {person.name}, but neither its name nor "
                 f"its {_label(differing[0])} is. Correct the file, or that student."
             )
         return person
 
-    def by_name(self, listed: ListedPerson, known: set[Person]) -> Person | None:
+    def by_name(self, listed: ListedPerson, known: set[Enrolment]) -> Enrolment | None:
         namesakes = list(self._by_name.get(listed.identity.name_words, ()))
         for text in (listed.identity.login, listed.identity.email):
             # Someone who joined by code may have no more than a username to be known by.
             person = self._by_key.get(("username", text.lower()))
-            if person and not person.enrolment.made_account and person not in namesakes:
+            if person and not person.made_account and person not in namesakes:
                 namesakes.append(person)
         found = [each for each in namesakes if each not in known and not _differing(listed, each)]
         if len(found) > 1:
@@ -103,14 +103,14 @@ class _Index:
             )
         return found[0] if found else None
 
-    def _by_number_with_zeros(self, listed: ListedPerson) -> Person | None:
+    def _by_number_with_zeros(self, listed: ListedPerson) -> Enrolment | None:
         number = listed.identity.number
         alike = self._by_bare_number.get(number.lstrip("0"), ()) if number.isdigit() else ()
         for person in alike:
             if person.identity.name_words == listed.identity.name_words:
                 return person
         if alike:
-            other = alike[0].enrolment
+            other = alike[0]
             raise _AmbiguousRowError(
                 f"The student id {number} differs only by leading zeros from {other.number}, "
                 f"which is that of {other.name}."
@@ -118,7 +118,7 @@ class _Index:
         return None
 
 
-def _differing(listed: ListedPerson, person: Person) -> list[str]:
+def _differing(listed: ListedPerson, person: Enrolment) -> list[str]:
     known = person.identity.keys()
     return [
         field

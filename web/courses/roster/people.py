@@ -1,14 +1,14 @@
 """A course's people, one at a time."""
 
-import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
+from anyascii import anyascii
 from pydantic import BaseModel, Field
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, joinedload
 
 from web.accounts.people.identity import Identity
 from web.accounts.people.reading import MAX_PEOPLE
@@ -37,33 +37,21 @@ class PersonConfig(BaseModel, frozen=True):
     extra_grace_days: GraceDays = 0
 
 
-class Person(NamedTuple):
-    enrolment: Enrolment
-    user: User
-
-    @property
-    def identity(self) -> Identity:
-        own = self.enrolment
-        return Identity(own.name, own.number, own.email, own.login, own.canvas_id, own.section)
-
-    def answers_to(self, search: str) -> bool:
-        text = _plain(" ".join((*self.identity, self.user.username)))
-        return all(word in text for word in _plain(search).split())
-
-
-def list_people(db: Session, course: Course) -> list[Person]:
+def list_people(db: Session, course: Course) -> list[Enrolment]:
     """By name."""
-    rows = db.execute(select(Enrolment, User).join(User).where(Enrolment.course_id == course.id))
-    people = (Person(*row) for row in rows)
-    return sorted(people, key=lambda each: (_plain(each.enrolment.name), each.enrolment.id))
+    people = select(Enrolment).filter_by(course_id=course.id).options(joinedload(Enrolment.user))
+    return sorted(db.scalars(people), key=lambda each: (_plain(each.name), each.id))
 
 
-def find_person(db: Session, course: Course, enrolment_id: int) -> Person:
-    chosen = (Enrolment.id == enrolment_id, Enrolment.course_id == course.id)
-    row = db.execute(select(Enrolment, User).join(User).where(*chosen)).one_or_none()
-    if row is None:
-        raise NotFoundError("The course has no such person.")
-    return Person(*row)
+def matches_search(person: Enrolment, search: str) -> bool:
+    text = _plain(" ".join((*person.identity, person.user.username)))
+    return all(word in text for word in _plain(search).split())
+
+
+def find_person(db: Session, course: Course, enrolment_id: int) -> Enrolment:
+    if person := db.scalar(select(Enrolment).filter_by(id=enrolment_id, course_id=course.id)):
+        return person
+    raise NotFoundError("The course has no such person.")
 
 
 def find_account(db: Session, username: str, field: str) -> User:
@@ -95,44 +83,43 @@ def add_person(db: Session, member: CourseMember, new: NewMember) -> None:
     log(db, member, f"Added {user.username} as {new.role}.")
 
 
-def change_person(db: Session, member: CourseMember, person: Person, config: PersonConfig) -> None:
+def change_person(
+    db: Session, member: CourseMember, person: Enrolment, config: PersonConfig
+) -> None:
     """A student id or an address that an unclaimed roster entry has merges the two."""
     role, is_dropped = config.role, config.is_dropped
     lock(db, member.course)
-    own = person.enrolment
-    others = [each for each in list_people(db, member.course) if each.enrolment is not own]
-    has_other_lecturer = any(e.role is CourseRole.LECTURER and not e.is_dropped for e, _ in others)
+    others = [each for each in list_people(db, member.course) if each is not person]
+    has_other_lecturer = any(each.role is CourseRole.LECTURER and each.teaches for each in others)
     if (role is not CourseRole.LECTURER or is_dropped) and not has_other_lecturer:
         raise ConflictError("A course needs a lecturer. Appoint another first.", field="part")
     if role is not CourseRole.STUDENT and person.user.is_unclaimed:
         raise ConflictError("They must set a password before they can teach.", field="part")
     duplicates = find_by_ids(others, Identity(number=config.number, email=config.email))
+    can_merge = len(set(duplicates.values())) == 1 and not person.user.is_unclaimed
     for field, duplicate in duplicates.items():
-        if (
-            not duplicate.user.is_unclaimed
-            or person.user.is_unclaimed
-            or len(set(duplicates.values())) > 1
-        ):
-            raise ConflictError(f"This belongs to {duplicate.enrolment.name}.", field=field)
+        if not (can_merge and duplicate.user.is_unclaimed):
+            raise ConflictError(f"This belongs to {duplicate.name}.", field=field)
     for field, value in config:
-        setattr(own, field, value)
+        setattr(person, field, value)
     if duplicates:
-        _merge(db, own, next(iter(duplicates.values())))
+        _merge(db, person, next(iter(duplicates.values())))
     log(db, member, f"Saved {person.user.username} as {'dropped' if is_dropped else role}.")
 
 
-def detach_account(db: Session, member: CourseMember, person: Person) -> None:
+def detach_account(db: Session, member: CourseMember, person: Enrolment) -> None:
     """For a roster entry that the wrong account holds. That account's submissions stop counting."""
-    if person.enrolment.role is not CourseRole.STUDENT:
+    if person.role is not CourseRole.STUDENT:
         raise ConflictError("Only a student can be given a new account.")
     lock(db, member.course)
+    old = person.user
     (user,) = unclaimed_accounts(db, [person.identity])
-    person.enrolment.user_id, person.enrolment.made_account = user.id, True
-    log(db, member, f"Replaced the account {person.user.username} with {user.username}.")
-    forget_unclaimed(db, person.user)
+    person.user_id, person.made_account = user.id, True
+    log(db, member, f"Replaced the account {old.username} with {user.username}.")
+    forget_unclaimed(db, old)
 
 
-def find_by_ids(people: Iterable[Person], identity: Identity) -> dict[str, Person]:
+def find_by_ids(people: Iterable[Enrolment], identity: Identity) -> dict[str, Enrolment]:
     """By field, who has the same number or address. Either may be a login, as in Canvas."""
     wanted, known = identity.keys(), {person: person.identity.keys() for person in people}
     return {
@@ -165,21 +152,20 @@ def forget_unclaimed(db: Session, user: User) -> None:
         connection.execute(delete(User).where(User.id == user.id, User.is_unclaimed))
 
 
-def _merge(db: Session, own: Enrolment, duplicate: Person) -> None:
+def _merge(db: Session, own: Enrolment, duplicate: Enrolment) -> None:
     for field, text in duplicate.identity._asdict().items():
         setattr(own, field, text or getattr(own, field))
-    own.extra_grace_days = max(own.extra_grace_days, duplicate.enrolment.extra_grace_days)
+    own.extra_grace_days = max(own.extra_grace_days, duplicate.extra_grace_days)
     settled = db.scalars(select(Extension.assignment_id).where(Extension.enrolment_id == own.id))
-    is_theirs = Extension.enrolment_id == duplicate.enrolment.id
+    is_theirs = Extension.enrolment_id == duplicate.id
     db.execute(delete(Extension).where(is_theirs, Extension.assignment_id.in_(settled.all())))
     for table in (Extension, Adjustment):
-        move = update(table).where(table.enrolment_id == duplicate.enrolment.id)
+        move = update(table).where(table.enrolment_id == duplicate.id)
         db.connection().execute(move.values(enrolment_id=own.id))
-    db.delete(duplicate.enrolment)
+    db.delete(duplicate)
     forget_unclaimed(db, duplicate.user)
 
 
 def _plain(text: str) -> str:
     """So that Núñez sorts, and is found, as Nunez."""
-    letters = unicodedata.normalize("NFKD", name_key(text))
-    return "".join(each for each in letters if not unicodedata.combining(each))
+    return anyascii(name_key(text)).lower()

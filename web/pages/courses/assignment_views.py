@@ -10,8 +10,8 @@ from web.courses.grading import overrides, regrading
 from web.courses.grading.gradebook import load_gradebook, load_student
 from web.courses.grading.statistics import distribution_of, most_failed
 from web.courses.membership import CourseMember
-from web.courses.roster.people import Person, find_person
-from web.courses.tables import Assignment, Extension
+from web.courses.roster.people import find_person
+from web.courses.tables import Assignment, Enrolment, Extension
 from web.http.context import db, on_error, policy, show, site
 from web.pages.catalog.problem_page import ProblemPage
 from web.pages.courses.assignment_form import sent_time
@@ -33,7 +33,7 @@ def overview(slug: str, assignment_id: int) -> ResponseReturnValue:
     member = as_member(slug)
     assignment = find_assignment(db(), member, assignment_id)
     if member.student:
-        return _work_page(member, assignment, Person(member.student, member.user))
+        return _work_page(member, assignment, member.student)
     gradebook = load_gradebook(db(), member.course)
     return render_template(
         "courses/assignments/overview.html",
@@ -55,7 +55,7 @@ def problem(slug: str, assignment_id: int, problem: str) -> ResponseReturnValue:
     history_url = url_for(".overview", slug=slug, assignment_id=assignment_id)
     show(assignment=assignment, assigned=assigned, history_url=history_url)
     if member.student:
-        row = load_student(db(), member.course, Person(member.student, member.user))
+        row = load_student(db(), member.course, member.student)
         show(grade=row.grade(assignment), limits=limits_of(db(), assignment, member.student))
     page = ProblemPage(
         assigned.record,
@@ -75,7 +75,7 @@ def work(slug: str, **ids: int) -> ResponseReturnValue:
 @blueprint.post("/students/<int:enrolment_id>/terms")
 def extend(slug: str, **ids: int) -> ResponseReturnValue:
     member, assignment, person = _find_work(as_lecturer(slug), **ids)
-    zone, old = member.course.zone, db().get(Extension, (person.enrolment.id, assignment.id))
+    zone, old = member.course.zone, db().get(Extension, (person.id, assignment.id))
     extended_to = sent_time("extended_to", zone, old.extended_to if old else None)
     config = read_form(overrides.ExtensionConfig, zone=zone, extended_to=extended_to)
     overrides.set_extension(db(), member, assignment, person, config)
@@ -98,7 +98,7 @@ def withdraw(slug: str, number: int, **ids: int) -> ResponseReturnValue:
 
 def _find_work(
     member: CourseMember, assignment_id: int, enrolment_id: int
-) -> tuple[CourseMember, Assignment, Person]:
+) -> tuple[CourseMember, Assignment, Enrolment]:
     """Later errors are shown on the page of that work."""
     assignment = find_assignment(db(), member, assignment_id)
     person = find_person(db(), member.course, enrolment_id)
@@ -106,13 +106,13 @@ def _find_work(
     return member, assignment, person
 
 
-def _work_page(member: CourseMember, assignment: Assignment, person: Person) -> str:
+def _work_page(member: CourseMember, assignment: Assignment, person: Enrolment) -> str:
     row = load_student(db(), member.course, person)
     theirs = submitted_to(assignment) & (Submission.user_id == person.user.id)
     entries = history.list_entries(
         policy(), history.Filters(), MAX_SHOWN_SUBMISSIONS, among=theirs, taught=True
     )
-    extension = db().get(Extension, (person.enrolment.id, assignment.id))
+    extension = db().get(Extension, (person.id, assignment.id))
     extended_to = extension.extended_to if extension else None
     return render_template(
         "courses/assignments/work.html",
@@ -120,7 +120,7 @@ def _work_page(member: CourseMember, assignment: Assignment, person: Person) -> 
         person=person,
         grade=row.grade(assignment, is_for_teacher=member.teaches),
         grace_days_left=row.grace_days_left,
-        limits=limits_of(db(), assignment, person.enrolment),
+        limits=limits_of(db(), assignment, person),
         entries=[(e, shown_result(policy(), e.submission, e.judging)) for e in entries],
         comment_counts=overrides.count_comments(db(), [each.submission.id for each in entries]),
         adjustments=overrides.list_adjustments(db(), assignment, person),

@@ -10,11 +10,11 @@ from web.core.spreadsheets.reading import is_workbook
 from web.core.spreadsheets.writing import csv_bytes
 from web.courses.assignments.lookup import NO_ASSIGNMENT
 from web.courses.export.filling import ColumnChoices, UploadedGradebook
-from web.courses.export.formats import TABLES, count_pending
-from web.courses.grading.gradebook import Gradebook, load_gradebook
+from web.courses.export.formats import TABLES
+from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.statistics import distribution_of
-from web.courses.roster.people import list_people
-from web.http.context import db, on_error
+from web.courses.roster.people import list_people, matches_search
+from web.http.context import db, on_error, show
 from web.pages.courses.assignment_form import sent_under
 from web.pages.courses.downloads import download
 from web.pages.courses.permissions import as_lecturer, as_teacher
@@ -27,70 +27,41 @@ blueprint = Blueprint("gradebook", __name__, url_prefix="/courses/<slug>")
 
 @blueprint.get("/gradebook")
 def table(slug: str) -> ResponseReturnValue:
-    member = as_teacher(slug)
-    gradebook, search = load_gradebook(db(), member.course), request.args.get("search", "")
-    assignments = gradebook.opened
-    rows = [
-        (row, row.total(assignments)) for row in gradebook.rows if row.person.answers_to(search)
-    ]
-    return render_template(
-        "courses/grading/gradebook.html",
-        assignments=assignments,
-        rows=rows,
-        search=search,
-        distribution=distribution_of(total for _, total in rows),
-        pending=count_pending(gradebook, assignments),
-    )
-
-
-@blueprint.get("/export")
-def export(slug: str) -> ResponseReturnValue:
-    return _export_page(load_gradebook(db(), as_lecturer(slug).course))
+    gradebook = load_gradebook(db(), as_teacher(slug).course).opened()
+    search = request.args.get("search", "")
+    found = (row for row in gradebook.rows if matches_search(row.person, search))
+    rows = [(row, row.total(gradebook.assignments)) for row in found]
+    show(gradebook=gradebook, distribution=distribution_of(total for _, total in rows))
+    return render_template("courses/grading/gradebook.html", rows=rows, search=search)
 
 
 @blueprint.get("/marks.csv")
 def marks(slug: str) -> ResponseReturnValue:
-    gradebook = load_gradebook(db(), as_lecturer(slug).course)
-    kind, assignments = request.args.get("for", "plain"), gradebook.opened
-    if kind not in TABLES:
+    gradebook = load_gradebook(db(), as_lecturer(slug).course).opened()
+    if (kind := request.args.get("for", "plain")) not in TABLES:
         raise UserError(f"An export is for one of: {', '.join(TABLES)}.")
     if request.args.get("assignment"):
-        assignments = [
-            assignment
-            for assignment in assignments
-            if assignment.id == number_argument("assignment")
-        ]
-        if not assignments:
+        only = [each for each in gradebook.assignments if each.id == number_argument("assignment")]
+        if not only:
             raise NotFoundError(NO_ASSIGNMENT)
-    return download(csv_bytes(TABLES[kind](gradebook, assignments)), f"{slug}-{kind}.csv")
+        gradebook = gradebook._replace(assignments=only)
+    return download(csv_bytes(TABLES[kind](gradebook)), f"{slug}-{kind}.csv")
 
 
-@blueprint.post("/export")
-def fill(slug: str) -> ResponseReturnValue:
-    member = as_lecturer(slug)
-    gradebook = load_gradebook(db(), member.course)
-    on_error(_export_page, gradebook)
+@blueprint.route("/export", methods=["GET", "POST"])
+def export(slug: str) -> ResponseReturnValue:
+    course = as_lecturer(slug).course
+    show(gradebook=(gradebook := load_gradebook(db(), course).opened()))
+    if request.method != "POST":
+        return render_template("courses/export/export.html")
+    on_error(render_template, "courses/export/export.html")
     sent = sent_table()
-    uploaded = UploadedGradebook(
-        sent.content, sent.name, gradebook, list_people(db(), member.course)
-    )
-    shown = {"sent": sent, "uploaded": uploaded, "assignments": gradebook.opened}
-    shown["pending"] = count_pending(gradebook, gradebook.opened)
+    uploaded = UploadedGradebook(sent.content, sent.name, gradebook, list_people(db(), course))
+    show(sent=sent, uploaded=uploaded)
     if "fill" not in request.form:
-        return render_template("courses/export/filling.html", **shown)
-    on_error(render_template, "courses/export/filling.html", **shown)
+        return render_template("courses/export/filling.html")
+    on_error(render_template, "courses/export/filling.html")
     choices = read_form(ColumnChoices, column=sent_under("column-"), out_of=sent_under("out-of-"))
-    filled = uploaded.filled(uploaded.targets(gradebook.opened, choices))
+    filled = uploaded.filled(choices)
     ending = "xlsx" if is_workbook(filled) else "csv"
     return download(filled, f"{PurePath(sent.name).stem}-marked.{ending}")
-
-
-def _export_page(gradebook: Gradebook) -> str:
-    people = [row.person.enrolment for row in gradebook.rows]
-    return render_template(
-        "courses/export/export.html",
-        assignments=gradebook.opened,
-        pending=count_pending(gradebook, gradebook.opened),
-        without_email=[each for each in people if not each.email],
-        without_id=[each for each in people if not (each.canvas_id or each.number or each.login)],
-    )

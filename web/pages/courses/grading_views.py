@@ -76,9 +76,7 @@ def similarity(slug: str, assignment_id: int) -> ResponseReturnValue:
     assignment = find_assignment(db(), member, assignment_id)
     problem = request.args.get("problem", "")
     assigned = find_problem(assignment, problem) if problem else assignment.problems[0]
-    found = similarity_report(
-        db(), site(), load_gradebook(db(), member.course), assignment, assigned
-    )
+    found = similarity_report(db(), site(), load_gradebook(db(), member.course), assigned)
     shown = {"assignment": assignment, "assigned": assigned, "similarity": found}
     keys = number_argument("left"), number_argument("right")
     if not any(keys):

@@ -7,6 +7,7 @@ from problems.faults import PackageError
 from problems.package import read_package
 from web.authoring.tables import Outcome
 from web.authoring.versions import find_verification
+from web.catalog.tables import ProblemRecord
 from web.core.errors import NotFoundError, UserError
 from web.courses.assignments.available_problems import (
     UPLOADS,
@@ -47,25 +48,17 @@ def problem(slug: str, problem: str) -> ResponseReturnValue:
     uploaded = {change.slug: change for change in latest_uploads(db(), member.course)}
     if problem not in uploaded:
         raise NotFoundError("The course has no such problem of its own.")
-    change, available = (uploaded[problem], list_available(policy(), member).get(problem))
-    is_in = (
-        available and available.is_own and change.outcome in (Outcome.APPLIED, Outcome.UNCHANGED)
-    )
-    verification = (
-        find_verification(db(), available.record.version) if available and is_in else None
-    )
-    return render_template(
-        "courses/assignments/upload.html", change=change, verification=verification
-    )
+    change, record = uploaded[problem], _own_problems(member).get(problem)
+    if record and change.outcome in (Outcome.APPLIED, Outcome.UNCHANGED):
+        show(verification=find_verification(db(), record.version))
+    return render_template("courses/assignments/upload.html", change=change)
+
+
+def _own_problems(member: CourseMember) -> dict[str, ProblemRecord]:
+    available = list_available(policy(), member)
+    return {slug: each.record for slug, each in available.items() if each.is_own}
 
 
 def _page(member: CourseMember) -> str:
-    return render_template(
-        "courses/assignments/problems.html",
-        uploads=latest_uploads(db(), member.course),
-        own=[
-            available.record
-            for available in list_available(policy(), member).values()
-            if available.is_own
-        ],
-    )
+    show(uploads=latest_uploads(db(), member.course), own=_own_problems(member).values())
+    return render_template("courses/assignments/problems.html")

@@ -2,19 +2,17 @@
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import select
 
 from web.access import password_links
 from web.accounts.people.identity import LABELS
-from web.accounts.tables import User
-from web.core.errors import ConflictError
 from web.core.spreadsheets.reading import read_sheet
 from web.core.spreadsheets.writing import csv_bytes
 from web.courses import editing
 from web.courses.grading.gradebook import load_student
-from web.courses.membership import CourseMember, log
+from web.courses.membership import CourseMember
 from web.courses.roster import importing
 from web.courses.roster.checking import read_roster
+from web.courses.roster.joining import issue_first_links
 from web.courses.roster.people import (
     NewMember,
     PersonConfig,
@@ -23,6 +21,7 @@ from web.courses.roster.people import (
     detach_account,
     find_person,
     list_people,
+    matches_search,
 )
 from web.http.context import db, on_error, policy, show
 from web.pages.courses.downloads import download
@@ -80,22 +79,11 @@ def roster(slug: str) -> ResponseReturnValue:
 @blueprint.post("/links")
 def first_links(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    unclaimed = select(User.id).where(User.is_unclaimed)
-    allowed = set(db().scalars(unclaimed.where(policy().resettable_accounts())))
-    waiting = [
-        each
-        for each in list_people(db(), member.course)
-        if each.user.id in allowed and not each.enrolment.is_dropped
-    ]
-    if not waiting:
-        raise ConflictError("Everyone in the course has a password already.")
-    log(db(), member, f"Made first links for {len(waiting)} accounts.")
-    codes = password_links.issue_links(db(), member.user, [each.user for each in waiting])
-    slips = list(zip(waiting, map(_link, codes), strict=True))
+    slips = [(each, _link(code)) for each, code in issue_first_links(policy(), member).items()]
     if typed("format") != "csv":
         return render_template("courses/roster/slips.html", slips=slips)
     header = ("Name", "Student ID", "Email", "Section", "Username", "Link")
-    rows = [(e.name, e.number, e.email, e.section, u.username, link) for (e, u), link in slips]
+    rows = [(e.name, e.number, e.email, e.section, e.user.username, link) for e, link in slips]
     return download(csv_bytes([header, *rows]), f"{slug}-links.csv")
 
 
@@ -140,9 +128,9 @@ def _people_page(member: CourseMember) -> str:
     everyone, search = list_people(db(), member.course), request.args.get("search", "")
     return render_template(
         "courses/roster/people.html",
-        people=[each for each in everyone if each.answers_to(search)],
+        people=[each for each in everyone if matches_search(each, search)],
         search=search,
-        waiting_count=sum(u.is_unclaimed and not e.is_dropped for e, u in everyone),
+        waiting_count=sum(each.user.is_unclaimed and not each.is_dropped for each in everyone),
     )
 
 

@@ -7,7 +7,7 @@ from web.core.spreadsheets.limits import MAX_SHEET_BYTES
 from web.pages.courses.permissions import as_lecturer
 from web.pages.uploads import UploadRequest
 
-_TAKING_TABLES = ("course_people.roster", "gradebook.fill")
+_TAKING_TABLES = ("course_people.roster", "gradebook.export")
 _TAKING_PACKAGES = "course_problems.problems"
 
 

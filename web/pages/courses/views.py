@@ -10,7 +10,6 @@ from web.courses.grading.gradebook import load_gradebook, load_student
 from web.courses.grading.marking import total
 from web.courses.membership import list_memberships
 from web.courses.roster import joining
-from web.courses.roster.people import Person
 from web.courses.tables import Course
 from web.http.context import db, on_error, policy, require_staff, require_user, show
 from web.pages.courses.permissions import as_lecturer, as_member, saved
@@ -45,8 +44,8 @@ def new() -> ResponseReturnValue:
     user = require_staff()
     shown = {"zones": zone_names(), "slug_rule": editing.SLUG_RULE}
     if request.method != "POST":
-        return render_template("courses/new.html", **shown)
-    on_error(render_template, "courses/new.html", **shown)
+        return render_template("courses/settings.html", **shown)
+    on_error(render_template, "courses/settings.html", **shown)
     made, lecturer = editing.create_course(db(), user, read_form(editing.NewCourse))
     if lecturer.id == user.id or user.is_admin:
         return redirect(url_for(".course", slug=made.slug), 303)
@@ -60,7 +59,7 @@ def course(slug: str) -> ResponseReturnValue:
     if (student := member.student) is None:
         gradebook = load_gradebook(db(), member.course)
         return render_template("courses/teacher_home.html", gradebook=gradebook)
-    row = load_student(db(), member.course, Person(student, member.user))
+    row = load_student(db(), member.course, student)
     own = sorted(map(row.grade, row.assignments), key=lambda each: each.mark.deadline.due_at)
     return render_template(
         "courses/student_home.html",

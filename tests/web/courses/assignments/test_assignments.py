@@ -4,7 +4,7 @@ import pytest
 
 from tests.web.courses.teaching import DAY, HARD, TESTS, CourseClient, done, root_of, typed_time
 from tests.web.harness import at_once, on_both_databases, words
-from web.courses.tables import Adjustment, Assignment, LineComment
+from web.courses.tables import Adjustment, Assignment, AssignmentProblem, LineComment
 
 
 def test_a_day_of_25_hours_is_one_late_day(web, course, staff):
@@ -20,7 +20,7 @@ def test_a_day_of_25_hours_is_one_late_day(web, course, staff):
 
 
 @on_both_databases
-def test_a_mark_follows_weights_lateness_and_rulings(web, course, zoe):
+def test_a_mark_follows_weights_lateness_and_overrides(web, course, zoe):
     weights = {"lab.weight.secret/easy": "30", "lab.weight.secret/hard": "70", "lab.points": "20"}
     week = course.assign(problems=["lab", "sum"], **weights, **{"sum.points": "2,5"})
     due = week.set_times(due=-2.5 * DAY)
@@ -90,7 +90,7 @@ def test_a_compile_error_or_a_discarded_submission_is_not_the_last_attempt(cours
     assert course.marks() == {"zoe": ["100.00"]}
 
 
-def test_a_judge_error_is_no_zero_and_a_regrade_mends_it(course, zoe):
+def test_a_judge_error_is_no_zero_and_a_regrade_fixes_it(course, zoe):
     week = course.assign()
     week.submit(zoe, "JE")
     week.set_times(due=DAY / 1000, closes=DAY / 1000)
@@ -149,16 +149,45 @@ def test_a_new_group_waits_for_its_weight(web, course, zoe):
     assert course.marks() == {"zoe": ["80.00"]}
 
 
-def test_the_form_names_each_fault_and_keeps_what_was_typed(web, course):
+def test_the_form_names_each_error_and_keeps_what_was_typed(web, course):
     faults = {"title": " ", "due": "2019-01-01T00:00", "penalty": "101", "lab.points": "1,000"}
     faults |= {"attempt_limit": "0", "lab.weight.secret/easy": "NaN", "closes": "0026-01-01T00:00"}
     page = course.post("/assignments/new", **course.form(notes="Kept", **faults))
     assert (page.status_code, page.text.count('aria-invalid="true"')) == (400, len(faults))
+    assert "Fix the errors below" in page.text
     assert "Kept" in page.text and not web.rows(Assignment)
     course.assign()
     assert (
         "Another assignment has this title" in course.post("/assignments/new", **course.form()).text
     )
+
+
+def test_blank_fields_take_their_defaults_and_a_zero_does_not(web, course):
+    blank = dict.fromkeys(("closes", "penalty", "attempt_limit", "lab.weight.secret/easy"), " ")
+    week = course.assign(max_grace_days="0", **blank, **{"lab.weight.secret/hard": "6%"})
+    (saved,), (assigned,) = web.rows(Assignment), web.rows(AssignmentProblem)
+    assert (saved.penalty_percent, saved.attempt_limit, saved.max_grace_days) == (0, None, 0)
+    assert saved.closes_at == saved.due_at
+    assert assigned.weights == {"secret/easy": "2", "secret/hard": "6"}
+    done(course.post(f"{week.path}/settings", **course.form()))
+    assert web.rows(Assignment)[0].max_grace_days is None
+    assert web.rows(AssignmentProblem)[0].weights == {}
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"problems": []}, "Add a problem."),
+        ({"problems": ["nowhere"]}, "There is no such problem: nowhere."),
+        ({"closes": "2021-01-01T00:00"}, "It cannot close before it is due."),
+        ({"lab.weight.secret/easy": "0", "lab.weight.secret/hard": "0"}, "at least one group"),
+    ],
+)
+def test_a_refused_form_changes_nothing(web, course, changes, cause):
+    week = course.assign()
+    page = course.post(f"{week.path}/settings", **course.form(title="Renamed", **changes))
+    assert page.status_code == 400 and cause in words(page)
+    assert web.rows(Assignment)[0].title == "Week 1"
 
 
 def test_the_next_assignment_starts_from_the_last_ones_rules(course):
@@ -179,7 +208,8 @@ def test_students_work_is_never_deleted(web, course, zoe):
     week = course.assign()
     week.submit(zoe)
     swapped = course.form(problems=["sum"], **{"sum.points": "5"})
-    assert course.post(f"{week.path}/settings", **swapped).status_code == 409
+    page = course.post(f"{week.path}/settings", **swapped)
+    assert page.status_code == 409 and 'name="lab.points"' in page.text
     assert course.post(f"{week.path}/delete").status_code == 409
     assert course.marks() == {"zoe": ["100.00"]}
     tried = course.assign(title="Tried by its lecturer")
@@ -188,7 +218,7 @@ def test_students_work_is_never_deleted(web, course, zoe):
     assert len(web.rows(Assignment)) == 1
 
 
-def test_the_class_page_has_the_spread_and_the_tests_most_often_failed(course, staff):
+def test_the_class_page_has_the_distribution_and_the_tests_most_often_failed(course, staff):
     week = course.assign()
     for name, fails in {"a": "", "b": HARD, "c": "secret/hard/d"}.items():
         week.submit(student := course.add(name), f"{HARD} secret/easy/a")

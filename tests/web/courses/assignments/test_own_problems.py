@@ -56,7 +56,7 @@ def test_a_name_cannot_claim_a_problem_that_exists(web, course):
     assert upload(course, replaces="cs1-own").status_code == 404
 
 
-def test_a_faulty_package_lists_its_faults(course):
+def test_a_faulty_package_lists_its_errors(course):
     response = upload(course, {"1.in": "1 2\n"})
     assert response.status_code == 400
     assert "has no answer file" in words(response)

@@ -87,7 +87,7 @@ def test_moodles_own_file_gets_only_numbers_and_loses_its_stamp(course, week):
     ]
 
 
-def test_a_file_keeps_its_title_its_semicolons_and_its_strangers(course, week):
+def test_a_file_keeps_its_title_its_semicolons_and_its_unmatched_rows(course, week):
     own = "Class list\n\nID;Name;Oral\n12345;Zoë Núñez;1,5\n999;=Guest;2\n"
     page, filled = fill(course, own, **{f"column-{week.id}": "new"})
     assert "rows stay as they are: =Guest (row 5)" in words(page)

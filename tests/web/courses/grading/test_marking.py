@@ -125,7 +125,7 @@ def test_an_extension_or_an_excusal_spends_nothing():
 
 
 def test_nothing_handed_in_is_zero_only_after_the_close():
-    assert mark(now=DUE + 20 * DAY)[:2] == (Status.AWAITED, None)
+    assert mark(now=DUE + 20 * DAY)[:2] == (Status.NOT_SUBMITTED, None)
     assert mark(now=DUE + 20 * DAY + INSTANT)[:2] == (Status.MISSING, 0)
 
 

@@ -62,7 +62,9 @@ def test_staff_make_links_for_students_but_not_for_teachers(course, zoe, staff, 
         assert staff.post(f"/staff/users/{person.user.id}/link").status_code == 403
 
 
-def test_a_roster_gives_no_hold_on_an_account_that_it_did_not_make(web, course, ada, staff, admin):
+def test_a_roster_gives_no_control_of_an_account_that_it_did_not_make(
+    web, course, ada, staff, admin
+):
     rival = CourseClient(web, staff, web.person("rival"), "cs2")
     rival.import_roster("Name,Login\nOther,other\n")
     done(Person(web.app).post(link_in(rival.post("/people/links")), password=PASSWORD))
@@ -106,7 +108,7 @@ def test_a_link_dies_once_the_account_holds_more(web, course, staff, gain):
 
 
 @on_both_databases
-def test_a_link_can_put_an_account_of_ones_own_in_the_place(web, course, ada):
+def test_a_link_can_put_an_account_of_ones_own_on_the_roster(web, course, ada):
     course.import_roster(ROSTER)
     link = link_in(link_for(course))
     assert course.lecturer.post(f"{link}/join").status_code == 409
@@ -115,13 +117,16 @@ def test_a_link_can_put_an_account_of_ones_own_in_the_place(web, course, ada):
     assert "znunez" not in [user.username for user in web.rows(User)]
 
 
-def test_a_code_takes_a_free_place_on_the_roster(web, course, ada):
+def test_a_code_claims_a_free_roster_entry(web, course, ada):
     course.import_roster(ROSTER)
     code, eve = code_of(web, course), web.person("eve")
     assert "No course has this code" in ada.post("/courses", code="wrong", name="Z").text
     assert "roster has nobody" in ada.post("/courses", code=code, name="Z", number="7").text
     done(ada.post("/courses", code=code.upper(), name="Z", number="007"))
-    assert "Another account has claimed" in eve.post("/courses", code=code, name="E", number="007").text
+    assert (
+        "Another account has claimed"
+        in eve.post("/courses", code=code, name="E", number="007").text
+    )
     assert set(course.marks()) == {"ada"}
     done(course.post(f"/people/{course.students()[0].id}/detach"))
     assert set(course.marks()) == {"znunez"} and ada.get(course.url).status_code == 404
@@ -130,7 +135,7 @@ def test_a_code_takes_a_free_place_on_the_roster(web, course, ada):
 
 
 @on_both_databases
-def test_someone_who_mistyped_their_id_is_joined_with_their_place(web, course, ada):
+def test_someone_who_mistyped_their_id_is_merged_with_their_roster_entry(web, course, ada):
     course.import_roster(ROSTER)
     week = course.assign()
     listed = course.students()[0].id
@@ -151,7 +156,7 @@ def test_a_student_can_register_the_name_that_the_roster_gave_them(web, course):
     assert set(course.marks()) == {"znunez"}
 
 
-def test_a_login_finds_the_place_where_canvas_gave_no_id(web, course, ada):
+def test_a_login_finds_the_roster_entry_where_canvas_gave_no_id(web, course, ada):
     course.import_roster("Student,ID,SIS Login ID,Section\nAda,101,ada@example.edu,A\n")
     done(ada.post("/courses", code=code_of(web, course), name="A", email="ada@example.edu"))
     assert set(course.marks()) == {"ada"}

@@ -99,3 +99,11 @@ def test_a_course_keeps_a_lecturer(web, course):
     course.add("second", "lecturer")
     done(course.post(f"/people/{own}", name="L", part="assistant"))
     assert course.get("/settings").status_code == 403
+
+
+def test_a_student_with_many_sections_can_still_be_edited(course):
+    sections = " and ".join(f"Programming 1, lab group {number}" for number in range(10))
+    course.import_roster(f'Name,ID,Section\nZoe,7,"{sections}"\n')
+    path = f"/people/{course.students()[0].id}"
+    done(course.post(path, name="Zoë", number="7", section=sections, part="student"))
+    assert [(each.name, each.section) for each in course.students()] == [("Zoë", sections)]
