@@ -57,7 +57,7 @@ def account_of(policy: Policy, code: str) -> User:
         raise NotFoundError(_INVALID)
     issuer = policy.db.get_one(User, link.issuer_id)
     if not may_reset(Policy(policy.kinds, policy.db, issuer), link.user_id):
-        raise NotFoundError("Whoever made this link can no longer vouch for it. Ask an admin.")
+        raise NotFoundError("The link’s maker may no longer reset this account. Ask an admin.")
     return policy.db.get_one(User, link.user_id)
 
 
@@ -70,7 +70,6 @@ def redeem(policy: Policy, code: str) -> User:
 
 
 def set_password_by_link(policy: Policy, code: str, password: str) -> User:
-    account_of(policy, code)  # So that a stranger cannot make the site hash passwords.
     chosen = chosen_password(password)
     user = redeem(policy, code)
     set_passwords(policy.db, {user: chosen})

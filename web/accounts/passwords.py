@@ -18,7 +18,7 @@ _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 _hashing_slots = threading.BoundedSemaphore(4)
 # Nobody can search the passwords that we make up, so a list of thousands may be hashed cheaply.
 _cheap_hasher = PasswordHasher(time_cost=1, memory_cost=256, parallelism=1)
-_CODE_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,7 @@ class Password:
 
 def random_code(groups: int) -> str:
     """Easy to copy from paper. Each group holds 19.8 bits."""
-    return "-".join(
-        "".join(secrets.choice(_CODE_ALPHABET) for _ in range(4)) for _ in range(groups)
-    )
+    return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(groups))
 
 
 def normalised_code(code: str) -> str:

@@ -4,17 +4,18 @@ import hashlib
 import secrets
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import Annotated
 
+from pydantic import BaseModel
 from sqlalchemy import bindparam, delete, or_, select
 from sqlalchemy.orm import Session
 
 from web.accounts.tables import Token, TokenKind, User
 from web.core.columns import utc_now
-from web.core.errors import UserError
+from web.core.fields import name_of
 from web.core.rate_limits import RateLimit
 
 LOGIN_LIFETIME = timedelta(days=30)
-MAX_NAME_LENGTH = 60
 NEW_TOKENS = RateLimit("new API tokens", 600, minutes=60)
 
 _OWNER = (
@@ -28,6 +29,10 @@ _OWNER = (
 )
 
 
+class TokenRequest(BaseModel):
+    name: Annotated[str, name_of(what="a name")]
+
+
 def start_login(db: Session, user: User) -> str:
     login = Token(user_id=user.id, kind=TokenKind.LOGIN, name="")
     login.expires_at = utc_now() + LOGIN_LIFETIME
@@ -39,11 +44,6 @@ def end_login(db: Session, secret: str) -> None:
 
 
 def make_api_token(db: Session, user: User, name: str) -> str:
-    name = name.strip()
-    if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise UserError(
-            f"Give the token a name of 1 to {MAX_NAME_LENGTH} characters.", field="name"
-        )
     NEW_TOKENS.spend(db, user.id)
     return _issue(db, Token(user_id=user.id, kind=TokenKind.API, name=name))
 

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
+from pydantic import BaseModel
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
@@ -28,6 +29,15 @@ REGISTRATIONS = RateLimit("new accounts from this address", 1000, minutes=10)
 _USERNAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._@+-]{0,63}")
 
 
+class Credentials(BaseModel):
+    username: str
+    password: str
+
+
+class RoleChoice(BaseModel):
+    role: Role
+
+
 def username_key(username: str) -> str:
     return username.strip().lower()
 
@@ -36,16 +46,16 @@ def is_username(text: str) -> bool:
     return _USERNAME.fullmatch(text) is not None
 
 
-def register(db: Session, username: str, password: str, address: str) -> User:
+def register(db: Session, credentials: Credentials, address: str) -> User:
     REGISTRATIONS.spend_now(db, address)
-    return create_user(db, username, password)
+    return create_user(db, credentials)
 
 
-def create_user(db: Session, username: str, password: str) -> User:
-    username = username.strip()
+def create_user(db: Session, credentials: Credentials) -> User:
+    username = credentials.username.strip()
     if not is_username(username):
         raise UserError(f"That username cannot be used. {USERNAME_RULE}", field="username")
-    chosen = chosen_password(password)
+    chosen = chosen_password(credentials.password)
     _rename_unclaimed(db, username)
     return add_users(db, {username: chosen})[0]
 
@@ -139,12 +149,10 @@ def set_passwords(db: Session, passwords: Mapping[User, Password]) -> None:
     WRONG_PASSWORDS.forgive(db, *(user.username_key for user in passwords))
 
 
-def change_role(db: Session, admin: User, user: User, role: str) -> None:
-    if role not in list(Role):
-        raise UserError(f"A role is one of: {', '.join(Role)}.")
+def change_role(db: Session, admin: User, user: User, role: Role) -> None:
     if user.id == admin.id:
         raise UserError("You cannot change your own role. Ask another admin.")
-    user.role = Role(role)
+    user.role = role
     audit(db, admin, f"Made {user.username}’s role {role}.")
 
 

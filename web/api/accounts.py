@@ -2,16 +2,13 @@ from flask import Blueprint, Response
 from pydantic import BaseModel
 
 from web.accounts import tokens, users
+from web.accounts.audit import audit
+from web.accounts.users import Credentials
 from web.api.openapi import described
 from web.http.bodies import answer, read_body
 from web.http.context import API_PREFIX, db, require_admin
 
 blueprint = Blueprint("accounts_api", __name__, url_prefix=API_PREFIX)
-
-
-class Credentials(BaseModel):
-    username: str
-    password: str
 
 
 class NewToken(BaseModel):
@@ -41,6 +38,7 @@ def make_user() -> Response:
 
     For admins only.
     """
-    require_admin()
-    body = read_body(Credentials)
-    return answer(NewUser(username=users.create_user(db(), body.username, body.password).username))
+    admin = require_admin()
+    user = users.create_user(db(), read_body(Credentials))
+    audit(db(), admin, f"Created the account {user.username}.")
+    return answer(NewUser(username=user.username))

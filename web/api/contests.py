@@ -4,7 +4,7 @@ from pydantic import AwareDatetime, BaseModel, Field
 from web.api.openapi import described
 from web.contests.editing import SLUG_RULE, ContestConfig, create_contest
 from web.contests.problems import MAX_PROBLEMS
-from web.contests.registration.joining import join
+from web.contests.registration.joining import JoinRequest, join
 from web.contests.scoreboard.live import find_contest
 from web.contests.tables import Practice
 from web.core.fields import validated
@@ -60,5 +60,5 @@ def join_contest(slug: str) -> Response:
     """
     user, contest = require_user(), find_contest(db(), slug)
     body = read_body(Joining) if request.get_data() else Joining(code="")
-    participant = join(db(), contest, user, code=body.code)
+    participant = join(db(), contest, user, JoinRequest(code=body.code))
     return answer(Joined(id=participant.public_id, name=participant.name))

@@ -1,4 +1,4 @@
-"""Each contest's ledgers, one for staff and one for the public, brought up to date when read."""
+"""Each contest's event logs, one for staff and one for the public, brought up to date when read."""
 
 import threading
 from collections.abc import Callable, Iterator

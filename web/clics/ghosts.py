@@ -97,12 +97,8 @@ def load_ghosts(db: Session, site: Site, user: User, contest: Contest, replay: R
     _delete_ghosts(db, contest)
     check_capacity(db, contest, len(data.teams), "feed")
     _insert(db, contest, replay, results)
-    audit(
-        db,
-        user,
-        f"Loaded {counted(len(data.teams), 'ghost')} from “{replay.name}”.",
-        contest.id,
-    )
+    ghosts = counted(len(data.teams), "ghost")
+    audit(db, user, f"Loaded {ghosts} from “{replay.name}”.", contest.id)
     invalidate_contest(db, contest)
     used = [match.problem for match in matches]
     left_out = [problem for problem in data.rules.problems if problem not in used]

@@ -166,10 +166,8 @@ def awards(board: Board) -> Mapping[str, tuple[str, list[str]]]:
     best = min((row.key for row in scored), default=None)
     found = {"winner": ("Winner", [row.team.id for row in scored if row.key == best])}
     for problem, column in zip(board.data.rules.problems, board.columns, strict=True):
-        found[f"first-to-solve-{problem.id}"] = (
-            f"First to solve {problem.label}",
-            column.first_solvers(),
-        )
+        citation = f"First to solve {problem.label}"
+        found[f"first-to-solve-{problem.id}"] = citation, column.first_solvers()
     return found
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
-from decimal import Decimal
 from typing import IO, NamedTuple
 
+from judge.running.points import FULL_SCORE
 from web.clics import records
 from web.clics.events import Feed, FeedError, read_events
 from web.core.names import MAX_NAME_LENGTH, one_line
@@ -23,7 +23,6 @@ from web.core.standings.model import (
 from web.core.standings.scoring import is_full
 
 MAX_CELLS = 5_000_000  # Teams times problems.
-FULL_SCORE = Decimal(100)  # Of a problem that states none.
 NO_START = datetime(2000, 1, 1, tzinfo=UTC)
 
 # The standard's verdicts, for a feed that does not say what they cost.

@@ -64,7 +64,7 @@ class Results:
         self._replay_ghosts()
 
     def _read(self, db: Session, after_revision: int | None) -> None:
-        teams, rows = self._reader.read_rows(db, _QUERIES, after_revision)
+        teams, rows = self._reader.read(db, after_revision, _QUERIES)
         for team in teams:
             if team.kind is not ParticipantKind.VIRTUAL:
                 self.teams[team.id] = team
@@ -103,14 +103,9 @@ class Results:
         is_icpc = self.contest.scoring is Scoring.ICPC
         is_partial = is_icpc and row.verdict is Verdict.AC and not row.solved
         end = row.finished_at or row.created_at
-        return {
-            "id": f"{row.id}.{row.number}",
-            "submission_id": str(row.id),
-            "judgement_type_id": objects.REJECTED if is_partial else row.verdict,
-            **self._score(attempt),
-            **objects.times_data(self.contest, row.started_at or end, "start_"),
-            **objects.times_data(self.contest, end, "end_"),
-        }
+        verdict = objects.REJECTED if is_partial else row.verdict
+        ids = {"id": f"{row.id}.{row.number}", "submission_id": str(row.id)}
+        return ids | self._outcome(attempt, verdict, row.started_at or end, end)
 
     def _ghosts_judgement(self, attempt: Attempt) -> Data | None:
         if attempt.outcome is Outcome.PENDING or self._is_secret(attempt):
@@ -120,21 +115,22 @@ class Results:
             Outcome.PENALISED: objects.REJECTED,
             Outcome.FREE: objects.UNPENALISED if self.contest.penalises_ce else Verdict.CE,
         }
-        return {
-            "id": f"g{attempt.number}",
-            "submission_id": f"g{attempt.number}",
-            "judgement_type_id": verdicts[attempt.outcome],
-            **self._score(attempt),
-            **objects.times_data(self.contest, self._time_of(attempt), "start_"),
-            **objects.times_data(self.contest, self._time_of(attempt), "end_"),
-        }
+        ids = dict.fromkeys(("id", "submission_id"), f"g{attempt.number}")
+        time = self._time_of(attempt)
+        return ids | self._outcome(attempt, verdicts[attempt.outcome], time, time)
 
-    def _score(self, attempt: Attempt) -> Data:
-        if self.contest.scoring is Scoring.ICPC:
-            return {}
-        return {
+    def _outcome(
+        self, attempt: Attempt, verdict: str, start: datetime, end: datetime
+    ) -> dict[str, Any]:
+        scores = {
             "score": sum((score for _, score in attempt.subtasks), ZERO),
             "subtasks": [{"name": name, "score": score} for name, score in attempt.subtasks],
+        }
+        return {
+            "judgement_type_id": verdict,
+            **(scores if self.contest.scoring is Scoring.IOI else {}),
+            **objects.times_data(self.contest, start, "start_"),
+            **objects.times_data(self.contest, end, "end_"),
         }
 
     def _publish(

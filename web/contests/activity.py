@@ -98,9 +98,8 @@ class ContestActivity(Activity):
         return self.db.scalars(select(func.count()).where(_problem.problem_id == problem.id)).one()
 
     def on_results_changed(self, submissions: Sequence[Submitted]) -> None:
-        invalidate_submissions(
-            self.db, ((s.contest_id, s.id) for s in submissions if s.participant_id)
-        )
+        entered = ((each.contest_id, each.id) for each in submissions if each.participant_id)
+        invalidate_submissions(self.db, entered)
 
     def on_problem_changed(self, problem_id: int) -> None:
         """Its title or its best score may have changed."""

@@ -1,17 +1,20 @@
 """Announcements, and questions with their answers."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from pydantic import BaseModel
 from sqlalchemy import Boolean, and_, bindparam, func, or_, select
 from sqlalchemy.orm import Session
 
 from web.accounts.audit import audit
 from web.accounts.tables import User
+from web.contests.lists import find_in
 from web.contests.participation import Participation, find_labelled
 from web.contests.problems import LabelledProblem, problems_of
 from web.contests.tables import Clarification, Contest, Participant, announcement
 from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
+from web.core.fields import text_of
 from web.core.names import checked_text
 from web.core.rate_limits import RateLimit
 
@@ -43,50 +46,45 @@ class ShownClarification(NamedTuple):
     asker: str | None  # Only staff learn who asked.
 
 
-def announce(
-    db: Session, user: User, participation: Participation, text: str, problem_slug: str = ""
-) -> None:
-    text = checked_text(text, "the announcement", "announcement")
-    made = announcement(participation.contest, text, utc_now())
-    made.problem_id = _problem_id(db, participation, problem_slug)
+class Announcement(BaseModel):
+    announcement: Annotated[str, text_of(what="the announcement")]
+    problem: str  # A slug, or blank.
+
+
+class Question(BaseModel):
+    question: Annotated[str, text_of(what="your question")]
+    problem: str
+
+
+def announce(db: Session, user: User, participation: Participation, sent: Announcement) -> None:
+    made = announcement(participation.contest, sent.announcement, utc_now())
+    made.problem_id = _problem_id(db, participation, sent.problem)
     db.add(made)
-    audit(db, user, f"Announced: “{text}”", participation.contest.id)
+    audit(db, user, f"Announced: “{made.answer}”", participation.contest.id)
 
 
-def ask(
-    db: Session, user: User, participation: Participation, text: str, problem_slug: str = ""
-) -> None:
+def asker_of(participation: Participation) -> Participant:
     if participation.participant is None:
         raise ForbiddenError("Join the contest to ask a question.")
-    clarification = Clarification(
-        contest_id=participation.contest.id,
-        participant_id=participation.participant.id,
-        problem_id=_problem_id(db, participation, problem_slug),
-        question=checked_text(text, "your question", "question"),
-    )
+    return participation.participant
+
+
+def ask(db: Session, user: User, participation: Participation, sent: Question) -> None:
+    asked = Clarification(contest_id=participation.contest.id, question=sent.question)
+    asked.participant_id = asker_of(participation).id
+    asked.problem_id = _problem_id(db, participation, sent.problem)
     QUESTIONS.spend(db, user.id)
-    db.add(clarification)
+    db.add(asked)
 
 
-def answer(
-    db: Session, user: User, contest: Contest, clarification_id: int, text: str, *, is_public: bool
-) -> None:
-    clarification = db.get(Clarification, clarification_id)
-    if (
-        clarification is None
-        or clarification.contest_id != contest.id
-        or not clarification.question
-    ):
-        raise NotFoundError("There is no such question.")
-    clarification.answer = checked_text(text, "the answer", f"answer-{clarification_id}")
-    clarification.is_public, clarification.answered_at = is_public, utc_now()
-    audience = "to everyone" if is_public else "privately"
-    audit(
-        db,
-        user,
-        f"Answered question {clarification_id} {audience}: “{clarification.answer}”",
-        contest.id,
-    )
+def answer(db: Session, user: User, contest: Contest, number: int, text: str, public: bool) -> None:
+    asked = find_in(db, contest, Clarification, "question", id=number)
+    if not asked.question:
+        raise NotFoundError("That is an announcement, not a question.")
+    asked.answer = checked_text(text, "the answer", f"answer-{number}")  # A page has many of them.
+    asked.is_public, asked.answered_at = public, utc_now()
+    audience = "to everyone" if public else "privately"
+    audit(db, user, f"Answered question {number} {audience}: “{asked.answer}”", contest.id)
 
 
 def list_clarifications(db: Session, participation: Participation) -> list[ShownClarification]:

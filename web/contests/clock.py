@@ -1,7 +1,9 @@
 """What staff do to a contest's clock: more time, the thaw and making results final."""
 
 from datetime import datetime, timedelta
+from typing import Annotated
 
+from pydantic import BaseModel
 from sqlalchemy import func, or_, select, update
 from sqlalchemy.orm import Session
 
@@ -13,11 +15,20 @@ from web.contests.changes import invalidate_contest
 from web.contests.tables import Contest, Participant, announcement
 from web.core.columns import utc_now
 from web.core.errors import ConflictError, UserError
+from web.core.fields import whole_number
 from web.core.standings.model import ParticipantKind
 from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission
 
 MAX_DURATION = timedelta(days=3660)
 MAX_EXTRA_MINUTES = 14 * 24 * 60
+
+
+class Extension(BaseModel):
+    minutes: Annotated[int, whole_number(least=1, most=MAX_EXTRA_MINUTES)]
+
+
+class ExtraTime(BaseModel):
+    minutes: Annotated[int, whole_number(least=0, most=MAX_EXTRA_MINUTES)]
 
 
 def lock(db: Session, contest: Contest) -> None:
@@ -28,6 +39,10 @@ def lock(db: Session, contest: Contest) -> None:
 
 def lock_unfinalised(db: Session, contest: Contest) -> None:
     lock(db, contest)
+    check_unfinalised(contest)
+
+
+def check_unfinalised(contest: Contest) -> None:
     if contest.finalised_at:
         raise ConflictError("The results are final. Reopen the contest to change them.")
 
@@ -96,13 +111,11 @@ def extend(db: Session, user: User, contest: Contest, minutes: int) -> None:
     audit(db, user, f"Gave everyone {minutes:,} min more.", contest.id)
 
 
-def set_extra_time(
-    db: Session, user: User, contest: Contest, participant: Participant, minutes: int
-) -> None:
+def give_time(db: Session, user: User, contest: Contest, who: Participant, minutes: int) -> None:
     lock_unfinalised(db, contest)
-    participant.extra_minutes = minutes
+    who.extra_minutes = minutes
     set_closing_time(db, contest)
-    audit(db, user, f"Set the extra time of “{participant.name}” to {minutes:,} min.", contest.id)
+    audit(db, user, f"Set the extra time of “{who.name}” to {minutes:,} min.", contest.id)
 
 
 def thaw(db: Session, user: User, contest: Contest) -> None:

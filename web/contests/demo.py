@@ -8,24 +8,16 @@ from itertools import product
 from random import Random
 
 from sqlalchemy import exists, func, or_, select
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from problems.bundled import BUNDLED_NAMES
-from web.accounts.passwords import random_code
 from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
-from web.contests.tables import (
-    Contest,
-    ContestProblem,
-    GhostAttempt,
-    Participant,
-    Practice,
-    Registration,
-    announcement,
-)
+from web.contests.editing import ContestConfig, add_contest
+from web.contests.tables import Contest, GhostAttempt, Participant, Practice, announcement
 from web.core.columns import utc_now
+from web.core.errors import ConflictError
 from web.core.standings.model import MINUTE_MS, Outcome, ParticipantKind, Scoring
 from web.submissions.tables import Submission
 
@@ -61,7 +53,7 @@ def add_demo(db: Session) -> None:
         running = _add_contest(db, SLUG, "Practice round", start, LENGTH_MINUTES - 20)
         _announce(db, running, "Join in: your own solutions are really judged.")
         db.commit()
-    except IntegrityError:  # Another server started at the same moment.
+    except ConflictError:  # Another server started at the same moment.
         db.rollback()
 
 
@@ -77,32 +69,20 @@ def _is_in_use(db: Session) -> bool:
 
 
 def _add_contest(db: Session, slug: str, name: str, start: datetime, freeze_minute: int) -> Contest:
-    end = start + LENGTH_MINUTES * _MINUTE
-    contest = Contest(
+    config = ContestConfig(
         slug=slug,
         name=name,
         scoring=Scoring.ICPC,
-        zone="UTC",
         starts_at=start,
-        ends_at=end,
-        closes_at=end,
+        ends_at=start + LENGTH_MINUTES * _MINUTE,
         freezes_at=start + freeze_minute * _MINUTE,
-        penalty_minutes=20,
-        penalises_ce=False,
-        registration=Registration.OPEN,
-        invitation_code=random_code(2),
-        team_size=1,
+        problems=list(BUNDLED_NAMES),
         practice=Practice.ALWAYS,
         feedback=FeedbackLevel.FULL,
-        is_demo=True,
     )
-    db.add(contest)
-    db.flush()
-    ids = dict(db.execute(select(ProblemRecord.slug, ProblemRecord.id)).all())
-    db.add_all(
-        ContestProblem(contest_id=contest.id, problem_id=ids[each], position=n, score_places=2)
-        for n, each in enumerate(BUNDLED_NAMES)
-    )
+    records = {each.slug: each for each in db.scalars(select(ProblemRecord))}
+    contest = add_contest(db, config, [records[each] for each in config.problems])
+    contest.is_demo = True
     _add_ghosts(db, contest, Random(slug))
     return contest
 

@@ -78,7 +78,12 @@ def create_contest(db: Session, site: Site, user: User, config: ContestConfig) -
     config = config.model_copy(update={"slug": config.slug or _free_slug(db, config.name)})
     checked_slug(config.slug, MAX_SLUG_LENGTH, "slug")
     _check_times(config)
-    records = _checked_problems(db, site, config)
+    contest = add_contest(db, config, _checked_problems(db, site, config))
+    audit(db, user, f"Created the contest “{contest.name}”.", contest.id)
+    return contest
+
+
+def add_contest(db: Session, config: ContestConfig, records: list[ProblemRecord]) -> Contest:
     contest = Contest(closes_at=config.ends_at, invitation_code=random_code(2))
     _apply(contest, config)
     db.add(contest)
@@ -88,7 +93,6 @@ def create_contest(db: Session, site: Site, user: User, config: ContestConfig) -
         cause = f"Another contest has the address {config.slug}."
         raise ConflictError(cause, field="slug") from None
     _add_problems(db, contest, config, records)
-    audit(db, user, f"Created the contest “{contest.name}”.", contest.id)
     return contest
 
 
@@ -160,13 +164,13 @@ def _has_official_submissions(db: Session, contest: Contest) -> bool:
 
 
 def _differences(old: ContestConfig, new: ContestConfig) -> str:
-    def said(value: object) -> str:
+    def worded(value: object) -> str:
         if isinstance(value, datetime):
             return utc_time(value)
         return ", ".join(value) if isinstance(value, list) else str(value)
 
     return "; ".join(
-        f"{name.replace('_', ' ')} from “{said(before)}” to “{said(after)}”"
+        f"{name.replace('_', ' ')} from “{worded(before)}” to “{worded(after)}”"
         for name, before in old
         if before != (after := getattr(new, name))
     )

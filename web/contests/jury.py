@@ -1,6 +1,9 @@
 """What staff decide about one submission, one participant, or a rejudge."""
 
-from sqlalchemy import ColumnElement, and_, delete, select
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator
+from sqlalchemy import ColumnElement, and_, delete, select, update
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
@@ -8,41 +11,46 @@ from web.access.policy import Policy
 from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.accounts.users import username_key
-from web.contests.changes import invalidate_contest, invalidate_participant, invalidate_submissions
-from web.contests.clock import lock_unfinalised, set_closing_time
+from web.contests.changes import invalidate_participant, invalidate_submissions
+from web.contests.clock import check_unfinalised, lock_unfinalised, set_closing_time
+from web.contests.lists import find_in, participant_named
 from web.contests.participation import Participation, find_labelled
+from web.contests.registration.joining import GroupName
 from web.contests.tables import Clarification, Contest, Participant, TeamMember
-from web.core.errors import ConflictError, NotFoundError, UserError
-from web.core.names import checked_name, name_key
+from web.core.errors import ConflictError, UserError
+from web.core.fields import name_of
+from web.core.names import name_key
 from web.core.site import Site
 from web.core.standings.model import ParticipantKind
 from web.submissions.rejudge import start_rejudging
 from web.submissions.tables import IS_CURRENT, Judging, Rejudging, Submission
 
 
-def find_participant(db: Session, contest: Contest, participant_id: int) -> Participant:
-    found = db.get(Participant, participant_id)
-    if (
-        found is None
-        or found.contest_id != contest.id
-        or found.kind is not ParticipantKind.OFFICIAL
-    ):
-        raise NotFoundError("There is no such participant.")
-    return found
+class ParticipantDetails(BaseModel):
+    name: Annotated[str, name_of(what="a name")]
+    group: GroupName
 
 
-def set_ignored(
-    db: Session, user: User, contest: Contest, submission_id: int, is_ignored: bool
-) -> None:
-    submission = db.get(Submission, submission_id)
-    if submission is None or submission.contest_id != contest.id:
-        raise NotFoundError("The contest has no such submission.")
-    submission.is_ignored = is_ignored
+class RejudgeFilter(BaseModel):
+    """A blank field means any."""
+
+    problem: str = ""
+    person: str = ""
+    verdict: Annotated[Verdict | None, BeforeValidator(lambda text: text or None)] = None
+
+
+def find_participant(db: Session, contest: Contest, number: int) -> Participant:
+    official = ParticipantKind.OFFICIAL
+    return find_in(db, contest, Participant, "participant", id=number, kind=official)
+
+
+def set_ignored(db: Session, user: User, contest: Contest, number: int, is_ignored: bool) -> None:
+    find_in(db, contest, Submission, "submission", id=number).is_ignored = is_ignored
     db.flush()  # The contest's lock comes last.
     lock_unfinalised(db, contest)
     action = "Ignored" if is_ignored else "Stopped ignoring"
-    audit(db, user, f"{action} submission #{submission_id}.", contest.id)
-    invalidate_submissions(db, [(contest.id, submission_id)])
+    audit(db, user, f"{action} submission #{number}.", contest.id)
+    invalidate_submissions(db, [(contest.id, number)])
 
 
 def set_disqualified(
@@ -56,13 +64,11 @@ def set_disqualified(
 
 
 def rename(
-    db: Session, user: User, contest: Contest, who: Participant, name: str, group: str
+    db: Session, user: User, contest: Contest, who: Participant, details: ParticipantDetails
 ) -> None:
-    name = checked_name(name, "a name", "name")
-    group = checked_name(group, "the group’s name", "group", is_needed=False)
+    name, group = details.name, details.group
     lock_unfinalised(db, contest)
-    namesake = (Participant.contest_id == contest.id, Participant.name_key == name_key(name))
-    if db.scalar(select(Participant.id).where(*namesake, Participant.id != who.id)):
+    if participant_named(db, contest, name) not in (None, who.id):
         raise ConflictError(f"The name “{name}” is taken in this contest.", field="name")
     if (name, group) != (who.name, who.group_name):
         audit(db, user, f"Named “{who.name}” “{name}”, in the group “{group}”.", contest.id)
@@ -75,41 +81,28 @@ def remove(db: Session, user: User, contest: Contest, who: Participant) -> None:
     lock_unfinalised(db, contest)
     if db.scalar(select(Submission.id).where(Submission.participant_id == who.id).limit(1)):
         raise ConflictError(f"“{who.name}” has submitted, and so can only be disqualified.")
-    for clarification in db.scalars(
-        select(Clarification).where(Clarification.participant_id == who.id)
-    ):
-        clarification.participant_id = None
+    db.execute(update(Clarification).filter_by(participant_id=who.id).values(participant_id=None))
     db.execute(delete(TeamMember).where(TeamMember.participant_id == who.id))
     db.delete(who)
     set_closing_time(db, contest)
-    invalidate_contest(db, contest)
     audit(db, user, f"Removed “{who.name}”.", contest.id)
 
 
 def preview_rejudge(
-    policy: Policy,
-    site: Site,
-    participation: Participation,
-    problem: str,
-    person: str,
-    verdict: str,
+    policy: Policy, site: Site, participation: Participation, wanted: RejudgeFilter
 ) -> Rejudging:
-    """An empty choice means any."""
     db, user, contest = policy.db, policy.user, participation.contest
-    if contest.finalised_at:
-        raise ConflictError("The results are final. Reopen the contest to change them.")
+    check_unfinalised(contest)
     chosen: list[ColumnElement[bool]] = [Submission.contest_id == contest.id]
     words = []
-    if problem:
-        labelled = find_labelled(db, participation, problem)
+    if wanted.problem:
+        labelled = find_labelled(db, participation, wanted.problem)
         chosen.append(Submission.problem_id == labelled.record.id)
         words.append(f"to {labelled.label}: {labelled.record.title}")
-    if person.strip():
+    if person := wanted.person:
         chosen.append(_is_by(db, contest, person))
-        words.append(f"by {person.strip()}")
-    if verdict:
-        if verdict not in list(Verdict):
-            raise UserError(f"A verdict is one of: {', '.join(Verdict)}.", field="verdict")
+        words.append(f"by {person}")
+    if verdict := wanted.verdict:
         judged = select(Submission.id).join(Judging, IS_CURRENT).where(Judging.verdict == verdict)
         chosen.append(Submission.id.in_(judged.where(*chosen).correlate(None)))
         words.append(f"judged {verdict}")
@@ -125,18 +118,10 @@ def list_rejudgings(db: Session, contest: Contest, limit: int) -> list[Rejudging
     return list(db.scalars(own.order_by(Rejudging.id.desc()).limit(limit)))
 
 
-def find_rejudging(db: Session, contest: Contest, rejudging_id: int) -> Rejudging:
-    found = db.get(Rejudging, rejudging_id)
-    if found is None or found.contest_id != contest.id:
-        raise NotFoundError("There is no such rejudge.")
-    return found
-
-
 def _is_by(db: Session, contest: Contest, person: str) -> ColumnElement[bool]:
     """A name on the board, or else a username."""
-    named = (Participant.contest_id == contest.id, Participant.name_key == name_key(person))
-    if participant_id := db.scalar(select(Participant.id).where(*named)):
+    if participant_id := participant_named(db, contest, person):
         return Submission.participant_id == participant_id
     if user_id := db.scalar(select(User.id).where(User.username_key == username_key(person))):
         return Submission.user_id == user_id
-    raise UserError(f"Nobody is called “{person.strip()[:64]}”.", field="person")
+    raise UserError(f"Nobody is called “{person[:64]}”.", field="person")

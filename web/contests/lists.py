@@ -1,23 +1,20 @@
-"""The lists on contests' pages."""
+"""Finds and lists contests and what they hold."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from sqlalchemy import case, exists, false, func, select
+from sqlalchemy import Row, case, exists, false, func, select
 from sqlalchemy.orm import Session
 
 from web.accounts.tables import User
 from web.contests.tables import Contest, Participant, TeamMember
-from web.core.columns import utc_now
+from web.core.columns import Base, utc_now
+from web.core.errors import NotFoundError
 from web.core.names import name_key
 from web.core.standings.model import ParticipantKind
 from web.submissions.tables import Submission
 
-
-class ListedContest(NamedTuple):
-    contest: Contest
-    participant_count: int
-    is_joined: bool
+Table = TypeVar("Table", bound=Base)
 
 
 class ListedParticipant(NamedTuple):
@@ -25,15 +22,28 @@ class ListedParticipant(NamedTuple):
     usernames: list[str]
 
 
-def list_contests(db: Session, user: User | None, offset: int, limit: int) -> list[ListedContest]:
-    """Those not over come first, by their start; then the rest, the latest first."""
+def find_in(db: Session, contest: Contest, table: type[Table], what: str, **keys: object) -> Table:
+    if found := db.scalar(select(table).filter_by(contest_id=contest.id, **keys)):
+        return found
+    raise NotFoundError(f"The contest has no such {what}.")
+
+
+def participant_named(db: Session, contest: Contest, name: str) -> int | None:
+    ids = select(Participant.id).filter_by(contest_id=contest.id, name_key=name_key(name))
+    return db.scalar(ids)
+
+
+def list_contests(
+    db: Session, user: User | None, offset: int, limit: int
+) -> Sequence[Row[Contest, int, bool]]:
+    """With its size, and whether the user is in it. The next to start come first, the past last."""
     on_board = (Participant.contest_id == Contest.id, Participant.kind != ParticipantKind.VIRTUAL)
     count = select(func.count()).where(*on_board).scalar_subquery()
     is_member = TeamMember.user_id == user.id if user else false()
     is_joined = exists().where(TeamMember.contest_id == Contest.id, is_member)
     soonest = case((Contest.closes_at > utc_now(), Contest.starts_at)).nulls_last()
     query = select(Contest, count, is_joined).order_by(soonest, Contest.ends_at.desc(), Contest.id)
-    return [ListedContest(*row) for row in db.execute(query.offset(offset).limit(limit))]
+    return db.execute(query.offset(offset).limit(limit)).all()
 
 
 def list_participants(
@@ -52,21 +62,17 @@ def list_participants(
 
 def with_members(db: Session, participants: Sequence[Participant]) -> list[ListedParticipant]:
     listed = {each.id: ListedParticipant(each, []) for each in participants}
-    members = (
-        select(TeamMember.participant_id, User.username).join(User).order_by(User.username_key)
-    )
-    for participant_id, username in db.execute(
-        members.where(TeamMember.participant_id.in_(listed))
-    ):
+    members = select(TeamMember.participant_id, User.username).join(User)
+    members = members.where(TeamMember.participant_id.in_(listed)).order_by(User.username_key)
+    for participant_id, username in db.execute(members):
         listed[participant_id].usernames.append(username)
     return list(listed.values())
 
 
 def participants_of(db: Session, submissions: Sequence[Submission]) -> dict[int, Participant]:
     ids = {each.participant_id for each in submissions}
-    return {
-        each.id: each for each in db.scalars(select(Participant).where(Participant.id.in_(ids)))
-    }
+    found = db.scalars(select(Participant).where(Participant.id.in_(ids)))
+    return {each.id: each for each in found}
 
 
 def count_participants(db: Session, contest: Contest) -> dict[ParticipantKind, int]:

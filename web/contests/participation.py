@@ -1,4 +1,4 @@
-"""A viewer's place in a contest: what they may read, and what their submissions count for."""
+"""A viewer's part in a contest: what they may read, and what their submissions count for."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -14,7 +14,7 @@ from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
 from web.jobs.queue import Priority
 
-_OWN_PARTICIPANTS = (
+_OWN_TEAMS = (
     select(TeamMember.is_virtual, Participant)
     .join(Participant)
     .where(TeamMember.contest_id == bindparam("contest_id"))
@@ -81,9 +81,7 @@ class Participation:
 def participation_in(db: Session, contest: Contest, user: User | None) -> Participation:
     if user is None:
         return Participation(contest)
-    found = dict(
-        db.execute(_OWN_PARTICIPANTS, {"contest_id": contest.id, "user_id": user.id}).all()
-    )
+    found = dict(db.execute(_OWN_TEAMS, {"contest_id": contest.id, "user_id": user.id}).all())
     official = Participation(contest, user, found.get(False))
     # More time may be given after the end, when a virtual run has begun.
     return official if official.is_competing else replace(official, virtual=found.get(True))

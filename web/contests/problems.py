@@ -7,8 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from web.catalog.tables import ProblemRecord
-from web.contests.public_ids import MAX_CLICS_ID_LENGTH
-from web.contests.tables import Contest, ContestProblem
+from web.contests.tables import MAX_CLICS_ID_LENGTH, Contest, ContestProblem
 
 MAX_PROBLEMS = 52
 

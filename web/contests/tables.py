@@ -1,3 +1,4 @@
+import re
 import secrets
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -9,6 +10,9 @@ from sqlalchemy.orm import Mapped, mapped_column
 from web.catalog.feedback import FeedbackLevel
 from web.core.columns import Base, utc_now
 from web.core.standings.model import Outcome, ParticipantKind, Scoring
+
+MAX_CLICS_ID_LENGTH = 36
+CLICS_ID = re.compile(rf"(?!-|\.)[A-Za-z0-9_.-]{{1,{MAX_CLICS_ID_LENGTH}}}(?<!\.)")
 
 
 class Registration(StrEnum):

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from web.core.errors import UserError
-from web.core.names import checked_name, checked_number
+from web.core.names import checked_name, checked_number, checked_text
 
 Model = TypeVar("Model", bound=BaseModel)
 Checkbox = Annotated[bool, BeforeValidator(bool)]
@@ -26,6 +26,7 @@ def checked_by(check: Callable[..., object], **options: Any) -> BeforeValidator:
 
 
 whole_number, name_of = partial(checked_by, checked_number), partial(checked_by, checked_name)
+text_of = partial(checked_by, checked_text)
 
 
 def validated(model: type[Model], values: Mapping[str, object]) -> Model:

@@ -60,6 +60,7 @@ def test_one_name_goes_to_one_of_two_who_race(web, admin):
     responses = at_once(*[lambda: admin.api("users", body)] * 2)
     assert sorted(response.status_code for response in responses) == [200, 409]
     assert {"username": "bob"} in [response.json for response in responses]
+    assert admin.get("/staff/log").text.count("Created the account bob.") == 1
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,7 @@ def test_ghosts_scores_are_scaled_to_our_problem(web, staff, host):
     [
         (FEED + "{\n", "Line 18: the JSON is broken"),
         (text_of(setting(teams="")), "no teams or no problems"),
-        (text_of(setting(teams="pqrs")), "A board holds 3 rows at most."),
+        (text_of(setting(teams="pqrs")), "A contest holds 3 teams at most."),
         (text_of(setting(duration="999:00:00"), tried("x", "a", "998:00:00", "AC")), "24 days"),
     ],
     ids=["broken", "empty", "crowded", "long"],

@@ -46,7 +46,8 @@ class Hosted:
         for person in people:
             with self.web.db() as db:
                 contest = find_contest(db, self.slug)
-                joining.join(db, contest, person.user, code=contest.invitation_code, **options)
+                request = joining.JoinRequest(code=contest.invitation_code, **options)
+                joining.join(db, contest, person.user, request)
         return self
 
     def participant(self, name):

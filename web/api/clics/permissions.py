@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from flask import request
-from sqlalchemy.orm import Session
 
 from web.accounts.tables import TokenKind, User
 from web.accounts.tokens import token_owner
@@ -45,15 +44,9 @@ def staff_check(user: User) -> Callable[[], bool]:
     secret = bearer_token() or (request.authorization and request.authorization.password) or ""
     is_token = token_owner(db(), secret, TokenKind.API) is not None
 
-    def again(later: Session) -> User | None:
-        if is_token:
-            return token_owner(later, secret, TokenKind.API)
-        found = later.get(User, user.id)
-        return found if found and found.password_hash == password_hash else None
-
     def is_still_staff() -> bool:
-        with open_session(engine) as later:
-            found = again(later)
-            return found is not None and found.is_staff
+        with open_session(engine) as db:
+            found = token_owner(db, secret, TokenKind.API) if is_token else db.get(User, user.id)
+            return found is not None and found.is_staff and found.password_hash == password_hash
 
     return is_still_staff

@@ -1,7 +1,8 @@
 """What a contest asks of a list of people: names that differ, and teams that fit."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -21,68 +22,55 @@ def board_name(person: ListedPerson) -> str:
 
 def check_list(db: Session, contest: Contest, people: Sequence[ListedPerson]) -> None:
     """Raises `RowFaultsError` with every row that is at fault."""
-    registered, earlier = _Registered(db, contest), _EarlierRows(contest.team_size)
-    causes = [(each.row_number, earlier.fault(each) or registered.fault(each)) for each in people]
-    if faults := [(number, cause) for number, cause in causes if cause]:
+    teams = _Teams(db, contest)
+    count_before = len(teams.members)
+    if faults := [(each.row_number, cause) for each in people if (cause := teams.add(each))]:
         raise RowFaultsError(faults)
-    check_capacity(db, contest, len(earlier.by_board_name.keys() - registered.ids.keys()))
+    check_capacity(db, contest, len(teams.members) - count_before)
 
 
-class _EarlierRows:
-    def __init__(self, team_size: int) -> None:
-        self.team_size = team_size
-        self.by_username: dict[str, ListedPerson] = {}
-        self.by_board_name: dict[str, list[ListedPerson]] = {}
-
-    def fault(self, person: ListedPerson) -> str:
-        if not name_key(board_name(person)):
-            return "It has no name, username or team."
-        if len(person.identity.section) > MAX_NAME_LENGTH:
-            return f"A group’s name may have {MAX_NAME_LENGTH} characters."
-        if cause := person.fault():
-            return cause
-        first = self.by_username.setdefault(username_key(person.username), person)
-        if person.username and first is not person:
-            return f"The username {person.username} is in row {first.row_number} too."
-        teammates = self.by_board_name.setdefault(name_key(board_name(person)), [])
-        name, group = person.display_name, person.identity.section
-        for other in teammates:
-            is_same_person = name_key(name) == name_key(other.display_name) and not person.username
-            if not (person.team and other.team) or is_same_person:
-                name = name or board_name(person)
-                return f"“{name}” is in row {other.row_number} too. Tell them apart."
-            if group and other.identity.section not in ("", group):
-                return f"Row {other.row_number} puts “{person.team}” in another group."
-        if len(teammates) >= self.team_size:
-            return f"“{person.team}” has too many members: the team size is {self.team_size}."
-        teammates.append(person)
-        return ""
+class _Member(NamedTuple):
+    where: str  # How a message names the place where they are.
+    name_key: str
+    takes_teammates: bool = True
+    group: str = ""
 
 
-class _Registered:
-    """Who is in the contest already."""
+class _Teams:
+    """Who is in the contest already, and in the rows so far."""
 
     def __init__(self, db: Session, contest: Contest) -> None:
         self.team_size = contest.team_size
-        ids = select(Participant.name_key, Participant.id).filter_by(contest_id=contest.id)
-        self.ids = {key: participant_id for key, participant_id in db.execute(ids) if key}
+        self.members: defaultdict[str | None, list[_Member]] = defaultdict(list)
+        self.usernames: dict[str, _Member] = {}
+        query = select(Participant.name_key, TeamMember.name, User.username_key)
+        query = query.join_from(Participant, TeamMember).join(User)
         official = (TeamMember.contest_id == contest.id, ~TeamMember.is_virtual)
-        query = select(TeamMember, User.username_key).join(User).where(*official)
-        members = db.execute(query).all()
-        self.usernames = {username for _, username in members}
-        self.sizes = Counter(member.participant_id for member, _ in members)
-        self.names = {(member.participant_id, name_key(member.name)) for member, _ in members}
+        for team, name, username in db.execute(query.where(*official)):
+            self.usernames[username] = _Member("this contest already", name_key(name))
+            self.members[team].append(self.usernames[username])
 
-    def fault(self, person: ListedPerson) -> str:
-        team_id = self.ids.get(name_key(board_name(person)))
-        if username_key(person.username) in self.usernames:
-            return f"{person.username} is in this contest already."
-        if team_id is None:
-            return ""
-        if not (person.team and (person.display_name or person.username)):
-            return f"“{board_name(person)}” is in this contest already."
-        if not person.username and (team_id, name_key(person.display_name)) in self.names:
-            return f"“{person.display_name}” is in this contest already."
-        self.sizes[team_id] += 1
-        is_full = self.sizes[team_id] > self.team_size
-        return f"“{person.team}” is in this contest, and full." if is_full else ""
+    def add(self, person: ListedPerson) -> str:
+        """Returns why they cannot be added, if so."""
+        name, team, group = person.display_name, person.team, person.identity.section
+        if not name_key(board_name(person)):
+            return "It has no name, username or team."
+        if len(group) > MAX_NAME_LENGTH:
+            return f"A group’s name may have {MAX_NAME_LENGTH} characters."
+        if cause := person.fault():
+            return cause
+        new = _Member(f"row {person.row_number} too", name_key(name), bool(team), group)
+        first = self.usernames.setdefault(username_key(person.username), new)
+        if person.username and first is not new:
+            return f"The username {person.username} is in {first.where}."
+        teammates = self.members[name_key(board_name(person))]
+        for other in teammates:
+            is_same_person = new.name_key == other.name_key and not person.username
+            if is_same_person or not (team and other.takes_teammates):
+                return f"“{name or board_name(person)}” is in {other.where}."
+            if group and other.group not in ("", group):
+                return f"“{team}” is in {other.where}, but in another group."
+        if len(teammates) >= self.team_size:
+            return f"“{team}” has too many members: the team size is {self.team_size}."
+        teammates.append(new)
+        return ""

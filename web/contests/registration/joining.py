@@ -1,7 +1,9 @@
 """People joining a contest by themselves: alone, as a team, or virtually."""
 
 import hmac
+from typing import Annotated
 
+from pydantic import BaseModel
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
@@ -9,29 +11,30 @@ from web.accounts.passwords import normalised_code, random_code
 from web.accounts.tables import User
 from web.contests.changes import invalidate_participant
 from web.contests.clock import lock
+from web.contests.lists import participant_named
 from web.contests.participation import Participation, participation_in
-from web.contests.public_ids import is_clics_id
-from web.contests.tables import Contest, Participant, TeamMember
+from web.contests.tables import CLICS_ID, Contest, Participant, TeamMember
 from web.core.columns import utc_now
 from web.core.errors import ConflictError, ForbiddenError, UserError
-from web.core.names import checked_name, name_key
+from web.core.fields import name_of
+from web.core.names import name_key
 from web.core.rate_limits import RateLimit
 from web.core.standings.model import ParticipantKind
 
 MAX_PARTICIPANTS = 20_000
 WRONG_CODES = RateLimit("wrong contest codes", 20, minutes=5)
 
+GroupName = Annotated[str, name_of(what="the group’s name", is_needed=False)]
 
-def join(
-    db: Session,
-    contest: Contest,
-    user: User,
-    *,
-    code: str = "",
-    team_name: str = "",
-    team_code: str = "",
-    group: str = "",
-) -> Participant:
+
+class JoinRequest(BaseModel):
+    code: str = ""
+    team_name: Annotated[str, name_of(what="the team’s name", is_needed=False)] = ""
+    team_code: str = ""
+    group: GroupName = ""
+
+
+def join(db: Session, contest: Contest, user: User, request: JoinRequest) -> Participant:
     """Joining again changes nothing. A team's code stands for the invitation code too."""
     lock(db, contest)
     participation = participation_in(db, contest, user)
@@ -39,22 +42,22 @@ def join(
         return participation.official
     if contest.is_over:
         raise ConflictError("The contest is over. You can still take it virtually.")
-    if team_code.strip():
-        participant = _team_with_room(db, contest, user, team_code)
+    if request.team_code:
+        participant = _team_with_room(db, contest, user, request.team_code)
     else:
-        _admit(db, participation, user, code)
-        participant = _new_participant(db, contest, user, team_name, group)
+        _admit(db, participation, user, request.code)
+        participant = _new_team(db, contest, user, request.team_name, request.group)
     return _add_member(db, user, participant)
 
 
-def start_virtual(db: Session, contest: Contest, user: User, code: str = "") -> Participant:
+def start_virtual(db: Session, contest: Contest, user: User, request: JoinRequest) -> Participant:
     lock(db, contest)
     participation = participation_in(db, contest, user)
     if participation.virtual:
         raise ConflictError("You have already taken this contest virtually.")
     if not contest.is_over:
         raise ConflictError("A contest can be taken virtually once it is over.")
-    _admit(db, participation, user, code)
+    _admit(db, participation, user, request.code)
     participant = Participant(
         contest_id=contest.id, kind=ParticipantKind.VIRTUAL, name=user.username, starts_at=utc_now()
     )
@@ -66,7 +69,7 @@ def official_participant(contest: Contest, name: str, group: str, alone: str | N
     return Participant(
         contest_id=contest.id,
         kind=ParticipantKind.OFFICIAL,
-        handle=alone if alone and is_clics_id(alone) else None,
+        handle=alone if alone and CLICS_ID.fullmatch(alone) else None,
         name=name,
         name_key=name_key(name),
         group_name=group,
@@ -77,21 +80,16 @@ def official_participant(contest: Contest, name: str, group: str, alone: str | N
 def check_capacity(db: Session, contest: Contest, more: int, field: str | None = None) -> None:
     on_board = (Participant.contest_id == contest.id, Participant.kind != ParticipantKind.VIRTUAL)
     if (db.scalar(select(func.count()).where(*on_board)) or 0) + more > MAX_PARTICIPANTS:
-        raise ConflictError(f"A board holds {MAX_PARTICIPANTS:,} rows at most.", field=field)
+        raise ConflictError(f"A contest holds {MAX_PARTICIPANTS:,} teams at most.", field=field)
 
 
-def _new_participant(
-    db: Session, contest: Contest, user: User, team_name: str, group: str
-) -> Participant:
-    group = checked_name(group, "the group’s name", "group", is_needed=False)
-    name = checked_name(team_name, "the team’s name", "team_name", is_needed=False)
+def _new_team(db: Session, contest: Contest, user: User, name: str, group: str) -> Participant:
     if name and contest.team_size == 1:
         raise UserError("This contest is for individuals, not teams.", field="team_name")
     check_capacity(db, contest, 1)
     is_named = bool(name_key(name))
     name = name if is_named else user.username
-    namesake = (Participant.contest_id == contest.id, Participant.name_key == name_key(name))
-    if db.scalar(select(Participant.id).where(*namesake)):
+    if participant_named(db, contest, name):
         if is_named:
             raise ConflictError(f"The name “{name}” is taken in this contest.", field="team_name")
         name = f"{name} (user {user.id})"  # Another's choice of name must not keep them out.
@@ -119,9 +117,8 @@ def _admit(db: Session, participation: Participation, user: User, code: str) -> 
     WRONG_CODES.check(db, user.id)
     if not code.strip():
         raise ForbiddenError("This contest needs its invitation code.", field="code")
-    if not hmac.compare_digest(
-        normalised_code(code).encode(), participation.contest.invitation_code.encode()
-    ):
+    expected = participation.contest.invitation_code
+    if not hmac.compare_digest(normalised_code(code).encode(), expected.encode()):
         raise _wrong_code(db, user, "That is not this contest’s invitation code.", "code")
 
 
@@ -129,11 +126,8 @@ def _team_with_room(db: Session, contest: Contest, user: User, team_code: str) -
     if contest.team_size == 1:
         raise UserError("This contest is for individuals, not teams.", field="team_code")
     WRONG_CODES.check(db, user.id)
-    has_code = (
-        Participant.contest_id == contest.id,
-        Participant.team_code == normalised_code(team_code),
-    )
-    team = db.scalar(select(Participant).where(*has_code))
+    teams = select(Participant).filter_by(contest_id=contest.id)
+    team = db.scalar(teams.filter_by(team_code=normalised_code(team_code)))
     if team is None:
         raise _wrong_code(db, user, "No team in this contest has that code.", "team_code")
     size = db.scalar(select(func.count()).where(TeamMember.participant_id == team.id)) or 0

@@ -29,14 +29,11 @@ def own_standing(
     """With the viewer's true verdicts, so it is for them alone."""
     who = participation.participant
     team = live.data.teams.get(who.public_id) if who else None
-    if team is None or not team.is_ranked:
-        return {"row": None, "climb": [], "virtual_minute": virtual_minute(participation)}
-    view = View(before_ms=None if minute is None else minute * MINUTE_MS)
-    return {
-        "row": row_data(live.data.row(team, view)),
-        "climb": _progress_data(live.data, team, view),
-        "virtual_minute": virtual_minute(participation),
-    }
+    row, climb = None, []
+    if team and team.is_ranked:
+        view = View(before_ms=None if minute is None else minute * MINUTE_MS)
+        row, climb = row_data(live.data.row(team, view)), _progress_data(live.data, team, view)
+    return {"row": row, "climb": climb, "virtual_minute": virtual_minute(participation)}
 
 
 def chart_json(live: LiveContest, view: View, group: str) -> str:

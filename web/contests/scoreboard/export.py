@@ -1,7 +1,7 @@
 """A scoreboard as a CSV file."""
 
-from collections.abc import Iterator
 from decimal import Decimal
+from itertools import starmap
 
 from web.contests.scoreboard.live import LiveContest
 from web.core.spreadsheets.writing import csv_bytes
@@ -29,13 +29,11 @@ def board_csv(live: LiveContest, view: View) -> bytes:
             *(value for cell in row.cells[: len(problems)] for value in of_cell(cell)),
         ]
 
-    def lines() -> Iterator[list[Value]]:
-        parts = ("minute" if is_icpc else "score", "tries", "pending")
-        yield [
-            *("Rank", "Name", "Group", "Ghost"),
-            *(("Solved", "Penalty") if is_icpc else ("Score",)),
-            *(f"{problem.label} {part}" for problem in problems for part in parts),
-        ]
-        yield from (of_row(rank, row) for rank, row in scoreboard.ranking(live.contest))
-
-    return scoreboard.cached(live.contest, "csv", lambda: csv_bytes(lines()))
+    parts = ("minute" if is_icpc else "score", "tries", "pending")
+    header = [
+        *("Rank", "Name", "Group", "Ghost"),
+        *(("Solved", "Penalty") if is_icpc else ("Score",)),
+        *(f"{problem.label} {part}" for problem in problems for part in parts),
+    ]
+    rows = starmap(of_row, scoreboard.ranking(live.contest))
+    return scoreboard.cached(live.contest, "csv", lambda: csv_bytes([header, *rows]))

@@ -98,8 +98,8 @@ class LiveContest:
             self.data.enter(team)
             for scoreboard in self._scoreboards.values():
                 scoreboard.refresh(team.id)
-        for attempt, is_ignored in attempts:
-            (self.data.forget if is_ignored else self.data.record)(attempt)
+        for attempt, row in attempts:
+            (self.data.forget if row.is_ignored else self.data.record)(attempt)
             self._refresh(attempt)
 
     def _refresh(self, attempt: Attempt) -> None:

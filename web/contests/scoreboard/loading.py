@@ -98,6 +98,10 @@ def outcome_of(contest: Contest, verdict: Verdict | None, solved: bool) -> Outco
     return Outcome.FREE if verdict is Verdict.CE and not contest.penalises_ce else Outcome.PENALISED
 
 
+def subtasks_of(judging: Any) -> Subtasks:
+    return () if judging.score is None else judging.subtasks or ((REST, judging.score),)
+
+
 class Reader:
     """Reads one generation of a contest: all of it, or what changed after a revision."""
 
@@ -107,16 +111,10 @@ class Reader:
         self._participants: dict[int, Participant] = {}
 
     def read(
-        self, db: Session, after_revision: int | None = None
-    ) -> tuple[list[Team], list[tuple[Attempt, bool]]]:
-        """The teams, and each attempt with whether it is ignored."""
-        teams, rows = self.read_rows(db, _QUERIES[self._contest.scoring], after_revision)
-        return teams, [(attempt, row.is_ignored) for attempt, row in rows]
-
-    def read_rows(
-        self, db: Session, queries: Queries, after_revision: int | None
+        self, db: Session, after_revision: int | None, queries: Queries | None = None
     ) -> tuple[list[Team], list[tuple[Attempt, Any]]]:
-        """For a caller who has added columns to `SCORED_SUBMISSIONS`."""
+        """The teams, and each attempt with its row. `queries` may add to `SCORED_SUBMISSIONS`."""
+        queries = queries or _QUERIES[self._contest.scoring]
         is_whole = after_revision is None
         values = {"contest_id": self._contest.id, "revision": after_revision}
         # In this order, a submission's participant is known even if both have just been added.
@@ -145,16 +143,13 @@ class Reader:
 
     def _attempt(self, row: Any) -> Attempt:
         contest, who = self._contest, self._participants[row.participant_id]
-        subtasks: Subtasks = ()
-        if contest.scoring is Scoring.IOI and row.score is not None:
-            subtasks = row.subtasks or ((REST, row.score),)
         return Attempt(
             (row.created_at - (who.starts_at or contest.starts_at)) // MILLISECOND,
             row.id,
             who.public_id,
             self._public_ids[row.problem_id],
             outcome_of(contest, row.verdict, row.solved),
-            subtasks,
+            subtasks_of(row) if contest.scoring is Scoring.IOI else (),
         )
 
 

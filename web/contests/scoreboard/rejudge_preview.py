@@ -7,12 +7,11 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from web.contests.scoreboard.live import LiveContest
-from web.contests.scoreboard.loading import outcome_of
+from web.contests.scoreboard.loading import outcome_of, subtasks_of
 from web.contests.tables import Participant
 from web.core.standings.contest_data import ContestData, View
 from web.core.standings.model import Attempt, Row
 from web.core.standings.scoring import ranked
-from web.core.standings.subtasks import REST
 from web.submissions.rejudge import Comparison
 
 
@@ -37,9 +36,8 @@ def moves(db: Session, live: LiveContest, changed: Sequence[Comparison]) -> list
     def rejudged(attempt: Attempt) -> Attempt:
         if (judging := proposed.get(attempt.number)) is None:
             return attempt
-        whole = () if judging.score is None else ((REST, judging.score),)
         outcome = outcome_of(live.contest, judging.verdict, judging.solved)
-        return attempt._replace(outcome=outcome, subtasks=judging.subtasks or whole)
+        return attempt._replace(outcome=outcome, subtasks=subtasks_of(judging))
 
     for team in (old_rows[each].team for each in ids if each in old_rows):
         after.enter(team)

@@ -1,4 +1,4 @@
-"""One view of a data, kept up to date a row at a time. It always equals a new one."""
+"""One view of a contest, kept up to date a row at a time. It always equals a new one."""
 
 from bisect import bisect_left, insort
 from copy import copy

@@ -1,4 +1,4 @@
-"""How a board came to be: a team's climb, and the reveal of the freeze."""
+"""How a board came to be: a team's progress, and the resolver's steps."""
 
 from bisect import insort
 from collections.abc import Iterator
@@ -20,9 +20,8 @@ def progress(data: ContestData, team: Team, view: View) -> list[tuple[int, Row]]
     for position, problem in enumerate(rules.problems):
         attempts = data.attempts(team, problem, view)
         for count, attempt in enumerate(attempts, 1):
-            events.append(
-                (attempt.at_ms, position, count, score_cell(rules, problem, attempts[:count]))
-            )
+            cell = score_cell(rules, problem, attempts[:count])
+            events.append((attempt.at_ms, position, count, cell))
     cells = [UNTRIED] * len(rules.problems)
     key, rises = score_row(rules, team, tuple(cells)).key, []
     for at_ms, position, _, cell in sorted(events):

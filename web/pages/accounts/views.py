@@ -9,7 +9,7 @@ from web.accounts.passwords import MIN_PASSWORD_LENGTH
 from web.accounts.tables import User
 from web.courses.membership import list_memberships
 from web.http.context import LOGIN_KEY, db, on_error, policy, require_user, viewer
-from web.pages.forms import typed
+from web.pages.forms import read_form, typed
 
 blueprint = Blueprint("accounts", __name__, template_folder="templates")
 blueprint.context_processor(
@@ -35,8 +35,8 @@ def register() -> ResponseReturnValue:
     if request.method != "POST":
         return _redirect_to_next() if viewer() else render_template("accounts/register.html")
     on_error(render_template, "accounts/register.html")
-    address = request.remote_addr or ""
-    user = users.register(db(), typed("username"), typed("password"), address)
+    credentials = read_form(users.Credentials, password=typed("password"))  # Spaces count in it.
+    user = users.register(db(), credentials, request.remote_addr or "")
     _log_in(user, stay=False)
     flash(f"Welcome, {user.username}. Your account is ready.")
     return _redirect_to_next()
@@ -62,14 +62,15 @@ def logout() -> ResponseReturnValue:
 
 
 @blueprint.get("/account")
-def account() -> ResponseReturnValue:
-    return _account_page(require_user())
+def account(new_token: str = "") -> ResponseReturnValue:
+    own = tokens.api_tokens(db(), require_user())
+    return render_template("accounts/account.html", tokens=own, new_token=new_token)
 
 
 @blueprint.post("/account/password")
 def change_password() -> ResponseReturnValue:
     user = require_user()
-    on_error(_account_page, user)
+    on_error(account)
     users.change_password(db(), user, typed("current_password"), typed("password"))
     _log_in(user, stay=session.permanent)
     flash("Your password is changed. Your other logins and your API tokens have ended.")
@@ -79,9 +80,8 @@ def change_password() -> ResponseReturnValue:
 @blueprint.post("/account/tokens")
 def make_token() -> ResponseReturnValue:
     user = require_user()
-    on_error(_account_page, user)
-    secret = tokens.make_api_token(db(), user, typed("name"))
-    return _account_page(user, new_token=secret)
+    on_error(account)
+    return account(tokens.make_api_token(db(), user, read_form(tokens.TokenRequest).name))
 
 
 @blueprint.post("/account/tokens/<int:token_id>/revoke")
@@ -89,10 +89,6 @@ def revoke_token(token_id: int) -> ResponseReturnValue:
     tokens.revoke_token(db(), require_user(), token_id)
     flash("The token is revoked.")
     return redirect(url_for(".account"), 303)
-
-
-def _account_page(user: User, **extras: object) -> str:
-    return render_template("accounts/account.html", tokens=tokens.api_tokens(db(), user), **extras)
 
 
 def _log_in(user: User, *, stay: bool) -> None:

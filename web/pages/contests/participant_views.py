@@ -1,6 +1,6 @@
-"""The pages on which staff enter and manage a contest's participants."""
+"""The pages on which staff add and manage a contest's participants."""
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from web.accounts.people.reading import CONTEST_COLUMNS, read_people
@@ -8,12 +8,10 @@ from web.contests import clock, jury
 from web.contests.lists import list_participants, with_members
 from web.contests.registration import importing
 from web.contests.registration.checking import check_list
-from web.contests.tables import Participant
-from web.core.names import checked_number
 from web.core.spreadsheets.reading import read_sheet
 from web.http.context import db, on_error, policy
-from web.pages.contests.permissions import as_staff
-from web.pages.forms import typed
+from web.pages.contests.permissions import as_staff, done
+from web.pages.forms import read_form
 from web.pages.paging import PAGE_SIZE, number_argument, numbered_page, page_offset
 from web.pages.sent_tables import sent_table
 
@@ -22,7 +20,7 @@ blueprint = Blueprint("participants", __name__, url_prefix="/contests/<slug>/sta
 
 @blueprint.get("")
 def everyone(slug: str) -> str:
-    contest, search = as_staff(slug)[1].contest, request.args.get("search", "")
+    contest, search = as_staff(slug)[1], request.args.get("search", "")
     found = list_participants(db(), contest, search, page_offset(), PAGE_SIZE + 1)
     page = numbered_page(found, search=search)
     return render_template("contests/staff/participants.html", page=page, search=search)
@@ -30,7 +28,7 @@ def everyone(slug: str) -> str:
 
 @blueprint.post("/preview")
 def preview_list(slug: str) -> str:
-    contest = as_staff(slug)[1].contest
+    contest = as_staff(slug)[1]
     on_error(everyone, slug)
     sent = sent_table("list")
     listed = read_people(read_sheet(sent.content, sent.name), CONTEST_COLUMNS)
@@ -43,47 +41,40 @@ def preview_list(slug: str) -> str:
 
 @blueprint.post("")
 def import_list(slug: str) -> str:
-    user, participation = as_staff(slug)
+    user, contest = as_staff(slug)
     on_error(everyone, slug)
     sent = sent_table("list")
     listed = read_people(read_sheet(sent.content, sent.name), CONTEST_COLUMNS)
-    slips = importing.import_list(db(), user, participation.contest, listed.people)
+    slips = importing.import_list(db(), user, contest, listed.people)
     return render_template("contests/staff/slips.html", slips=slips)
 
 
 @blueprint.post("/slips")
 def reissue_slips(slug: str) -> str:
-    user, participation = as_staff(slug)
+    user, contest = as_staff(slug)
     number = number_argument("of")
-    who = None if number is None else jury.find_participant(db(), participation.contest, number)
-    slips = importing.reissue_slips(policy(user), participation.contest, who)
+    who = None if number is None else jury.find_participant(db(), contest, number)
+    slips = importing.reissue_slips(policy(user), contest, who)
     return render_template("contests/staff/slips.html", slips=slips)
 
 
 @blueprint.get("/<int:participant_id>")
 def one(slug: str, participant_id: int) -> str:
-    return _person_page(jury.find_participant(db(), as_staff(slug)[1].contest, participant_id))
+    who = jury.find_participant(db(), as_staff(slug)[1], participant_id)
+    return render_template("contests/staff/participant.html", listed=with_members(db(), [who])[0])
 
 
 @blueprint.post("/<int:participant_id>/<any(name,time,disqualify,reinstate,remove):action>")
 def change(slug: str, participant_id: int, action: str) -> ResponseReturnValue:
-    user, participation = as_staff(slug)
-    contest = participation.contest
+    user, contest = as_staff(slug)
     who = jury.find_participant(db(), contest, participant_id)
-    on_error(_person_page, who)
+    on_error(one, slug, participant_id)
     if action == "name":
-        jury.rename(db(), user, contest, who, typed("name"), typed("group"))
+        jury.rename(db(), user, contest, who, read_form(jury.ParticipantDetails))
     elif action == "time":
-        minutes = checked_number(typed("minutes"), 0, clock.MAX_EXTRA_MINUTES, "minutes")
-        clock.set_extra_time(db(), user, contest, who, minutes)
+        clock.give_time(db(), user, contest, who, read_form(clock.ExtraTime).minutes)
     elif action == "remove":
         jury.remove(db(), user, contest, who)
     else:
         jury.set_disqualified(db(), user, contest, who, action == "disqualify")
-    flash(f"{'Removed' if action == 'remove' else 'Saved'}: {who.name}.")
-    return redirect(url_for(".everyone", slug=slug), 303)
-
-
-def _person_page(who: Participant) -> str:
-    listed = with_members(db(), [who])[0]
-    return render_template("contests/staff/participant.html", listed=listed)
+    return done(f"{'Removed' if action == 'remove' else 'Saved'}: {who.name}.", ".everyone")

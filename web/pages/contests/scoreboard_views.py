@@ -4,7 +4,6 @@ import gzip
 
 from flask import Blueprint, Response, render_template, request
 
-from web.contests.participation import Participation
 from web.contests.scoreboard.cache import to_json
 from web.contests.scoreboard.chart import chart_json, own_standing, virtual_minute
 from web.contests.scoreboard.export import board_csv
@@ -75,18 +74,19 @@ def export(slug: str) -> Response:
 
 @blueprint.get("/board/reveal")
 def resolver(slug: str) -> str:
-    return render_template("contests/scoreboard/resolver.html", participation=_at_resolver(slug))
+    _check_resolver(slug)
+    return render_template("contests/scoreboard/resolver.html")
 
 
 @blueprint.get("/board/reveal/steps")
 def resolver_steps(slug: str) -> Response:
-    _at_resolver(slug)
+    _check_resolver(slug)
     with services().contests.open(slug) as live:
         text = resolver_json(live)
     return _json(text)
 
 
-def _at_resolver(slug: str) -> Participation:
+def _check_resolver(slug: str) -> None:
     participation = as_viewer(slug)
     contest = participation.contest
     if contest.freezes_at is None:
@@ -95,7 +95,6 @@ def _at_resolver(slug: str) -> Participation:
         raise ForbiddenError("The freeze can be revealed once everyone’s time is up.")
     if contest.awaits_thaw and not participation.is_staff:
         raise ForbiddenError("Only staff can reveal the freeze until they unfreeze the board.")
-    return participation
 
 
 def _asks_for_unfrozen() -> bool:

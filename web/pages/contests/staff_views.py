@@ -5,15 +5,13 @@ from flask.typing import ResponseReturnValue
 
 from web.contests import clarifications, clock, editing
 from web.contests.lists import count_participants
-from web.contests.participation import Participation
 from web.contests.scoreboard.live import find_contest
 from web.core.local_times import zone_names
-from web.core.names import checked_number
 from web.http.context import db, on_error, policy, require_staff, site
 from web.pages.contests import form
-from web.pages.contests.permissions import as_staff
-from web.pages.contests.views import clarifications_page
-from web.pages.forms import typed
+from web.pages.contests.permissions import as_staff, as_viewer, done
+from web.pages.contests.views import clarification_list
+from web.pages.forms import read_form, typed
 from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
 from web.stats.audit_log import read_log
 
@@ -21,6 +19,7 @@ _CLOCK_ACTIONS = {
     "start": (clock.start_now, "The contest has started."),
     "freeze": (clock.freeze_now, "The board is frozen."),
     "end": (clock.end_now, "The contest has ended."),
+    "thaw": (clock.thaw, "Everyone now sees the whole board."),
     "finalise": (clock.finalise, "The results are final."),
     "reopen": (clock.reopen, "The results can be changed again."),
 }
@@ -47,87 +46,70 @@ def create() -> ResponseReturnValue:
 
 @blueprint.get("/contests/<slug>/staff")
 def control(slug: str) -> str:
-    return _control_page(as_staff(slug)[1])
+    _, contest = as_staff(slug)
+    counts, undecided = count_participants(db(), contest), clock.count_undecided(db(), contest)
+    return render_template("contests/staff/control.html", counts=counts, undecided=undecided)
 
 
 @blueprint.get("/contests/<slug>/staff/settings")
 def settings(slug: str) -> str:
-    _, participation = as_staff(slug)
-    return _form_page(form.fields_of(editing.config_of(db(), participation.contest)))
+    return _form_page(form.fields_of(editing.config_of(db(), as_staff(slug)[1])))
 
 
 @blueprint.post("/contests/<slug>/staff/settings")
 def change(slug: str) -> ResponseReturnValue:
-    user, participation = as_staff(slug)
-
+    user, contest = as_staff(slug)
     on_error(_form_page, form.sent_fields())
-    config = form.sent_config(editing.config_of(db(), participation.contest))
-    editing.change_contest(db(), site(), user, participation.contest, config)
-    return _done(slug, "Saved.")
+    config = form.sent_config(editing.config_of(db(), contest))
+    editing.change_contest(db(), site(), user, contest, config)
+    return done("Saved.", ".control")
 
 
 @blueprint.post("/contests/<slug>/staff/delete")
 def delete(slug: str) -> ResponseReturnValue:
-    user, participation = as_staff(slug)
-    editing.delete_contest(db(), user, participation.contest)
+    editing.delete_contest(db(), *as_staff(slug))
     flash("The contest is deleted.")
     return redirect(url_for("contests.contests"), 303)
 
 
 @blueprint.post(f"/contests/<slug>/staff/<any({','.join(_CLOCK_ACTIONS)}):action>")
 def change_clock(slug: str, action: str) -> ResponseReturnValue:
-    user, participation = as_staff(slug)
     act, message = _CLOCK_ACTIONS[action]
-    act(db(), user, participation.contest)
-    return _done(slug, message)
+    act(db(), *as_staff(slug))
+    return done(message, "scoreboard.page" if action == "thaw" else ".control")
 
 
 @blueprint.post("/contests/<slug>/staff/extend")
 def extend(slug: str) -> ResponseReturnValue:
-    user, participation = as_staff(slug)
-    on_error(_control_page, participation)
-    minutes = checked_number(typed("minutes"), 1, clock.MAX_EXTRA_MINUTES, "minutes")
-    clock.extend(db(), user, participation.contest, minutes)
-    return _done(slug, f"Everyone has {minutes:,} min more, and has been told.")
-
-
-@blueprint.post("/contests/<slug>/staff/thaw")
-def thaw(slug: str) -> ResponseReturnValue:
-    user, participation = as_staff(slug)
-    clock.thaw(db(), user, participation.contest)
-    flash("Everyone now sees the whole board.")
-    return redirect(url_for("scoreboard.page", slug=slug), 303)
+    user, contest = as_staff(slug)
+    on_error(control, slug)
+    minutes = read_form(clock.Extension).minutes
+    clock.extend(db(), user, contest, minutes)
+    return done(f"Everyone has {minutes:,} min more, and has been told.", ".control")
 
 
 @blueprint.post("/contests/<slug>/staff/announcements")
 def announce(slug: str) -> ResponseReturnValue:
-    user, participation = as_staff(slug)
-    on_error(clarifications_page, participation)
-    clarifications.announce(db(), user, participation, typed("announcement"), typed("problem"))
-    return _done(slug, "Announced.", "contests.clarification_list")
+    user, participation = require_staff(), as_viewer(slug)
+    on_error(clarification_list, slug)
+    clarifications.announce(db(), user, participation, read_form(clarifications.Announcement))
+    return done("Announced.", "contests.clarification_list")
 
 
 @blueprint.post("/contests/<slug>/staff/answers/<int:clarification_id>")
 def answer(slug: str, clarification_id: int) -> ResponseReturnValue:
-    user, participation = as_staff(slug)
+    user, contest = as_staff(slug)
     text, is_public = typed(f"answer-{clarification_id}"), "public" in request.form
-    on_error(clarifications_page, participation)
-    clarifications.answer(
-        db(), user, participation.contest, clarification_id, text, is_public=is_public
-    )
-    return _done(slug, "Answered.", "contests.clarification_list")
+    on_error(clarification_list, slug)
+    clarifications.answer(db(), user, contest, clarification_id, text, is_public)
+    return done("Answered.", "contests.clarification_list")
 
 
 @blueprint.get("/contests/<slug>/staff/log")
 def log(slug: str) -> str:
-    _, participation = as_staff(slug)
-    page = numbered_page(read_log(db(), page_offset(), PAGE_SIZE + 1, participation.contest.id))
-    return render_template("contests/staff/log.html", contest=participation.contest, page=page)
-
-
-def _done(slug: str, message: str, endpoint: str = ".control") -> ResponseReturnValue:
-    flash(message)
-    return redirect(url_for(endpoint, slug=slug), 303)
+    _, contest = as_staff(slug)
+    page = numbered_page(read_log(db(), page_offset(), PAGE_SIZE + 1, contest.id))
+    return render_template("contests/staff/log.html", contest=contest, page=page)
 
 
 def _form_page(fields: form.Fields, guesses_zone: bool = False) -> str:
@@ -138,12 +120,4 @@ def _form_page(fields: form.Fields, guesses_zone: bool = False) -> str:
         records=policy(require_staff()).list_problems(),
         zones=zone_names(),
         slug_rule=editing.SLUG_RULE,
-    )
-
-
-def _control_page(participation: Participation) -> str:
-    return render_template(
-        "contests/staff/control.html",
-        counts=count_participants(db(), participation.contest),
-        undecided=clock.count_undecided(db(), participation.contest),
     )

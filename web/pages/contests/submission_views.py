@@ -8,22 +8,24 @@ from flask.typing import ResponseReturnValue
 from checkers.outcome import Verdict
 from web.accounts.audit import audit
 from web.contests import jury
-from web.contests.lists import participants_of
-from web.contests.participation import Participation, visible_problems
+from web.contests.lists import find_in, participants_of
+from web.contests.participation import visible_problems
+from web.contests.problems import problems_of
 from web.contests.scoreboard import rejudge_preview
-from web.http.context import db, on_error, policy, services, site
+from web.http.context import db, on_error, policy, require_staff, services, site
 from web.jobs.queue import State
 from web.jobs.workers import language_names
-from web.pages.contests.permissions import as_staff, as_user
-from web.pages.forms import typed
+from web.pages.contests.permissions import as_staff, as_user, as_viewer, done
+from web.pages.forms import read_form
 from web.pages.paging import PAGE_SIZE
 from web.pages.submissions.paging import results_page
 from web.submissions import rejudge
 from web.submissions.history import count_unfinished
 from web.submissions.results import shown_result
-from web.submissions.tables import Decision, Submission
+from web.submissions.tables import Decision, Rejudging, Submission
 
 MAX_SHOWN_CHANGES = 500
+_VERDICT_LABELS = {"": "Any"} | {each: each.label for each in Verdict}
 
 blueprint = Blueprint("contest_submissions", __name__, url_prefix="/contests/<slug>")
 
@@ -43,37 +45,41 @@ def history(slug: str) -> str:
         or any(each.state is not State.DONE for _, each in page.items),
         unfinished=count_unfinished(db()) if participation.is_staff else {},
         language_names=language_names(db()),
-        verdicts=Verdict,
+        verdicts=_VERDICT_LABELS,
     )
 
 
 @blueprint.post("/staff/submissions/<int:submission_id>/ignore")
 def ignore(slug: str, submission_id: int) -> ResponseReturnValue:
-    user, participation = as_staff(slug)
     is_ignored = "undo" not in request.form
-    jury.set_ignored(db(), user, participation.contest, submission_id, is_ignored)
+    jury.set_ignored(db(), *as_staff(slug), submission_id, is_ignored)
     flash("It no longer counts." if is_ignored else "It counts again.")
     return redirect(url_for("submissions.submission", submission_id=submission_id), 303)
 
 
 @blueprint.get("/staff/rejudges")
 def rejudges(slug: str) -> str:
-    return _rejudges_page(as_staff(slug)[1])
+    _, contest = as_staff(slug)
+    return render_template(
+        "contests/staff/rejudges.html",
+        problems=problems_of(db(), contest),
+        rejudgings=jury.list_rejudgings(db(), contest, PAGE_SIZE),
+        verdicts=_VERDICT_LABELS,
+    )
 
 
 @blueprint.post("/staff/rejudges")
 def start_rejudge(slug: str) -> ResponseReturnValue:
-    user, participation = as_staff(slug)
-    chosen = {name: typed(name) for name in ("problem", "person", "verdict")}
-    on_error(_rejudges_page, participation)
-    rejudging = jury.preview_rejudge(policy(user), site(), participation, **chosen)
+    staff, participation = policy(require_staff()), as_viewer(slug)
+    on_error(rejudges, slug)
+    rejudging = jury.preview_rejudge(staff, site(), participation, read_form(jury.RejudgeFilter))
     return redirect(url_for(".preview", slug=slug, rejudging_id=rejudging.id), 303)
 
 
 @blueprint.get("/staff/rejudges/<int:rejudging_id>")
 def preview(slug: str, rejudging_id: int) -> str:
-    _, participation = as_staff(slug)
-    rejudging = jury.find_rejudging(db(), participation.contest, rejudging_id)
+    _, contest = as_staff(slug)
+    rejudging = find_in(db(), contest, Rejudging, "rejudge", id=rejudging_id)
     compared = rejudge.comparisons(db(), rejudging) if rejudging.decision is Decision.OPEN else []
     changed, result = [each for each in compared if each.differs], partial(shown_result, policy())
     with services().contests.open(slug) as live:
@@ -94,20 +100,10 @@ def preview(slug: str, rejudging_id: int) -> str:
 
 @blueprint.post("/staff/rejudges/<int:rejudging_id>/<any(apply,cancel):decision>")
 def decide(slug: str, rejudging_id: int, decision: str) -> ResponseReturnValue:
-    user, participation = as_staff(slug)
-    rejudging = jury.find_rejudging(db(), participation.contest, rejudging_id)
+    user, contest = as_staff(slug)
+    rejudging = find_in(db(), contest, Rejudging, "rejudge", id=rejudging_id)
     applies = decision == "apply"
     (rejudge.apply_rejudging if applies else rejudge.cancel_rejudging)(policy(), rejudging)
     action = f"{'Applied' if applies else 'Cancelled'} the rejudge: {rejudging.description}."
-    audit(db(), user, action, participation.contest.id)
-    flash(action)
-    return redirect(url_for(".rejudges", slug=slug), 303)
-
-
-def _rejudges_page(participation: Participation) -> str:
-    return render_template(
-        "contests/staff/rejudges.html",
-        problems=visible_problems(db(), participation),
-        rejudgings=jury.list_rejudgings(db(), participation.contest, PAGE_SIZE),
-        verdicts=Verdict,
-    )
+    audit(db(), user, action, contest.id)
+    return done(action, ".rejudges")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, flash, redirect, render_template, url_for
+from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from web.contests import clarifications
@@ -14,8 +14,8 @@ from web.core.standings.contest_data import View
 from web.core.standings.model import Row
 from web.http.context import db, on_error, services, show, site, viewer
 from web.pages.catalog.problem_page import ProblemPage
-from web.pages.contests.permissions import as_user, as_viewer
-from web.pages.forms import typed
+from web.pages.contests.permissions import as_user, as_viewer, done
+from web.pages.forms import read_form
 from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
 from web.submissions.tables import Submission
 
@@ -26,18 +26,18 @@ blueprint = Blueprint("contests", __name__, url_prefix="/contests", template_fol
 
 @blueprint.app_template_global()
 def contest_news(participation: Participation) -> dict[str, Any]:
-    """What a contest's pages keep up with: the viewer's clock and the latest word from staff."""
-    notice, is_staff, contest = None, participation.is_staff, participation.contest
+    """What a contest's pages keep up with: the viewer's clock and the staff's latest answer."""
+    answer, is_staff, contest = None, participation.is_staff, participation.contest
     if not is_staff and (latest := clarifications.latest_answer(db(), participation)):
-        said, count = latest
-        text = {"question": said.question, "text": said.answer}
-        notice = {"at": str(said.answered_at), "count": count, **text}
+        last, count = latest
+        text = {"question": last.question, "text": last.answer}
+        answer = {"at": str(last.answered_at), "count": count, **text}
     return {
         "now": utc_now().isoformat(),
         "start": participation.starts_at.isoformat(),
         "end": participation.ends_at.isoformat(),
         "open_questions": clarifications.count_open_questions(db(), contest) if is_staff else 0,
-        "notice": notice,
+        "notice": answer,
     }
 
 
@@ -49,7 +49,19 @@ def contests() -> str:
 
 @blueprint.get("/<slug>")
 def overview(slug: str) -> str:
-    return _overview(as_viewer(slug))
+    participation = as_viewer(slug)
+    problems = visible_problems(db(), participation)
+    answered = clarifications.list_clarifications(db(), participation)
+    answered = [each for each in answered if each.clarification.answer]
+    return render_template(
+        "contests/overview.html",
+        problems=problems,
+        limits=[site().manifest(each.record.version).limits for each in problems],
+        own_row=_own_row(participation),
+        team=with_members(db(), [participation.official])[0] if participation.official else None,
+        counts=count_participants(db(), participation.contest),
+        clarifications=answered[:CLARIFICATIONS_ON_OVERVIEW],
+    )
 
 
 @blueprint.get("/<slug>/news")
@@ -60,20 +72,17 @@ def news(slug: str) -> dict[str, Any]:
 @blueprint.post("/<slug>/join")
 def join(slug: str) -> ResponseReturnValue:
     user, participation = as_user(slug)
-    given = {name: typed(name) for name in ("code", "team_name", "team_code", "group")}
-    on_error(_overview, participation)
-    participant = joining.join(db(), participation.contest, user, **given)
-    flash(f"You are in, as {participant.name}.")
-    return redirect(url_for(".overview", slug=slug), 303)
+    on_error(overview, slug)
+    participant = joining.join(db(), participation.contest, user, read_form(joining.JoinRequest))
+    return done(f"You are in, as {participant.name}.", ".overview")
 
 
 @blueprint.post("/<slug>/virtual")
 def start_virtual(slug: str) -> ResponseReturnValue:
     user, participation = as_user(slug)
-    on_error(_overview, participation)
-    joining.start_virtual(db(), participation.contest, user, typed("code"))
-    flash("Your clock is running.")
-    return redirect(url_for(".overview", slug=slug), 303)
+    on_error(overview, slug)
+    joining.start_virtual(db(), participation.contest, user, read_form(joining.JoinRequest))
+    return done("Your clock is running.", ".overview")
 
 
 @blueprint.get("/<slug>/problems/<problem>")
@@ -88,24 +97,21 @@ def submit(slug: str, problem: str) -> ResponseReturnValue:
 
 @blueprint.get("/<slug>/clarifications")
 def clarification_list(slug: str) -> str:
-    return clarifications_page(as_viewer(slug))
-
-
-@blueprint.post("/<slug>/clarifications")
-def ask(slug: str) -> ResponseReturnValue:
-    user, participation = as_user(slug)
-    on_error(clarifications_page, participation)
-    clarifications.ask(db(), user, participation, typed("question"), typed("problem"))
-    flash("Sent. The answer will appear on every page of the contest.")
-    return redirect(url_for(".clarification_list", slug=slug), 303)
-
-
-def clarifications_page(participation: Participation) -> str:
+    participation = as_viewer(slug)
     return render_template(
         "contests/clarifications.html",
         problems=visible_problems(db(), participation),
         clarifications=clarifications.list_clarifications(db(), participation),
     )
+
+
+@blueprint.post("/<slug>/clarifications")
+def ask(slug: str) -> ResponseReturnValue:
+    user, participation = as_user(slug)
+    on_error(clarification_list, slug)
+    clarifications.asker_of(participation)  # An outsider is refused, whatever they sent.
+    clarifications.ask(db(), user, participation, read_form(clarifications.Question))
+    return done("Sent. The answer will appear on every page of the contest.", ".clarification_list")
 
 
 def _problem_page(participation: Participation, problem_slug: str) -> ProblemPage:
@@ -114,27 +120,6 @@ def _problem_page(participation: Participation, problem_slug: str) -> ProblemPag
     show(labelled=labelled, problems=visible_problems(db(), participation), history_url=history_url)
     among = Submission.contest_id == contest.id
     return ProblemPage(labelled.record, participation.admission, among, "contests/problem.html")
-
-
-def _overview(participation: Participation) -> str:
-    problems = visible_problems(db(), participation)
-    own_row = _own_row(participation)
-    cells = dict(
-        zip([each.label for each in problems], own_row.cells if own_row else (), strict=False)
-    )
-    shown = clarifications.list_clarifications(db(), participation)
-    return render_template(
-        "contests/overview.html",
-        problems=problems,
-        limits={each.label: site().manifest(each.record.version).limits for each in problems},
-        own_row=own_row,
-        cells=cells,
-        team=with_members(db(), [participation.official])[0] if participation.official else None,
-        counts=count_participants(db(), participation.contest),
-        clarifications=[each for each in shown if each.clarification.answer][
-            :CLARIFICATIONS_ON_OVERVIEW
-        ],
-    )
 
 
 def _own_row(participation: Participation) -> Row | None:

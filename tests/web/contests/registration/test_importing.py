@@ -71,7 +71,7 @@ def test_teams_are_made_and_a_known_username_keeps_its_password(web, ada, staff,
     assert can_log_in(web, "ada", PASSWORD)
     staff.post(PEOPLE, list="team,name\nOwls,Cy\n")
     assert "Members: ada, bo.li, cy" in words(ada.get("/contests/cup"))
-    assert "and full" in words(staff.post(PEOPLE, list="team,name\nOwls,Di\n"))
+    assert "“Owls” has too many members" in words(staff.post(PEOPLE, list="team,name\nOwls,Di\n"))
     assert [name for _, name, *_ in cup.standings()] == ["Larks", "Owls"]
 
 
@@ -83,8 +83,8 @@ def test_teams_are_made_and_a_known_username_keeps_its_password(web, ada, staff,
         ("name,username\nBo,b o", "Row 2: The username “b o” cannot be used"),
         ("name,group\nBo,5a\n,5b", "Row 3: It has no name"),
         ("team,name\nT,Bo\nT,Cy\nT,Di", "Row 4: “T” has too many members"),
-        ("team,name,group\nT,Bo,5a\nT,Cy,5b", "Row 3: Row 2 puts “T” in another group"),
-        ("username\nbo\nada", "Row 3: ada is in this contest already"),
+        ("team,name,group\nT,Bo,5a\nT,Cy,5b", "Row 3: “T” is in row 2 too, but in another group"),
+        ("username\nbo\nada", "Row 3: The username ada is in this contest already"),
         ("Bo,5a\nCy,5b", "no header row"),
         ("name", "nobody beneath it"),
         (" ", "The list is empty"),

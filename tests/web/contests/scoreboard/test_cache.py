@@ -125,7 +125,9 @@ class Play:
     def preview(self):
         participation = participation_in(self.db, self.contest, self.staff.user)
         chosen = {"problem": self.chance.choice(["sum", "parts"]), "person": "", "verdict": ""}
-        jury.preview_rejudge(self.policy, self.web.site, participation, **chosen)
+        jury.preview_rejudge(
+            self.policy, self.web.site, participation, jury.RejudgeFilter(**chosen)
+        )
 
     def apply(self):
         rejudging = self._open_rejudging()
@@ -149,7 +151,7 @@ class Play:
 
     def give_time(self):
         minutes = self.chance.randint(0, 2)
-        clock.set_extra_time(self.db, self.staff.user, self.contest, self._someone(), minutes)
+        clock.give_time(self.db, self.staff.user, self.contest, self._someone(), minutes)
 
     def haunt(self):
         verdicts = self.chance.choices(["AC", "WA", "CE", None], k=5)

@@ -48,4 +48,3 @@ problemRows.addEventListener("click", (event) => {
 
 tidy();
 form.querySelector(".fault")?.scrollIntoView({ block: "center" });
-form.querySelector("[aria-invalid]")?.focus();
