@@ -84,9 +84,9 @@ def test_a_spectator_sees_a_verdict_move_a_row_and_explores_the_board(web, open_
     expect(page.get_by_role("columnheader", name="Solved by 2 of 2")).to_be_visible()
     expect(page.locator("#chart li bdi")).to_have_text([MARKUP, "Adders"])
 
-    page.get_by_label("Search the board").fill("ZOE")
+    page.get_by_label("Search the scoreboard").fill("ZOE")
     expect(names(page)).to_have_text([MARKUP])
-    page.get_by_label("Search the board").clear()
+    page.get_by_label("Search the scoreboard").clear()
     page.get_by_label("Group").select_option("North")
     expect(page.locator("#standings tbody tr")).to_have_text(["2AddersRank 1 in North130301 try"])
     page.get_by_label("Group").select_option("")
@@ -116,7 +116,7 @@ def test_a_freeze_from_three_sides_then_the_reveal_and_a_virtual_run(web, open_b
     expect(names(page)).to_have_text(["ada", "bob"])
     expect(page.get_by_role("navigation", name="Main")).to_be_hidden()
     page.keyboard.press("Escape")
-    expect(page.get_by_label("Board to show")).to_have_value("public")
+    expect(page.get_by_label("Scoreboard to show")).to_have_value("public")
 
     page.get_by_role("link", name="Reveal the freeze").click()
     expect(page.get_by_text("1 result is still hidden.")).to_be_visible()
@@ -126,7 +126,7 @@ def test_a_freeze_from_three_sides_then_the_reveal_and_a_virtual_run(web, open_b
     page.keyboard.press("End")
     expect(page.get_by_text("First place: bob.")).to_be_visible()
     page.get_by_role("button", name="Unfreeze for everyone").click()
-    expect(page.get_by_text("Everyone now sees the whole board.")).to_be_visible()
+    expect(page.get_by_text("Everyone now sees the whole scoreboard.")).to_be_visible()
 
     late = web.person("late")
     late.post("/contests/cup/virtual")

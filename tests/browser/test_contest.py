@@ -79,7 +79,7 @@ def test_a_contest_from_creation_to_the_reveal(open_page, site, tmp_path):
 
     follow(organiser, "Manage")
     press(organiser, "Freeze now")
-    expect(organiser.locator("main")).to_contain_text("The board is frozen.")
+    expect(organiser.locator("main")).to_contain_text("The scoreboard is frozen.")
     assert solve(birch, RIGHT) == "Accepted"
     expect(row_at(spectator, 2).locator(".pending")).to_be_visible()
     expect(row_at(spectator, 2)).to_contain_text("Team Birch")

@@ -21,7 +21,7 @@ class NewContest(BaseModel):
     rules: Scoring = Field(description="icpc or ioi.")
     start: AwareDatetime
     end: AwareDatetime
-    freeze: AwareDatetime | None = Field(None, description="When the public board stops.")
+    freeze: AwareDatetime | None = Field(None, description="When the public scoreboard stops.")
     problems: list[str] = Field(max_length=MAX_PROBLEMS, description="Slugs, in order.")
 
 

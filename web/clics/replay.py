@@ -233,7 +233,7 @@ def _unjudged(rows: list[Row]) -> Iterator[str]:
     if count := sum(cell.pending for row in rows for cell in row.cells):
         yield (
             f"Submissions with no verdict count as pending: {count:,}. "
-            "A public feed has no verdicts from the freeze until the board is unfrozen."
+            "A public feed has no verdicts from the freeze until the scoreboard is unfrozen."
         )
 
 

@@ -72,10 +72,10 @@ def start_now(db: Session, user: User, contest: Contest) -> None:
 def freeze_now(db: Session, user: User, contest: Contest) -> None:
     now = _lock_running(db, contest)
     if contest.is_frozen:
-        raise ConflictError("The board is frozen already.")
+        raise ConflictError("The scoreboard is frozen already.")
     contest.freezes_at = now
     invalidate_contest(db, contest)
-    audit(db, user, "Froze the board early.", contest.id)
+    audit(db, user, "Froze the scoreboard early.", contest.id)
 
 
 def end_now(db: Session, user: User, contest: Contest) -> None:
@@ -121,11 +121,11 @@ def give_time(db: Session, user: User, contest: Contest, who: Participant, minut
 def thaw(db: Session, user: User, contest: Contest) -> None:
     lock(db, contest)
     if not contest.is_over:
-        raise ConflictError("The board can be unfrozen once everyone’s time is up.")
+        raise ConflictError("The scoreboard can be unfrozen once everyone’s time is up.")
     if contest.awaits_thaw:
         contest.thawed_at = utc_now()
         invalidate_contest(db, contest)
-        audit(db, user, "Unfroze the board.", contest.id)
+        audit(db, user, "Unfroze the scoreboard.", contest.id)
 
 
 def count_undecided(db: Session, contest: Contest) -> int:

@@ -94,7 +94,7 @@ def _check_resolver(slug: str) -> None:
     if not contest.is_over:
         raise ForbiddenError("The freeze can be revealed once everyone’s time is up.")
     if contest.awaits_thaw and not participation.is_staff:
-        raise ForbiddenError("Only staff can reveal the freeze until they unfreeze the board.")
+        raise ForbiddenError("Only staff can reveal the freeze until they unfreeze the scoreboard.")
 
 
 def _asks_for_unfrozen() -> bool:

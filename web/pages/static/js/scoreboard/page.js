@@ -107,7 +107,7 @@ function showTable(isAnimated = true) {
   const hidesGhosts = byId("no-ghosts").checked;
   const entries = listing.entries({ search: byId("search").value, group, hidesGhosts, ownId });
   const row = isProjecting() ? null : ownRow();
-  const note = feed.board.is_frozen && "Your true results, against the frozen board";
+  const note = feed.board.is_frozen && "Your true results, against the frozen scoreboard";
   table.show(feed.board, entries, { pinned: row && listing.pinned(row, note), isAnimated });
   const total = listing.rows.length;
   const whole = counted(total, "row", "rows");
@@ -159,7 +159,7 @@ function showStatus() {
     isCutOff && ["bad", "Offline", "The server is out of reach. Trying again."],
     isSecret && ["bad", "Unfrozen", "For staff only. The public cannot see these results."],
     board.is_frozen && ["warning", "Frozen", `${frozenAt}. Later tries show as pending.`],
-    timeline.minute !== null && ["accent", "Replay", `The board as it stood at ${hoursAndMinutes(timeline.minute)}.`],
+    timeline.minute !== null && ["accent", "Replay", `The scoreboard as it stood at ${hoursAndMinutes(timeline.minute)}.`],
     isVirtual && ["accent", "Virtual", `The others as they stood at ${hoursAndMinutes(virtualMinute)}.`],
     phase === "upcoming" && ["", "Not started", ""],
     isOver && ["", board.is_final ? "Final" : "Over", ""],
