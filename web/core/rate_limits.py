@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam, delete, select, text
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
+from judge.wording import plural
 from web.core.columns import Base, SafeText, UtcDateTime, utc_now
 from web.core.errors import RateLimitError
 
@@ -84,7 +85,7 @@ class RateLimit:
 
     def _error(self, ends_at: datetime) -> RateLimitError:
         wait_s = max(1, math.ceil((ends_at - utc_now()).total_seconds()))
-        period = "a minute" if self.minutes == 1 else f"in {self.minutes} minutes"
+        period = plural(self.minutes, "a minute", f"in {self.minutes} minutes")
         wait = f"{wait_s} s" if wait_s <= 90 else f"{math.ceil(wait_s / 60)} minutes"
         return RateLimitError(
             f"Too many {self.things}: the limit is {self.count} {period}. Try again in {wait}.",

@@ -142,7 +142,7 @@ def test_an_overtaken_change_is_applied_only_on_request(web, staff, edit, curren
 
 
 @on_both_databases
-def test_a_lost_chore_is_queued_again_and_at_last_refused(web, staff):
+def test_a_lost_job_is_queued_again_and_at_last_refused(web, staff):
     path = upload(staff, NEEDS_WORKER).request.path
     assert tell(web.worker, claim(web.worker), "release") == 204
     for _ in range(3):
@@ -156,7 +156,7 @@ def test_a_lost_chore_is_queued_again_and_at_last_refused(web, staff):
     assert "interrupted 3 times" in words(staff.get(path))
 
 
-def test_a_machine_takes_one_chore_of_each_kind(web, staff):
+def test_a_machine_takes_one_job_of_each_kind(web, staff):
     for slug in ("a", "b"):
         upload(staff, TESTS, slug=slug)
     for slug in ("c", "d"):
@@ -166,7 +166,7 @@ def test_a_machine_takes_one_chore_of_each_kind(web, staff):
 
 
 @on_both_databases
-def test_a_chore_is_left_to_a_live_worker_with_the_jurys_language(web, staff):
+def test_a_job_is_left_to_a_live_worker_with_the_jurys_language(web, staff):
     lacking = Worker(web.app, "lacking", ["c"]).announce()
     upload(staff, NEEDS_WORKER, slug="a")
     upload(staff, TESTS, slug="b")
@@ -198,7 +198,7 @@ def test_publishing_asks_unless_verification_passed(web, staff, ada):
     assert len(web.rows(ProblemJob)) == 2
 
 
-def test_the_bench_page_shows_every_part_of_a_report(web, staff):
+def test_the_verification_page_shows_every_part_of_a_report(web, staff):
     slow = {"path": "slow.py", "expected": "accepted", "ok": False, "verdict": "TLE"}
     found = {
         "ok": False,

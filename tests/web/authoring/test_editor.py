@@ -90,7 +90,7 @@ def test_bad_input_is_named_at_its_field_and_nothing_is_lost(web, create, typed,
     assert web.rows(Change) == []
 
 
-def test_uploads_are_normalised_and_outlast_a_refusal(web, staff, create, current):
+def test_uploads_are_normalised_and_outlast_an_error(web, staff, create, current):
     files = {
         "t.zip": zipped({"t\\10.in": b"ten\r\n", "t\\10.out": codecs.BOM_UTF8 + b"10"}),
         "9.IN": b"9\n" * 9000,

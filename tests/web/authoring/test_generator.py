@@ -22,7 +22,7 @@ def test_an_imported_generator_keeps_its_arguments(web, edit, current):
     assert web.site.store.read(current().search.generator.files["generator.py"]) == SOURCE.encode()
 
 
-def test_faults_are_named_and_the_text_is_kept(edit, current):
+def test_errors_are_named_and_the_text_is_kept(edit, current):
     page = words(edit(generator=SOURCE, generator_sizes="small"))
     for part in ("Choose the generator's language", "such as 1-10", "print(sys.argv[1])"):
         assert part in page

@@ -16,6 +16,7 @@ from web.core.errors import UserError
 from web.http.context import db, on_error, policy, require_user, show, site, viewer
 from web.http.security_headers import page_policy_allowing
 from web.jobs.workers import language_names
+from web.pages.forms import typed
 from web.pages.paging import number_argument
 from web.submissions import history, intake
 from web.submissions.results import shown_result
@@ -45,12 +46,12 @@ class ProblemPage:
         return self._page(language or FIRST_LANGUAGE, self.starter)
 
     def take_submission(self) -> ResponseReturnValue:
-        language = request.form.get("language", "")
-        typed = request.form.get("source", "").replace("\r\n", "\n")  # The browser added the CRs.
+        language = typed("language")
+        text = typed("source").replace("\r\n", "\n")  # The browser added the CRs.
         upload = request.files.get("file")
-        source, file_name = (upload.read(), upload.filename) if upload else (typed.encode(), "")
+        source, file_name = (upload.read(), upload.filename) if upload else (text.encode(), "")
         own = policy(require_user())
-        on_error(self._page, language, typed)
+        on_error(self._page, language, text)
         submission_id = intake.submit(
             own,
             site(),
