@@ -73,7 +73,7 @@ def test_importing_a_slug_again_makes_a_version_that_can_be_undone(web, staff, a
     assert staff.post(restore, replaces="0" * 64).status_code == 409
     assert staff.post(restore, replaces=record.version).status_code == 303
     assert current() == first
-    assert [chore.state for chore in web.rows(ProblemJob)] == ["cancelled", "queued"]
+    assert [job.state for job in web.rows(ProblemJob)] == ["cancelled", "queued"]
 
 
 @on_both_databases
@@ -125,7 +125,7 @@ def test_of_two_changes_in_flight_neither_undoes_the_other(web, staff, edit, cur
     assert current().title == ["Edited", "sum"][outcomes.index("applied")]
 
 
-def test_an_overtaken_change_is_applied_only_on_request(web, staff, edit, current):
+def test_a_conflicting_change_is_applied_only_on_request(web, staff, edit, current):
     stale = staff.get("/problems/sum/edit")
     path = upload(staff, NEEDS_WORKER).request.path
     edit(title="Theirs")
@@ -142,7 +142,7 @@ def test_an_overtaken_change_is_applied_only_on_request(web, staff, edit, curren
 
 
 @on_both_databases
-def test_a_lost_job_is_queued_again_and_at_last_refused(web, staff):
+def test_a_lost_job_is_queued_again_and_at_last_fails(web, staff):
     path = upload(staff, NEEDS_WORKER).request.path
     assert tell(web.worker, claim(web.worker), "release") == 204
     for _ in range(3):
