@@ -26,6 +26,6 @@ def similar_pairs(submissions: Sequence[StudentSubmission], starter: Sequence[by
 def report_html(title: str, pairs: Sequence[Pair], program_count: int) -> str:
     loader = FileSystemLoader([Path(__file__).parent, _WEB / "templates", _WEB / "static"])
     templates = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return templates.get_template("similarity.html").render(
+    return templates.get_template("similarity_report.html").render(
         title=title, pairs=pairs, program_count=program_count, max_shown=MAX_PAIRS_SHOWN
     )
