@@ -1,7 +1,6 @@
 """What the PROBLEM and SOURCE arguments mean."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -10,7 +9,7 @@ from adjudge.errors import CommandError
 from adjudge.output import print_warnings, steps
 from judge.compiling.program import Source, submitted_source
 from judge.machine import Machine
-from judge.preparation.preparer import Progress, prepare_problem
+from judge.preparation.preparer import prepare_once
 from judge.settings import JudgeSettings
 from judge.source import MAX_SOURCE_BYTES, checked_source, language_of
 from problems.bundled import BUNDLED_NAMES, bundled_path, load_bundled
@@ -82,14 +81,3 @@ def load_problem(name: str, machine: Machine, store: FileStore) -> Problem:
         package = read_package(package_path(name), store)
         print_warnings(package.warnings)
         return prepare_once(machine, package.problem, store, show)
-
-
-def prepare_once(machine: Machine, problem: Problem, store: FileStore, show: Progress) -> Problem:
-    if problem.is_prepared:
-        return problem
-    note = store.root / f"prepared-{store.add_problem(problem)}"
-    with suppress(OSError, ValueError):
-        return store.read_problem(note.read_text())
-    prepared = prepare_problem(machine, problem, store, show)
-    note.write_text(store.add_problem(prepared))
-    return prepared
