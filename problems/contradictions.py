@@ -1,15 +1,19 @@
 """Finds tests that give a solution the same input and demand different outputs."""
 
-from collections.abc import Callable, Iterator
+import hashlib
+from collections.abc import Iterator
 
 from checkers.default import IGNORING_FLAGS, SPACING_FLAGS, check, parse_flags
 from checkers.outcome import Verdict
-from problems.faults import Faults
 from problems.model import BuiltinChecker, Group, Problem, Test
+from problems.reading.reader import Reader
+
+_MAX_TYPED_BYTES = 16 << 10  # A larger input was generated, and has no stray spaces.
 
 
-def report_contradictions(problem: Problem, read: Callable[[str], bytes], faults: Faults) -> None:
-    """An error where both tests must be passed. `read` gives a file by its digest."""
+def report_contradictions(reader: Reader, problem: Problem) -> None:
+    """An error where both tests must be passed, and their inputs are the very same."""
+    faults, read = reader.faults, reader.read_kept
     if problem.checker != BuiltinChecker() or problem.interactor or faults.errors:
         return
     firsts: dict[object, Test] = {}
@@ -17,16 +21,23 @@ def report_contradictions(problem: Problem, read: Callable[[str], bytes], faults
     for test, is_required in sorted(_tests(problem.root), key=lambda each: not each[1]):
         if not (test.input and test.answer):
             continue
-        given = (test.input, test.args, frozenset(test.files.items()))
-        first = firsts.setdefault(given, test)
+        context = (test.args, frozenset(test.files.items()))
+        first = firsts.setdefault((test.input, context), test)
+        if first is test and reader.size_bytes(test.input) <= _MAX_TYPED_BYTES:
+            trimmed = hashlib.sha256(read(test.input).rstrip()).digest()
+            first = firsts.setdefault((trimmed, context), test)
         if not first.answer or first.answer == test.answer:
             continue
         flags = _widest_flags(first, test)
-        if check(b"", read(first.answer), read(test.answer), flags).verdict is Verdict.WA:
+        if check(b"", read(first.answer), read(test.answer), flags).verdict is not Verdict.WA:
+            continue
+        same = f"has the same input as test {first.name}"
+        if first.input != test.input:
+            faults.warn(test.name, f"{same}, apart from blanks at the end, but a different answer")
+        else:
             report = faults.error if is_required else faults.warn
-            cause = f"has the same input as test {first.name} but a different answer"
             fix = "correct one, or add a checker if both are right"
-            report(test.name, f"{cause}, so no solution can pass both; {fix}")
+            report(test.name, f"{same} but a different answer, so no solution can pass both; {fix}")
 
 
 def _tests(group: Group, is_required: bool = True) -> Iterator[tuple[Test, bool]]:

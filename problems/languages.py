@@ -1,9 +1,16 @@
-"""Which languages a problem takes. It goes by the manifest, so stored problems obey it too."""
+"""Which languages a problem takes. With no grader, a program could print what the grader would."""
 
+import re
+from collections.abc import Callable
 from pathlib import PurePosixPath
+from typing import Literal, get_args
 
 from problems.model import Problem
 
+LanguageId = Literal[
+    "c", "cpp", "python3", "pypy3", "java", "rust", "javascript", "pascal", "go", "kotlin"
+]
+LANGUAGE_IDS: tuple[str, ...] = get_args(LanguageId)
 _ENDINGS = {
     "c": (".c",),
     "cpp": (".cpp", ".cc", ".cxx", ".c++"),
@@ -16,16 +23,22 @@ _ENDINGS = {
     "go": (".go",),
     "kotlin": (".kt",),
 }
-LANGUAGE_IDS = tuple(_ENDINGS)
 _GRADER_STEMS = ("main", "__main__", "grader", "driver", "runner", "stub")
 _HEADER_ENDINGS = (".h", ".hh", ".hpp", ".hxx")
-_LINKED = ("c", "cpp", "go")  # Every source file is part of the program, and any may hold `main`.
+_COMMENT_OR_STRING = re.compile(rb'//.*|/\*(?s:.*?)(?:\*/|\Z)|\'\\?"\'|"(?:[^"\\\n]|\\.)*+"?')
+# In the other languages a program starts from a file, so only the file's name tells.
+_MAIN_FUNCTIONS = {
+    "c": rb"(?:^|\b(?:int|void|signed|int32_t)\s+)main\s*\(",
+    "cpp": rb"(?:^|\b(?:int|auto|signed|int32_t)\s+)main\s*\(",
+    "java": rb"\bvoid\s+main\s*\(",
+    "go": rb"\bfunc\s+main\s*\(",
+    "kotlin": rb"\bfun\s+main\s*\(",
+}
 
 
 def allowed_languages(problem: Problem) -> tuple[str, ...]:
-    """Empty: all. Without the grader, a program could print whatever the grader would."""
-    stated, graded = problem.languages, languages_with_grader(problem)
-    return tuple(language for language in stated if language in graded) or stated or graded
+    """Empty: all. An import lists those with a grader, but a stored manifest may be older."""
+    return problem.languages or languages_with_grader(problem)
 
 
 def language_refusal(problem: Problem, language: str | None) -> str:
@@ -36,26 +49,41 @@ def language_refusal(problem: Problem, language: str | None) -> str:
     return f"This problem takes only {', '.join(allowed)}."
 
 
-def languages_with_grader(problem: Problem) -> tuple[str, ...]:
-    """Empty if none has one. Beside graders, a language's own header or module counts as its."""
+def languages_with_grader(
+    problem: Problem, read: Callable[[str], bytes] = lambda digest: b""
+) -> tuple[str, ...]:
+    """Empty if none has one. Beside graders, a language's own header or module counts as its.
+
+    `read` gives a file by its digest. Without it, only the files' names tell.
+    """
     included = problem.included_files
-    names = {
-        language: [name.lower() for name in included.get(language, included.get("default", {}))]
+    code = {
+        language: {
+            name.lower(): digest
+            for name, digest in included.get(language, included.get("default", {})).items()
+            if _is_code(name.lower(), language)
+        }
         for language in dict.fromkeys([*LANGUAGE_IDS, *included])
         if language != "default"
     }
-    graded = {each for each in names if any(_is_grader(name, each) for name in names[each])}
-    return tuple(
-        each
-        for each in (names if graded else ())
-        if each in graded or (each in included and any(_is_code(n, each) for n in names[each]))
-    )
+    graded = {
+        language
+        for language, files in code.items()
+        for name, digest in files.items()
+        if _is_named_as_grader(name) or _defines_main(read(digest), language)
+    }
+    if not graded:
+        return ()
+    return tuple(each for each in code if each in graded or (each in included and code[each]))
 
 
-def _is_grader(name: str, language: str) -> bool:
-    """Data, headers and modules are not: a solution is free to go without them."""
-    starts = language in _LINKED or PurePosixPath(name).stem in _GRADER_STEMS
-    return starts and _is_code(name, language) and not name.endswith(_HEADER_ENDINGS)
+def _is_named_as_grader(name: str) -> bool:
+    return PurePosixPath(name).stem in _GRADER_STEMS and not name.endswith(_HEADER_ENDINGS)
+
+
+def _defines_main(source: bytes, language: str) -> bool:
+    pattern = _MAIN_FUNCTIONS.get(language)
+    return bool(pattern and re.search(pattern, _COMMENT_OR_STRING.sub(b" ", source), re.MULTILINE))
 
 
 def _is_code(name: str, language: str) -> bool:

@@ -206,7 +206,7 @@ class Problem(Record):
     samples: tuple[Sample, ...] = ()
     attachments: Files = {}
     limits: Limits = Limits()
-    languages: tuple[str, ...] = ()  # As the package states them; see `allowed_languages`.
+    languages: tuple[str, ...] = ()  # See `allowed_languages`.
     included_files: dict[str, Files] = {}  # Laid over a submission, by language id or "default".
     may_fork: bool = False  # Solutions may start processes, which share the limits.
     input_file: FileName | None = None

@@ -14,8 +14,8 @@ from problems.faults import Fault, Faults
 from problems.formats.kattis import read_kattis
 from problems.formats.plain import read_plain
 from problems.formats.polygon import read_polygon
-from problems.languages import LANGUAGE_IDS, allowed_languages, languages_with_grader
-from problems.model import BuiltinChecker, Problem
+from problems.languages import LANGUAGE_IDS, languages_with_grader
+from problems.model import BuiltinChecker, Limits, Problem
 from problems.reading.listing import list_package
 from problems.reading.options import Options, add_generated_tests, apply_options, read_options
 from problems.reading.reader import Reader, is_note
@@ -25,6 +25,7 @@ from problems.several import refuse_several_problems
 from problems.store import FileStore
 
 DEFAULT_TIME_MS = 2000
+_UNLIKELY_TIME_MS, _UNLIKELY_MEMORY_MIB = 250_000, 32_768
 _KATTIS_MARKERS = ("problem.yaml", "domjudge-problem.ini", "data/secret")
 _MARKERS = (*_KATTIS_MARKERS, "problem.xml")
 _FIXED_NAMES = (r"(?:problem|adjudge)\.yaml|problem\.xml",)
@@ -53,9 +54,10 @@ def read_package(path: Path, store: FileStore, *, name: str | None = None) -> Pa
         options = read_options(reader)
         stem = re.sub(r"(?i)( \(\d+\))?\.(zip|kpp)$", "", name)
         problem = _read_format(reader, options, stem or "problem", posixpath.basename(root))
-        problem = _complete(apply_options(reader, problem, options), name, faults)
-        _warn_of_unended_answers(reader, problem)
-        report_contradictions(problem, reader.read_kept, faults)
+        problem = _limit_languages(reader, apply_options(reader, problem, options), name)
+        problem = _complete(problem, name, faults)
+        _warn_of_answers(reader, problem, name)
+        report_contradictions(reader, problem)
         reader.finish(store)
     return Package(problem, faults.warnings)
 
@@ -87,32 +89,53 @@ def _find_root(tree: Tree, name: str, faults: Faults) -> str:
             return roots[0]
         level = [path for folder in level for path in tree.children(folder) if tree.is_folder(path)]
     root = ""
-    while len(inside := tree.children(root)) == 1 and tree.is_folder(inside[0]):
+    while True:
+        inside = [*filterfalse(is_note, tree.children(root))]
+        if len(inside) != 1 or not tree.is_folder(inside[0]):
+            return root
         root = inside[0]
-    return root
 
 
-def _warn_of_unended_answers(reader: Reader, problem: Problem) -> None:
-    """Other judges compare such an answer as it is, and the jury may have meant that."""
-    if problem.checker == BuiltinChecker() and not problem.interactor:
-        exact = (test for test in problem.tests if "space_change_sensitive" in test.checker_args)
-        paths = [reader.unended[test.answer] for test in exact if test.answer in reader.unended]
-        cause = "has no last newline and spacing must be exact, so an output with one is wrong"
-        reader.faults.warn_of_all(paths, cause)
+def _warn_of_answers(reader: Reader, problem: Problem, name: str) -> None:
+    """The jury may have meant these, so they are neither changed nor refused."""
+    if problem.checker != BuiltinChecker() or problem.interactor:
+        return
+    exact = (test for test in problem.tests if "space_change_sensitive" in test.checker_args)
+    paths = [reader.unended[test.answer] for test in exact if test.answer in reader.unended]
+    cause = "has no last newline and spacing must be exact, so an output with one is wrong"
+    reader.faults.warn_of_all(paths, cause)
+    secret = [test for test in problem.tests if not test.is_sample]
+    if secret and all(test.answer and reader.size_bytes(test.answer) == 0 for test in secret):
+        cause = "every secret test's answer is empty, so a program must print nothing to pass"
+        reader.faults.warn(name, cause)
 
 
-def _warn_of_languages(problem: Problem, name: str, faults: Faults) -> None:
-    if unknown := [language for language in problem.languages if language not in LANGUAGE_IDS]:
+def _limit_languages(reader: Reader, problem: Problem, name: str) -> Problem:
+    faults, stated = reader.faults, problem.languages
+    if unknown := [language for language in stated if language not in LANGUAGE_IDS]:
         faults.warn(
             name, f"`languages` names {', '.join(unknown)}, which Adjudge does not come with"
         )
-    graded, allowed = languages_with_grader(problem), allowed_languages(problem)
-    if graded and allowed != problem.languages:
-        faults.warn(name, f"takes only {', '.join(allowed)}, as no other language has a grader")
-    elif graded and not set(graded) & set(allowed):
+    graded = languages_with_grader(problem, reader.read_kept)
+    if not graded:
+        return problem
+    allowed = tuple(language for language in stated or graded if language in graded)
+    if not allowed:
         faults.error(
-            name, f"has a grader for {', '.join(graded)}, but takes only {', '.join(allowed)}"
+            name, f"has a grader for {', '.join(graded)}, but takes only {', '.join(stated)}"
         )
+    elif allowed != stated:
+        faults.warn(name, f"takes only {', '.join(allowed)}, as no other language has a grader")
+    return problem.model_copy(update={"languages": allowed})
+
+
+def _warn_of_unlikely_limits(limits: Limits, name: str, faults: Faults) -> None:
+    if (limits.time_ms or 0) >= _UNLIKELY_TIME_MS:
+        stated = f"a time limit of {(limits.time_ms or 0) / 1000:g} s"
+        faults.warn(name, f"has {stated}; if milliseconds were meant, write ms after the number")
+    if limits.memory_mib >= _UNLIKELY_MEMORY_MIB:
+        stated = f"a memory limit of {limits.memory_mib} MiB"
+        faults.warn(name, f"has {stated}; if KiB were meant, write KiB after the number")
 
 
 def _complete(problem: Problem, name: str, faults: Faults) -> Problem:
@@ -132,7 +155,7 @@ def _complete(problem: Problem, name: str, faults: Faults) -> Problem:
     if unanswered and not any(solution.is_model for solution in problem.solutions):
         which = ", ".join(unanswered)
         faults.error(name, f"has no model solution to write the answers that it lacks ({which})")
-    _warn_of_languages(problem, name, faults)
+    _warn_of_unlikely_limits(problem.limits, name, faults)
     if problem.statement is None:
         faults.warn(name, "has no statement")
     if problem.limits.time_ms is None and not any(s.sets_time_limit for s in problem.solutions):

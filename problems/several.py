@@ -20,6 +20,8 @@ from problems.formats.plain.pairing import role_of
 from problems.reading.names import natural_key
 from problems.reading.tree import Tree
 
+_NOTE = re.compile(r"readme|desc|statement|question|problem|task|题")
+
 
 def refuse_several_problems(
     tree: Tree, name: str, faults: Faults, is_marked: Callable[[str], bool]
@@ -101,6 +103,8 @@ class _Finder:
             (self._inputs if role == "input" else self._answers).update(folders)
             if numbered := re.match(r"([^\W\d_]+)[._-]?[0-9]", stem):
                 self._test_prefixes.add(numbered[1])
+        elif ending == ".txt" and (stem == leaf_of(posixpath.dirname(path)) or _NOTE.search(stem)):
+            self._with_notes_or_source.update(folders)
 
     def _is_declared(self, folder: str) -> bool:
         return folder in self._with_config or folder in self._with_statement

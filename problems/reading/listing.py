@@ -33,7 +33,8 @@ READ_ERRORS = (OSError, EOFError, ValueError, NotImplementedError, zipfile.BadZi
 
 # What systems, editors and version control leave about.
 _CLUTTER = re.compile(
-    r"(?i)__macosx|__pycache__|venv|node_modules|thumbs\.db|desktop\.ini|\.[_#].*|\..*(\.sw.|_cache|ignore)"
+    r"(?i)__macosx|__pycache__|venv|node_modules|thumbs\.db|desktop\.ini|icon\r"
+    r"|\.[_#].*|\..*(\.sw.|_cache|ignore)"
     r"|\.(git.*|hg.*|svn|ds_store|keep|empty|idea|vs|vscode|venv|editorconfig|clang-.*|directory)"
 )
 _HIDDEN_BUT_USED = re.compile(r"(?i)\.timelimit(\.txt)?|\.html|\.pdf")  # Two are Polygon's folders.
@@ -95,7 +96,7 @@ class Listing:
         report = self.faults.error if _DECIDES_VERDICTS.fullmatch(path) else self.faults.warn
         report(path, f"links to {target}, which is not in the package")
 
-    def report_link_to_holder(self, path: str) -> None:
+    def report_link_to_ancestor(self, path: str) -> None:
         self.faults.warn(path, "links to a folder that holds it, and was left out")
 
     def report_leaving_link(self, path: str, target: str, bound: str = "the package") -> None:
@@ -143,18 +144,18 @@ class _FolderLister:
         self._follows_links = follows_links
         # In a worktree or a submodule, .git is a file.
         repositories = (each for each in (root, *root.parents) if os.path.lexists(each / ".git"))
-        self._bound = next(repositories, root)
+        self._boundary = next(repositories, root)
         self._files: dict[Path, File] = {}
         self._entry_count = 0
 
     def add_all(self) -> None:
         self._add_folder("", (self._root,))
 
-    def _add_folder(self, folder: str, way: tuple[Path, ...]) -> None:
-        """`way` is the real folders that lead here."""
-        if len(way) > MAX_DEPTH:
+    def _add_folder(self, folder: str, ancestors: tuple[Path, ...]) -> None:
+        """`ancestors` are the real folders that lead here, this one last."""
+        if len(ancestors) > MAX_DEPTH:
             self._faults.refuse(folder[:80], "this path is too long or too deep")
-        for path in way[-1].iterdir():
+        for path in ancestors[-1].iterdir():
             self._entry_count += 1
             if self._entry_count > 2 * MAX_FILES:
                 self._faults.refuse(self._listing.name, TOO_MANY_FILES)
@@ -167,10 +168,10 @@ class _FolderLister:
                 self._listing.add(name, self._files.setdefault(real, file))
             elif not stat.S_ISDIR(status.st_mode):
                 self._faults.warn(name, "is not an ordinary file, and was left out")
-            elif real != path and any(each.is_relative_to(real) for each in way):
-                self._listing.report_link_to_holder(name)
+            elif real != path and any(each.is_relative_to(real) for each in ancestors):
+                self._listing.report_link_to_ancestor(name)
             else:
-                self._add_folder(name, (*way, real))
+                self._add_folder(name, (*ancestors, real))
 
     def _follow(self, name: str, path: Path) -> Path | None:
         """The real path, or None with the cause reported or the link listed."""
@@ -183,8 +184,8 @@ class _FolderLister:
             if (target := self._target(name, path)) is None:
                 return path
             path = Path(os.path.realpath(path.parent / target))
-            if not self._is_within_bound(path):
-                bound = "the package" if self._bound == self._root else "its git repository"
+            if not self._is_within_boundary(path):
+                bound = "the package" if self._boundary == self._root else "its git repository"
                 self._listing.report_leaving_link(name, _clean(target), bound)
                 return None
             try:
@@ -197,9 +198,9 @@ class _FolderLister:
         self._faults.error(name, links.IN_A_CIRCLE)
         return None
 
-    def _is_within_bound(self, path: Path) -> bool:
-        return path.is_relative_to(self._bound) and not any(
-            part.lower() == ".git" for part in path.relative_to(self._bound).parts
+    def _is_within_boundary(self, path: Path) -> bool:
+        return path.is_relative_to(self._boundary) and not any(
+            part.lower() == ".git" for part in path.relative_to(self._boundary).parts
         )
 
     def _target(self, name: str, path: Path) -> str | None:

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from checkers.registry import CHECKER_NAMES, NEEDS_ANSWER
 from problems.groups import map_tests
+from problems.languages import LanguageId
 from problems.model import BuiltinChecker, FileName, Problem, Program, ProgramChecker, Recipe, Test
 from problems.reading.names import natural_key
 from problems.reading.programs import read_program
@@ -17,9 +18,6 @@ from problems.reading.search import SearchOptions, read_search
 from problems.reading.settings import Factor, Settings, Words, read_settings
 
 OPTIONS_FILE = "adjudge.yaml"
-LanguageId = Literal[
-    "c", "cpp", "python3", "pypy3", "java", "rust", "javascript", "pascal", "go", "kotlin"
-]
 
 
 class Options(Settings):

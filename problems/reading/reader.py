@@ -57,8 +57,13 @@ class Reader:
     def read_kept(self, digest: str) -> bytes:
         return b"".join(self._pending[digest][1]())
 
+    def size_bytes(self, digest: str) -> int:
+        """Of a kept file, as it lay in the package."""
+        return self._sizes_bytes[digest]
+
     def keep_bytes(self, content: bytes) -> str:
         digest = hashlib.sha256(content).hexdigest()
+        self._sizes_bytes[digest] = len(content)
         self._pending[digest] = ("", lambda: [content])
         return digest
 
@@ -88,7 +93,7 @@ class Reader:
 
     def room_for_answers_mib(self, tests: Iterable[Test], at_least_mib: int) -> int:
         """An output limit for a package that states none: twice its longest answer."""
-        longest = max((self._sizes_bytes.get(test.answer or "", 0) for test in tests), default=0)
+        longest = max((self.size_bytes(test.answer) for test in tests if test.answer), default=0)
         return max(at_least_mib, -(-2 * longest >> 20))
 
     def unpack_beside(self, path: str) -> None:

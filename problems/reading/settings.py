@@ -1,6 +1,7 @@
 """Reads YAML settings into typed models, with faults that name the key."""
 
 import difflib
+import math
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -11,6 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from problems.faults import Faults
 from problems.reading.reader import Reader
+from problems.reading.units import MEBIBYTES, SECONDS, amount
 
 _MAX_YAML_BYTES = 1 << 20
 _MAX_YAML_VALUES = 500_000
@@ -19,13 +21,26 @@ _MAX_YAML_DEPTH = 32
 _PROSE_WITH_COLON = re.compile(
     r"(?m)^(name:|source:|author:|rights_owner:) ++(?=[^#\n]*: )(\w(?>[^ \n]| ++[^#\n])*+)"
 )
+_YAML_CAUSES = {
+    "'\\t'": "indent it with spaces, not a tab",
+    "another document": "remove this `---`, which starts a second document",
+    "unhashable key": "fill in the template's `{{...}}`, or put it in quotes",
+}
 
 Words = Annotated[
     tuple[str, ...], BeforeValidator(lambda text: text.split() if isinstance(text, str) else text)
 ]
-Seconds = Annotated[Decimal, Field(ge=Decimal("0.001"), le=3600)]
+Seconds = Annotated[
+    Decimal,
+    Field(ge=Decimal("0.001"), le=3600),
+    BeforeValidator(lambda text: amount(text, SECONDS) or text),
+]
 Milliseconds = Annotated[int, Field(gt=0, le=3_600_000)]
-Mebibytes = Annotated[int, Field(gt=0, le=1 << 20)]
+Mebibytes = Annotated[
+    int,
+    Field(gt=0, le=1 << 20),
+    BeforeValidator(lambda text: math.ceil(amount(text, MEBIBYTES) or 0) or text),
+]
 Factor = Annotated[Decimal, Field(ge=Decimal("0.01"), le=1000)]
 Score = Annotated[Decimal, Field(ge=-(10**18), le=10**18, decimal_places=20)]
 Points = Annotated[Decimal, Field(ge=0, le=10**18, decimal_places=20)]
@@ -79,9 +94,8 @@ def parse_yaml(text: str, path: str, faults: Faults) -> dict[str, Any]:
         values = _without_nulls(_TextLoader("").construct_document(node))
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        cause = (
-            "indent it with spaces, not a tab" if "'\\t'" in str(error.problem) else error.problem
-        )
+        causes = (plain for mark, plain in _YAML_CAUSES.items() if mark in str(error.problem))
+        cause = next(causes, error.problem)
         faults.error(path, f"is not valid YAML: {line}{cause}")
     except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
         faults.error(path, f"is not valid YAML: {str(error).partition(chr(10))[0]}")

@@ -55,6 +55,8 @@ def read_statement(
         return texts[name]
 
     source = rewrite(reader.read_text(path, MAX_STATEMENT_BYTES) if text is None else text)
+    if not source.strip():
+        reader.faults.warn(path, "is empty, so solvers see no statement")
     drawings = {f"{name}.png": paths[name] for name in paths if name.lower().endswith(".pdf")}
     resources = Resources(paths.keys() | drawings.keys(), read_text, file_url=lambda name: "/")
     render_text(kind, source, resources)

@@ -7,16 +7,19 @@ from problems.reading.reader import is_note
 from problems.reading.tree import Tree
 
 SCRIPTS = ("build", "run")
+COPY_IS_A_TEST = "is named like a copy, but has an answer, so is a test"
 # Of every language of the Kattis format, so that one which we lack is reported as such.
 _SOURCE = re.compile(
     r"(?i).*\.(c|cc|cpp|cxx|c\+\+|py[23]?|java|kt|rs|go|js|pas|pp|dpr|sh|bash|ctd|viva|adb|a68|apl"
     r"|cob|cr|cs|d|dart|ex|erl|fth|4th|forth|frt|f90|fs|ss|hs|jl|lisp|cl|lua|mod|nim|m|ml|odin|pm"
     r"|pl|php|rkt|rb|scala|sim|st|sno|swift|ts|vb|zig|r|awk|f95|plg|p|mjs)"
 )
-_LEFTOVER = re.compile(
-    r"(?i).*(~|\.(bak|orig|rej|old|disabled|template|exe|class|o|pyc|gch|dsym))"
+_BACKUP = re.compile(
+    r"(?i).*(~|\.(bak|orig|rej|old|disabled|template|tmp|swp))|old|backups?"
     r"|.*[._](backup|base|local|remote)_[0-9]+\.\w+"  # What `git mergetool` leaves.
-    r"|old|backups?|cmakefiles|cmake-build-.*|(build|compile|make|clean)\.sh"
+)
+_OF_A_BUILD = re.compile(
+    r"(?i).*\.(exe|class|o|pyc|gch|dsym)|cmakefiles|cmake-build-.*|(build|compile|make|clean)\.sh"
 )
 _COPY_MARK = re.compile(
     r"(?i)( - copy| copy| ?\(copy\)|[._-](bak|backup|orig|old|template)| \([0-9]+\))"
@@ -31,7 +34,13 @@ def is_source(path: str) -> bool:
 def is_leftover(tree: Tree, path: str) -> bool:
     """A note, a backup, a template or what a compiler made."""
     name = posixpath.basename(path)
-    return is_note(name) or bool(_LEFTOVER.fullmatch(name)) or is_copy(tree, path)
+    is_of_a_build = bool(_OF_A_BUILD.fullmatch(name))
+    return is_note(name) or is_backup(name) or is_of_a_build or is_copy(tree, path)
+
+
+def is_backup(path: str) -> bool:
+    """A backup or a template, or anything in a folder of those."""
+    return any(map(_BACKUP.fullmatch, path.split("/")))
 
 
 def is_copy(tree: Tree, path: str) -> bool:

@@ -1,5 +1,6 @@
 """What can be told of a testlib program from its source."""
 
+import posixpath
 import re
 
 from problems.model import Program
@@ -17,7 +18,12 @@ def gives_points(reader: Reader, program: Program) -> bool:
     return bool(_GIVES_POINTS.search(reader.read_start(program.name)))
 
 
+def header_place(source_path: str) -> str:
+    return posixpath.join(posixpath.dirname(source_path), "testlib.h")
+
+
 def require_header(reader: Reader, program: Program) -> Program:
     if includes_testlib(reader, program.name) and "testlib.h" not in program.files:
-        reader.faults.error(program.name, "includes testlib.h; put a copy of that beside it")
+        fix = f"put a copy (from github.com/MikeMirzayanov/testlib) at {header_place(program.name)}"
+        reader.faults.error(program.name, f"includes testlib.h, which the package lacks; {fix}")
     return program

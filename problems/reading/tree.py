@@ -82,7 +82,7 @@ def build_tree(listing: Listing) -> Tree:
         if target in listing.files:
             files[path] = listing.files[target]
         elif not target or path.startswith(f"{target}/"):
-            listing.report_link_to_holder(path)
+            listing.report_link_to_ancestor(path)
         elif target in folders:
             for name in sorted(folders[target]):
                 child = f"{target}/{name}"

@@ -92,7 +92,7 @@ def test_all_faults_come_in_one_pass(packages, legacy):
             "needs `c`",
         ),
         ({"problem.yaml": "validator_flags: a\noutput_validator_flags: b"}, "disagree"),
-        ({".timelimit": "2500 ms"}, "should be a valid decimal"),
+        ({".timelimit": "2500 minutes"}, "should be a valid decimal"),
         ({"data/secret/b.IN": "1"}, "has no answer file b.ans"),
     ],
 )

@@ -33,6 +33,36 @@ def test_languages_as_people_name_them(packages, modern, stated):
     assert packages.problem(modern).languages == ("cpp", *PYTHON)
 
 
+@pytest.mark.parametrize(
+    ("path", "source", "allowed"),
+    [
+        ("java/Judge.java", "class Judge { public static void main(String[] a) {} }", ("java",)),
+        ("kotlin/judge.kt", "fun main() {}", ("kotlin",)),
+        ("cpp/judge.cpp", "char q = '\"'; int\nmain () {}", ("cpp",)),
+        ("default/judge.h", "int main() {}", ("c", "cpp")),
+        (
+            "cpp/tools.cpp",
+            'int domain(); // int main()\n/* int main() */ auto s = "int main(";',
+            (),
+        ),
+        ("java/Kattio.java", "/** Call it from void main(). */ class Kattio {}", ()),
+    ],
+)
+def test_a_grader_is_told_by_its_main_function(packages, modern, path, source, allowed):
+    assert allowed_languages(packages.problem(modern | {f"include/{path}": source})) == allowed
+
+
+def test_an_older_manifest_is_limited_by_its_files_names(packages, modern):
+    problem = packages.problem(modern | {"include/python3/main.py": "x"})
+    assert allowed_languages(problem.model_copy(update={"languages": ()})) == PYTHON
+
+
+def test_a_python_grader_that_would_not_start_is_named(packages, modern):
+    files = modern | {"include/python3/judge.py": "from solution import twice"}
+    assert "judge.py: imports the solution but is never started" in packages.warnings(files)
+    assert "never" not in packages.warnings(files | {"include/python3/main.py": "import judge"})
+
+
 def test_a_languages_own_folder_comes_before_a_variants(packages, legacy):
     codes = ("python3", "pypy3", "python3numpy", "C++", "default")
     package = packages.read(legacy | {f"include/{code}/a.txt": code for code in codes})

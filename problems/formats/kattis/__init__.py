@@ -133,7 +133,8 @@ def _find_statement(reader: Reader) -> tuple[str, str] | None:
             if match and match[2] in FORMATS and path in reader.tree.files:
                 language = match[1] or "en"
                 is_english = language.partition("-")[0] == "en"
-                rank = (not folder, not is_english, list(FORMATS).index(match[2]))
+                is_blank = not reader.read_start(path).strip()
+                rank = (is_blank, not folder, not is_english, list(FORMATS).index(match[2]))
                 candidates.append((rank, path, language))
     return min(candidates)[1:] if candidates else None
 

@@ -11,7 +11,7 @@ from problems.model import CheckerCase, InputValidator, Recipe, Sample, Test
 from problems.reading.options import OPTIONS_FILE
 from problems.reading.reader import Reader
 from problems.reading.settings import parse_yaml, validate
-from problems.reading.strays import is_copy
+from problems.reading.strays import COPY_IS_A_TEST, is_copy
 
 _INVALID_INPUTS = ("invalid_input", "invalid_inputs", "bad")
 _OUTPUTS = {
@@ -90,7 +90,9 @@ class DataReader:
         if not folders[1].members and "generators/generators.yaml" in self._tree:
             self._faults.error("data/secret", "holds no tests; make them with `bt generate` first")
         elif not self._root.members:
-            self._faults.error("data/secret", "holds no tests (NAME.in with NAME.ans)")
+            inputs = ", ".join(path for path in self._tree.files if path.lower().endswith(".in"))
+            fix = f"; move these there, with their answers: {inputs}" if inputs else ""
+            self._faults.error("data/secret", f"holds no tests (NAME.in with NAME.ans){fix}")
         elif not folders[1].members:
             report = self._faults.error if self._metadata.is_scored else self._faults.warn
             report("data/secret", "holds no tests, which leaves only the samples to judge")
@@ -154,7 +156,13 @@ class DataReader:
         )
 
     def _keep_first(self, stem: str, *endings: str) -> str | None:
-        path = self._tree.first(*(stem + ending for ending in endings))
+        """As on Windows, b.ans answers B.in, unless there is a b.in too."""
+        paths = [stem + ending for ending in endings]
+        for ending in endings:
+            other = self._tree.find(stem + ending)
+            if f"{other.removesuffix(ending)}.in" not in self._tree:
+                paths.append(other)
+        path = self._tree.first(*paths)
         return self._reader.keep_test(path) if path else None
 
     def _settings(self, path: str | None) -> GroupSettings:
@@ -187,7 +195,7 @@ class DataReader:
                     tests.add(leaf.removesuffix(ending))
             elif (
                 ending == ".ans"
-                and not self._tree.first(f"{stem}.in", f"{stem}.in.statement")
+                and not self._tree.first(self._tree.find(f"{stem}.in"), f"{stem}.in.statement")
                 and stem.removeprefix("data/") not in self._recipes
             ):
                 self._orphans.append(path)
@@ -227,6 +235,8 @@ class DataReader:
         if not answer and is_judged and self._answers == "needed" and f"{stem}.out" in self._tree:
             self._faults.warn(f"{stem}.out", "was read as the answer, there being no .ans file")
             answer = self._keep_first(stem, ".out")
+        if is_judged and is_copy(self._tree, f"{stem}.in"):
+            self._faults.warn(f"{stem}.in", COPY_IS_A_TEST)
         needs_answer = False
         # What is invalid about an input may be just what normalising would fix.
         is_invalid = name.partition("/")[0] in _INVALID_INPUTS

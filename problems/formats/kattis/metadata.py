@@ -3,9 +3,9 @@
 import math
 import re
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from problems.faults import Faults
 from problems.model import Limits
@@ -37,6 +37,7 @@ _LANGUAGE_ALIASES |= {
     "pas": "pascal",
     "rs": "rust",
 }
+_Keywords = Annotated[Words, AfterValidator(lambda words: tuple(map(str.lower, words)))]
 
 
 class _Multipliers(Settings):
@@ -78,10 +79,10 @@ class Metadata(Settings):
     )
 
     problem_format_version: str = "legacy"
-    type: Words = ()
+    type: _Keywords = ()
     name: str | dict[str, str] = ""
     limits: _Limits = _Limits()
-    validation: Words = ()
+    validation: _Keywords = ()
     validator_flags: Words = ()
     output_validator_flags: Words = ()  # A key of testdata.yaml, which converters put here too.
     grading: _Grading = _Grading()
@@ -138,7 +139,7 @@ class Metadata(Settings):
 
 
 class DomjudgeSettings(Settings):
-    unused_keys = "points color allow_submit allow_judge"
+    unused_keys = "points color allow_submit allow_judge memlimit"
     label_keys = "short-name probid"
 
     name: str = ""
@@ -211,11 +212,7 @@ def read_domjudge_settings(reader: Reader) -> DomjudgeSettings:
         first, _, rest = reader.read_text(".timelimit").strip().partition("\n")
         if rest:
             reader.faults.warn(".timelimit", "only its first line was read")
-        values = {
-            "timelimit": re.sub(
-                r"(?i)(?<=\d) *(s|secs?|seconds?)$", "", first.split("#")[0].strip()
-            )
-        }
+        values = {"timelimit": first.split("#")[0].strip()}
         # A file that is overruled refuses nothing.
         faults = Faults() if settings.timelimit else reader.faults
         seconds = validate(values, DomjudgeSettings, ".timelimit", faults).timelimit

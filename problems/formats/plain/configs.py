@@ -1,11 +1,13 @@
 """Finds a plain package's settings file, and has the right judge's reader make a plan of it."""
 
+import re
 from decimal import Decimal
 from typing import Any
 
-from problems.formats.plain.dmoj import read_dmoj
+from problems.formats.plain.dmoj import UNSUPPORTED_KEYS, read_dmoj
+from problems.formats.plain.dmoj_config import ListingInit
 from problems.formats.plain.hydro import read_hydro, sets_only_limits
-from problems.formats.plain.hydro_config import Limited, values_of_ini
+from problems.formats.plain.hydro_config import Config, Limited, values_of_ini
 from problems.formats.plain.luogu import is_luogu, read_luogu
 from problems.formats.plain.names import PUBLIC_FOLDER, is_config, is_dmoj_config, leaf_of
 from problems.formats.plain.pairing import find_tests
@@ -54,11 +56,29 @@ def read_plan(reader: Reader) -> Plan:
         reader.faults.error(other, f"holds settings, as does {path}; keep one")
     if is_dmoj_config(path):
         plan = read_dmoj(reader, path, configs[path])
-        plan.time_ms, plan.memory_mib = limits.time, limits.memory
+        for key, own, given in (
+            ("time", plan.time_ms, limits.time),
+            ("memory", plan.memory_mib, limits.memory),
+        ):
+            if own and given and own != given:
+                reader.faults.warn(path, f"`{key}_limit` is overruled by `{key}` in config.yaml")
+        plan.time_ms = limits.time or plan.time_ms
+        plan.memory_mib = limits.memory or plan.memory_mib
         return plan
     if is_luogu(configs[path]):
         return read_luogu(reader, path, configs[path])
     return read_hydro(reader, path, configs[path], is_export=is_export)
+
+
+def _anchor_keys(text: str) -> list[str]:
+    """Such as `defaults: &base`, which no judge knows and is there only for `*base` to copy."""
+    known = {*Config.model_fields, *ListingInit.model_fields, *UNSUPPORTED_KEYS, "in", "out"}
+    aliases = set(re.findall(r"\*([\w-]+)", text))
+    return [
+        key
+        for key, anchor in re.findall(r"(?m)^(\.?[\w-]+): *&([\w-]+)", text)
+        if anchor in aliases and key.replace("-", "_") not in known
+    ]
 
 
 def _read_configs(reader: Reader, paths: list[str]) -> dict[str, dict[str, Any]]:
@@ -69,6 +89,8 @@ def _read_configs(reader: Reader, paths: list[str]) -> dict[str, dict[str, Any]]
         if leaf_of(path) != "config.ini":
             error_count = len(reader.faults.errors)
             configs[path] = parse_yaml(text, path, reader.faults)
+            for key in _anchor_keys(text):
+                configs[path].pop(key, None)
             if len(reader.faults.errors) > error_count:
                 reader.faults.raise_errors()
             if not configs[path]:

@@ -1,5 +1,6 @@
 """DMOJ's init.yml."""
 
+import math
 import posixpath
 import re
 from collections.abc import Iterator
@@ -25,6 +26,7 @@ from problems.reading.reader import Reader
 from problems.reading.settings import validate
 from problems.reading.tree import Tree
 
+_OUTPUT_MIB = 24  # DMOJ's default.
 _STANDARD = (*TOKENS, "line_break_sensitive")
 _TOLERANCES = {
     "default": "float_tolerance",
@@ -32,7 +34,7 @@ _TOLERANCES = {
     "relative": "float_relative_tolerance",
 }
 _FLOAT_CHECKERS = {"floats": None, "floatsabs": "absolute", "floatsrel": "relative"}
-_UNSUPPORTED = {
+UNSUPPORTED_KEYS = {
     "generator": "put the tests that it makes in the package",
     "custom_judge": "it runs inside DMOJ's own judge",
     "signature_grader": "a grader needs a Kattis package, with it under include/",
@@ -43,8 +45,8 @@ _Init = ListingInit | MatchingInit
 def read_dmoj(reader: Reader, path: str, values: dict[str, Any]) -> Plan:
     faults, values = reader.faults, with_underscores(values)
     for key in _keys(values):
-        if key in _UNSUPPORTED:
-            faults.error(path, f"the key `{key}` is not supported; {_UNSUPPORTED[key]}")
+        if key in UNSUPPORTED_KEYS:
+            faults.error(path, f"the key `{key}` is not supported; {UNSUPPORTED_KEYS[key]}")
         elif key.endswith("+"):
             faults.error(path, f"the key `{key}` holds Python, which is not run; write its result")
     faults.raise_errors()
@@ -67,7 +69,8 @@ def read_dmoj(reader: Reader, path: str, values: dict[str, Any]) -> Plan:
         )
     tests = _read_batches(reader, plan, init, entries)
     _read_programs(reader, plan, init, tests)
-    _read_streams(reader, plan, tests)
+    _read_limits(reader, plan, tests)
+    _read_streams(reader, plan, init, tests)
     if init.unbuffered:
         faults.warn(path, "`unbuffered` is not used: solutions must flush their output themselves")
     faults.raise_errors()
@@ -112,7 +115,7 @@ def _inheriting(own: Inherited, parent: Inherited) -> Inherited:
 def _read_batches(reader: Reader, plan: Plan, init: _Init, entries: list[Entry]) -> list[Inherited]:
     """Returns every test's settings. Failing what is worth no points ends the judging."""
     all_tests: list[Inherited] = []
-    batch_count, gate = 0, tuple[str, ...]()
+    batch_count, prerequisite = 0, tuple[str, ...]()
     for number, entry in enumerate([*init.pretest_test_cases, *entries], 1):
         shared = _inheriting(entry, init)
         tests = [_inheriting(test, shared) for test in entry.batched or ()] or [shared]
@@ -128,7 +131,9 @@ def _read_batches(reader: Reader, plan: Plan, init: _Init, entries: list[Entry])
             if points and len(worths) > 1:
                 cause = f"`points` that differ within batch {batch_count} are not supported"
                 reader.faults.error(plan.path, cause)
-            requires = dict.fromkeys([*gate, *(f"batch{other}" for other in shared.dependencies)])
+            requires = dict.fromkeys(
+                [*prerequisite, *(f"batch{other}" for other in shared.dependencies)]
+            )
             plan.batches.append(Batch(f"batch{batch_count}", cases, "min", points, (*requires,)))
         elif last and not last.name.startswith("batch") and bool(last.points) == bool(points):
             last.cases.append(replace(cases[0], points=points))
@@ -136,8 +141,10 @@ def _read_batches(reader: Reader, plan: Plan, init: _Init, entries: list[Entry])
         else:
             name = ("tests" if points else "pretests") + (str(number) if last else "")
             case = replace(cases[0], points=points)
-            plan.batches.append(Batch(name, [case], "sum" if points else "min", points, gate))
-        gate = gate if points else (plan.batches[-1].name,)
+            plan.batches.append(
+                Batch(name, [case], "sum" if points else "min", points, prerequisite)
+            )
+        prerequisite = prerequisite if points else (plan.batches[-1].name,)
     return all_tests
 
 
@@ -199,19 +206,26 @@ def _files(
     return tuple(map(plan.beside, sorted(program.files, key=lambda name: name.endswith(".h"))))
 
 
-def _read_streams(reader: Reader, plan: Plan, tests: list[Inherited]) -> None:
-    limit = plan.one_limit(
-        "output_limit_length", "bytes", (test.output_limit_length for test in tests)
-    )
-    if limit:
-        plan.output_mib = -(-limit >> 20)
-        if limit != plan.output_mib << 20:
-            rounded = f"was rounded up to {plan.output_mib} MiB"
+def _read_limits(reader: Reader, plan: Plan, tests: list[Inherited]) -> None:
+    times_ms = (math.ceil((test.time_limit or 0) * 1000) for test in tests)
+    plan.time_ms = plan.one_limit("time_limit", "ms", times_ms)
+    sizes_mib = (math.ceil((test.memory_limit or 0) / 1024) for test in tests)
+    plan.memory_mib = plan.one_limit("memory_limit", "MiB", sizes_mib)
+    # This limit only stops runaway output, so more room changes no right answer's verdict.
+    if lengths := {test.output_limit_length for test in tests if test.output_limit_length}:
+        has_default = not all(test.output_limit_length for test in tests)
+        plan.output_mib = max(-(-max(lengths) >> 20), _OUTPUT_MIB if has_default else 0)
+        if lengths != {plan.output_mib << 20} or has_default:
+            rounded = f"was rounded up to {plan.output_mib} MiB for every test"
             reader.faults.warn(plan.path, f"`output_limit_length` {rounded}")
+
+
+def _read_streams(reader: Reader, plan: Plan, init: _Init, tests: list[Inherited]) -> None:
     streams: dict[str, str] = {}
     for name, target in sorted({link for test in tests for link in test.symlinks.items()}):
         is_stream = target in ("/dev/stdin", "/dev/stdout") and re.fullmatch(r"\w[\w.-]{,99}", name)
         if not is_stream or streams.setdefault(target, name) != name:
             known = "one file name each for /dev/stdin and /dev/stdout"
             reader.faults.error(plan.path, f"`symlinks` may give only {known}; not {name}")
-    plan.input_file, plan.output_file = streams.get("/dev/stdin"), streams.get("/dev/stdout")
+    plan.input_file = streams.get("/dev/stdin", init.file_io.input)
+    plan.output_file = streams.get("/dev/stdout", init.file_io.output)

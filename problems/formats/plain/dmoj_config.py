@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from problems.reading.settings import Points, Settings
+from problems.model import FileName
+from problems.reading.settings import Points, Seconds, Settings
 
 _Files = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
@@ -45,7 +46,7 @@ class Inherited(Settings):
     """What a test leaves unsaid it takes from its batch, and then from the top of the file."""
 
     refuses_unknown_keys = True
-    unused_keys = "output_prefix_length wall_time_factor short_circuit"
+    unused_keys = "output_prefix_length wall_time_factor short_circuit is_pretest generator_args"
 
     input: str = Field("", alias="in")
     output: str = Field("", alias="out")
@@ -54,6 +55,8 @@ class Inherited(Settings):
     checker: _NamedChecker = Checker()
     binary_data: bool = False
     output_limit_length: Annotated[int, Field(gt=0, le=1 << 40)] | None = None
+    time_limit: Seconds | None = None
+    memory_limit: Annotated[int, Field(ge=4096, le=1 << 30)] | None = None  # In KiB.
     symlinks: dict[str, str] = Field(default_factory=dict)
 
 
@@ -69,11 +72,19 @@ class Patterns(Settings):
     case_points: tuple[Points, ...] = ()
 
 
+class _FileIo(Settings):
+    """A key of VNOJ, which is built on DMOJ."""
+
+    input: FileName | None = None
+    output: FileName | None = None
+
+
 class _Init(Inherited):
-    unused_keys = f"{Inherited.unused_keys} hints unicode nobigmath"
+    unused_keys = f"{Inherited.unused_keys} hints unicode nobigmath meta test_size_limit"
 
     archive: str = ""
     unbuffered: bool = False
+    file_io: _FileIo = _FileIo()
     interactive: Bridged | None = None
     pretest_test_cases: tuple[Entry, ...] = ()
 

@@ -61,10 +61,10 @@ def _by_numbers(reader: Reader, names: dict[str, str]) -> _Found:
     """2.3.in is case 3 of batch 2. Files with no number count only if all are so."""
     numbered: _Found = []
     others: _Found = []
-    for case in pair_tests(reader, filter(may_be_test, names))[0]:
+    for case in pair_tests(reader, filter(may_be_test, names)):
         given, answer = names[case.input], names.get(case.answer or "", "")
         if match := _BATCH_AND_CASE.search(given):
-            numbered.append(((_plain(match[1]), match[2]), given, answer))
+            numbered.append(((_without_leading_zeros(match[1]), match[2]), given, answer))
         elif match := _CASE.search(given):
             numbered.append((("", match[1]), given, answer))
         else:
@@ -101,7 +101,10 @@ def _positions(
             continue
         if not groups.get("case"):
             reader.faults.refuse(path, f"`{key}` matches {name} with no group named `case`")
-        position = (_plain(groups.get("batch") or ""), _plain(groups["case"]))
+        position = (
+            _without_leading_zeros(groups.get("batch") or ""),
+            _without_leading_zeros(groups["case"]),
+        )
         if positions.setdefault(position, name) != name:
             reader.faults.error(path, f"`{key}` gives {positions[position]} and {name} one number")
     if not positions and key == "input_format":
@@ -109,6 +112,6 @@ def _positions(
     return positions
 
 
-def _plain(number: str) -> str:
+def _without_leading_zeros(number: str) -> str:
     """01 and 1 are the same batch."""
     return re.sub(r"^0+(?=[0-9]+$)", "", number)

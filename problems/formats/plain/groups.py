@@ -50,6 +50,10 @@ class TestMaker:
         """Where every test is called a sample, the word is part of the problem's name."""
         return not self.has_interactor and not all(case.is_sample for case in self.plan.cases)
 
+    @cached_property
+    def _has_answers(self) -> bool:
+        return any(case.answer and not case.is_sample for case in self.plan.cases)
+
     def _tests(self, cases: list[Case], names: dict[str, str]) -> list[Test]:
         tests = []
         counts: Counter[str] = Counter()
@@ -112,6 +116,8 @@ class TestMaker:
             faults.error(self.plan.path, f"{which} has no `{key}` key to name its answer")
         elif not self.has_solution:
             faults.error(case.input, "has no answer file, such as one of its name ending in .out")
+        elif self._has_answers:
+            faults.warn(case.input, "has no answer file, so the solution writes its answer")
         return None
 
     def _warn_of_decimals(self) -> None:

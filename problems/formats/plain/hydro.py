@@ -48,6 +48,11 @@ def sets_only_limits(values: dict[str, Any]) -> bool:
 
 def read_hydro(reader: Reader, path: str, values: dict[str, Any], *, is_export: bool) -> Plan:
     faults = reader.faults
+    for key in values:
+        if limit := re.fullmatch(r"(time|memory)[ _-]?limit", key.lower()):
+            example = "as in `time: 2s` and `memory: 256m`"
+            faults.error(path, f"`{key}` should be `{limit[1]}`, with a unit, {example}")
+    faults.raise_errors()
     config = validate(values, Config, path, faults)
     if config.type not in ("default", "interactive"):
         kind = f", as for {_TYPES[config.type]} problems," if config.type in _TYPES else ""
@@ -60,12 +65,14 @@ def read_hydro(reader: Reader, path: str, values: dict[str, Any], *, is_export: 
     faults.raise_errors()  # What is left of the settings would give untrue messages.
 
     plan = Plan(reader, path, finds_checker=not config.model_fields_set & {"checker_type", "type"})
-    is_hydros = is_export or not sets_only_limits(values)
+    follows_hydro = is_export or not sets_only_limits(values)
     folder = EXPORT_FOLDER if is_export else ""
-    subtasks = read_subtasks(reader, plan, config, lambda: _find(reader, plan, folder, is_hydros))
-    if is_hydros:
+    subtasks = read_subtasks(
+        reader, plan, config, lambda: _find(reader, plan, folder, follows_hydro)
+    )
+    if follows_hydro:
         plan.checker_args, plan.points_scale = TRIMMED_LINES, "fraction"
-        _read_limits(reader, plan, config, subtasks)
+        _read_limits(plan, config, subtasks)
     else:
         plan.time_ms, plan.memory_mib = config.time, config.memory
         # Hydro looks for tests in one folder. A course weighs several as it likes.
@@ -92,14 +99,14 @@ def read_hydro(reader: Reader, path: str, values: dict[str, Any], *, is_export: 
     return plan
 
 
-def _find(reader: Reader, plan: Plan, folder: str, is_hydros: bool) -> list[Case]:
+def _find(reader: Reader, plan: Plan, folder: str, follows_hydro: bool) -> list[Case]:
     """Where tests lie beside its settings, Hydro looks in no other folder."""
     found, home = find_tests(reader, folder), folder or posixpath.dirname(plan.path)
     near = [case for case in found if posixpath.dirname(case.input) == home or case.is_sample]
-    return near if is_hydros and not all(case.is_sample for case in near) else found
+    return near if follows_hydro and not all(case.is_sample for case in near) else found
 
 
-def _read_limits(reader: Reader, plan: Plan, config: Config, subtasks: list[Subtask]) -> None:
+def _read_limits(plan: Plan, config: Config, subtasks: list[Subtask]) -> None:
     levels = [(case, each, config) for each in subtasks for case in each.cases or [Limited()]]
     times = (case.time or each.time or top.time or _TIME_MS for case, each, top in levels)
     sizes = (case.memory or each.memory or top.memory or _MEMORY_MIB for case, each, top in levels)
@@ -153,15 +160,17 @@ def _read_extra_files(reader: Reader, plan: Plan, config: Config) -> None:
 
 def _read_languages(reader: Reader, plan: Plan, config: Config) -> None:
     faults = reader.faults
-    plan.languages = tuple(dict.fromkeys(ours for name in config.langs for ours in _ours(name)))
+    plan.languages = tuple(
+        dict.fromkeys(ours for name in config.langs for ours in _language_ids(name))
+    )
     if config.langs and not plan.languages:
         faults.error(plan.path, "`langs` lists no language that Adjudge has")
     for name in (*config.langs, *config.time_limit_rate):
-        if not _ours(name):
+        if not _language_ids(name):
             faults.warn(plan.path, f"the language `{name}` is not one of Adjudge's; left out")
     rates: dict[str, set[Decimal]] = defaultdict(set)
     for name, rate in config.time_limit_rate.items():
-        for ours in _ours(name):
+        for ours in _language_ids(name):
             rates[ours].add(rate)
     for language, distinct in rates.items():
         plan.time_factors[language] = max(distinct)
@@ -169,12 +178,12 @@ def _read_languages(reader: Reader, plan: Plan, config: Config) -> None:
             cause = f"`time_limit_rate` differs between versions of {language}"
             faults.warn(plan.path, f"{cause}, of which Adjudge has one; it gets {max(distinct)}")
     for name, rate in config.memory_limit_rate.items():
-        if rate != 1 and _ours(name):
+        if rate != 1 and _language_ids(name):
             cause = f"`memory_limit_rate` for {name} is not supported"
             faults.error(plan.path, f"{cause}: all languages have the same memory limit")
 
 
-def _ours(hydro_id: str) -> list[str]:
+def _language_ids(hydro_id: str) -> list[str]:
     return [
         ours
         for theirs, ours in _LANGUAGES.items()

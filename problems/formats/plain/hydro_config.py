@@ -1,39 +1,32 @@
 """The keys of Hydro's config.yaml, and the older config.ini that stands in for it."""
 
 import math
-import re
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from problems.reading.settings import Factor, Mebibytes, Milliseconds, Points, Settings
+from problems.reading.settings import Factor, Mebibytes, Milliseconds, Points, Settings, Words
+from problems.reading.units import MEBIBYTES, SECONDS, amount
 
-_AMOUNT = re.compile(r"([0-9]{1,9}(?:\.[0-9]{0,9})?) *([a-z]*)")
-_TIME_UNITS = {"": 1, "m": 1, "ms": 1, "s": 1000, "u": Decimal("0.001"), "us": Decimal("0.001")}
-_MEMORY_UNITS = {"": Decimal(1)} | {
-    prefix + rest: Decimal(1024) ** power
-    for prefix, power in (("k", -1), ("m", 0), ("g", 1))
-    for rest in ("", "b", "ib")
-}
+_MILLISECOND = SECONDS["ms"]
+_TIME_UNITS = SECONDS | {"": _MILLISECOND, "m": _MILLISECOND, "u": SECONDS["us"]}
 _LONGEST_MISTAKEN_MS = 20
 _INI_FIELDS = 4  # The memory limit may be left out.
 
 
 def _milliseconds(text: object) -> int:
-    match = _AMOUNT.fullmatch(str(text).lower())
-    if not match or match[2] not in _TIME_UNITS:
+    if (seconds := amount(text, _TIME_UNITS)) is None:
         raise ValueError("should be like 2s or 500ms")
-    if not match[2] and 0 < Decimal(match[1]) <= _LONGEST_MISTAKEN_MS:
-        raise ValueError(f"with no unit is in milliseconds; for seconds, write {match[1]}s")
-    return math.floor(Decimal(match[1]) * Decimal(str(_TIME_UNITS[match[2]])))
+    if 0 < (amount(text, {"": Decimal(1)}) or 0) <= _LONGEST_MISTAKEN_MS:
+        raise ValueError(f"with no unit is in milliseconds; for seconds, write {text}s")
+    return math.floor(seconds * 1000)
 
 
 def _mebibytes(text: object) -> int:
-    match = _AMOUNT.fullmatch(str(text).lower())
-    if not match or match[2] not in _MEMORY_UNITS:
+    if (mebibytes := amount(text, MEBIBYTES | {"": Decimal(1)})) is None:
         raise ValueError("should be like 256m")
-    return math.ceil(Decimal(match[1]) * _MEMORY_UNITS[match[2]])
+    return math.ceil(mebibytes)
 
 
 _Source = Annotated[str, BeforeValidator(lambda v: v.get("file") if isinstance(v, dict) else v)]
@@ -75,7 +68,7 @@ class Config(Limited):
     validator: _Source = ""
     user_extra_files: tuple[str, ...] = ()
     judge_extra_files: tuple[str, ...] = ()
-    langs: tuple[str, ...] = ()
+    langs: Words = ()
     time_limit_rate: dict[str, Factor] = Field(default_factory=dict)
     memory_limit_rate: dict[str, Factor] = Field(default_factory=dict)
     cases: tuple[ListedCase, ...] = ()

@@ -13,7 +13,7 @@ from problems.reading.names import natural_key
 from problems.reading.reader import Reader
 
 _IN_SUBTASK = re.compile(r"(?<![0-9])([0-9]{1,9})[-_][0-9]+$")
-_Filled = list[tuple[Subtask, list[Case]]]
+_SubtaskCases = list[tuple[Subtask, list[Case]]]
 
 
 def read_subtasks(
@@ -57,13 +57,13 @@ def _listed(reader: Reader, plan: Plan, subtask: Subtask) -> list[Case]:
     return [make_case(case) for case in ordered]
 
 
-def _found(plan: Plan, stated: list[Subtask], found: list[Case]) -> _Filled:
+def _found(plan: Plan, stated: list[Subtask], found: list[Case]) -> _SubtaskCases:
     """2-3.in is in subtask 2, which is all or nothing. Any other test is in subtask 1."""
-    cases = [case for case in found if not _is_only_shown(case)] or found
+    cases = [case for case in found if not _is_unscored_sample(case)] or found
     if len(cases) < len(found):
-        samples = [replace(case, points=Decimal(0)) for case in found if _is_only_shown(case)]
+        samples = [replace(case, points=Decimal(0)) for case in found if _is_unscored_sample(case)]
         plan.batches.append(Batch("sample", samples, "sum", Decimal(0)))
-    filled: _Filled = [(subtask, []) for subtask in stated]
+    filled: _SubtaskCases = [(subtask, []) for subtask in stated]
     by_id = {subtask.id: members for subtask, members in filled}
     for case in cases:
         match = _IN_SUBTASK.search(case.name)
@@ -77,7 +77,7 @@ def _found(plan: Plan, stated: list[Subtask], found: list[Case]) -> _Filled:
     return filled
 
 
-def _is_only_shown(case: Case) -> bool:
+def _is_unscored_sample(case: Case) -> bool:
     """Hydro would score sample1.in, but would find neither sample.in nor samples/1.in."""
     leaf = Case(posixpath.basename(case.input), None)
     return case.is_sample and not (leaf.is_sample and re.search("[0-9]", leaf.input))

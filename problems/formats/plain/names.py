@@ -10,6 +10,7 @@ PUBLIC_FOLDER = "additional_file"  # Hydro offers what it holds for download.
 SOURCE_ENDINGS: tuple[str, ...] = (".cpp", ".cc", ".cxx", ".c", ".java", ".py", ".pas", ".rs")
 SOURCE_ENDINGS += (".go", ".kt", ".js")
 DOCUMENT_ENDINGS: tuple[str, ...] = (".md", ".tex", ".pdf", ".html", ".htm", ".doc", ".docx")
+DOCUMENT_ENDINGS += (".odt", ".rtf", ".rst")
 _OTHER_ENDINGS = (".h", ".hpp", ".yaml", ".yml", ".exe", ".zip", ".sh", ".bat")
 _PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".svg", ".gif")
 _CONFIGS = ("config.yaml", "config.ini", "init.yaml")

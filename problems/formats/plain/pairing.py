@@ -10,13 +10,16 @@ from decimal import Decimal
 from problems.formats.plain.names import may_be_test
 from problems.reading.names import natural_key
 from problems.reading.reader import Reader
+from problems.reading.strays import COPY_IS_A_TEST, is_backup, is_copy
 
 EMPTY = "/dev/null"  # In place of a file's path, for a test with no input or no output.
-_INPUT_WORDS = {"in", "inp", "input", "inputs"}
+_INPUT_WORDS = {"in", "inp", "input", "inputs", "stdin"}
 _ANSWER_WORDS = {"out", "outp", "output", "outputs", "ans", "answer", "answers", "expected"}
+_ANSWER_WORDS |= {"stdout", "expectedoutput"}
 # Too short or too common to mean anything, unless they are the file's ending.
 _INPUT_ENDINGS = _INPUT_WORDS | {"i", "dat"}
-_ANSWER_ENDINGS = _ANSWER_WORDS | {"a", "o", "ok", "sol", "res", "exp"}
+_ANSWER_ENDINGS = _ANSWER_WORDS | {"a", "o", "ok", "sol", "res", "exp", "result", "std", "cmp"}
+_ANSWER_ENDINGS |= {"solution", "correct", "expect"}
 _SAMPLE = re.compile(r"(?<![a-z])(samples?|examples?|dummy)(?![a-z])|样例")
 _SECRET = re.compile(r"(?<![a-z])(secret|hidden|private)/|counter[^a-z]example")
 _LETTERS = re.compile(r"[a-z]+")
@@ -67,12 +70,13 @@ def _by_words(path: str) -> tuple[str, str]:
     """input1.txt and output1.txt; in/1.txt and out/1.txt; task.in.1a and task.out.1a."""
     path = re.sub(r"\.i([0-9]+)$", r".in\1", path.removesuffix(".txt"))
     path = re.sub(r"\.ou?([0-9]+)$", r".out\1", path)
+    path = re.sub(r"(?<![a-z])(test|sample|example)(?=input|output)", r"\1_", path)
     role, stem = _by_ending(path)
     words = [word for word in _LETTERS.findall(stem) if word in _INPUT_WORDS | _ANSWER_WORDS]
     if words and not role:
         role = "input" if words[-1] in _INPUT_WORDS else "answer"
     key = _LETTERS.sub(lambda word: "" if word[0] in words else word[0], stem)
-    return role, " ".join(re.findall(r"[^\W_]+", key))
+    return role, " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<![0-9])0+(?=[0-9])", "", key)))
 
 
 def role_of(path: str) -> str:
@@ -83,20 +87,21 @@ def role_of(path: str) -> str:
 def find_tests(reader: Reader, folder: str = "") -> list[Case]:
     """Every pair of files beneath the folder."""
     paths = (posixpath.join(folder, name) for name in reader.tree.walk(folder))
-    return pair_tests(reader, filter(may_be_test, paths))[0]
+    return pair_tests(reader, filter(may_be_test, paths))
 
 
-def pair_tests(reader: Reader, paths: Iterable[str]) -> tuple[list[Case], list[str]]:
-    """The cases in numerical order, and the files that belong to none."""
-    left = list(paths)
+def pair_tests(reader: Reader, paths: Iterable[str]) -> list[Case]:
+    """In numerical order."""
+    left = [path for path in paths if not is_backup(path)]
     cases = []
     for naming in (_by_ending, _by_words):
         paired, left = _pair(reader, left, naming)
         cases += paired
-    unanswered = {path for path in left if role_of(path) == "input"}
-    cases += [Case(path, None) for path in unanswered]
-    cases.sort(key=lambda case: natural_key(case.input))
-    return cases, [path for path in left if path not in unanswered]
+    copies = [case.input for case in cases if is_copy(reader.tree, case.input)]
+    reader.faults.warn_of_all(copies, COPY_IS_A_TEST)
+    inputs = (path for path in left if role_of(path) == "input")
+    cases += [Case(path, None) for path in inputs if not is_copy(reader.tree, path)]
+    return sorted(cases, key=lambda case: natural_key(case.input))
 
 
 def _pair(reader: Reader, paths: list[str], naming: _Naming) -> tuple[list[Case], list[str]]:

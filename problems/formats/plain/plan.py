@@ -49,7 +49,7 @@ class Plan:
     # "exit code": testlib's arguments and exit codes, with or without testlib.
     protocol: Literal["testlib", "exit code", "kattis"] = "testlib"
     points_scale: Literal["absolute", "fraction"] | None = None
-    finds_checker: bool = True  # False: the settings choose, whatever files lie about.
+    finds_checker: bool = True  # False: the settings choose, whatever other files there are.
 
     @property
     def cases(self) -> list[Case]:
@@ -59,13 +59,14 @@ class Plan:
         """The path of a file that the settings name, in whatever letter case they type it."""
         path = posixpath.join(posixpath.dirname(self.path), name.replace("\\", "/"))
         path = posixpath.normpath(path)
-        return self.reader.tree.find(path) or path
+        return self.reader.tree.find(path)
 
     def one_limit(self, key: str, unit: str, values: Iterable[int | None]) -> int | None:
         distinct = sorted(set(filter(None, values)))
         if len(distinct) > 1:
             cause = f"`{key}` differs between tests, from {distinct[0]} to {distinct[-1]} {unit}"
-            self.reader.faults.error(self.path, f"{cause}; Adjudge needs one limit for them all")
+            fix = "Adjudge needs one limit for them all, so give each test the one that you want"
+            self.reader.faults.error(self.path, f"{cause}; {fix}")
         return max(distinct, default=None)
 
 

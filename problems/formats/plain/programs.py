@@ -17,7 +17,8 @@ from problems.model import (
 from problems.reading.options import OPTIONS_FILE, Options
 from problems.reading.programs import CHECKER_STEMS, keep_source, read_program
 from problems.reading.reader import Reader
-from problems.reading.testlib import gives_points, includes_testlib, require_header
+from problems.reading.strays import is_backup
+from problems.reading.testlib import gives_points, header_place, includes_testlib, require_header
 
 _SOLUTIONS = ("solution", "sol", "std", "model")
 _PROGRAM_ENDINGS = (*SOURCE_ENDINGS, ".exe", "")
@@ -28,7 +29,8 @@ def _named(reader: Reader, stems: tuple[str, ...], endings: tuple[str, ...]) -> 
     found = []
     for path in reader.tree.files:
         stem, ending = posixpath.splitext(posixpath.basename(path).lower())
-        if stem in stems and ending in endings and not path.startswith(f"{PUBLIC_FOLDER}/"):
+        is_elsewhere = path.startswith(f"{PUBLIC_FOLDER}/") or is_backup(path)
+        if stem in stems and ending in endings and not is_elsewhere:
             found.append((endings.index(ending), path))
     return [path for _, path in sorted(found)]
 
@@ -38,9 +40,9 @@ def read_checker(
 ) -> tuple[BuiltinChecker | ProgramChecker, Interactor | None]:
     faults = reader.faults
     checker_files, interactor_files = plan.checker, plan.interactor
-    lying_about = _named(reader, CHECKER_STEMS, _PROGRAM_ENDINGS)
+    candidates = _named(reader, CHECKER_STEMS, _PROGRAM_ENDINGS)
     if plan.finds_checker:
-        checker_files = checker_files or (*lying_about[:1],)
+        checker_files = checker_files or (*candidates[:1],)
         interactor_files = (*_named(reader, ("interactor",), _PROGRAM_ENDINGS)[:1],)
         for path in _named(reader, ("grader", "interactive_lib"), SOURCE_ENDINGS):
             faults.error(path, "a grader needs a Kattis package, with it under include/")
@@ -48,7 +50,7 @@ def read_checker(
         checker_files, cause = (), f"{OPTIONS_FILE} names a built-in one"
     else:
         cause = f"that is {checker_files[0]}" if checker_files else f"{plan.path} chooses otherwise"
-    unused = [path for path in lying_about if path not in checker_files + interactor_files]
+    unused = [path for path in candidates if path not in checker_files + interactor_files]
     faults.warn_of_all(unused, f"is not used as the checker, since {cause}")
 
     checker = _checker(reader, plan, checker_files, options) if checker_files else BuiltinChecker()
@@ -103,7 +105,9 @@ def read_validators(reader: Reader, plan: Plan) -> tuple[InputValidator, ...]:
         return ()
     program = read_program(reader, path, library_folders=[posixpath.dirname(path), ""])
     if includes_testlib(reader, path) and "testlib.h" not in program.files:
-        reader.faults.warn(path, "was left out; to have it run, put testlib.h beside it")
+        reader.faults.warn(
+            path, f"was left out; to have it run, put testlib.h at {header_place(path)}"
+        )
         return ()
     return (InputValidator(protocol="testlib", program=program),)
 

@@ -82,5 +82,6 @@ def _find_statements(reader: Reader, name: str) -> list[str]:
             language = ""
         if language is not None and not path.startswith(f"{PUBLIC_FOLDER}/"):
             is_english = (language or "en").startswith("en")
-            candidates.append((not is_english, list(FORMATS).index(ending), path))
+            is_blank = not reader.read_start(path).strip()
+            candidates.append((is_blank, not is_english, list(FORMATS).index(ending), path))
     return [path for *_, path in sorted(candidates)]
