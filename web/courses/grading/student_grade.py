@@ -1,4 +1,4 @@
-"""One student's mark_badge in one assignment, as a page may show it to its viewer."""
+"""One student's grade in one assignment, as a page may show it to its viewer."""
 
 from dataclasses import dataclass
 from datetime import datetime

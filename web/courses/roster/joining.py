@@ -52,7 +52,7 @@ def join_by_code(db: Session, user: User, asked: JoinRequest) -> Course:
     people = list_people(db, course)
     if own := next((each for each in people if each.user_id == user.id), None):
         if own.is_dropped:
-            raise ForbiddenError("Its lecturer has dropped you. Ask them.", field="code")
+            raise ForbiddenError("You were dropped. Ask the lecturer.", field="code")
         return course
     if found := find_by_ids(people, identity):
         field, person = next(iter(found.items()))

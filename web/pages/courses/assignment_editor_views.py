@@ -10,7 +10,7 @@ from web.courses.assignments.config import MAX_PROBLEMS, default_weight
 from web.courses.assignments.lookup import find_assignment, list_assignments
 from web.courses.membership import CourseMember
 from web.http.context import db, on_error, policy, show, site
-from web.pages.courses.assignment_form import fields_of, first_fields, sent_config
+from web.pages.courses.form import fields_of, first_fields, sent_config
 from web.pages.courses.permissions import as_lecturer, redirect_to, saved
 from web.pages.forms import typed
 

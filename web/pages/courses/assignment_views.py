@@ -14,7 +14,7 @@ from web.courses.roster.people import find_person
 from web.courses.tables import Assignment, Enrolment, Extension
 from web.http.context import db, on_error, policy, show, site
 from web.pages.catalog.problem_page import ProblemPage
-from web.pages.courses.assignment_form import sent_time
+from web.pages.courses.form import sent_time
 from web.pages.courses.permissions import as_lecturer, as_member, as_teacher, saved
 from web.pages.forms import read_form
 from web.submissions import history

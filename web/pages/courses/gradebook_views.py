@@ -15,8 +15,8 @@ from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.statistics import distribution_of
 from web.courses.roster.people import list_people, matches_search
 from web.http.context import db, on_error, show
-from web.pages.courses.assignment_form import sent_under
 from web.pages.courses.downloads import download
+from web.pages.courses.form import sent_under
 from web.pages.courses.permissions import as_lecturer, as_teacher
 from web.pages.forms import read_form
 from web.pages.paging import number_argument

@@ -1,4 +1,4 @@
-"""An assignment as the text of a form, and back."""
+"""An assignment as the text of a form, and back, with readers that other course forms share."""
 
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
