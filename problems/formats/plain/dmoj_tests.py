@@ -61,7 +61,7 @@ def _by_numbers(reader: Reader, names: dict[str, str]) -> _Found:
     """2.3.in is case 3 of batch 2. Files with no number count only if all are so."""
     numbered: _Found = []
     others: _Found = []
-    for case in pair_tests(reader, filter(may_be_test, names)):
+    for case in pair_tests(reader, filter(may_be_test, names))[0]:
         given, answer = names[case.input], names.get(case.answer or "", "")
         if match := _BATCH_AND_CASE.search(given):
             numbered.append(((_without_leading_zeros(match[1]), match[2]), given, answer))

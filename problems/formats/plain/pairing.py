@@ -87,11 +87,12 @@ def role_of(path: str) -> str:
 def find_tests(reader: Reader, folder: str = "") -> list[Case]:
     """Every pair of files beneath the folder."""
     paths = (posixpath.join(folder, name) for name in reader.tree.walk(folder))
-    return pair_tests(reader, filter(may_be_test, paths))
+    return pair_tests(reader, filter(may_be_test, paths))[0]
 
 
-def pair_tests(reader: Reader, paths: Iterable[str]) -> list[Case]:
-    """In numerical order."""
+def pair_tests(reader: Reader, paths: Iterable[str]) -> tuple[list[Case], list[str]]:
+    """The cases in numerical order, and the files that belong to none."""
+    paths = list(paths)
     left = [path for path in paths if not is_backup(path)]
     cases = []
     for naming in (_by_ending, _by_words):
@@ -99,9 +100,11 @@ def pair_tests(reader: Reader, paths: Iterable[str]) -> list[Case]:
         cases += paired
     copies = [case.input for case in cases if is_copy(reader.tree, case.input)]
     reader.faults.warn_of_all(copies, COPY_IS_A_TEST)
-    inputs = (path for path in left if role_of(path) == "input")
-    cases += [Case(path, None) for path in inputs if not is_copy(reader.tree, path)]
-    return sorted(cases, key=lambda case: natural_key(case.input))
+    unanswered = [p for p in left if role_of(p) == "input" and not is_copy(reader.tree, p)]
+    cases += [Case(path, None) for path in unanswered]
+    cases.sort(key=lambda case: natural_key(case.input))
+    strays = {*left, *filter(is_backup, paths)}.difference(unanswered)
+    return cases, [path for path in paths if path in strays]
 
 
 def _pair(reader: Reader, paths: list[str], naming: _Naming) -> tuple[list[Case], list[str]]:
