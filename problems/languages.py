@@ -70,7 +70,7 @@ def languages_with_grader(
         language
         for language, files in code.items()
         for name, digest in files.items()
-        if _is_named_as_grader(name) or _defines_main(read(digest), language)
+        if _is_named_as_grader(name) or defines_main(read(digest), language)
     }
     if not graded:
         return ()
@@ -81,7 +81,7 @@ def _is_named_as_grader(name: str) -> bool:
     return PurePosixPath(name).stem in _GRADER_STEMS and not name.endswith(_HEADER_ENDINGS)
 
 
-def _defines_main(source: bytes, language: str) -> bool:
+def defines_main(source: bytes, language: str) -> bool:
     pattern = _MAIN_FUNCTIONS.get(language)
     return bool(pattern and re.search(pattern, _COMMENT_OR_STRING.sub(b" ", source), re.MULTILINE))
 

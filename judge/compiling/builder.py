@@ -11,7 +11,7 @@ from judge.compiling.program import MIB, Executable, Source
 from judge.cores import one_core
 from judge.feedback.hints import compile_hint
 from judge.languages.definition import Values, fill
-from judge.languages.jvm import main_class
+from judge.languages.jvm import main_class, package_prefix
 from judge.languages.toolchain import Toolchain
 from judge.sandbox.command import Command, Redirects, Run, SandboxError, Stop
 from judge.sandbox.host import Sandbox
@@ -58,7 +58,9 @@ class Builder:
         key = _key(toolchain.fingerprint + entry + salt, source.files)
         folder = self.cache.find(key) or self._compile(key, toolchain, source, use_warm_cache)
         if language.named_by_class:
-            entry = main_class(folder, [source.entry or "", Path(entry).stem, "Main"]) or ""
+            named = None if entry in source.included else source.entry
+            own = package_prefix(source.files[entry]) + Path(entry).stem
+            entry = main_class(folder, [named or "", own, "Main"]) or ""
         values = {**toolchain.values, "program": str(folder), "entry": entry}
         argv = fill(language.run, values)
         if not entry or (Path(argv[0]).is_relative_to(folder) and not _can_start(Path(argv[0]))):

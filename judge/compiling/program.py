@@ -9,6 +9,7 @@ from judge.languages.definition import Language, LanguageError, fill
 from judge.languages.jvm import public_class
 from judge.sandbox.command import Command
 from judge.source import EncodingDoubt, as_utf8, encoding_doubt, language_of
+from problems.languages import defines_main
 from problems.model import Problem, Program
 from problems.store import FileStore
 
@@ -39,7 +40,10 @@ class Source:
         """An included main file drives the solution. Other included files are only libraries."""
         names = self.compiled_names(language)
         for name in names:
-            if name in self.included and PurePath(name).stem.lower() in _MAIN_STEMS:
+            if name in self.included and (
+                PurePath(name).stem.lower() in _MAIN_STEMS
+                or defines_main(self.files[name], language.id)
+            ):
                 return name
         if self.entry in self.files:
             return str(self.entry)

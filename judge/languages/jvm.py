@@ -3,6 +3,7 @@
 import re
 import struct
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from problems.decoding import decode
@@ -38,15 +39,24 @@ def public_class(source: bytes) -> str | None:
     return None
 
 
+def package_prefix(source: bytes) -> str:
+    """What stands before the names of this source's classes: `a.b.`, or nothing."""
+    words = (token["code"] for token in _TOKEN.finditer(decode(source)) if token["code"])
+    if next(words, "") != "package":
+        return ""
+    return "".join(f"{word}." for word in takewhile(lambda word: word != ";", words))
+
+
 def main_class(folder: Path, preferred: list[str]) -> str | None:
     """Of the compiled classes that have a main method: the usual kind first, then by preference."""
     candidates = []
     for path in folder.rglob("*.class"):
         name = ".".join(path.relative_to(folder).with_suffix("").parts)
         rank = next((i for i, wanted in enumerate(preferred) if wanted in (name, path.stem)), 99)
+        is_exact = name in preferred  # A solution may have a class of its grader's name.
         for flags, descriptor in _main_methods(path.read_bytes()):
             is_usual = flags & _PUBLIC_STATIC == _PUBLIC_STATIC and descriptor != b"()V"
-            candidates.append((not is_usual, rank, "$" in name, name))
+            candidates.append((not is_usual, rank, not is_exact, "$" in name, name))
     return min(candidates)[-1] if candidates else None
 
 

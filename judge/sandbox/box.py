@@ -20,6 +20,7 @@ from judge.sandbox.command import (
     Stop,
 )
 from judge.sandbox.scratch import Scratch
+from problems.decoding import decode
 
 _STREAMS = struct.Struct("=3i")
 _NUMBER = struct.Struct("=q")
@@ -154,5 +155,5 @@ class Box:
             if answer := self._socket.recv(RESULT.size):
                 return answer
         assert self._process.stderr
-        cause = self._process.stderr.read().decode(errors="replace").strip()
+        cause = decode(self._process.stderr.read()).strip()
         raise SandboxError(cause or "the sandbox's supervisor was killed")

@@ -23,3 +23,15 @@ def test_a_languages_own_folder_takes_the_place_of_the_default(machine, tmp_path
     problem = workshop.load(kattis(files=files))
     assert workshop.judge(problem, IN_PYTHON, "python3").verdict == "AC"
     assert workshop.judge(problem, IN_C).verdict == "WA"
+
+
+@pytest.mark.parametrize(
+    ("start", "name"), [("", "public class Main"), ("package A;", "class Judge")]
+)
+def test_a_java_grader_is_started_whatever_the_solution_holds(machine, tmp_path, start, name):
+    grader = "public class Judge { public static void main(String[] a) { System.out.print(0); } }"
+    source = f"""{start} {name} {{ public static void main(String[] a) {{
+        System.out.print(2 * new java.util.Scanner(System.in).nextInt()); }} }}"""
+    workshop = Workshop(machine, tmp_path)
+    package = kattis(files={"include/java/Judge.java": grader})
+    assert workshop.judge(package, source, "java").verdict == "WA"
