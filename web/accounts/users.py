@@ -20,6 +20,7 @@ from web.accounts.passwords import (
 )
 from web.accounts.tables import NO_PASSWORD, PasswordLink, Role, Token, User
 from web.core.errors import ConflictError, NotFoundError, NotLoggedInError, UserError
+from web.core.fields import Verbatim
 from web.core.rate_limits import RateLimit
 
 USERNAME_RULE = "Up to 64 of A–Z, a–z, 0–9 and . _ - @ +, starting with a letter or digit."
@@ -31,7 +32,12 @@ _USERNAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._@+-]{0,63}")
 
 class Credentials(BaseModel):
     username: str
-    password: str
+    password: Verbatim
+
+
+class PasswordChange(BaseModel):
+    current_password: Verbatim  # Blank where a link stands in for it.
+    password: Verbatim
 
 
 class RoleChoice(BaseModel):

@@ -14,7 +14,7 @@ from web.contests.problems import LabelledProblem, problems_of
 from web.contests.tables import Clarification, Contest, Participant, announcement
 from web.core.columns import utc_now
 from web.core.errors import ForbiddenError, NotFoundError
-from web.core.fields import text_of
+from web.core.fields import Pressed, text_of
 from web.core.names import checked_text
 from web.core.rate_limits import RateLimit
 
@@ -44,6 +44,11 @@ class ShownClarification(NamedTuple):
     clarification: Clarification
     labelled: LabelledProblem | None
     asker: str | None  # Only staff learn who asked.
+
+
+class Answer(BaseModel):
+    text: str
+    public: Pressed
 
 
 class Announcement(BaseModel):
@@ -77,13 +82,13 @@ def ask(db: Session, user: User, participation: Participation, sent: Question) -
     db.add(asked)
 
 
-def answer(db: Session, user: User, contest: Contest, number: int, text: str, public: bool) -> None:
+def answer(db: Session, user: User, contest: Contest, number: int, given: Answer) -> None:
     asked = find_in(db, contest, Clarification, "question", id=number)
     if not asked.question:
         raise NotFoundError("That is an announcement, not a question.")
-    asked.answer = checked_text(text, "the answer", f"answer-{number}")  # A page has many of them.
-    asked.is_public, asked.answered_at = public, utc_now()
-    audience = "to everyone" if public else "privately"
+    asked.answer = checked_text(given.text, "the answer", f"answer-{number}")  # A page has many.
+    asked.is_public, asked.answered_at = given.public, utc_now()
+    audience = "to everyone" if given.public else "privately"
     audit(db, user, f"Answered question {number} {audience}: “{asked.answer}”", contest.id)
 
 

@@ -11,6 +11,10 @@ from web.core.names import checked_name, checked_number, checked_text
 
 Model = TypeVar("Model", bound=BaseModel)
 Checkbox = Annotated[bool, BeforeValidator(bool)]
+# These tell `read_form` how to read a field. It strips any other text.
+Pressed = Annotated[bool, "pressed"]  # Whether it was sent, even blank, as a button is.
+Verbatim = Annotated[str, "verbatim"]
+IfSent = Annotated[str | None, "if sent"]  # Verbatim, or None.
 
 
 def checked_by(check: Callable[..., object], **options: Any) -> BeforeValidator:

@@ -80,14 +80,14 @@ def on_error(page: Callable[..., ResponseReturnValue], *arguments: Any, **named:
 def show(**values: Any) -> dict[str, Any]:
     """Gives these to every template that the request renders. Returns all that they get so."""
     shown: dict[str, Any] = g.setdefault(
-        "shown", {"error": None, "field_errors": {}, "sent_form": {}}
+        "shown", {"error": None, "field_errors": {}, "keeps_typed": False}
     )
     shown.update(values)
     return shown
 
 
 def show_error(error: UserError) -> None:
-    show(error=error, field_errors=error.by_field, sent_form=request.form)
+    show(error=error, field_errors=error.by_field, keeps_typed=True)
 
 
 def close_db(_error: BaseException | None) -> None:

@@ -26,7 +26,7 @@ from problems.model import (
     Solution,
 )
 from problems.store import FileStore
-from web.core.fields import Checkbox
+from web.core.fields import Checkbox, Verbatim
 
 MAX_TYPED_BYTES = 8 * 1024  # A larger test is shown as a file.
 MAX_TYPED_TESTS = 100
@@ -40,7 +40,7 @@ def as_typed(text: str) -> str:
     return re.sub("\r\n?", "\n", text).replace("\0", "\ufffd")
 
 
-Text = Annotated[str, AfterValidator(as_typed)]
+Text = Annotated[Verbatim, AfterValidator(as_typed)]
 Protocol = Annotated[Literal["kattis", "testlib"], BeforeValidator(lambda text: text or "testlib")]
 Files = dict[RelativePath, str]  # Digests by name.
 
@@ -93,7 +93,7 @@ class Validator(Source):
 class ProblemDraft(BaseModel):
     base: str = ""  # The version that it was opened on. Empty for a new problem.
     slug: str = ""
-    title: str = ""
+    title: Verbatim = ""
     time_s: str = "2"
     memory_mib: str = "256"
     statement: Text = ""

@@ -7,9 +7,10 @@ from web.access import password_links
 from web.accounts import tokens, users
 from web.accounts.passwords import MIN_PASSWORD_LENGTH
 from web.accounts.tables import User
+from web.core.fields import Pressed
 from web.courses.membership import list_memberships
 from web.http.context import LOGIN_KEY, db, on_error, policy, require_user, viewer
-from web.pages.forms import read_form, typed
+from web.pages.forms import read_form
 
 blueprint = Blueprint("accounts", __name__, template_folder="templates")
 blueprint.context_processor(
@@ -20,13 +21,17 @@ blueprint.context_processor(
 _LOCAL_PATH = re.compile(r"/(?![/\\])[^\x00-\x1f\x7f]*")
 
 
+class LoginForm(users.Credentials):
+    stay: Pressed
+
+
 @blueprint.route("/login", methods=["GET", "POST"])
 def login() -> ResponseReturnValue:
     if request.method != "POST":
         return _redirect_to_next() if viewer() else render_template("accounts/login.html")
     on_error(render_template, "accounts/login.html")
-    user = users.authenticate(db(), typed("username"), typed("password"))
-    _log_in(user, stay="stay" in request.form)
+    form = read_form(LoginForm)
+    _log_in(users.authenticate(db(), form.username, form.password), stay=form.stay)
     return _redirect_to_next()
 
 
@@ -35,8 +40,7 @@ def register() -> ResponseReturnValue:
     if request.method != "POST":
         return _redirect_to_next() if viewer() else render_template("accounts/register.html")
     on_error(render_template, "accounts/register.html")
-    credentials = read_form(users.Credentials, password=typed("password"))  # Spaces count in it.
-    user = users.register(db(), credentials, request.remote_addr or "")
+    user = users.register(db(), read_form(users.Credentials), request.remote_addr or "")
     _log_in(user, stay=False)
     flash(f"Welcome, {user.username}. Your account is ready.")
     return _redirect_to_next()
@@ -48,7 +52,9 @@ def password_link(code: str) -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("accounts/link.html", **shown)
     on_error(render_template, "accounts/link.html", **shown)
-    user = password_links.set_password_by_link(policy(), code, typed("password"))
+    user = password_links.set_password_by_link(
+        policy(), code, read_form(users.PasswordChange).password
+    )
     _log_in(user, stay=False)
     flash(f"Your password is set. Your username is {user.username}.")
     is_student = list_memberships(db(), user)
@@ -71,7 +77,8 @@ def account(new_token: str = "") -> ResponseReturnValue:
 def change_password() -> ResponseReturnValue:
     user = require_user()
     on_error(account)
-    users.change_password(db(), user, typed("current_password"), typed("password"))
+    change = read_form(users.PasswordChange)
+    users.change_password(db(), user, change.current_password, change.password)
     _log_in(user, stay=session.permanent)
     flash("Your password is changed. Your other logins and your API tokens have ended.")
     return redirect(url_for(".account"), 303)

@@ -136,7 +136,7 @@ def _extensions() -> Extensions:
 def _page(
     record: ProblemRecord | None, original: Original, draft: ProblemDraft, cause: str = ""
 ) -> Response:
-    show(sent_form={})  # The draft has what was typed, with the uploads put in.
+    show(keeps_typed=False)  # The draft has what was typed, with the uploads put in.
     page = render_template(
         "authoring/editor.html",
         draft=draft,

@@ -2,28 +2,54 @@
 
 import re
 
-from flask import request
+from pydantic import BaseModel, Field
 
 from web.authoring.editor.draft import Cell, Comparison, Generator, ProblemDraft, Row, Validator
 from web.core.errors import UserError
+from web.core.fields import IfSent, Pressed, Verbatim
 from web.http.context import site
-from web.pages.forms import read_form, typed
+from web.pages.forms import read_form
+
+
+class EditorForm(BaseModel):
+    """The fields that a `ProblemDraft` holds under another name, or in another shape."""
+
+    test: list[str]  # The key of each row.
+    picture: list[str]
+    checker_file: list[str]
+    warning: list[str]
+    statement_format: str
+    mode: str
+    generator: Verbatim
+    validator: IfSent
+
+
+class RowForm(BaseModel):
+    origin: Verbatim
+    label: Verbatim
+    group: Verbatim
+    input: IfSent
+    answer: IfSent
+    input_file: str = Field(alias="input-file")
+    answer_file: str = Field(alias="answer-file")
+    sample: Pressed
+    remove: Pressed
 
 
 def read_draft() -> ProblemDraft:
-    validator = read_form(Validator, "validator_", source=typed("validator"))
+    form = read_form(EditorForm)
+    validator = read_form(Validator, "validator_", source=form.validator or "")
     return read_form(
         ProblemDraft,
-        **{name: typed(name) for name in ("title", "statement", "solution")},  # Not stripped.
-        statement_format=typed("statement_format") or "markdown",
-        pictures=_files("picture"),
-        rows=[_row(f"test-{key}-") for key in dict.fromkeys(request.form.getlist("test"))],
+        statement_format=form.statement_format or "markdown",
+        pictures=_files(form.picture),
+        rows=[_row(read_form(RowForm, f"test-{key}-")) for key in dict.fromkeys(form.test)],
         comparison=read_form(
-            Comparison, mode=typed("mode") or "tokens", files=_files("checker_file")
+            Comparison, mode=form.mode or "tokens", files=_files(form.checker_file)
         ),
-        generator=read_form(Generator, "generator_", source=typed("generator")),
-        validator=validator if "validator" in request.form else None,
-        warnings=request.form.getlist("warning"),
+        generator=read_form(Generator, "generator_", source=form.generator),
+        validator=None if form.validator is None else validator,
+        warnings=form.warning,
     )
 
 
@@ -31,27 +57,25 @@ def is_stored(digest: str) -> bool:
     return bool(re.fullmatch("[0-9a-f]{64}", digest)) and digest in site().store
 
 
-def _row(prefix: str) -> Row:
+def _row(form: RowForm) -> Row:
     return Row(
-        origin=typed(f"{prefix}origin"),
-        label=typed(f"{prefix}label"),
-        group=typed(f"{prefix}group"),
-        input=_cell(f"{prefix}input"),
-        answer=_cell(f"{prefix}answer"),
-        is_sample=f"{prefix}sample" in request.form,
-        is_removed=f"{prefix}remove" in request.form,
+        origin=form.origin,
+        label=form.label,
+        group=form.group,
+        input=_cell(form.input, form.input_file),
+        answer=_cell(form.answer, form.answer_file),
+        is_sample=form.sample,
+        is_removed=form.remove,
     )
 
 
-def _cell(field: str) -> Cell:
-    if digest := typed(f"{field}-file"):
-        return Cell(digest=_stored(digest), text=request.form.get(field))
-    return Cell(text=typed(field))
+def _cell(text: str | None, digest: str) -> Cell:
+    return Cell(digest=_stored(digest), text=text) if digest else Cell(text=text or "")
 
 
-def _files(field: str) -> dict[str, str]:
+def _files(values: list[str]) -> dict[str, str]:
     """Each value is a digest, a space and a name."""
-    pairs = (value.partition(" ") for value in request.form.getlist(field))
+    pairs = (value.partition(" ") for value in values)
     return {name: _stored(digest) for digest, _, name in pairs}
 
 

@@ -4,15 +4,30 @@ from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from flask import request
+from pydantic import BaseModel
 
 from web.contests.editing import ContestConfig
 from web.core.columns import utc_now
+from web.core.fields import IfSent
 from web.core.local_times import read_time, read_zone, written_time
 from web.core.standings.model import Scoring
-from web.pages.forms import read_form, typed
+from web.pages.forms import as_sent, read_form
 
 Fields = dict[str, Any]
+
+
+class SettingsForm(BaseModel):
+    """The fields that need more reading before they fit a `ContestConfig`."""
+
+    problems: list[str]
+    feedback: str
+    zone: str
+    start: str
+    end: str
+    freeze: str
+    shown_start: IfSent
+    shown_end: IfSent
+    shown_freeze: IfSent
 
 
 def fields_of(config: ContestConfig, later_by: timedelta = timedelta()) -> Fields:
@@ -37,23 +52,24 @@ def cloned_fields(config: ContestConfig) -> Fields:
 
 
 def sent_fields() -> Fields:
-    problems = [slug for slug in request.form.getlist("problems") if slug]
-    return request.form.to_dict() | {"problems": problems}
+    return as_sent() | {"problems": [slug for slug in read_form(SettingsForm).problems if slug]}
 
 
 def sent_config(old: ContestConfig | None = None) -> ContestConfig:
-    zone, before = read_zone(typed("zone")), old.model_dump(by_alias=True) if old else {}
+    form = read_form(SettingsForm)
+    zone, before = read_zone(form.zone), old.model_dump(by_alias=True) if old else {}
 
     def time(name: str) -> datetime | None:
-        text, old_time = typed(name).strip(), before.get(name)
+        text, shown = getattr(form, name), getattr(form, f"shown_{name}")
+        old_time = before.get(name)
         # The form shows no seconds, and staff may have moved the clock since it was opened.
-        shown = request.form.get(f"shown_{name}", written_time(old_time, zone))
-        if before.get("zone") == zone.key and text == shown:
+        is_unchanged = text == (written_time(old_time, zone) if shown is None else shown)
+        if before.get("zone") == zone.key and is_unchanged:
             return old_time
         return read_time(text, zone, name) if text or name != "freeze" else None
 
     times = {name: time(name) for name in ("start", "end", "freeze")}
-    others = {"problems": sent_fields()["problems"], "feedback": typed("feedback") or "verdict"}
+    others = {"problems": sent_fields()["problems"], "feedback": form.feedback or "verdict"}
     return read_form(ContestConfig, zone=zone.key, **times, **others)
 
 

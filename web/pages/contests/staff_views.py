@@ -99,9 +99,9 @@ def announce(slug: str) -> ResponseReturnValue:
 @blueprint.post("/contests/<slug>/staff/answers/<int:clarification_id>")
 def answer(slug: str, clarification_id: int) -> ResponseReturnValue:
     user, contest = as_staff(slug)
-    text, is_public = typed(f"answer-{clarification_id}"), "public" in request.form
+    given = read_form(clarifications.Answer, text=typed(f"answer-{clarification_id}"))
     on_error(clarification_list, slug)
-    clarifications.answer(db(), user, contest, clarification_id, text, is_public)
+    clarifications.answer(db(), user, contest, clarification_id, given)
     return done("Answered.", "contests.clarification_list")
 
 

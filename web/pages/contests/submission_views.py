@@ -16,7 +16,7 @@ from web.http.context import db, on_error, policy, require_staff, services, site
 from web.jobs.queue import State
 from web.jobs.workers import language_names
 from web.pages.contests.permissions import as_staff, as_user, as_viewer, done
-from web.pages.forms import read_form
+from web.pages.forms import Buttons, read_form
 from web.pages.paging import PAGE_SIZE
 from web.pages.submissions.paging import results_page
 from web.submissions import rejudge
@@ -51,7 +51,7 @@ def history(slug: str) -> str:
 
 @blueprint.post("/staff/submissions/<int:submission_id>/ignore")
 def ignore(slug: str, submission_id: int) -> ResponseReturnValue:
-    is_ignored = "undo" not in request.form
+    is_ignored = not read_form(Buttons).undo
     jury.set_ignored(db(), *as_staff(slug), submission_id, is_ignored)
     flash("It no longer counts." if is_ignored else "It counts again.")
     return redirect(url_for("submissions.submission", submission_id=submission_id), 303)

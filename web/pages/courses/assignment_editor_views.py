@@ -2,8 +2,10 @@
 
 from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
+from pydantic import BaseModel
 
 from web.catalog.groups import marked_groups
+from web.core.fields import IfSent, Pressed
 from web.courses.assignments import editing
 from web.courses.assignments.available_problems import choose, list_available
 from web.courses.assignments.config import MAX_PROBLEMS, default_weight
@@ -12,19 +14,26 @@ from web.courses.membership import CourseMember
 from web.http.context import db, on_error, policy, show, site
 from web.pages.courses.form import fields_of, first_fields, sent_config
 from web.pages.courses.permissions import as_lecturer, redirect_to, saved
-from web.pages.forms import typed
+from web.pages.forms import Buttons, as_sent, read_form
 
 blueprint = Blueprint("assignment_editor", __name__, url_prefix="/courses/<slug>/assignments")
+
+
+class ProblemListForm(BaseModel):
+    problems: list[str]
+    added: str
+    add: Pressed
+    remove: IfSent
 
 
 @blueprint.route("/new", methods=["GET", "POST"], endpoint="new")
 @blueprint.route("/<int:assignment_id>/settings", methods=["GET", "POST"])
 def settings(slug: str, assignment_id: int | None = None) -> ResponseReturnValue:
-    member = as_lecturer(slug)
-    listed = dict.fromkeys([*request.form.getlist("problems"), typed("added")])
-    slugs = [each for each in listed if each not in ("", typed("remove"))][: MAX_PROBLEMS + 1]
+    member, form = as_lecturer(slug), read_form(ProblemListForm)
+    listed = dict.fromkeys([*form.problems, form.added])
+    slugs = [each for each in listed if each not in ("", form.remove)][: MAX_PROBLEMS + 1]
     # A problem that is chosen but not yet added has settings that the lecturer has not seen.
-    if request.method != "POST" or typed("added") or {"add", "remove"} & request.form.keys():
+    if request.method != "POST" or form.added or form.add or form.remove is not None:
         return _page(member, assignment_id, slugs)
     old = None if assignment_id is None else find_assignment(db(), member, assignment_id)
     on_error(_page, member, assignment_id, slugs)
@@ -45,7 +54,7 @@ def delete(slug: str, assignment_id: int) -> ResponseReturnValue:
 def release(slug: str, assignment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
     assignment = find_assignment(db(), member, assignment_id)
-    editing.set_released(db(), member, assignment, is_released="undo" not in request.form)
+    editing.set_released(db(), member, assignment, is_released=not read_form(Buttons).undo)
     return redirect_to("assignments.overview", member, assignment_id=assignment_id)
 
 
@@ -64,7 +73,7 @@ def _page(member: CourseMember, assignment_id: int | None, slugs: list[str]) -> 
     return render_template(
         "courses/assignments/editor.html",
         assignment=assignment,
-        typed=fields | request.form.to_dict(),
+        typed=fields | as_sent(),
         problems=[(record, site().manifest(record.version)) for record in records],
         others=[each for slug, each in available.items() if slug not in slugs],
         marked_groups=marked_groups,

@@ -3,8 +3,6 @@
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from flask import request
-
 from web.core.columns import utc_now
 from web.core.errors import UserError
 from web.core.local_times import written_time
@@ -13,7 +11,7 @@ from web.courses.assignments.deadlines import moved
 from web.courses.assignments.editing import FormError
 from web.courses.fields import written
 from web.courses.tables import Assignment
-from web.pages.forms import read_form, typed
+from web.pages.forms import read_form, sent_under, typed
 
 WEEK = timedelta(days=7)
 
@@ -59,12 +57,6 @@ def sent_time(name: str, zone: ZoneInfo, old: datetime | None) -> datetime | str
     """Unchanged text means `old`: the form shows no seconds, nor which of a repeated hour it is."""
     text = typed(name).strip()
     return old if old and text == written_time(old, zone) else text
-
-
-def sent_under(prefix: str) -> dict[str, str]:
-    """The filled-in fields whose names start so, by the rest of the name."""
-    filled = (name for name in request.form if name.startswith(prefix) and typed(name).strip())
-    return {name.removeprefix(prefix): typed(name).strip() for name in filled}
 
 
 def _rule_fields(

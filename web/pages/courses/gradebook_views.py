@@ -16,9 +16,8 @@ from web.courses.grading.statistics import distribution_of
 from web.courses.roster.people import list_people, matches_search
 from web.http.context import db, on_error, show
 from web.pages.courses.downloads import download
-from web.pages.courses.form import sent_under
 from web.pages.courses.permissions import as_lecturer, as_teacher
-from web.pages.forms import read_form
+from web.pages.forms import Buttons, read_form, sent_under
 from web.pages.paging import number_argument
 from web.pages.sent_tables import sent_table
 
@@ -58,7 +57,7 @@ def export(slug: str) -> ResponseReturnValue:
     sent = sent_table()
     uploaded = UploadedGradebook(sent.content, sent.name, gradebook, list_people(db(), course))
     show(sent=sent, uploaded=uploaded)
-    if "fill" not in request.form:
+    if not read_form(Buttons).fill:
         return render_template("courses/export/filling.html")
     on_error(render_template, "courses/export/filling.html")
     choices = read_form(ColumnChoices, column=sent_under("column-"), out_of=sent_under("out-of-"))

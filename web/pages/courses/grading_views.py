@@ -10,7 +10,7 @@ from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.similarity import similarity_report
 from web.http.context import db, policy, site
 from web.pages.courses.permissions import as_lecturer, as_teacher, redirect_to
-from web.pages.forms import read_form, typed
+from web.pages.forms import Buttons, read_form, typed
 from web.pages.paging import PAGE_SIZE, number_argument, numbered_page, page_offset
 from web.submissions.sources import stored_text
 from web.submissions.tables import Decision
@@ -39,7 +39,7 @@ def withdraw_comment(slug: str, submission_id: int, comment_id: int) -> Response
 def discard(slug: str, submission_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
     submission = overrides.find_submission(db(), member, submission_id)
-    overrides.set_discarded(db(), member, submission, "undo" not in request.form)
+    overrides.set_discarded(db(), member, submission, not read_form(Buttons).undo)
     return _to_submission(submission_id, None)
 
 
@@ -59,7 +59,7 @@ def regrade(slug: str, assignment_id: int, rejudging_id: int) -> ResponseReturnV
     assignment = find_assignment(db(), member, assignment_id)
     found = regrading.find_regrade(db(), assignment, rejudging_id)
     if request.method == "POST":
-        applies = "apply" in request.form
+        applies = read_form(Buttons).apply
         regrading.decide(policy(), member, assignment, found, applies)
         flash("The new marks stand." if applies else "Cancelled. No mark has changed.")
     if request.method == "POST" or found.decision is not Decision.OPEN:

@@ -26,7 +26,7 @@ from web.courses.roster.people import (
 from web.http.context import db, on_error, policy, show
 from web.pages.courses.downloads import download
 from web.pages.courses.permissions import as_lecturer, as_teacher, redirect_to
-from web.pages.forms import read_form, typed
+from web.pages.forms import Buttons, read_form, typed
 from web.pages.sent_tables import sent_table
 
 blueprint = Blueprint("course_people", __name__, url_prefix="/courses/<slug>/people")
@@ -49,7 +49,7 @@ def add(slug: str) -> ResponseReturnValue:
 @blueprint.post("/code")
 def code(slug: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    editing.set_joining(db(), member, is_open="close" not in request.form)
+    editing.set_joining(db(), member, is_open=not read_form(Buttons).close)
     return redirect_to(".people", member)
 
 

@@ -1,0 +1,39 @@
+import re
+from pathlib import Path
+
+from flask import Flask
+from pydantic import BaseModel
+
+import web
+from web.core.fields import IfSent, Pressed, Verbatim
+from web.pages.forms import read_form
+
+WEB = Path(web.__file__).parent
+
+
+class Everything(BaseModel):
+    name: str
+    password: Verbatim
+    note: IfSent
+    undo: Pressed
+    problems: list[str]
+
+
+def read(**fields):
+    with Flask(__name__).test_request_context(method="POST", data=fields):
+        return tuple(read_form(Everything).model_dump().values())
+
+
+def test_one_module_reads_forms():
+    readers = [
+        path.relative_to(WEB).as_posix()
+        for path in WEB.rglob("*.py")
+        if re.search(r"\brequest\.(form|values)\b", path.read_text())
+    ]
+    assert readers == ["pages/forms.py"]
+
+
+def test_each_field_is_read_as_its_type_says():
+    sent = read(name=" a ", password=" b ", note="", undo="", problems=["c", "d"])
+    assert sent == ("a", " b ", "", True, ["c", "d"])
+    assert read() == ("", "", None, False, [])
