@@ -75,7 +75,7 @@ class Participation:
         if not self.is_competing:
             return Admission(Purpose.PRACTICE, keys)
         purpose = Purpose.VIRTUAL if self.virtual else Purpose.OFFICIAL
-        return Admission(purpose, keys, Priority.CONTEST)
+        return Admission(purpose, keys, Priority.HIGH)
 
 
 def participation_in(db: Session, contest: Contest, user: User | None) -> Participation:

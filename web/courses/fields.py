@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, ValidationInfo
 from pydantic_core import PydanticUseDefault
 
-from web.accounts.people.identity import Identity, fault_in
+from web.accounts.people.identity import Identity, error_in
 from web.core.errors import UserError
 from web.core.fields import checked_by, whole_number
 from web.core.local_times import read_time
@@ -49,8 +49,8 @@ def _local_time(value: str | datetime, info: ValidationInfo) -> datetime:
 
 
 def _identity_text(text: str, info: ValidationInfo) -> str:
-    if fault := fault_in(Identity(**{str(info.field_name): one_line(text)})):
-        raise ValueError(fault[1])
+    if error := error_in(Identity(**{str(info.field_name): one_line(text)})):
+        raise ValueError(error[1])
     return one_line(text)
 
 

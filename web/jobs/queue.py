@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 class Priority(IntEnum):
     """The least is judged first."""
 
-    CONTEST = 10
+    HIGH = 10
     ORDINARY = 20
     REJUDGE = 30
 

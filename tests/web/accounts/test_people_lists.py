@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from web.accounts.people.identity import Identity
-from web.accounts.people.reading import CONTEST_COLUMNS, read_people
+from web.accounts.people.reading import TEAM_COLUMNS, read_people
 from web.core.errors import UserError
 from web.core.spreadsheets.reading import read_sheet
 from web.courses.roster.checking import read_roster
@@ -121,10 +121,10 @@ def test_what_is_in_doubt_names_its_row_and_cause(text, cause):
     ],
 )
 def test_a_contest_takes_the_same_files_and_teams(text, people):
-    found = read_people(read_sheet(text.encode()), CONTEST_COLUMNS).people
+    found = read_people(read_sheet(text.encode()), TEAM_COLUMNS).people
     assert [(p.display_name, p.username, p.team, p.identity.section) for p in found] == people
 
 
 def test_names_above_one_that_looks_like_a_header_are_reported():
-    found = read_people(read_sheet(b"Owls\nTeam\nLarks"), CONTEST_COLUMNS)
+    found = read_people(read_sheet(b"Owls\nTeam\nLarks"), TEAM_COLUMNS)
     assert found.skipped == [(1, "“Owls” is above the header row.")]

@@ -85,7 +85,7 @@ def test_a_new_problem_is_a_draft_with_what_was_typed(web, ada, create, current)
 def test_bad_input_is_named_at_its_field_and_nothing_is_lost(web, create, typed, field):
     page = create(statement="</textarea><b>Kept", **typed)
     assert page.status_code == 400
-    assert f'id="{field}-note" class="fault"' in page.text
+    assert f'id="{field}-note" class="field-error"' in page.text
     assert fields(page).values["statement"] == ["</textarea><b>Kept"]
     assert web.rows(Change) == []
 
@@ -201,7 +201,7 @@ def test_an_error_shows_the_uploads_in_place_of_what_they_replaced(create):
     page = create(title="", time_s="soon", test_files=tests, solution_file=solution)
     shown = fields(page).values
     assert (shown["solution"], shown["test-1-input"]) == (["print(4)"], ["3\r\n"])
-    assert all(f'id="{name}-note" class="fault"' in page.text for name in ("title", "time_s"))
+    assert all(f'id="{name}-note" class="field-error"' in page.text for name in ("title", "time_s"))
 
 
 def test_a_draft_that_the_first_release_stored_opens(web, staff):

@@ -57,7 +57,7 @@ def test_only_those_who_joined_submit_and_a_refusal_keeps_the_source(web, ada, s
     cup.join(ada)
     response = ada.post("/contests/cup/problems/sum", language="python3", source=SOURCE)
     assert "/contests/cup/problems/sum?edit=" in ada.get(response.location).text
-    assert [each.priority for each in web.rows(Judging)] == [Priority.ORDINARY, Priority.CONTEST]
+    assert [each.priority for each in web.rows(Judging)] == [Priority.ORDINARY, Priority.HIGH]
     web.worker.judge_all()
     assert cup.standings() == [(1, "ada", 1, 60)]
 

@@ -38,7 +38,7 @@ def shown_form(response):
 
 
 def fault_at(response, field):
-    return re.search(f'<p id="{field}-note" class="fault">([^<]*)', response.text)[1]
+    return re.search(f'<p id="{field}-note" class="field-error">([^<]*)', response.text)[1]
 
 
 @on_both_databases

@@ -61,7 +61,7 @@ def test_an_upload_keeps_its_bytes(ada):
 def test_a_refusal_names_the_cause_and_keeps_the_text(web, ada, changes, cause):
     response = send(ada, **changes)
     assert response.status_code == 400
-    assert cause in re.search(r'id="solution-fault".*?</p>', response.text)[0]
+    assert cause in re.search(r'id="solution-error".*?</p>', response.text)[0]
     assert editor_text(response) == changes.get("source", TYPED)
     assert web.rows(Submission) == []
 

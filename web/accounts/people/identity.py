@@ -38,7 +38,7 @@ class Identity(NamedTuple):
         return tuple(sorted(name_key(self.name).replace(",", " ").split()))
 
 
-def fault_in(identity: Identity) -> tuple[str, str] | None:
+def error_in(identity: Identity) -> tuple[str, str] | None:
     """The field, and the cause."""
     for field, text in identity._asdict().items():
         most = MAX_SECTION_LENGTH if field == "section" else MAX_NAME_LENGTH

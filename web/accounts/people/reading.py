@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from web.accounts.people.identity import Identity, fault_in
+from web.accounts.people.identity import Identity, error_in
 from web.accounts.users import USERNAME_RULE, is_username
 from web.core.errors import UserError
 from web.core.names import MAX_NAME_LENGTH, name_key, one_line
@@ -44,7 +44,7 @@ ROSTER_COLUMNS = _COMMON_COLUMNS | {
     "group": ("group", "groups"),
     "role": ("role", "roles"),
 }
-CONTEST_COLUMNS = _COMMON_COLUMNS | {
+TEAM_COLUMNS = _COMMON_COLUMNS | {
     "username": ("username", "usernames", "user", "login", "account", "handle"),
     "team": ("team", "teams", "team name"),
     "group": ("group", "school", "class", "institution", "university", "affiliation", "section"),
@@ -78,13 +78,13 @@ class ListedPerson(NamedTuple):
         own = {"username": self.username.lower()} if self.username else {}
         return self.identity.keys() | own
 
-    def fault(self) -> str:
+    def error(self) -> str:
         if self.username and not is_username(self.username):
             return f"The username “{self.username[:64]}” cannot be used. {USERNAME_RULE}"
         if max(len(self.display_name), len(self.team)) > MAX_NAME_LENGTH:
             return f"A name may have {MAX_NAME_LENGTH} characters."
-        fault = fault_in(self.identity)
-        return fault[1] if fault else ""
+        error = error_in(self.identity)
+        return error[1] if error else ""
 
 
 @dataclass
@@ -96,7 +96,7 @@ class PeopleList:
 
 
 def read_people(rows: Sequence[Sequence[str]], columns: Mapping[str, Sequence[str]]) -> PeopleList:
-    """The caller checks each `fault()` along with its own rules, to report all rows at once."""
+    """The caller checks each `error()` along with its own rules, to report all rows at once."""
     records = find_records(rows, columns)
     cells_by_row = {
         record.row_number: defaultdict(str, record.cells)

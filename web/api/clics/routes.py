@@ -28,7 +28,7 @@ blueprint = Blueprint("clics_api", __name__, url_prefix=API_PREFIX)
 
 
 @blueprint.after_request
-def speak_clics(response: Response) -> Response:
+def add_clics_headers(response: Response) -> Response:
     response.headers["Access-Control-Allow-Origin"] = "*"  # No cookie opens anything here.
     if response.status_code >= 400:
         cause = response.get_json()["error"]

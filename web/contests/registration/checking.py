@@ -13,7 +13,7 @@ from web.accounts.users import username_key
 from web.contests.registration.joining import check_capacity
 from web.contests.tables import Contest, Participant, TeamMember
 from web.core.names import MAX_NAME_LENGTH, name_key
-from web.core.spreadsheets.columns import RowFaultsError
+from web.core.spreadsheets.columns import BadRowsError
 
 
 def board_name(person: ListedPerson) -> str:
@@ -21,11 +21,11 @@ def board_name(person: ListedPerson) -> str:
 
 
 def check_list(db: Session, contest: Contest, people: Sequence[ListedPerson]) -> None:
-    """Raises `RowFaultsError` with every row that is at fault."""
+    """Raises `BadRowsError` with every row that is at fault."""
     teams = _Teams(db, contest)
     count_before = len(teams.members)
-    if faults := [(each.row_number, cause) for each in people if (cause := teams.add(each))]:
-        raise RowFaultsError(faults)
+    if bad_rows := [(each.row_number, cause) for each in people if (cause := teams.add(each))]:
+        raise BadRowsError(bad_rows)
     check_capacity(db, contest, len(teams.members) - count_before)
 
 
@@ -57,7 +57,7 @@ class _Teams:
             return "It has no name, username or team."
         if len(group) > MAX_NAME_LENGTH:
             return f"A group’s name may have {MAX_NAME_LENGTH} characters."
-        if cause := person.fault():
+        if cause := person.error():
             return cause
         new = _Member(f"row {person.row_number} too", name_key(name), bool(team), group)
         first = self.usernames.setdefault(username_key(person.username), new)

@@ -8,7 +8,7 @@ from itertools import islice
 from web.core.errors import UserError
 
 MAX_TITLE_ROWS = 30
-_QUOTED_FAULTS = 3
+_QUOTED_ROWS = 3
 _INVISIBLE = "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"  # They come along with pasted text.
 
 
@@ -18,14 +18,14 @@ class Record:
     cells: dict[str, str]
 
 
-class RowFaultsError(UserError):
-    """`faults` has each row's number and cause. The text quotes the first few."""
+class BadRowsError(UserError):
+    """`rows` has each row's number and cause. The text quotes the first few."""
 
-    def __init__(self, faults: Iterable[tuple[int, str]], *, field: str | None = None) -> None:
-        self.faults = sorted(faults, key=lambda fault: fault[0])
-        quoted = [f"Row {row}: {cause.rstrip('.')}." for row, cause in self.faults[:_QUOTED_FAULTS]]
-        if len(self.faults) > _QUOTED_FAULTS:
-            quoted.append(f"And {len(self.faults) - _QUOTED_FAULTS} more.")
+    def __init__(self, rows: Iterable[tuple[int, str]], *, field: str | None = None) -> None:
+        self.rows = sorted(rows, key=lambda row: row[0])
+        quoted = [f"Row {row}: {cause.rstrip('.')}." for row, cause in self.rows[:_QUOTED_ROWS]]
+        if len(self.rows) > _QUOTED_ROWS:
+            quoted.append(f"And {len(self.rows) - _QUOTED_ROWS} more.")
         super().__init__(" ".join(quoted), field=field)
 
 
@@ -34,7 +34,7 @@ def find_records(
 ) -> list[Record] | None:
     """`columns` gives, for each of our names, the headers that mean it. None: no header row.
 
-    A row with more cells than the header raises `RowFaultsError`, as its cells may have shifted.
+    A row with more cells than the header raises `BadRowsError`, as its cells may have shifted.
     """
     if (found := find_header(rows, columns)) is None:
         return None
@@ -43,8 +43,8 @@ def find_records(
     # Two exports pasted one below the other repeat the header.
     body = [(n, cells) for n, cells in below if cells != header or len(places) < 2]
     cause = "It has more cells than the header row. Put quotation marks round text with a comma."
-    if faults := [(number, cause) for number, cells in body if any(cells[len(header) :])]:
-        raise RowFaultsError(faults)
+    if bad_rows := [(number, cause) for number, cells in body if any(cells[len(header) :])]:
+        raise BadRowsError(bad_rows)
     absent = dict.fromkeys(columns, "")
     return [
         Record(number, absent | {name: cells[i] for name, i in places.items() if i < len(cells)})

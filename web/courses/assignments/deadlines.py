@@ -32,7 +32,7 @@ def deadline_of(
     """An extension keeps the late period's length, and never makes a time earlier."""
     if extended_to is None or extended_to <= due_at:
         return Deadline(due_at, closes_at, zone)
-    late_period = _on_the_wall(closes_at, zone) - _on_the_wall(due_at, zone)
+    late_period = _wall_clock(closes_at, zone) - _wall_clock(due_at, zone)
     extended_close = max(moved(extended_to, late_period, zone), extended_to, closes_at)
     return Deadline(extended_to, extended_close, zone, is_extended=True)
 
@@ -42,9 +42,9 @@ def moved(instant: datetime, by: timedelta, zone: ZoneInfo) -> datetime:
     """On the zone's clocks. A time that they skip or show twice is read as the later instant."""
     if not by:
         return instant
-    shown = _on_the_wall(instant, zone) + by
+    shown = _wall_clock(instant, zone) + by
     return max(shown.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1))
 
 
-def _on_the_wall(instant: datetime, zone: ZoneInfo) -> datetime:
+def _wall_clock(instant: datetime, zone: ZoneInfo) -> datetime:
     return instant.astimezone(zone).replace(tzinfo=None)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from web.accounts.people.identity import LABELS
 from web.accounts.people.reading import ROSTER_COLUMNS, ListedPerson, PeopleList, read_people
-from web.core.spreadsheets.columns import RowFaultsError
+from web.core.spreadsheets.columns import BadRowsError
 
 
 def read_roster(rows: Sequence[Sequence[str]]) -> PeopleList:
-    """Raises `RowFaultsError` with every row that is at fault."""
+    """Raises `BadRowsError` with every row that is at fault."""
     roster = read_people(rows, ROSTER_COLUMNS)
     roster.people = _checked(roster.people)
     return roster
@@ -16,13 +16,13 @@ def read_roster(rows: Sequence[Sequence[str]]) -> PeopleList:
 
 def _checked(listed: list[ListedPerson]) -> list[ListedPerson]:
     goes_by_keys = any(each.keys() for each in listed)
-    faults, students = [], dict[int, ListedPerson]()
+    bad_rows, students = [], dict[int, ListedPerson]()
     first_rows: dict[tuple[str, str], int] = {}
     for each in listed:
         keys = [*each.keys().items()] or [("name", " ".join(each.identity.name_words))]
         shared = next((key for key in keys if key in first_rows), None)
-        if cause := _fault(each, goes_by_keys):
-            faults.append((each.row_number, cause))
+        if cause := _error(each, goes_by_keys):
+            bad_rows.append((each.row_number, cause))
         elif shared is None:
             students[each.row_number] = each
             first_rows |= dict.fromkeys(keys, each.row_number)
@@ -31,20 +31,20 @@ def _checked(listed: list[ListedPerson]) -> list[ListedPerson]:
         else:
             what = LABELS.get(shared[0], shared[0])
             advice = "but differs otherwise" if goes_by_keys else "so add a column of ids"
-            faults.append(
+            bad_rows.append(
                 (each.row_number, f"Row {first.row_number} has this {what} too, {advice}.")
             )
-    if faults:
-        raise RowFaultsError(faults)
+    if bad_rows:
+        raise BadRowsError(bad_rows)
     return list(students.values())
 
 
-def _fault(each: ListedPerson, goes_by_keys: bool) -> str:
+def _error(each: ListedPerson, goes_by_keys: bool) -> str:
     if not each.label:
         return "It has no name, student id, email address or username."
     if goes_by_keys and not each.keys():
         return f"“{each.label[:60]}” has no student id, email address or username, as others do."
-    return each.fault()
+    return each.error()
 
 
 def _merged(first: ListedPerson, again: ListedPerson) -> ListedPerson | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from web.accounts.people.identity import LABELS
 from web.accounts.people.reading import ListedPerson
-from web.core.spreadsheets.columns import RowFaultsError
+from web.core.spreadsheets.columns import BadRowsError
 from web.courses.tables import Enrolment
 
 
@@ -25,7 +25,7 @@ def match_rows(rows: Sequence[ListedPerson], people: Sequence[Enrolment]) -> lis
     index = _Index(people)
     matches: dict[int, Match] = {}
     rows_of: dict[Enrolment, int] = {}
-    faults = []
+    bad_rows = []
     for is_by_name in (False, True):
         known = set(rows_of)
         for listed in rows:
@@ -42,9 +42,9 @@ def match_rows(rows: Sequence[ListedPerson], people: Sequence[Enrolment]) -> lis
                     )
                 matches[listed.row_number] = Match(listed, person, is_by_name and bool(person))
             except _AmbiguousRowError as error:
-                faults.append((listed.row_number, str(error)))
-    if faults:
-        raise RowFaultsError(faults)
+                bad_rows.append((listed.row_number, str(error)))
+    if bad_rows:
+        raise BadRowsError(bad_rows)
     return list(matches.values())
 
 

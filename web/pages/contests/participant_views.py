@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from web.accounts.people.reading import CONTEST_COLUMNS, read_people
+from web.accounts.people.reading import TEAM_COLUMNS, read_people
 from web.contests import clock, jury
 from web.contests.lists import list_participants, with_members
 from web.contests.registration import importing
@@ -31,7 +31,7 @@ def preview_list(slug: str) -> str:
     contest = as_staff(slug)[1]
     on_error(everyone, slug)
     sent = sent_table("list")
-    listed = read_people(read_sheet(sent.content, sent.name), CONTEST_COLUMNS)
+    listed = read_people(read_sheet(sent.content, sent.name), TEAM_COLUMNS)
     check_list(db(), contest, listed.people)
     accounts = importing.existing_accounts(db(), listed.people)
     return render_template(
@@ -44,7 +44,7 @@ def import_list(slug: str) -> str:
     user, contest = as_staff(slug)
     on_error(everyone, slug)
     sent = sent_table("list")
-    listed = read_people(read_sheet(sent.content, sent.name), CONTEST_COLUMNS)
+    listed = read_people(read_sheet(sent.content, sent.name), TEAM_COLUMNS)
     slips = importing.import_list(db(), user, contest, listed.people)
     return render_template("contests/staff/slips.html", slips=slips)
 

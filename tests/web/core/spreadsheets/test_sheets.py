@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from web.core.errors import UserError
-from web.core.spreadsheets.columns import Record, RowFaultsError, find_records
+from web.core.spreadsheets.columns import BadRowsError, Record, find_records
 from web.core.spreadsheets.limits import MAX_ROWS, MAX_SHEET_BYTES, MAX_UNPACKED_BYTES
 from web.core.spreadsheets.reading import read_sheet
 from web.core.spreadsheets.writing import csv_bytes
@@ -96,9 +96,9 @@ def test_a_refusal_names_the_cause(make, cause):
 
 
 def test_shifted_cells_are_listed_by_row():
-    with pytest.raises(RowFaultsError, match="And 397 more") as refusal:
+    with pytest.raises(BadRowsError, match="And 397 more") as refusal:
         records(b"Name,Email\n" + b"One, A,a@example.org\n" * 400)
-    assert [row for row, _ in refusal.value.faults] == list(range(2, 402))
+    assert [row for row, _ in refusal.value.rows] == list(range(2, 402))
 
 
 def test_no_header_is_none_and_no_rows_is_empty():

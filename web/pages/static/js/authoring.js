@@ -41,7 +41,7 @@ byId("picture_files").addEventListener("change", async ({ target }) => {
     const at = statement.selectionEnd || statement.value.length;
     statement.setRangeText(`\n\n${markup}\n\n`, at, at, "end");
   }
-  Object.assign(byId("picture_files-note"), { className: "fault", textContent: answer.refusals.join("\n") });
+  Object.assign(byId("picture_files-note"), { className: "field-error", textContent: answer.refusals.join("\n") });
   preview();
 });
 

@@ -47,4 +47,4 @@ problemRows.addEventListener("click", (event) => {
 });
 
 tidy();
-form.querySelector(".fault")?.scrollIntoView({ block: "center" });
+form.querySelector(".field-error")?.scrollIntoView({ block: "center" });

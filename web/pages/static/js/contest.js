@@ -51,7 +51,7 @@ function showAnswer() {
   const count = notice.count - (seen?.count ?? 0);
   const kind = notice.question ? `Answer to “${notice.question}”` : "Announcement";
   banner.querySelector("b").textContent = `${kind}${count > 1 ? ` (and ${count - 1} more)` : ""}:`;
-  banner.querySelector(".said").textContent = notice.text;
+  banner.querySelector(".message-text").textContent = notice.text;
 }
 
 let listedAs;

@@ -4,7 +4,7 @@ import { modeOf } from "./modes.js";
 
 const form = document.getElementById("solution");
 const { source, language, file } = form.elements;
-const fault = document.getElementById("solution-fault");
+const errorBox = document.getElementById("solution-error");
 const maxBytes = Number(form.dataset.maxBytes);
 const tooLarge = `is too large: the limit is ${maxBytes / 1024} KiB.`;
 
@@ -12,8 +12,8 @@ let isShowingFile = false;
 let isSent = false;
 
 function showFault(cause) {
-  fault.lastElementChild.textContent = cause;
-  fault.hidden = !cause;
+  errorBox.lastElementChild.textContent = cause;
+  errorBox.hidden = !cause;
   editor?.resize();
 }
 
