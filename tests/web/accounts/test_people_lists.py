@@ -128,3 +128,9 @@ def test_a_contest_takes_the_same_files_and_teams(text, people):
 def test_names_above_one_that_looks_like_a_header_are_reported():
     found = read_people(read_sheet(b"Owls\nTeam\nLarks"), TEAM_COLUMNS)
     assert found.skipped == [(1, "“Owls” is above the header row.")]
+
+
+@pytest.mark.parametrize("text", ["```\nOwls\n```", "```csv\nTeam,School\nOwls,North\n```\n"])
+def test_a_markdown_fence_is_nobody(text):
+    found = read_people(read_sheet(text.encode()), TEAM_COLUMNS)
+    assert ([each.label for each in found.people], found.skipped) == (["Owls"], [])

@@ -57,6 +57,7 @@ _TEACHING_ROLE = re.compile(
 _TEST_LOGIN = re.compile(r"[0-9a-f]{40}")
 # How spreadsheets, and our own exports, keep text from being taken for a number or a formula.
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'([0-9]+|[=+\-@].*)""")
+_FENCE = re.compile(r"(```+|~~~+) ?\w*")  # Markdown's, round a list that was copied from a message.
 
 
 class ListedPerson(NamedTuple):
@@ -97,6 +98,7 @@ class PeopleList:
 
 def read_people(rows: Sequence[Sequence[str]], columns: Mapping[str, Sequence[str]]) -> PeopleList:
     """The caller checks each `error()` along with its own rules, to report all rows at once."""
+    rows = [[] if _FENCE.fullmatch("".join(row).strip()) else row for row in rows]
     records = find_records(rows, columns)
     cells_by_row = {
         record.row_number: defaultdict(str, record.cells)
