@@ -86,6 +86,7 @@ class Activity:
     team_submissions: ClassVar[Condition] = false()  # Those of a team that `VIEWER_ID` is in.
     taught_submissions: ClassVar[Condition] = false()  # Others' that `VIEWER_ID` may read.
     locked_submissions: ClassVar[Condition] = false()  # Never rejudged.
+    lock_reason: ClassVar[str] = ""  # Told to whoever tries.
     # They run all tests, keep a score for each group, and stay out of a problem's rejudge.
     graded_submissions: ClassVar[Condition] = false()
 

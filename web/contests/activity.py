@@ -63,6 +63,7 @@ class ContestActivity(Activity):
         Submission.participant_id.is_not(None),
         exists().where(Contest.id == Submission.contest_id, _IS_FINAL),
     )
+    lock_reason = "Its contest's results are final. Reopen the contest first."
 
     def readable_problems(self) -> Condition:
         """`Participation.reads_problems`, in SQL."""

@@ -47,7 +47,9 @@ def may_rejudge(policy: Policy, submission: Submission, judging: Judging) -> boo
 
 def rejudge_submission(policy: Policy, site: Site, submission: Submission) -> None:
     if not _rejudge(policy, site, Submission.id == submission.id):
-        raise ConflictError("Its contest's results are final. Reopen the contest first.")
+        own = select(Submission.id).where(Submission.id == submission.id)
+        kinds = (k for k in policy.kinds if policy.db.scalar(own.where(k.locked_submissions)))
+        raise ConflictError(" ".join(kind.lock_reason for kind in kinds))
 
 
 def rejudge_problem(policy: Policy, site: Site, record: ProblemRecord) -> int:

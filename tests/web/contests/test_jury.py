@@ -144,6 +144,7 @@ def test_results_are_final_only_when_all_is_judged_and_then_stay(web, ada, staff
         f"{STAFF}/extend",
     ):
         assert staff.post(path, minutes="5").status_code == 409, path
+    assert "Reopen the contest first" in words(staff.post(f"/submissions/{solved}/rejudge"))
     staff.post("/problems/sum/rejudge")
     web.worker.judge_all("WA")
     assert cup.standings() == [(1, "ada", 1, 60)]
