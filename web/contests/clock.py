@@ -156,7 +156,7 @@ def finalise(db: Session, user: User, contest: Contest) -> None:
         raise ConflictError("A rejudge is waiting. Apply or cancel it first.")
     contest.finalised_at = utc_now()
     invalidate_contest(db, contest)
-    audit(db, user, "Value the results final.", contest.id)
+    audit(db, user, "Made the results final.", contest.id)
 
 
 def reopen(db: Session, user: User, contest: Contest) -> None:

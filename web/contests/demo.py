@@ -1,4 +1,4 @@
-"""Value-up contests for a new site, so that there is something to watch at once."""
+"""Made-up contests for a new site, so that there is something to watch at once."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta

@@ -136,6 +136,7 @@ def test_results_are_final_only_when_all_is_judged_and_then_stay(web, ada, staff
     assert "judge error: 1" in words(staff.post(f"{STAFF}/finalise"))
     staff.post(f"{STAFF}/submissions/{broken}/ignore")
     assert staff.post(f"{STAFF}/finalise").status_code == 303
+    assert "Made the results final." in words(staff.get(f"{STAFF}/log"))
     for path in (
         f"/submissions/{solved}/rejudge",
         f"{STAFF}/submissions/{solved}/ignore",

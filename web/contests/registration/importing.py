@@ -85,7 +85,7 @@ def reissue_slips(policy: Policy, contest: Contest, who: Participant | None) -> 
         )
     passwords = {account: generated_password() for account, *_ in found}
     set_passwords(db, passwords)
-    audit(db, user, f"Value new passwords for {f'“{who.name}”' if who else 'all'}.", contest.id)
+    audit(db, user, f"Made new passwords for {f'“{who.name}”' if who else 'all'}.", contest.id)
     slips = []
     for account, row, name in found:
         team = "" if row.name == name else row.name
