@@ -152,6 +152,11 @@ def test_saving_untouched_tests_keeps_their_bytes(web, edit, current, pair):
     assert current() == before
 
 
+def test_spaces_round_the_statement_format_do_not_count(create, current):
+    create(statement="Double it.", statement_format=" latex ")
+    assert current("twice").statement.format == "latex"
+
+
 def test_samples_follow_their_tests(web, create, edit, current):
     create(test_1_input="3", test_1_answer="6")
     edit("twice", test_0_sample=None, test_1_sample="on", test_1_answer="six")

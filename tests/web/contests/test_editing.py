@@ -41,6 +41,11 @@ def fault_at(response, field):
     return re.search(f'<p id="{field}-note" class="field-error">([^<]*)', response.text)[1]
 
 
+def test_spaces_round_the_feedback_level_do_not_count(web, staff):
+    staff.post("/staff/contests/new", **FORM, feedback=" full ")
+    assert [contest.feedback for contest in web.rows(Contest)] == ["full"]
+
+
 @on_both_databases
 def test_times_are_read_in_the_organisers_zone_and_problems_keep_their_order(web, staff):
     second = web.add_problem("second")
