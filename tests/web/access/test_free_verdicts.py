@@ -7,7 +7,7 @@ from tests.web.contests.hosting import Hosted
 from tests.web.courses.teaching import DAY, HARD, CourseClient, done
 from tests.web.harness import words
 from web.catalog.feedback import FeedbackLevel
-from web.contests.tables import Practice
+from web.contests.tables import Participant, Practice
 
 
 def test_a_student_cannot_try_a_set_problem_in_a_past_contest(web, staff, course, zoe, ada):
@@ -16,13 +16,22 @@ def test_a_student_cannot_try_a_set_problem_in_a_past_contest(web, staff, course
     there = {"problem": "lab", "contest": "past"}
     assert "in the assignment “Week 1”" in zoe.try_submit(**there).json.get("error", "")
     assert ada.try_submit(**there).status_code == 403
+    assert "in the assignment “Week 1”" in words(zoe.post("/contests/past/virtual"))
+    outsiders = words(ada.post("/contests/past/virtual"))
+    assert "Problem A would not take your submissions" in outsiders and "Week 1" not in outsiders
+    Hosted(web, staff, "cup", problems=["lab"]).join(zoe).submit(zoe, problem="lab")
+
+
+def test_a_virtual_run_begun_earlier_is_no_way_to_a_set_problem(web, staff, course, zoe, ada):
+    Hosted(web, staff, "past", minute=400, problems=["lab"])
     for person in (zoe, ada):
         done(person.post("/contests/past/virtual"))
+    course.assign(attempt_limit="1")
+    for person in (zoe, ada):
         refusal = person.post(
             "/contests/past/problems/lab", language="python3", source="my_work = 1"
         )
         assert refusal.status_code == 403 and "my_work" in refusal.text
-    Hosted(web, staff, "cup", problems=["lab"]).join(zoe).submit(zoe, problem="lab")
 
 
 def test_a_contestant_cannot_try_a_problem_in_a_past_contest_or_as_a_teacher(web, staff, course):
@@ -85,12 +94,16 @@ def test_a_contest_is_no_way_to_the_tests_that_an_assignment_hides(web, staff, c
     earlier = zoe.submit(**there)
     course.judge()
     assert len(zoe.result(earlier)["tests"]) > 1
+    runner = web.person("runner")
+    done(runner.post("/contests/past/virtual"))
 
     taught = CourseClient(web, staff, staff, slug="cs2")
     taught.assign(**{"lab.reveal.secret/hard": "never"}).set_times(**times)
     assert "keeps some results on this problem hidden" in zoe.try_submit(**there).json["error"]
-    done(zoe.post("/contests/past/virtual"))
-    assert zoe.try_submit(**there).status_code == 403
+    assert runner.try_submit(**there).status_code == 403
+    refusal = zoe.post("/contests/past/virtual")
+    assert refusal.status_code == 409 and "keeps some results" in words(refusal)
+    assert len(web.rows(Participant)) == 1
 
     Hosted(web, staff, problems=["lab"], feedback=FeedbackLevel.FULL).join(zoe)
     counted = zoe.submit(**there | {"contest": "cup"})

@@ -7,12 +7,15 @@ from pydantic import BaseModel
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from web.access.activity import Purpose
+from web.access.policy import Policy
 from web.accounts.passwords import normalised_code, random_code
 from web.accounts.tables import User
 from web.contests.changes import invalidate_participant
 from web.contests.clock import lock
 from web.contests.lists import participant_named
 from web.contests.participation import Participation, participation_in
+from web.contests.problems import problems_of
 from web.contests.tables import CLICS_ID, Contest, Participant, TeamMember
 from web.core.columns import utc_now
 from web.core.errors import ConflictError, ForbiddenError, UserError
@@ -50,7 +53,8 @@ def join(db: Session, contest: Contest, user: User, request: JoinRequest) -> Par
     return _add_member(db, user, participant)
 
 
-def start_virtual(db: Session, contest: Contest, user: User, request: JoinRequest) -> Participant:
+def start_virtual(policy: Policy, contest: Contest, request: JoinRequest) -> Participant:
+    db, user = policy.db, policy.user
     lock(db, contest)
     participation = participation_in(db, contest, user)
     if participation.virtual:
@@ -58,6 +62,9 @@ def start_virtual(db: Session, contest: Contest, user: User, request: JoinReques
     if not contest.is_over:
         raise ConflictError("A contest can be taken virtually once it is over.")
     _admit(db, participation, user, request.code)
+    for each in problems_of(db, contest):  # Now, as nobody gets a second run.
+        if cause := policy.refusal(each.record.id, Purpose.VIRTUAL):
+            raise ConflictError(f"Problem {each.label} would not take your submissions. {cause}")
     participant = Participant(
         contest_id=contest.id, kind=ParticipantKind.VIRTUAL, name=user.username, starts_at=utc_now()
     )

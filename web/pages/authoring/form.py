@@ -39,14 +39,13 @@ class RowForm(BaseModel):
 def read_draft() -> ProblemDraft:
     form = read_form(EditorForm)
     validator = read_form(Validator, "validator_", source=form.validator or "")
+    comparison = read_form(Comparison, mode=form.mode or "tokens", files=_files(form.checker_file))
     return read_form(
         ProblemDraft,
         statement_format=form.statement_format or "markdown",
         pictures=_files(form.picture),
         rows=[_row(read_form(RowForm, f"test-{key}-")) for key in dict.fromkeys(form.test)],
-        comparison=read_form(
-            Comparison, mode=form.mode or "tokens", files=_files(form.checker_file)
-        ),
+        comparison=comparison,
         generator=read_form(Generator, "generator_", source=form.generator),
         validator=None if form.validator is None else validator,
         warnings=form.warning,

@@ -12,7 +12,7 @@ from web.contests.registration import joining
 from web.core.columns import utc_now
 from web.core.standings.contest_data import View
 from web.core.standings.model import Row
-from web.http.context import db, on_error, services, show, site, viewer
+from web.http.context import db, on_error, policy, services, show, site, viewer
 from web.pages.catalog.problem_page import ProblemPage
 from web.pages.contests.permissions import as_user, as_viewer, done
 from web.pages.forms import read_form
@@ -81,7 +81,7 @@ def join(slug: str) -> ResponseReturnValue:
 def start_virtual(slug: str) -> ResponseReturnValue:
     user, participation = as_user(slug)
     on_error(overview, slug)
-    joining.start_virtual(db(), participation.contest, user, read_form(joining.JoinRequest))
+    joining.start_virtual(policy(user), participation.contest, read_form(joining.JoinRequest))
     return done("Your clock is running.", ".overview")
 
 
