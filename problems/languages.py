@@ -25,7 +25,7 @@ _ENDINGS = {
 }
 _GRADER_STEMS = ("main", "__main__", "grader", "driver", "runner", "stub")
 _HEADER_ENDINGS = (".h", ".hh", ".hpp", ".hxx")
-_COMMENT_OR_STRING = re.compile(rb'//.*|/\*(?s:.*?)(?:\*/|\Z)|\'\\?"\'|"(?:[^"\\\n]|\\.)*+"?')
+_COMMENT_OR_STRING = re.compile(rb'//.*|/\*(?s:.*?)(?:\*/|\Z)|\'\\?"\'|"(?>[^"\\\n]|\\.)*+"?')
 # In the other languages a program starts from a file, so only the file's name tells.
 _MAIN_FUNCTIONS = {
     "c": rb"(?:^|\b(?:int|void|signed|int32_t)\s+)main\s*\(",
