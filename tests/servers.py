@@ -108,7 +108,9 @@ class Service:
 
     def signal_all(self, number):
         pids = self.pids()
-        for pid in pids if self.process.poll() is None else ():
+        # A child that outlived its parent, even briefly, would be woken and hand its work back.
+        in_order = pids[::-1] if number == signal.SIGKILL else pids
+        for pid in in_order if self.process.poll() is None else ():
             with suppress(ProcessLookupError):
                 os.kill(pid, number)
         return pids

@@ -111,6 +111,7 @@ def _stop_a_busy_worker(cluster, people):
         _await_start(people, number)
         if worker := cluster.worker_judging(number):
             worker.signal_all(signal.SIGSTOP)
+            time.sleep(0.5)  # For a report that it has just sent to be stored.
             if cluster.worker_judging(number) is worker:
                 return worker
             worker.signal_all(signal.SIGCONT)  # It had just finished.
