@@ -16,9 +16,10 @@ from web.core.secrets import cookie_key
 from web.core.settings import Settings
 from web.core.site import Site
 from web.courses.activity import AssignmentActivity
-from web.http.context import Services, close_db, db, site, speaks_json, transactional
+from web.http.context import Services, close_db, db, site, speaks_json
 from web.http.errors import handle_errors
 from web.http.security_headers import add_security_headers
+from web.http.transactions import transactional
 from web.jobs.queue import Queues
 from web.jobs.waker import Waker
 from web.jobs.workers import known_workers

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial, wraps
+from functools import partial
 from typing import Any, cast
 
-from flask import Response, current_app, g, make_response, request, session
-from flask.typing import ResponseReturnValue, RouteCallable
+from flask import current_app, g, request, session
+from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
 
 from judge.protocol import PREFIX as INTERNAL_PREFIX
@@ -49,27 +49,6 @@ def db() -> Session:
     if "db" not in g:
         g.db = open_session(site().engine)
     return cast(Session, g.db)
-
-
-def transactional(view: RouteCallable) -> RouteCallable:
-    """A request's one commit. With a status of 400 or more, nothing that it wrote is kept."""
-
-    @wraps(view)
-    def run(**arguments: Any) -> Response:
-        try:
-            response = make_response(view(**arguments))
-        except UserError as error:
-            db().rollback()
-            if "error_page" not in g:
-                raise
-            show_error(error)
-            return make_response(g.error_page(), error.status)
-        if "db" in g and response.status_code < 400:
-            db().commit()
-            services().waker.wake_for(db())
-        return response
-
-    return run
 
 
 def on_error(page: Callable[..., ResponseReturnValue], *arguments: Any, **named: Any) -> None:

@@ -13,6 +13,7 @@ from judge.protocol import HEARTBEATS_PER_LEASE
 from web.accounts.tokens import forget_expired_logins
 from web.core.columns import utc_now
 from web.core.database import open_session
+from web.core.held_uploads import forget_old_uploads
 from web.core.rate_limits import forget_ended_windows
 from web.core.settings import Settings
 from web.core.site import Site
@@ -42,6 +43,7 @@ def run_sweeper(settings: Settings, queues: Queues, stop: threading.Event) -> No
                     waker.wake(topic, count)
                 if time.monotonic() - tidied_at_s > TIDY_INTERVAL_S:
                     tidy(db, queues)
+                    forget_old_uploads(site.store)
                     tidied_at_s = time.monotonic()
             is_failing = False
         except Exception as error:  # Whatever it was, queued work needs the next sweep.

@@ -1,0 +1,35 @@
+"""Uploads that wait on disk while their sender answers a question."""
+
+import secrets
+import shutil
+import time
+from contextlib import suppress
+from typing import IO
+
+from problems.store import FileStore
+from web.core.errors import UserError
+
+HELD_FOR_S = 2 * 60 * 60
+_PREFIX = ".held-"
+
+
+def hold(store: FileStore, upload: IO[bytes]) -> str:
+    name = _PREFIX + secrets.token_hex(16)
+    upload.seek(0)
+    with (store.root / name).open("xb") as file:
+        shutil.copyfileobj(upload, file)
+    return name
+
+
+def open_held(store: FileStore, name: str) -> IO[bytes]:
+    try:
+        return (store.root / name).open("rb")
+    except FileNotFoundError:
+        raise UserError("The upload is no longer kept. Choose the file again.") from None
+
+
+def forget_old_uploads(store: FileStore) -> None:
+    for path in store.root.glob(f"{_PREFIX}*"):
+        with suppress(FileNotFoundError):  # Another sweeper was first.
+            if time.time() - path.stat().st_mtime > HELD_FOR_S:
+                path.unlink()
