@@ -6,6 +6,7 @@ from decimal import Decimal
 from checkers.outcome import Verdict
 from judge.compiling.builder import CompileError
 from judge.compiling.program import Source
+from judge.compiling.submission import build_submission
 from judge.cores import one_core
 from judge.feedback.collector import DetailCollector
 from judge.languages.definition import LanguageError
@@ -36,7 +37,7 @@ def judge_source(
         if refusal := language_refusal(problem, source.language):
             raise CompileError(refusal)
         with one_core(), Jury(machine, problem, store) as jury:
-            executable = machine.build(source.with_included_files(problem, store))
+            executable = build_submission(machine, problem, store, source)
             with TestRunner(jury, executable) as runner:
                 collector = DetailCollector(jury, runner)
                 report = grade_tests(
@@ -46,8 +47,12 @@ def judge_source(
                     report.detail = collector.detail
                 return report
     except CompileError as error:
-        said, best = str(error), best_score(problem)
-        return Report(verdict=Verdict.CE, max_score=best, message=said, public_message=said)
+        return Report(
+            verdict=Verdict.CE,
+            max_score=best_score(problem),
+            message=str(error),
+            public_message=error.public_message,
+        )
     except JuryError as error:
         return judge_error(str(error))
     except (LanguageError, SandboxError) as error:

@@ -1,22 +1,16 @@
 """One problem, whatever format it came from.
 
 A `Problem` is its own manifest: it names every file by digest, and its JSON is what a site stores.
-A field may be added if the JSON leaves it out while it has its default, so that stored versions
-keep their hashes. None may be renamed, removed or given a new meaning.
+A field may be added if the JSON leaves it out while it has its default (`exclude_if`), so that
+stored versions keep their hashes. None may be renamed, removed or given a new meaning.
 """
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from operator import not_
+from typing import Annotated, Literal
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    SerializerFunctionWrapHandler,
-    StringConstraints,
-    model_serializer,
-)
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from checkers.outcome import Verdict
 
@@ -182,18 +176,13 @@ class Sample(Record):
     output: Digest | None = None
     interaction: Digest | None = None  # Lines from the judge start with "<", the solver's with ">".
     # Where the download is not what is shown, such as the whole of an abridged input.
-    input_download: Digest | None = None
-    output_download: Digest | None = None
+    input_download: Digest | None = Field(default=None, exclude_if=not_)
+    output_download: Digest | None = Field(default=None, exclude_if=not_)
 
     def download(self, part: str) -> str | None:
         """`part` is "input", "output" or "interaction"."""
         digest: str | None = getattr(self, f"{part}_download", None) or getattr(self, part)
         return digest
-
-    @model_serializer(mode="wrap")
-    def _without_unset_downloads(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """A manifest from before these fields must keep its hash."""
-        return {key: each for key, each in dump(self).items() if each or "download" not in key}
 
 
 class Problem(Record):
@@ -208,6 +197,7 @@ class Problem(Record):
     limits: Limits = Limits()
     languages: tuple[str, ...] = ()  # See `allowed_languages`.
     included_files: dict[str, Files] = {}  # Laid over a submission, by language id or "default".
+    public_included_files: bool = Field(default=False, exclude_if=not_)  # Solvers may read them.
     may_fork: bool = False  # Solutions may start processes, which share the limits.
     input_file: FileName | None = None
     output_file: FileName | None = None

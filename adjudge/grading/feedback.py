@@ -7,7 +7,9 @@ from pathlib import Path
 from textwrap import indent
 
 from adjudge.grading.marking import Mark
+from judge.feedback.withholding import OUTPUT_WITHHELD, withheld_report
 from judge.report import Report
+from problems.included import secret_included_names
 from problems.model import Problem
 
 _MAX_NAME_CHARACTERS = 56  # At four bytes each, within what file systems take.
@@ -49,6 +51,9 @@ def _lines(problem: Problem, mark: Mark) -> Iterator[str]:
         yield f"\n{choice.remark}"
     if report and (mark.score is None or not report.tests):
         yield f"\n{report.public_message}"
+    elif report and choice.language and secret_included_names(problem, choice.language.id):
+        yield from _results(problem, withheld_report(report, report.verdict))
+        yield f"\n{OUTPUT_WITHHELD}"
     elif report:
         yield from _results(problem, report)
 

@@ -39,6 +39,7 @@ class CompileError(Exception):
     def __init__(self, message: str, was_stopped: bool = False) -> None:
         super().__init__(message)
         self.was_stopped = was_stopped  # At a limit of the sandbox.
+        self.public_message = message  # What the source's author may read.
 
 
 class Builder:

@@ -9,6 +9,7 @@ from judge.languages.definition import Language, LanguageError, fill
 from judge.languages.jvm import public_class
 from judge.sandbox.command import Command
 from judge.source import EncodingDoubt, as_utf8, encoding_doubt, language_of
+from problems.included import included_for
 from problems.languages import defines_main
 from problems.model import Problem, Program
 from problems.store import FileStore
@@ -68,9 +69,7 @@ class Source:
         return replace(self, files=files, encoding_doubt=doubt)
 
     def with_included_files(self, problem: Problem, store: FileStore) -> "Source":
-        included = problem.included_files.get(
-            self.language or "", problem.included_files.get("default", {})
-        )
+        included = included_for(problem, self.language)
         laid_over = {name: store.read(digest) for name, digest in included.items()}
         return replace(self, files={**self.files, **laid_over}, included=frozenset(laid_over))
 

@@ -8,6 +8,7 @@ from typing import Self
 from checkers.outcome import Verdict
 from checkers.registry import NEEDS_ANSWER, find_checker
 from judge.compiling.program import Source
+from judge.compiling.submission import build_submission
 from judge.machine import Machine
 from judge.preparation.preparer import build_model, generate
 from judge.running.checking import check_output
@@ -69,7 +70,7 @@ class Cases:
     def runner_for(self, source: Source) -> TestRunner:
         """Raises `CompileError`."""
         jury = self.jury
-        executable = jury.machine.build(source.with_included_files(jury.problem, jury.store))
+        executable = build_submission(jury.machine, jury.problem, jury.store, source)
         return self._boxes.enter_context(TestRunner(jury, executable))
 
     @cached_property

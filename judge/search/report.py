@@ -41,6 +41,7 @@ class CustomRunReport(BaseModel):
     details: Annotated[list[TestDetail], Field(alias="exhibits")] = []
     search: SearchReport | None = None
     compile_error: str = ""
+    public_compile_error: str = ""  # It quotes no secret included file. Older workers give none.
     objection: str = ""  # The validator's, to the solver's own input.
     remark: str = ""
     failure: str = ""  # The jury's or ours, for staff.

@@ -46,7 +46,9 @@ class CustomRunWork:
         try:
             return self._work()
         except CompileError as error:
-            return CustomRunReport(compile_error=str(error))
+            return CustomRunReport(
+                compile_error=str(error), public_compile_error=error.public_message
+            )
         except JuryError as error:
             return CustomRunReport(failure=str(error))
         except (NotListeningError, SupersededError):

@@ -11,6 +11,7 @@ from problems.export.data import write_data
 from problems.export.programs import write_program, write_solutions
 from problems.export.statement import write_statement
 from problems.export.validators import write_input_validators, write_output_validator
+from problems.included import included_for
 from problems.languages import LANGUAGE_IDS, language_refusal
 from problems.model import BuiltinChecker, Problem, Search
 from problems.store import FileStore
@@ -38,8 +39,7 @@ def export_kattis(problem: Problem, store: FileStore, file: Path | BinaryIO) -> 
     for language in _LANGUAGES:
         if language_refusal(problem, language):
             continue
-        included = problem.included_files.get(language, problem.included_files.get("default", {}))
-        for name, digest in included.items():
+        for name, digest in included_for(problem, language).items():
             archive.add_stored(f"include/{language}/{name}", digest)
     archive.add_yaml("problem.yaml", _metadata(problem, validation.words))
     _write_other_settings(archive, problem)
@@ -97,6 +97,7 @@ def _write_other_settings(archive: Archive, problem: Problem) -> None:
     options = {
         "checker": None if builtin == "default" else builtin,
         "languages": list(problem.languages),
+        "public_included_files": problem.public_included_files,
         "input_file": problem.input_file,
         "output_file": problem.output_file,
         "search": problem.search and _write_search(archive, problem.search),

@@ -32,6 +32,7 @@ class Options(Settings):
     generated: dict[str, Annotated[str, Field(max_length=4096)]] = Field(default_factory=dict)
     testlib_points: Literal["absolute", "fraction", "percent"] | None = None
     search: SearchOptions | None = None
+    public_included_files: bool = False
 
     @property
     def needs_answers(self) -> bool:
@@ -119,6 +120,7 @@ def apply_options(reader: Reader, problem: Problem, options: Options) -> Problem
             "checker": checker,
             "search": options.search and read_search(reader, options.search, OPTIONS_FILE),
             "languages": options.languages or problem.languages,
+            "public_included_files": options.public_included_files,
             "input_file": options.input_file or problem.input_file,
             "output_file": options.output_file or problem.output_file,
             "limits": problem.limits.model_copy(update={"time_factors": factors}),

@@ -2,6 +2,7 @@
 
 import pytest
 
+from problems.included import secret_included_names
 from tests.jury_packages import Workshop, kattis, solution
 
 IN_C = solution("""int k; FILE *f = fopen("words.txt", "r");
@@ -35,3 +36,12 @@ def test_a_java_grader_is_started_whatever_the_solution_holds(machine, tmp_path,
     workshop = Workshop(machine, tmp_path)
     package = kattis(files={"include/java/Judge.java": grader})
     assert workshop.judge(package, source, "java").verdict == "WA"
+
+
+def test_included_files_are_secret_unless_the_package_says_otherwise(machine, tmp_path):
+    files = {"include/default/words.txt": "2\n", "include/default/notes.txt": "3\n"}
+    load = Workshop(machine, tmp_path).load
+    attached = load(kattis(files=files | {"attachments/words.txt": "2\n"}))
+    assert secret_included_names(attached, "c") == {"notes.txt"}
+    public = load(kattis(files=files | {"adjudge.yaml": "public_included_files: true"}))
+    assert secret_included_names(public, "c") == set()

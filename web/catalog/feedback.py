@@ -4,6 +4,8 @@ from enum import StrEnum
 
 from pydantic import BaseModel
 
+from web.core.fields import Checkbox
+
 
 class FeedbackLevel(StrEnum):
     """From the least to the most."""
@@ -39,3 +41,4 @@ _WORDS = {
 
 class FeedbackSetting(BaseModel):
     feedback: FeedbackLevel
+    public_included_files: Checkbox

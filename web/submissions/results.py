@@ -10,7 +10,9 @@ from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
 from judge.feedback.detail import TestDetail
+from judge.feedback.withholding import OUTPUT_WITHHELD, withheld_detail, withheld_report
 from judge.report import PartialReport, TestResult
+from problems.included import secret_included_names
 from problems.model import Group, Problem, Test
 from web.access.activity import ShownNames
 from web.access.policy import Policy
@@ -101,6 +103,9 @@ def shown_result(
     report = PartialReport.model_validate_json(report_json or "{}")
     verdict, reads_secrets = judging.verdict, visibility.reads_secrets
     is_concealed = visibility.shown is not None
+    withholds = problem and not reads_secrets and secret_included_names(problem, judging.language)
+    if withholds:
+        report = withheld_report(report, verdict)
     if visibility.shown:
         names = visibility.shown(problem) if problem else None
         verdict, report = _conceal(verdict, report, names)
@@ -127,7 +132,10 @@ def shown_result(
     if problem and detail and is_concealed and _tells_of_hidden(detail, report, problem):
         detail = detailed_test = None
     if detail:
+        detail = withheld_detail(detail) if withholds else detail
         detail.name = alias(detail.name)
+    if withholds and report.failed_test:
+        summary += f"\n{OUTPUT_WITHHELD}"
 
     return Result(
         id=submission.id,

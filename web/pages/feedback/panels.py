@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 from checkers.explanation import Explanation
 from checkers.outcome import Verdict
 from judge.feedback.detail import TestDetail
+from judge.feedback.withholding import COMPILER_WITHHELD, withheld_detail
 from judge.protocol import CustomRunKind, CustomRunTask
 from judge.search.report import DEFAULT_SECONDS, CustomRunReport
+from problems.included import secret_included_names
 from web.catalog.feedback import FeedbackLevel
 from web.http.context import db, policy, require_user, site
 from web.jobs.queue import State
@@ -33,6 +35,10 @@ def _shown_run(run: CustomRun, level: FeedbackLevel) -> ShownRun:
         report.failure = _NOT_YOUR_FAULT
     if run.kind is not CustomRunKind.SAMPLES and level is not FeedbackLevel.FULL:
         report.details = [_without_answer(each, level) for each in report.details]
+    runs_program = run.kind is not CustomRunKind.OUTPUT
+    secret = secret_included_names(site().manifest(run.problem_version), run.language)
+    if runs_program and secret and not require_user().is_staff:
+        _withhold_output(report)
     lacks_worker = run.state is State.QUEUED and not has_live_worker(db(), run.language)
     return ShownRun(run.id, run.kind, run.state, lacks_worker, report)
 
@@ -54,6 +60,14 @@ def search_panel(entry: Entry, shown: Result) -> dict[str, Any]:
         "search": run and _shown_run(run, shown.feedback),
         "search_seconds": DEFAULT_SECONDS,
     }
+
+
+def _withhold_output(report: CustomRunReport) -> None:
+    report.details = [withheld_detail(each) for each in report.details]
+    if report.search and report.search.detail:
+        report.search.detail = withheld_detail(report.search.detail)
+    if report.compile_error:
+        report.compile_error = report.public_compile_error or COMPILER_WITHHELD
 
 
 def _without_answer(detail: TestDetail, level: FeedbackLevel) -> TestDetail:

@@ -3,6 +3,7 @@ from flask.typing import ResponseReturnValue
 
 from judge.feedback.source_lines import split_at_lines
 from web.accounts.audit import audit
+from web.authoring import changes
 from web.catalog.feedback import FeedbackLevel, FeedbackSetting
 from web.catalog.tables import ProblemRecord
 from web.core.errors import ForbiddenError
@@ -67,12 +68,15 @@ def test_file(submission_id: int, part: str) -> Response:
 def level(slug: str) -> ResponseReturnValue:
     user = require_staff()
     record = policy().find_problem(slug)
+    problem = site().manifest(record.version)
     if request.method != "POST":
-        has_generator = site().manifest(record.version).search is not None
-        return render_template(
-            "feedback/level.html", has_generator=has_generator, **heading(record)
-        )
-    record.feedback = read_form(FeedbackSetting).feedback
+        return render_template("feedback/level.html", problem=problem, **heading(record))
+    setting = read_form(FeedbackSetting)
+    record.feedback, is_public = setting.feedback, setting.public_included_files
     audit(db(), user, f"Set the feedback on {slug} to “{record.feedback.label}”.")
+    if problem.included_files and is_public != problem.public_included_files:
+        changed = problem.model_copy(update={"public_included_files": is_public})
+        origin = f"Made the included files {'public' if is_public else 'secret'}"
+        changes.propose(policy(), site(), changed, replaces=record.version, origin=origin)
     flash("Saved.")
     return redirect(url_for(".level", slug=slug), 303)
