@@ -8,8 +8,8 @@ import click
 from adjudge.errors import CommandError
 from adjudge.output import print_warnings, steps
 from judge.compiling.program import Source, submitted_source
+from judge.engine import prepare_once
 from judge.machine import Machine
-from judge.preparation.preparer import prepare_once
 from judge.settings import JudgeSettings
 from judge.source import MAX_SOURCE_BYTES, checked_source, language_of
 from problems.bundled import BUNDLED_NAMES, bundled_path, load_bundled

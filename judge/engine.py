@@ -1,25 +1,26 @@
-"""Source and problem in, report out. Workers and `adjudge run` both come through here."""
+"""Prepares, verifies and judges a problem of any kind. Workers and commands come through here."""
 
-from collections.abc import Callable
-from decimal import Decimal
+from contextlib import suppress
 
 from checkers.outcome import Verdict
 from judge.compiling.builder import CompileError
 from judge.compiling.program import Source
-from judge.compiling.submission import build_submission
 from judge.cores import one_core
-from judge.feedback.collector import DetailCollector
 from judge.languages.definition import LanguageError
 from judge.machine import Machine
-from judge.report import MachineFault, Report, TestResult
-from judge.running.jury import Jury
+from judge.preparation.long_runs import LongRuns
+from judge.preparation.preparer import Progress
+from judge.report import MachineFault, Report
+from judge.running.grading import judge_error
 from judge.running.outcome import JuryError
-from judge.running.points import FULL_SCORE, best_score, tidy
-from judge.running.runner import JUDGE_ERROR_MESSAGE, TestRunner
-from judge.running.scoring import Grade, Grading
+from judge.running.points import best_score
+from judge.running.runner import JUDGE_ERROR_MESSAGE
 from judge.sandbox.command import SandboxError
+from judge.tasks.registry import task_of
+from judge.tasks.task import OnResult
+from judge.verification.report import Verification
 from problems.languages import language_refusal
-from problems.model import Problem, Test
+from problems.model import Problem
 from problems.store import FileStore
 
 
@@ -28,7 +29,7 @@ def judge_source(
     problem: Problem,
     store: FileStore,
     source: Source,
-    on_result: Callable[[TestResult], object] = lambda _: None,
+    on_result: OnResult = lambda _: None,
     *,
     with_detail: bool = False,
 ) -> Report:
@@ -36,16 +37,9 @@ def judge_source(
         # Such as a submission that is judged again after its problem gained a grader.
         if refusal := language_refusal(problem, source.language):
             raise CompileError(refusal)
-        with one_core(), Jury(machine, problem, store) as jury:
-            executable = build_submission(machine, problem, store, source)
-            with TestRunner(jury, executable) as runner:
-                collector = DetailCollector(jury, runner)
-                report = grade_tests(
-                    jury, (collector if with_detail else runner).run_test, on_result
-                )
-                if report.verdict is not Verdict.JE:
-                    report.detail = collector.detail
-                return report
+        with one_core():
+            task = task_of(machine, problem, store)
+            return task.judge(source, on_result, with_detail=with_detail)
     except CompileError as error:
         return Report(
             verdict=Verdict.CE,
@@ -59,57 +53,52 @@ def judge_source(
         return machine_error(str(error))
 
 
-def grade_tests(
-    jury: Jury,
-    run_test: Callable[[Test], TestResult],
-    on_result: Callable[[TestResult], object] = lambda _: None,
-) -> Report:
-    """Calls `run_test` for the tests that the problem's rules reach, in order."""
-    problem = jury.problem
-    results: list[TestResult] = []
-    seen: dict[str, TestResult] = {}
+def prepare_problem(
+    machine: Machine,
+    problem: Problem,
+    store: FileStore,
+    progress: Progress = lambda _: None,
+    runs: LongRuns | None = None,
+) -> Problem:
+    """Adds what it makes to the store. Raises `JuryError` naming the program that failed.
 
-    def run_once(test: Test) -> TestResult:
-        # Subtasks share tests, and one program must not both pass and fail the same test.
-        key = same_test_key(test) if problem.scored else test.name
-        if key in seen:
-            result = seen[key].model_copy(update={"name": test.name})
-        else:
-            result = seen[key] = run_test(test)
-        results.append(result)
-        on_result(result)
-        return result
-
-    grading = Grading(jury, run_once)
-    try:
-        if not problem.tests:
-            raise JuryError("The problem has no tests.")
-        grade = grading.grade(problem.root) or Grade(Verdict.WA, Decimal(0))
-    except JuryError as error:
-        return judge_error(str(error)).model_copy(update={"tests": results})
-
-    report = Report(verdict=grade.verdict, max_score=best_score(problem), tests=results)
-    if problem.scored:
-        report.score = tidy(grade.score)
-        report.groups = grading.groups[:-1]
-        if report.max_score is not None and report.score > report.max_score:
-            report.max_score = None  # The checker's own scores turn out to have no bound.
-    elif grade.verdict is Verdict.AC:
-        report.score = FULL_SCORE
-    if grade.cause:
-        report.fail_on(grade.cause)
-    elif skipped := next((group for group in report.groups if not group.verdict), None):
-        said = f"{skipped.name} was skipped: a group that it depends on was not passed in full."
-        report.message = report.public_message = said
-    return report
+    `progress` may be called from several threads; hold no core meanwhile. The runs that derive a
+    time limit are added to `runs`.
+    """
+    return task_of(machine, problem, store).prepare(progress, {} if runs is None else runs)
 
 
-def same_test_key(test: Test) -> str:
-    return test.model_dump_json(exclude={"name", "recipe", "validator_args"})
+def prepare_once(
+    machine: Machine,
+    problem: Problem,
+    store: FileStore,
+    progress: Progress,
+    runs: LongRuns | None = None,
+) -> Problem:
+    """Keeps the prepared problem in the store for next time."""
+    if problem.is_prepared:
+        return problem
+    note = store.root / f"prepared-{store.add_problem(problem)}"
+    with suppress(OSError, ValueError):
+        return store.read_problem(note.read_text())
+    prepared = prepare_problem(machine, problem, store, progress, runs)
+    note.write_text(store.add_problem(prepared))
+    return prepared
 
 
-def judge_error(cause: str) -> Report:
-    return Report(verdict=Verdict.JE, message=cause, public_message=JUDGE_ERROR_MESSAGE)
+def verify_problem(
+    machine: Machine,
+    problem: Problem,
+    store: FileStore,
+    progress: Progress = lambda _: None,
+    runs: LongRuns | None = None,
+) -> Verification:
+    """`problem` is prepared. `progress` is called from several threads; hold no core meanwhile.
+
+    `runs` are those that prepared it, if that was just done.
+    The problem's faults are in the report. Only the machine's are raised, as `SandboxError`.
+    """
+    return task_of(machine, problem, store).verify(progress, runs or {})
 
 
 def machine_error(cause: str) -> MachineFault:

@@ -185,6 +185,37 @@ class Sample(Record):
         return digest
 
 
+class TestRule(Record):
+    """Applies to the unit tests that `tests`, a name or a glob, matches. A later rule wins."""
+
+    __test__ = False  # Not for pytest to collect.
+
+    tests: str
+    points: Decimal | None = Field(default=None, ge=0)  # For each of them.
+    visible: bool | None = None
+
+
+class UnitTests(Record):
+    """A hand-in is judged by a framework's tests. Preparing finds them, and fills in `root`."""
+
+    kind: Literal["unit_tests"] = "unit_tests"
+    framework: str  # A key of `judge.unit_tests.registry.FRAMEWORKS`.
+    # Tests, makefiles and data, by the path at which they are laid beside the hand-in.
+    visible_files: Files = {}
+    hidden_files: Files = {}
+    jars: Files = {}
+    rules: tuple[TestRule, ...] = ()
+    is_prepared: bool = False
+
+
+class Autograder(Record):
+    """A Gradescope autograder. It names its tests only as it runs, so `root` stays empty."""
+
+    kind: Literal["autograder"] = "autograder"
+    files: Files  # As in /autograder/source.
+    is_prepared: bool = False
+
+
 class Problem(Record):
     format: Literal[1] = 1
     slug: Slug
@@ -213,6 +244,14 @@ class Problem(Record):
     solutions: tuple[Solution, ...] = ()
     checker_cases: tuple[CheckerCase, ...] = ()
     invalid_inputs: tuple[Test, ...] = ()
+    # None: the batch kind, in which a program turns each test's input into an output.
+    task: UnitTests | Autograder | None = Field(default=None, discriminator="kind", exclude_if=not_)
+    starter: Files = Field(default={}, exclude_if=not_)  # What a student downloads.
+    required_files: tuple[RelativePath, ...] = Field(default=(), exclude_if=not_)  # In a hand-in.
+
+    @property
+    def kind(self) -> str:
+        return self.task.kind if self.task else "batch"
 
     @property
     def tests(self) -> list[Test]:
@@ -228,6 +267,8 @@ class Problem(Record):
     @property
     def is_prepared(self) -> bool:
         """Whether it can be judged as it is, with nothing left to generate or derive."""
+        if self.task:
+            return self.task.is_prepared
         return self.limits.time_ms is not None and all(
             test.input and not test.needs_answer for test in self.tests
         )

@@ -2,8 +2,7 @@
 
 import itertools
 
-from judge.preparation.preparer import prepare_problem
-from judge.verification.verifier import verify_problem
+from judge.engine import prepare_problem, verify_problem
 from problems.package import read_package
 from problems.store import FileStore
 from tests import small_problems

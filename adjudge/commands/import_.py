@@ -13,8 +13,8 @@ from adjudge.arguments import package_path
 from adjudge.errors import CommandError
 from adjudge.output import json_option, out, print_json, print_warnings, steps
 from adjudge.site_data import open_database
+from judge.engine import prepare_problem
 from judge.machine import Machine
-from judge.preparation.preparer import prepare_problem
 from judge.running.outcome import JuryError
 from judge.settings import JudgeSettings
 from problems.bundled import BUNDLED_NAMES, load_bundled

@@ -7,13 +7,12 @@ from rich.text import Text
 from adjudge.arguments import cached_files, package_path
 from adjudge.errors import DONE, REJECTED
 from adjudge.output import json_option, out, print_json, steps
+from judge.engine import prepare_once, verify_problem
 from judge.machine import Machine
 from judge.preparation.long_runs import LongRuns
-from judge.preparation.preparer import prepare_once
 from judge.running.outcome import JuryError
 from judge.settings import JudgeSettings
 from judge.verification.report import SolutionResult, Verification
-from judge.verification.verifier import verify_problem
 from judge.wording import counted
 from problems.bundled import BUNDLED_NAMES, load_bundled
 from problems.faults import PackageError

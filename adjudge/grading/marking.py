@@ -9,10 +9,11 @@ from functools import partial
 from adjudge.grading.submissions import StudentSubmission
 from checkers.outcome import Verdict
 from judge.compiling.program import submitted_source
-from judge.engine import judge_error, judge_source
+from judge.engine import judge_source
 from judge.machine import Machine
 from judge.parallel import run_all
 from judge.report import Report
+from judge.running.grading import judge_error
 from problems.model import Problem
 from problems.store import FileStore
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from checkers.outcome import Verdict
 from judge.compiling.program import Executable
-from judge.engine import same_test_key
 from judge.report import TestResult
+from judge.running.grading import same_test_key
 from judge.running.outcome import TestOutcome
 from judge.running.runner import RERUN_MARGIN, TestRunner, wall_limit_ms
 from judge.running.scoring import score_test

@@ -6,9 +6,9 @@ from contextlib import ExitStack
 
 from checkers.outcome import Verdict
 from judge.compiling.program import Executable
-from judge.engine import grade_tests, same_test_key
 from judge.preparation.long_runs import LongRuns, run_key, run_long
 from judge.report import Report, TestResult
+from judge.running.grading import grade_tests, same_test_key
 from judge.running.jury import Jury
 from judge.running.runner import RERUN_MARGIN, TestRunner, wall_limit_ms
 from judge.sandbox.command import Stop

@@ -24,19 +24,9 @@ from problems.model import Problem, Solution
 from problems.store import FileStore
 
 
-def verify_problem(
-    machine: Machine,
-    problem: Problem,
-    store: FileStore,
-    progress: Progress = lambda _: None,
-    runs: LongRuns | None = None,
+def verify_batch(
+    machine: Machine, problem: Problem, store: FileStore, progress: Progress, runs: LongRuns
 ) -> Verification:
-    """`problem` is prepared. `progress` is called from several threads; hold no core meanwhile.
-
-    `runs` are those that prepared it, if that was just done.
-    The problem's faults are in the report. Only the machine's are raised, as `SandboxError`.
-    """
-
     def job(part: Callable[..., Verification], of: Problem = problem) -> Verification:
         with jury.for_thread(of) as own_jury:
             return part(own_jury, progress=progress)
@@ -59,7 +49,7 @@ def verify_problem(
         partial(job, verify_generator),
     ]
     solution_checks = [
-        partial(job, partial(verify_solution, solution=s, runs=runs or {})) for s in solutions
+        partial(job, partial(verify_solution, solution=s, runs=runs)) for s in solutions
     ]
     jobs: list[Callable[[], Verification | None]] = [*warming, *checks, *solution_checks]
     parts = list(filter(None, run_all(jobs, lends_cores=True)))

@@ -9,9 +9,10 @@ from judge.machine import Machine
 from judge.protocol import CustomRunJob, CustomRunKind, FinalCustomRunReport
 from judge.running.outcome import JuryError
 from judge.search.cases import Cases
-from judge.search.custom_runs import check_typed_output, run_input, run_samples
+from judge.search.custom_runs import check_typed_output, run_input
 from judge.search.report import CustomRunReport
 from judge.search.searching import Budget, search_failing_input
+from judge.tasks.registry import task_of
 from judge.worker.client import NotListeningError, ServerClient, SupersededError
 from judge.worker.lease import Lease
 from problems.store import FileStore
@@ -70,10 +71,10 @@ class CustomRunWork:
                 machine, problem, store, source, Budget(), job.task.seed, self._between_tries
             )
             return CustomRunReport(search=found)
-        with Cases(machine, problem, store) as cases:
-            if job.kind is CustomRunKind.INPUT:
+        if job.kind is CustomRunKind.INPUT:
+            with Cases(machine, problem, store) as cases:
                 return run_input(cases, source, job.task.given)
-            return run_samples(cases, source, self._between_tries)
+        return task_of(machine, problem, store).run_samples(source, self._between_tries)
 
     def _between_tries(self, step: str) -> None:
         self._lease.show_step(step)

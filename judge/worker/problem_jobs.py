@@ -6,8 +6,8 @@ import os
 import signal
 import threading
 
+from judge.engine import prepare_problem, verify_problem
 from judge.machine import Machine
-from judge.preparation.preparer import prepare_problem
 from judge.protocol import (
     ClaimedProblemJob,
     FinalProblemJobReport,
@@ -15,7 +15,6 @@ from judge.protocol import (
     ProblemJobReport,
 )
 from judge.running.outcome import JuryError
-from judge.verification.verifier import verify_problem
 from judge.worker.client import (
     FetchingStore,
     NotListeningError,

@@ -1,6 +1,6 @@
 import pytest
 
-from judge.preparation.preparer import prepare_problem
+from judge.engine import prepare_problem
 from judge.running.outcome import JuryError
 from problems.package import read_package
 from tests.jury_packages import CRASH, c, kattis, polygon, solution

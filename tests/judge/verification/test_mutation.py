@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checkers.default import LAYOUT_FLAGS
+from judge.engine import verify_problem
 from judge.verification.mutants import WHITESPACE, mutate
-from judge.verification.verifier import verify_problem
 from problems.bundled import BUNDLED_NAMES, bundled_path
 from problems.groups import map_tests
 from problems.model import Group

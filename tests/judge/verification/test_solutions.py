@@ -1,9 +1,8 @@
 import pytest
 
-from judge.preparation.preparer import prepare_problem
+from judge.engine import prepare_problem, verify_problem
 from judge.running.runner import TestRunner
 from judge.verification.solution_check import ENOUGH_TIMEOUTS
-from judge.verification.verifier import verify_problem
 from problems.package import read_package
 from tests.jury_packages import (
     CRASH,

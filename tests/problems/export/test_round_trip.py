@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from checkers.default import OWN_FLAGS
-from judge.verification.verifier import verify_problem
+from judge.engine import verify_problem
 from problems.export import export_kattis
 from problems.languages import allowed_languages
 from tests.jury_packages import (

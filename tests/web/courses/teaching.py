@@ -10,8 +10,8 @@ from types import SimpleNamespace
 from sqlalchemy import update
 
 from checkers.outcome import Verdict
-from judge.engine import grade_tests, judge_error
 from judge.report import Report, TestResult
+from judge.running.grading import grade_tests, judge_error
 from problems import model
 from tests.web.harness import words
 from web.core.columns import utc_now
