@@ -12,6 +12,7 @@ from itertools import groupby
 from sqlalchemy import bindparam, event, insert, update
 from sqlalchemy.orm import Session
 
+from web.contests.freeze import confirm_publishing
 from web.contests.tables import BoardChange, Contest, new_generation
 
 _RAISE_REVISION = (
@@ -43,6 +44,8 @@ def invalidate_participant(db: Session, contest_id: int, participant_id: int) ->
 
 
 def invalidate_contest(db: Session, contest: Contest) -> None:
+    """No board shows a change without this, so it is where the freeze is guarded."""
+    confirm_publishing(db, contest)
     contest.generation = new_generation()
     db.info[_CHANGED] = True
 

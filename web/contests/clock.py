@@ -12,6 +12,7 @@ from judge.wording import counted
 from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.contests.changes import invalidate_contest
+from web.contests.freeze import note_freeze
 from web.contests.tables import Contest, Participant, announcement
 from web.core.columns import utc_now
 from web.core.errors import ConflictError, UserError
@@ -35,6 +36,7 @@ def lock(db: Session, contest: Contest) -> None:
     """Waits for other changes to the contest, and reads it again."""
     db.execute(update(Contest).where(Contest.id == contest.id).values(revision=Contest.revision))
     db.refresh(contest)
+    note_freeze(db, contest)
 
 
 def lock_unfinalised(db: Session, contest: Contest) -> None:

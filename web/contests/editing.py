@@ -109,6 +109,8 @@ def change_contest(
             "Contestants have submitted, so the start must stay. To run it again, clone it.",
             field="start",
         )
+    if contest.is_frozen and _is_extension(old, config):
+        config = config.model_copy(update={"freezes_at": old.freezes_at})
     sizes = select(func.count()).where(TeamMember.contest_id == contest.id, ~TeamMember.is_virtual)
     largest = max(db.scalars(sizes.group_by(TeamMember.participant_id)), default=1)
     if config.team_size < largest:
@@ -156,6 +158,12 @@ def _add_problems(
         for n, each in enumerate(records)
     )
     invalidate_contest(db, contest)
+
+
+def _is_extension(old: ContestConfig, new: ContestConfig) -> bool:
+    """The end moves later, and takes the freeze along."""
+    freezes_later = old.freezes_at and new.freezes_at and new.freezes_at > old.freezes_at
+    return bool(freezes_later) and new.starts_at == old.starts_at and new.ends_at > old.ends_at
 
 
 def _has_official_submissions(db: Session, contest: Contest) -> bool:

@@ -23,7 +23,7 @@ class Move(NamedTuple):
 
 
 def moves(db: Session, live: LiveContest, changed: Sequence[Comparison]) -> list[Move]:
-    """The rows whose own result would change, as they would be ranked."""
+    """The rows whose result or rank would change, as they would be ranked."""
     if not changed:
         return []
     data, proposed = live.data, {each.submission.id: each.proposed for each in changed}
@@ -49,5 +49,5 @@ def moves(db: Session, live: LiveContest, changed: Sequence[Comparison]) -> list
     return [
         Move(old_ranks[row.team.id], old_rows[row.team.id], rank, row)
         for rank, row in ranked(new_rows.values())
-        if row.key != old_rows[row.team.id].key
+        if row.key != old_rows[row.team.id].key or rank != old_ranks[row.team.id]
     ]

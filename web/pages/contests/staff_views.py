@@ -62,6 +62,8 @@ def change(slug: str) -> ResponseReturnValue:
     on_error(_form_page, form.sent_fields())
     config = form.sent_config(editing.config_of(db(), contest))
     editing.change_contest(db(), site(), user, contest, config)
+    if contest.freezes_at != config.freezes_at:
+        return done("Saved. The freeze has begun, so it stays where it was.", ".control")
     return done("Saved.", ".control")
 
 

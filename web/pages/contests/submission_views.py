@@ -94,7 +94,7 @@ def preview(slug: str, rejudging_id: int) -> str:
             (c, result(c.submission, c.current), result(c.submission, c.proposed))
             for c in changed[:MAX_SHOWN_CHANGES]
         ],
-        moves=moves[:MAX_SHOWN_CHANGES],
+        moves=moves,
     )
 
 
