@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from adjudge.errors import CommandError
+from adjudge.libraries import with_pinned_libraries
 from adjudge.output import print_warnings, steps
 from judge.compiling.program import Source, submitted_source
 from judge.engine import prepare_once
@@ -80,4 +81,5 @@ def load_problem(name: str, machine: Machine, store: FileStore) -> Problem:
             return load_bundled(name, store)
         package = read_package(package_path(name), store)
         print_warnings(package.warnings)
-        return prepare_once(machine, package.problem, store, show)
+        problem = with_pinned_libraries(package.problem, machine, store, show)
+        return prepare_once(machine, problem, store, show)

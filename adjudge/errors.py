@@ -12,6 +12,7 @@ from judge.sandbox.command import SandboxError
 from judge.settings import FOLDERS_ADVICE, default_cache_dir, default_data_dir
 from judge.source import BadSourceError
 from problems.faults import PackageError
+from problems.libraries.errors import LibraryError
 from web.core.errors import UserError
 
 DONE, REJECTED, UNUSABLE = 0, 1, 2
@@ -21,7 +22,15 @@ class CommandError(Exception):
     """The command cannot do its work. The text says why, and what to do."""
 
 
-_EXPLAINED = (CommandError, BadSourceError, JuryError, LanguageError, UserError, SandboxError)
+_EXPLAINED = (
+    CommandError,
+    BadSourceError,
+    JuryError,
+    LanguageError,
+    LibraryError,
+    UserError,
+    SandboxError,
+)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import problems
 from judge.compiling.builder import Builder, CompileError
+from judge.compiling.environment import Environment, Environments
 from judge.compiling.program import Executable, Source, submitted_source
 from judge.cores import one_core
 from judge.feedback.hints import with_encoding_hint
@@ -18,6 +19,8 @@ from judge.sandbox.command import SandboxError
 from judge.sandbox.host import Sandbox
 from judge.settings import JudgeSettings
 from judge.text import shorten
+from problems.model import Libraries
+from problems.store import FileStore
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +47,7 @@ class Machine:
         private = [settings.data_dir, self.cache_dir, Path(problems.__file__).parent, *hidden]
         self.sandbox = Sandbox(self.cache_dir, private, without)
         self.builder = Builder(self.sandbox, self.cache_dir)
+        self._environments = Environments(self.builder)
         self._toolchains: dict[str, Toolchain] = {}
 
     def toolchain(self, language_id: str) -> Toolchain:
@@ -74,6 +78,10 @@ class Machine:
             with suppress(LanguageError):
                 tools.append(self.toolchain(language_id))
         return self.builder.build_scripts(source.files, tools)
+
+    def environment(self, libraries: Libraries, store: FileStore) -> Environment:
+        python = self.toolchain("python3")
+        return self._environments.get(libraries, store, python, python.version(self.cache_dir))
 
     def prove(self, language_id: str, *, afresh: bool = False) -> LanguageOffer:
         """Runs the language's own adding program, or raises `LanguageError`.

@@ -44,6 +44,7 @@ class JudgeSettings(BaseSettings):
     server_url: str = "http://127.0.0.1:8000"
     broker_url: str | None = None
     worker_token: str | None = None
+    package_index: str | None = None
 
     @field_validator("data_dir", "cache_dir", "languages_file")
     @classmethod

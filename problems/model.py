@@ -216,6 +216,19 @@ class Autograder(Record):
     is_prepared: bool = False
 
 
+class PinnedFiles(Record):
+    """Wheels and source archives, by their names in the package index."""
+
+    versions: dict[str, str]  # By library, of those that are installed.
+    installed: dict[FileName, Digest]
+    tools: dict[FileName, Digest]  # pip, and what source archives need to be built.
+
+
+class Libraries(Record):
+    requirements: tuple[str, ...]  # As pip takes them.
+    pinned: dict[str, PinnedFiles] = {}  # By Python's series: "3.12". Filled in on import.
+
+
 class Problem(Record):
     format: Literal[1] = 1
     slug: Slug
@@ -229,6 +242,7 @@ class Problem(Record):
     languages: tuple[str, ...] = ()  # See `allowed_languages`.
     included_files: dict[str, Files] = {}  # Laid over a submission, by language id or "default".
     public_included_files: bool = Field(default=False, exclude_if=not_)  # Solvers may read them.
+    libraries: Libraries | None = Field(default=None, exclude_if=not_)
     may_fork: bool = False  # Solutions may start processes, which share the limits.
     input_file: FileName | None = None
     output_file: FileName | None = None

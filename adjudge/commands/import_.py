@@ -11,6 +11,7 @@ import click
 
 from adjudge.arguments import package_path
 from adjudge.errors import CommandError
+from adjudge.libraries import with_pinned_libraries
 from adjudge.output import json_option, out, print_json, print_warnings, steps
 from adjudge.site_data import open_database
 from judge.engine import prepare_problem
@@ -19,6 +20,7 @@ from judge.running.outcome import JuryError
 from judge.settings import JudgeSettings
 from problems.bundled import BUNDLED_NAMES, load_bundled
 from problems.faults import PackageError
+from problems.libraries.errors import LibraryError
 from problems.model import Problem
 from problems.package import Package, read_package
 from problems.store import FileStore
@@ -85,11 +87,12 @@ def _prepare_all(
                 print_warnings(f"{name}: {warning}" for warning in package.warnings)
                 problem = package.problem
                 if needs_programs(problem):
+                    problem = with_pinned_libraries(problem, machine(), store, show)
                     problem = prepare_problem(machine(), problem, store, show)
         except PackageError as error:
             print_warnings(f"{name}: {warning}" for warning in error.warnings)
             faults += [f"{name}: {fault}" for fault in error.errors]
-        except (CommandError, JuryError) as error:
+        except (CommandError, JuryError, LibraryError) as error:
             faults.append(f"{name}: {error}")
         else:
             origin = f"Imported from {package_path(name).resolve().name}"

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from adjudge.arguments import cached_files, package_path
 from adjudge.errors import DONE, REJECTED
+from adjudge.libraries import with_pinned_libraries
 from adjudge.output import json_option, out, print_json, steps
 from judge.engine import prepare_once, verify_problem
 from judge.machine import Machine
@@ -16,6 +17,7 @@ from judge.verification.report import SolutionResult, Verification
 from judge.wording import counted
 from problems.bundled import BUNDLED_NAMES, load_bundled
 from problems.faults import PackageError
+from problems.libraries.errors import LibraryError
 from problems.package import read_package
 
 LIMIT_COLUMNS = 12  # The chart goes on to twice the limit.
@@ -50,11 +52,12 @@ def _verify(name: str) -> Verification:
             if name in BUNDLED_NAMES:
                 problem = load_bundled(name, store)
             else:
-                problem = prepare_once(machine, package.problem, store, show, runs)
+                problem = with_pinned_libraries(package.problem, machine, store, show)
+                problem = prepare_once(machine, problem, store, show, runs)
         except PackageError as error:
             errors, warnings = list(map(str, error.errors)), list(map(str, error.warnings))
             return Verification(ok=False, errors=errors, warnings=warnings)
-        except JuryError as error:
+        except (JuryError, LibraryError) as error:
             return Verification(ok=False, errors=[str(error)], warnings=warnings)
         found = verify_problem(machine, problem, store, show, runs)
     found.warnings[:0] = warnings

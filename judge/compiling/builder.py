@@ -3,7 +3,7 @@
 import fcntl
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from judge.compiling.cache import BuildCache
@@ -99,12 +99,26 @@ class Builder:
         major = toolchain.version(self._cache_dir).partition(".")[0]
         if major.isdecimal() and int(major) < warm.since_version:
             return
-        with (self._cache_dir / f"{key}.lock").open("w") as lock:
+        files = {name: text.encode() for name, text in warm.files.items()}
+        argv, env = fill(warm.build, toolchain.values), _compile_env(toolchain)
+        self.build_once(key, argv, env, lambda: files, toolchain.readable, SCRIPT_TIME_S)
+
+    def build_once(
+        self,
+        key: str,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        files: Callable[[], Mapping[str, bytes]],
+        readable: Iterable[Path],
+        time_s: int,
+    ) -> Path:
+        """For a slow build that many need. While one process runs it, the others wait."""
+        if folder := self.cache.find(key):
+            return folder
+        # The core comes first, or its holder might wait for the lock of one who waits for a core.
+        with one_core(), (self._cache_dir / f"{key}.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if not self.cache.find(key):
-                files = {name: text.encode() for name, text in warm.files.items()}
-                argv, env = fill(warm.build, toolchain.values), _compile_env(toolchain)
-                self._run(key, argv, env, files, toolchain.readable, SCRIPT_TIME_S)
+            return self.cache.find(key) or self._run(key, argv, env, files(), readable, time_s)
 
     def _compile(
         self, key: str, toolchain: Toolchain, source: Source, use_warm_cache: bool

@@ -17,6 +17,7 @@ class Settings(BaseSettings):
     broker_url: str | None = Field(default=None, repr=False)
     worker_token: str | None = Field(default=None, repr=False)
     admin_password: str | None = Field(default=None, repr=False)
+    package_index: str | None = Field(default=None, repr=False)  # None: PyPI.
     proxies: int = Field(default=0, ge=0)  # Those in front, whose X-Forwarded-* are believed.
     web_processes: int = Field(default=1, ge=1)
     lease_s: int = Field(default=DEFAULT_LEASE_S, ge=2, le=3600)  # A silent worker keeps a job.
