@@ -24,6 +24,7 @@ from web.jobs.queue import Queues
 from web.jobs.waker import Waker
 from web.jobs.workers import known_workers
 from web.pages.courses.uploads import allow_course_files
+from web.pages.drafts import report_accepted_draft
 from web.pages.templating import set_up_templates
 from web.pages.uploads import UploadRequest, allow_large_files
 from web.practice.activity import PracticeActivity
@@ -78,6 +79,7 @@ def create_app(settings: Settings) -> Flask:
             csrf.protect()
 
     app.after_request(add_security_headers)
+    app.after_request(report_accepted_draft)
     app.teardown_appcontext(close_db)
     handle_errors(app)
     set_up_templates(app)

@@ -11,7 +11,7 @@ async function ask(pictures = []) {
   const names = "[name=csrf_token], [name=statement_format], [name=picture], [name=statement]";
   for (const field of form.querySelectorAll(names)) body.append(field.name, field.value);
   for (const picture of pictures) body.append("picture_files", picture);
-  const response = await fetch(form.dataset.preview, { method: "POST", body });
+  const response = await fetch(form.dataset.preview, { method: "POST", body, headers: { "HX-Request": "true" } });
   return response.json();
 }
 
@@ -31,25 +31,41 @@ statement.addEventListener("input", () => {
   pause = setTimeout(preview, PREVIEW_PAUSE_MS);
 });
 
+function addPicture(value) {
+  const field = Object.assign(document.createElement("input"), { type: "hidden", name: "picture", value });
+  field.dataset.isTyped = "";
+  form.append(field);
+}
+
 // If this fails, the pictures stay chosen and go with the form.
 byId("picture_files").addEventListener("change", async ({ target }) => {
   const answer = await ask(target.files).catch(() => null);
   if (!answer) return;
   target.value = "";
   for (const { value, markup } of answer.added) {
-    form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "picture", value }));
+    addPicture(value);
     const at = statement.selectionEnd || statement.value.length;
     statement.setRangeText(`\n\n${markup}\n\n`, at, at, "end");
   }
   Object.assign(byId("picture_files-note"), { className: "field-error", textContent: answer.refusals.join("\n") });
-  preview();
+  statement.dispatchEvent(new Event("input", { bubbles: true }));
 });
+
+function addTest() {
+  const tests = byId("tests");
+  tests.insertAdjacentHTML("beforeend", byId("blank-test").innerHTML.replaceAll(/(?<=test-|name="test" value=")KEY/g, tests.children.length));
+  return tests.lastElementChild;
+}
 
 byId("add-test").addEventListener("click", (event) => {
   event.preventDefault();
-  const tests = byId("tests");
-  tests.insertAdjacentHTML("beforeend", byId("blank-test").innerHTML.replaceAll(/(?<=test-|name="test" value=")KEY/g, tests.children.length));
-  tests.lastElementChild.querySelector("textarea").focus();
+  addTest().querySelector("textarea").focus();
+});
+
+form.addEventListener("draft-needs-field", ({ detail: name }) => {
+  if (name === "picture") addPicture("");
+  const key = name.match(/^test-(\d+)-/)?.[1];
+  while (byId("tests").children.length <= Number(key)) addTest();
 });
 
 // A chosen file switches to the checker when it is sent, so it must not linger out of sight.

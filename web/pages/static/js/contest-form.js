@@ -35,6 +35,7 @@ function tidy() {
 }
 
 problemRows.addEventListener("change", tidy);
+form.addEventListener("draft-needs-field", () => problemRows.append(blankRow.cloneNode(true)));
 problemRows.addEventListener("click", (event) => {
   const button = event.target.closest("[data-moves]");
   if (!button) return;
@@ -44,6 +45,7 @@ problemRows.addEventListener("click", (event) => {
   if (button.dataset.moves === "down" && next !== problemRows.lastElementChild) next.after(row);
   if (button.dataset.moves === "out") row.remove();
   (row.isConnected ? button : next.querySelector("select")).focus();
+  problemRows.dispatchEvent(new Event("change", { bubbles: true }));
 });
 
 tidy();

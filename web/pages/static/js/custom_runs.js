@@ -1,5 +1,7 @@
 // Sends the editor's program, or a typed output, for a custom run.
 
+import { canSendFiles } from "./chosen_files.js";
+
 const form = document.getElementById("run-form");
 const solution = document.getElementById("solution");
 const results = document.getElementById("run-results");
@@ -13,6 +15,7 @@ function say(text) {
 }
 
 async function start(kind) {
+  if (kind !== "output" && !(await canSendFiles(solution))) return;
   const body = new FormData(kind === "output" ? form : solution);
   body.set("kind", kind);
   if (kind === "input") body.set("input", form.elements.input.value);
@@ -23,7 +26,7 @@ async function start(kind) {
       results.replaceChildren(page.getElementById("run"));
       htmx.process(results);
     } else if (response.status === 401) {
-      say("You have been logged out. Copy your work, and log in again.");
+      say("You have been logged out. Reload the page and log in. What you typed will still be here.");
     } else {
       say(page.getElementById("cause")?.textContent ?? `The site answered ${response.status}. Try again.`);
     }

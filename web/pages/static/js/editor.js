@@ -9,6 +9,7 @@ const maxBytes = Number(form.dataset.maxBytes);
 const tooLarge = `is too large: the limit is ${maxBytes / 1024} KiB.`;
 
 let isShowingFile = false;
+let isShowingSource = false;
 let isSent = false;
 
 function showFault(cause) {
@@ -17,34 +18,19 @@ function showFault(cause) {
   editor?.resize();
 }
 
-function saveDraft() {
-  try {
-    sessionStorage.setItem(form.dataset.draftKey, JSON.stringify([language.value, source.value]));
-  } catch {
-    // Storage is full or switched off; the form works without drafts.
-  }
-}
-
-function restoreDraft() {
-  try {
-    const [savedLanguage, text] = JSON.parse(sessionStorage.getItem(form.dataset.draftKey));
-    source.value = text || source.value;
-    if ([...language.options].some(({ value }) => value === savedLanguage)) {
-      language.value = savedLanguage;
-    }
-  } catch {
-    // There is none.
-  }
-}
-
+// Also follows a draft that is put into the text box.
 function onEdit() {
+  if (editor && editor.getValue() !== source.value) {
+    isShowingSource = true;
+    editor.setValue(source.value, -1);
+    isShowingSource = false;
+  }
   if (!isShowingFile) file.value = "";
-  saveDraft();
 }
 
-function onLanguageChange() {
-  editor?.session.setMode(modeOf(language.value));
-  saveDraft();
+function setSource(text) {
+  source.value = text;
+  source.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 function startAce() {
@@ -72,10 +58,7 @@ function startAce() {
     "find", "findnext", "findprevious", "replace", "gotoline", "showSettingsMenu",
     "openCommandPalette", "goToNextError", "goToPreviousError",
   ]);
-  started.on("change", () => {
-    source.value = started.getValue();
-    onEdit();
-  });
+  started.on("change", () => isShowingSource || setSource(started.getValue()));
   source.labels[0].addEventListener("click", () => started.focus());
   return started;
 }
@@ -95,7 +78,7 @@ function chooseLanguageFor(fileName) {
   );
   if (fitting.length && !fitting.some((option) => option.selected)) {
     language.value = fitting[0].value;
-    onLanguageChange();
+    language.dispatchEvent(new Event("change", { bubbles: true }));
   }
 }
 
@@ -116,18 +99,15 @@ async function showFile() {
   // The server says what kind of binary file it is; the typed text stays meanwhile.
   if (text.includes("\0") || !text.trim() || file.files[0] !== chosen) return;
   isShowingFile = true;
-  source.value = text;
-  editor?.setValue(text, -1);
-  onEdit();
+  setSource(text);
   isShowingFile = false;
 }
 
-if (!source.value || "isStarter" in form.dataset) restoreDraft();
 // A touch screen's own text field selects and scrolls better than Ace does.
 const editor = matchMedia("(pointer: coarse)").matches ? null : startAce();
 
 source.addEventListener("input", onEdit);
-language.addEventListener("change", onLanguageChange);
+language.addEventListener("change", () => editor?.session.setMode(modeOf(language.value)));
 file.addEventListener("change", showFile);
 form.addEventListener("show-line", (event) => showLine(event.detail));
 form.addEventListener(

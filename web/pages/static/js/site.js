@@ -1,5 +1,8 @@
 // What every page gains from script: local times, copy buttons, confirmations, spoken updates.
 
+import "./chosen_files.js";
+import "./drafts.js";
+
 const COPIED_SHOWN_MS = 1500;
 const clock = { hour: "numeric", minute: "2-digit" };
 const thisYear = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short", ...clock });
@@ -54,7 +57,6 @@ document.addEventListener("click", (event) => {
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.asks;
   if (question && !confirm(question)) event.preventDefault();
-  if (event.target.matches("[data-forgets-drafts]")) sessionStorage.clear();
 });
 
 document.addEventListener("htmx:afterSwap", () => {
