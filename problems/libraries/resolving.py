@@ -39,12 +39,14 @@ def resolve(
     try:
         chosen = resolver.resolve(provider.applicable(requirements), MAX_ROUNDS).mapping
     except ResolutionImpossible as error:
-        asked = dict.fromkeys(
-            f"{needed}" + (f" (for {by.name} {by.version})" if by else "")
-            for needed, by in error.causes
-        )
+        asked: dict[tuple[str, str], str] = {}  # Of a library's many versions, the first tried.
+        for needed, by in error.causes:
+            wanted = f"{needed.name}{needed.specifier}"
+            said = f"{wanted} (for {by.name} {by.version})" if by else wanted
+            asked.setdefault((needed.name, by.name if by else wanted), said)
+        unmet = " and ".join(asked.values())
         raise LibraryError(
-            f"The package index has nothing for Python {python} that meets {' and '.join(asked)}."
+            f"The package index has nothing for Python {python} that meets {unmet}."
         ) from None
     except ResolutionTooDeep:
         raise LibraryError("No versions were found that go together. State more of them.") from None
