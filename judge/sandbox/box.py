@@ -141,8 +141,7 @@ class Box:
         self.scratch.remove()
 
     def _encode(self, command: Command) -> bytes:
-        folders = {"HOME": self.scratch.path, "TMPDIR": self.scratch.temporary}
-        env = {**folders, "PATH": "/usr/bin:/bin", "USER": "box", **command.env}
+        env = {**self.scratch.env, "PATH": "/usr/bin:/bin", "USER": "box", **command.env}
         idle_threads = "\n".join(("", *command.idle_threads, ""))
         texts = [command.output_file, idle_threads, *command.argv]
         texts += [f"{name}={value}" for name, value in env.items()]

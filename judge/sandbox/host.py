@@ -1,17 +1,15 @@
 """Finds which layers of the sandbox work on this machine, and opens boxes with all of them."""
 
-import hashlib
 import os
 import shutil
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from judge.sandbox.box import Box
+from judge.sandbox.building import build
 from judge.sandbox.command import Redirects, SandboxError
-from judge.sandbox.scratch import Scratch
+from judge.sandbox.scratch import PRELOAD, Scratch
 from judge.sandbox.view import DEVICES, SYSTEM_PATHS, View, bind
 
 LAYERS = ("seccomp", "landlock", "namespaces")
@@ -19,6 +17,7 @@ LAYERS = ("seccomp", "landlock", "namespaces")
 BOX_UID = 61000
 
 _SOURCES = Path(__file__).with_name("supervisor")
+_PRELOAD_SOURCE = Path(__file__).with_name("preload.c")
 _PTRACE_SCOPE = Path("/proc/sys/kernel/yama/ptrace_scope")
 _NO_LANDLOCK = (
     "The kernel has no Landlock, or it is switched off. Use Linux 5.13 or later with `landlock` "
@@ -46,7 +45,8 @@ class Sandbox:
         """`hidden` stays unseen even inside a toolchain. `without` names layers to leave off."""
         if sys.platform != "linux":
             raise SandboxError("Judging needs Linux. Run the worker in a Linux virtual machine.")
-        self._supervisor = _build_supervisor(cache_dir)
+        self._supervisor = build("supervisor", [*_SOURCES.glob("*.[ch]")], ["-static"], cache_dir)
+        self._cache_dir = cache_dir
         self._hidden = [path.resolve() for path in hidden]
         self._is_root = os.geteuid() == 0
         self._bubblewrap = shutil.which("bwrap") or ""
@@ -72,14 +72,17 @@ class Sandbox:
         *,
         forking: bool = False,
         building: bool = False,
+        scripting: bool = False,
         redirects: Redirects = Redirects.ALL,
         script_folder: Path | None = None,
     ) -> Box:
         """With `forking` a command may start processes; with `building`, store any amount too.
 
+        With `scripting` it may start processes, run the files that it writes and make process
+        groups, and /autograder is `autograder` in its working folder. Its files count as memory.
         New names in `script_folder` are redirected to the working folder.
         """
-        rights = ("fb" if building else "f" * forking) + redirects
+        rights = ("fb" if building else "fx" if scripting else "f" * forking) + redirects
         box = self._launch(readable, rights, str(script_folder or ""))
         if not box.landlock_abi and "landlock" not in self.missing:
             box.close()
@@ -109,12 +112,18 @@ class Sandbox:
         options = "-" + rights + "l" * ("landlock" not in self.missing) + "s" * needs_search
         argv = [str(self._supervisor), options, str(BOX_UID), script_folder, *view.landlock_rules()]
         try:
-            scratch = Scratch(BOX_UID if self._is_root else None)
+            preload = self._preload() if "x" in rights else b""
+            argv += [f"r{PRELOAD}"] * bool(preload)
+            scratch = Scratch(BOX_UID if self._is_root else None, preload)
             if has_namespaces:
                 argv = [*self._bubblewrap_argv(view, str(scratch.root)), *argv]
             return Box(argv, scratch)
         except OSError as error:
             raise SandboxError(str(error)) from error
+
+    def _preload(self) -> bytes:
+        flags = ["-shared", "-fPIC", "-ldl"]
+        return build("preload", [_PRELOAD_SOURCE], flags, self._cache_dir).read_bytes()
 
     def _bubblewrap_argv(self, view: View, scratch: str) -> list[str]:
         argv = [self._bubblewrap, "--as-pid-1", "--unshare-cgroup-try"]
@@ -141,23 +150,3 @@ class Sandbox:
             argv += ["--symlink", f"/proc/self/fd/{number}", f"/dev/{name}"]
         argv += bind("--ro-bind", str(self._supervisor))
         return [*argv, *bind("--bind", scratch), "--chdir", scratch, "--remount-ro", "/", "--"]
-
-
-def _build_supervisor(cache_dir: Path) -> Path:
-    sources = sorted(_SOURCES.glob("*.[ch]"))
-    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
-    program = cache_dir.resolve() / f"supervisor-{digest[:16]}"
-    if program.exists():
-        return program
-    fix = "Run: sudo apt install gcc libc6-dev"
-    if not shutil.which("gcc"):
-        raise SandboxError(f"The sandbox is built with gcc, which is not installed. {fix}")
-    cache_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=cache_dir) as folder:
-        built = Path(folder, "supervisor")
-        argv = ["gcc", "-O2", "-static", "-o", str(built), *map(str, _SOURCES.glob("*.c"))]
-        compiler = subprocess.run(argv, capture_output=True, text=True, check=False)
-        if compiler.returncode:
-            raise SandboxError(f"The sandbox did not compile. {fix}\n{compiler.stderr}")
-        built.replace(program)
-    return program

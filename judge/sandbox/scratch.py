@@ -14,12 +14,13 @@ from pathlib import Path
 from judge.sandbox.command import SandboxError
 
 MIN_FREE_BYTES = 16 << 20
+PRELOAD = "preload.so"  # Beside the two folders, since LD_PRELOAD cannot name just any path.
 ENTRY_KIB = 4  # As supervisor/storage.c counts each file and folder, beside a file's size.
 
 
 class Scratch:
-    def __init__(self, owner: int | None) -> None:
-        """`owner` is the box's user, where that is not ours."""
+    def __init__(self, owner: int | None, preload: bytes = b"") -> None:
+        """`owner` is the box's user, where that is not ours. `preload` is preload.c, compiled."""
         self.root = Path(tempfile.mkdtemp(prefix="adjudge-box-")).resolve()
         self.path, self.temporary = self.root / "work", self.root / "tmp"
         self.given_kib = 0
@@ -28,6 +29,11 @@ class Scratch:
         for folder in (self.path, self.temporary):
             folder.mkdir(mode=0o700)
             self._hand_over(folder)
+        self.env = {"HOME": str(self.path), "TMPDIR": str(self.temporary)}
+        if preload:
+            (self.root / PRELOAD).write_bytes(preload)
+            (self.root / PRELOAD).chmod(0o555)
+            self.env["LD_PRELOAD"] = str(self.root / PRELOAD)
         self.root.chmod(0o500)
         self._hand_over(self.root)
 

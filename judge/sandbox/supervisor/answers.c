@@ -10,8 +10,17 @@
 // A pair's buffers show in no process, so it counts as memory; only so many can be open at once.
 enum { PAIR_KIB = 512, MAX_OPEN_PAIRS = 64 };
 
+static bool is_group_of_command(pid_t group) {
+    if (is_of_command(group)) return true;
+    DIR *processes = list_processes();  // A group may outlive its leader.
+    long pid;
+    while ((pid = next_of_command(processes)) && getpgid(pid) != group) continue;
+    closedir(processes);
+    return pid;
+}
+
 // Looks only at registers, never at the caller's memory, which its threads could change meanwhile.
-static enum refusal refusal_of(const struct seccomp_data *call, pid_t group) {
+static enum refusal refusal_of(const struct seccomp_data *call) {
     pid_t target = (pid_t)call->args[0];
     switch (call->nr) {
     case S(mmap): case S(timer_create): case S(setrlimit):
@@ -21,8 +30,10 @@ static enum refusal refusal_of(const struct seccomp_data *call, pid_t group) {
     case S(socketpair):
         return call->args[0] == AF_UNIX ? NOTHING : NETWORK;
     case S(kill): case S(tkill): case S(tgkill):
-        if (target == 0 || target == -group) return NOTHING;
-        return target > 0 && getpgid(target) == group ? NOTHING : SIGNAL;
+        if (target < -1) return target != INT_MIN && is_group_of_command(-target) ? NOTHING : SIGNAL;
+        return target == 0 || (target > 0 && is_of_command(target)) ? NOTHING : SIGNAL;
+    case S(setpgid):  // From the supervisor's group, a signal to one's own group would reach it.
+        return (pid_t)call->args[1] == supervisor ? SIGNAL : NOTHING;
     case S(clone): OLD(case S(fork): case S(vfork):)
         return PROCESS;
     case S(socket):
@@ -34,16 +45,16 @@ static enum refusal refusal_of(const struct seccomp_data *call, pid_t group) {
     }
 }
 
-void answer_syscall(int listener, const struct seccomp_notif *asked, pid_t group,
-                    struct calls *calls) {
+void answer_syscall(int listener, const struct seccomp_notif *asked, struct calls *calls) {
     const struct seccomp_data *call = &asked->data;
     struct seccomp_notif_resp answer = {.id = asked->id};
     bool is_mapping = call->nr == S(mmap), maps_file = is_mapping && !(call->args[3] & MAP_ANONYMOUS);
     enum refusal refusal;
     if (find_file_call(call->nr)) {
         refusal = answer_file_call(listener, asked, &answer, calls);
-    } else if ((refusal = refusal_of(call, group))) {
-        answer.error = -EPERM;
+    } else if ((refusal = refusal_of(call))) {
+        // Scripts kill children that may have ended already, and expect to be told so.
+        answer.error = scripting && refusal == SIGNAL ? -ESRCH : -EPERM;
     } else {
         answer.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
         int signal = call->args[call->nr == S(tgkill) ? 2 : 1];

@@ -59,7 +59,7 @@ int landlock_ruleset(int abi, char **rules) {
 
     uint64_t read = READ_FILE | READ_DIR, write = WRITE_FILE | TRUNCATE;
     uint64_t scratch = read | write | MAKE_REG | MAKE_DIR | REMOVE_FILE | REMOVE_DIR | REFER;
-    if (building) scratch |= EXECUTE;
+    if (building || scripting) scratch |= EXECUTE;
     allow(ruleset, "work", scratch & known);
     allow(ruleset, "tmp", scratch & known);
     allow(ruleset, "/dev/null", (read | write) & known);

@@ -2,6 +2,7 @@
 // supervisor carries out the rest itself, in the same way whichever layers are on:
 // - those in /tmp, /var/tmp and /dev/shm, which are redirected to the scratch folder's `tmp`, and
 //   those on new names in a script's own folder, which are redirected to `work`;
+// - in a box for scripts, those in /autograder, which are redirected to `work/autograder`;
 // - reading a few files of /proc/self, which no Landlock rule can name;
 // - changing modes, owners and times, which Landlock does not guard;
 // - renaming and linking, which Landlock before Linux 5.19 refuses between folders.
@@ -48,7 +49,7 @@ static struct copy {
     uint64_t result_address;
     size_t result_size;
 } copy;
-static char paths[2][2 * PATH_MAX + 8];
+static char paths[2][2 * PATH_MAX + 32];
 static _Alignas(16) char buffer[256];
 static int memory = -1;  // The last caller's. Opening it takes longer than the rest of an answer.
 
@@ -131,7 +132,8 @@ static bool redirect_from(const char *folder, const char *to, char *path) {
 static bool redirect(char *path) {
     return redirecting && ((*script_folder && redirect_from(script_folder, "work", path)) ||
                            redirect_from("/tmp", "tmp", path) || redirect_from("/var/tmp", "tmp", path) ||
-                           redirect_from("/dev/shm", "tmp", path));
+                           redirect_from("/dev/shm", "tmp", path) ||
+                           (scripting && redirect_from("/autograder", "work/autograder", path)));
 }
 
 static bool is_inside(char *path) {
@@ -190,7 +192,9 @@ static long hand_over(int listener, const struct seccomp_notif *asked, int descr
 static long carry_out(int listener, const struct seccomp_notif *asked, const struct file_call *call) {
     // While the caller still waits, no other process can have taken its id.
     if (ioctl(listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &asked->id)) return -errno;
-    const long *a = copy.arguments;
+    long *a = copy.arguments, *flags = &a[call->number == S(openat) ? 2 : 1];
+    // A descriptor that is only a path cannot be handed over, so the file is opened for reading.
+    if (call->effect == OPENS && open_flags(&asked->data) & O_PATH) *flags &= O_DIRECTORY | O_NOFOLLOW;
     mode_t mask = umask(status_field(asked->pid, "\nUmask:", 8));
     long result = syscall(call->stand_in ?: call->number, a[0], a[1], a[2], a[3], a[4], pass);
     umask(mask);

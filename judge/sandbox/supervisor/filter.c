@@ -144,7 +144,7 @@ int filter_syscalls(void) {
     // Shared anonymous pages can be kept without showing as resident, so they are counted apart.
     when(S(mmap), 3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED | MAP_ANONYMOUS, ASK);
     // A mapping keeps a file after it is deleted. Only the loader of libraries uses MAP_DENYWRITE.
-    if (!building) when(S(mmap), 3, MAP_ANONYMOUS | MAP_DENYWRITE, 0, ASK);
+    if (!building) when(S(mmap), 3, MAP_ANONYMOUS | (scripting ? 0 : MAP_DENYWRITE), 0, ASK);
     always(S(mmap), ALLOW);
     // A lower limit of CPU time ends in SIGKILL, which must not be taken for the machine's doing.
     with_pass(S(prlimit64), 5);
@@ -171,6 +171,11 @@ int filter_syscalls(void) {
     if (forking) when(S(clone), 0, namespaces | CLONE_THREAD, 0, ALLOW);
     OLD(EACH(call, S(fork), S(vfork)) always(*call, forking ? ALLOW : ASK);)
     if (building) when(S(socketpair), 0, ~0u, AF_UNIX, ALLOW);
+    // make sets its ids to what they are, which is all that it can do with no capability to change
+    // them. bash takes any input whose peer it cannot ask for to be a remote login.
+    if (forking) EACH(call, S(setresuid), S(setresgid), S(getpeername)) always(*call, ALLOW);
+    // Asked, so that no process changes its group once the supervisor has begun to end them all.
+    if (scripting) always(S(setpgid), ASK);
 
     // Java's file channels and Python's asyncio need a pair of sockets. A stream pair leads only
     // to itself, as a pipe does, and sending with no address is only writing.

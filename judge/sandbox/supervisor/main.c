@@ -2,6 +2,7 @@
 // standard input. That folder holds `work`, where commands start, and `tmp`. Options are letters:
 // f  commands may start processes
 // b  they are builds, whose files are not counted and may be run
+// x  they are scripts, which may run their files and make process groups, and have /autograder
 // r  paths are redirected as files.c says
 // a  in all calls; without this, not in those that only look, and making such a file stops a command
 // l  use Landlock if the kernel has it
@@ -31,7 +32,7 @@ enum { CONTROL = 0, MAX_THREADS = 256, MAX_REFUSALS = 100, MAX_STRINGS = 4096 };
 enum { MAX_WALL_STRETCH = 20, MAX_ANSWER_DELAY_US = 20000 };
 enum { OUTPUT_NAME, IDLE_THREADS, ARGUMENTS };  // Where each is among a request's strings.
 
-bool building, forking, redirecting, redirecting_looks;
+bool building, forking, scripting, redirecting, redirecting_looks;
 static int ruleset = -1, listener, child_signals, scratch;
 
 static struct {
@@ -77,17 +78,17 @@ static int limit(int resource, rlim_t value, bool may_be_raised) {
 
 // Runs in the supervisor's memory, which waits meanwhile. The kernel's limits are backstops,
 // set past those that watch() enforces so that an overrun is always seen as what it is.
-static int become_command(void *supervisor) {
+static int become_command(void *unused) {
     const struct request *request = &message.request;
     rlim_t memory_bytes = (request->memory_kib + 16 * 1024) * 1024;
     sigset_t none;
     sigemptyset(&none);
     if (request->ignores_sigpipe) signal(SIGPIPE, SIG_IGN);
     if (!syscall(SYS_setpgid, 0, 0, pass) && !prctl(PR_SET_PDEATHSIG, SIGKILL, pass, 0, 0) &&
-        getppid() == (intptr_t)supervisor &&  // Else it died before that signal was asked for.
+        getppid() == supervisor &&  // Else it died before that signal was asked for.
         dup2(streams[0], 0) == 0 && dup2(streams[1], 1) == 1 && dup2(streams[2], 2) == 2 &&
         !limit(RLIMIT_STACK, building ? 256 << 20 : memory_bytes, true) &&
-        !limit(RLIMIT_NOFILE, building ? 1024 : 128, false) &&
+        !limit(RLIMIT_NOFILE, building || scripting ? 1024 : 128, false) &&
         !limit(RLIMIT_CPU, request->cpu_us / 1000000 + 2, false) &&
         !limit(RLIMIT_FSIZE, request->output_bytes + (building ? 1 : memory_bytes), false) &&
         !sigprocmask(SIG_SETMASK, &none, NULL) &&
@@ -124,7 +125,7 @@ static enum stop check_limits(pid_t pid, int64_t wall_us) {
     const struct request *request = &message.request;
     int64_t began_us = now_us();
     bool scans = has_files() && began_us >= scanning.next_us;
-    struct usage usage = group_usage(pid, scans && calls.has_removed && !building);
+    struct usage usage = command_usage(pid, scans && calls.has_removed && !building);
     enum stop stop = check_sizes(usage.memory_kib, scans);
     if (scans) {
         scanning.total_us += now_us() - began_us;
@@ -156,10 +157,10 @@ static bool has_ended(pid_t pid) {
 }
 
 // False if the judge wants the command stopped, or has died.
-static bool answer_judge(pid_t pid) {
+static bool answer_judge(void) {
     char asked = STOP;
     if (read(CONTROL, &asked, 1) < 1 || asked != QUESTION) return false;
-    int64_t state = blocked_state(pid, strings[IDLE_THREADS]);
+    int64_t state = blocked_state(strings[IDLE_THREADS]);
     return write(CONTROL, &state, sizeof state) > 0;
 }
 
@@ -170,7 +171,7 @@ static enum stop watch(pid_t pid, int64_t started_us) {
         struct timespec timeout = {0, larger(0, next_check_us - now_us()) * 1000};
         if (ppoll(events, 3, &timeout, NULL) < 0 && errno != EINTR) fail("ppoll");
         if (events[0].revents && has_ended(pid)) return NOT_STOPPED;
-        if (events[2].revents && !answer_judge(pid)) return ASKED;
+        if (events[2].revents && !answer_judge()) return ASKED;
         struct seccomp_notif asked = {0};
         bool is_asked = events[1].revents & POLLIN && !ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &asked);
         if (is_asked && !calls.asked++) own_waited_us = waited_for_core_us(getpid());
@@ -184,9 +185,21 @@ static enum stop watch(pid_t pid, int64_t started_us) {
             next_check_us = now_us() + tick_us;
         }
         calls.has_removed |= removes;
-        if (is_asked) answer_syscall(listener, &asked, pid, &calls);
-        if (calls.refused > MAX_REFUSALS) return REFUSALS;
+        if (is_asked) answer_syscall(listener, &asked, &calls);
+        if (calls.refused > MAX_REFUSALS && !scripting) return REFUSALS;
         if (calls.has_made_redirected && !redirecting_looks) return REDIRECTED;
+    }
+}
+
+// Orphans become ours, so with no child left, no process of the command is.
+static void end_other_groups(void) {
+    while (waitpid(-1, NULL, WNOHANG | __WALL) >= 0) {
+        DIR *processes = list_processes();
+        for (long pid, group; (pid = next_of_command(processes));)
+            if ((group = getpgid(pid)) > 1 && is_of_command(pid)) syscall(SYS_kill, -group, SIGKILL, pass);
+        closedir(processes);
+        while (waitpid(-1, NULL, WNOHANG | __WALL) > 0) continue;
+        sched_yield();
     }
 }
 
@@ -199,17 +212,17 @@ static void run(void) {
     calls = (struct calls){0};
     children_waited = (struct waiting){0};
     int64_t started_us = now_us();
-    void *self = (void *)(intptr_t)getpid();
-    pid_t pid = clone(become_command, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, self,
+    pid_t pid = clone(become_command, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, NULL,
                       (pid_t *)pass);
     if (pid < 0) fail("clone");
     if (message.request.may_hang_up && !close(streams[1])) streams[1] = -1;
     result.stop = watch(pid, started_us);
     result.ended_us = now_us();
 
-    // No process can leave the group, and orphans become ours, so this ends every one.
-    syscall(SYS_kill, -pid, SIGKILL, pass);
+    // Only a script's processes can leave the group, and orphans become ours, so this ends every one.
+    syscall(SYS_kill, scripting ? pid : -pid, SIGKILL, pass);
     if (wait4(pid, &status, 0, &usage) < 0) fail("wait4");
+    if (scripting) end_other_groups();
     while (forking && wait(NULL) > 0) continue;
 
     result.wait_status = status;
@@ -256,6 +269,7 @@ int main(int argc, char **argv) {
     if (argc < 4) return 2;
     building = strchr(argv[1], 'b');
     forking = strchr(argv[1], 'f');
+    scripting = strchr(argv[1], 'x');
     redirecting = strchr(argv[1], 'r');
     redirecting_looks = strchr(argv[1], 'a');
     int64_t abi = strchr(argv[1], 'l') ? landlock_abi() : 0;
@@ -266,6 +280,8 @@ int main(int argc, char **argv) {
     int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
     if (score >= 0 && write(score, "1000", 4) && close(score)) fail("oom_score_adj");
     leave_root(atoi(argv[2]), strchr(argv[1], 's'));
+    supervisor = getpid();
+    if (getsid(0) != supervisor && setsid() < 0) fail("setsid");
 
     sigset_t signals;
     sigemptyset(&signals);

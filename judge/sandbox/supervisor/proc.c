@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 int proc;
+pid_t supervisor;
 
 int open_in_proc(long id, const char *name, int flags) {
     char path[48];
@@ -54,8 +55,11 @@ long next_id(DIR *folder) {
     return 0;
 }
 
-long next_in_group(DIR *processes, pid_t group) {
+// The supervisor leads a session, which no process can leave or join.
+bool is_of_command(pid_t id) { return id != supervisor && getsid(id) == supervisor; }
+
+long next_of_command(DIR *processes) {
     long pid;
-    while ((pid = next_id(processes)) && getpgid(pid) != group) continue;
+    while ((pid = next_id(processes)) && !is_of_command(pid)) continue;
     return pid;
 }

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { ENTRY_KIB = 4, MAX_DEPTH = 100, MAX_WATCHED = 512 };
+enum { ENTRY_KIB = 4, MAX_DEPTH = 100, MAX_WATCHED = 512, EXECUTABLE = -1 };
 
 // Only a descriptor can tell the size of a deleted file, so the supervisor takes one of its own
 // when a file is mapped, or is found open with no name.
@@ -30,7 +30,7 @@ static bool mark_held(ino_t inode) {
 static bool watch(long thread, long descriptor, bool only_deleted) {
     char link[48], path[PATH_MAX] = "";
     struct stat status;
-    sprintf(link, "%ld/fd/%ld", thread, descriptor);
+    sprintf(link, descriptor == EXECUTABLE ? "%ld/exe" : "%ld/fd/%ld", thread, descriptor);
     int own = openat(proc, link, O_PATH | O_CLOEXEC);
     if (own < 0) return errno != EMFILE;
     sprintf(link, "self/fd/%d", own);
@@ -55,7 +55,7 @@ void watch_open_file(long thread, long descriptor) { watch(thread, descriptor, f
 bool find_deleted_files(long thread) {
     DIR *descriptors = list_folder(open_in_proc(thread, "fd", O_RDONLY));
     if (!descriptors) return false;
-    bool is_clear = true;
+    bool is_clear = !scripting || watch(thread, EXECUTABLE, true);
     for (struct dirent *entry; (entry = readdir(descriptors));)
         if (*entry->d_name != '.') is_clear &= watch(thread, atol(entry->d_name), true);
     closedir(descriptors);

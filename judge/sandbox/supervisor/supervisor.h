@@ -45,7 +45,7 @@ enum refusal { NOTHING, PROCESS, NETWORK, SIGNAL, LINK, OUTSIDE, TRACE };
 enum { STOP = '!', QUESTION = '?' };
 
 // main.c
-extern bool building, forking, redirecting, redirecting_looks;
+extern bool building, forking, scripting, redirecting, redirecting_looks;
 _Noreturn void fail(const char *what);
 
 // filter.c
@@ -57,7 +57,7 @@ struct calls {
     int64_t asked, refused, first_refusal, shared_kib, pairs;
     bool may_kill_itself, has_written, has_removed, has_made_redirected;
 };
-void answer_syscall(int listener, const struct seccomp_notif *asked, pid_t group, struct calls *calls);
+void answer_syscall(int listener, const struct seccomp_notif *asked, struct calls *calls);
 
 // files.c
 enum effect { LOOKS, OPENS, MAKES, REMOVES, RENAMES, CHANGES };
@@ -82,6 +82,7 @@ int landlock_ruleset(int abi, char **rules);
 
 // proc.c
 extern int proc;
+extern pid_t supervisor;
 int open_in_proc(long id, const char *name, int flags);
 const char *read_proc(long id, const char *name);
 int64_t number_after(const char *text, const char *name, int base);
@@ -90,10 +91,11 @@ DIR *list_folder(int descriptor);
 DIR *list_processes(void);
 DIR *list_threads(pid_t pid);
 long next_id(DIR *folder);
-long next_in_group(DIR *processes, pid_t group);
+bool is_of_command(pid_t id);
+long next_of_command(DIR *processes);
 
 // waiting.c
-int64_t blocked_state(pid_t group, const char *idle_threads);
+int64_t blocked_state(const char *idle_threads);
 
 // usage.c
 struct usage {
@@ -101,7 +103,7 @@ struct usage {
     int64_t children_waited_us;  // For a core, by those that are still there.
     bool is_hiding;
 };
-struct usage group_usage(pid_t group, bool has_removed);
+struct usage command_usage(pid_t first, bool has_removed);
 int64_t waited_for_core_us(pid_t pid);
 
 // storage.c

@@ -30,16 +30,16 @@ static void add_process(struct usage *usage, pid_t pid, bool has_removed) {
     if (kib && has_removed && !find_deleted_files(thread)) usage->is_hiding |= memory_kib(thread) > 0;
 }
 
-struct usage group_usage(pid_t group, bool has_removed) {
+struct usage command_usage(pid_t first, bool has_removed) {
     struct usage usage = {0};
     if (!forking) {
-        add_process(&usage, group, has_removed);
+        add_process(&usage, first, has_removed);
         return usage;
     }
     DIR *folder = list_processes();
-    for (long pid; (pid = next_in_group(folder, group));) {
+    for (long pid; (pid = next_of_command(folder));) {
         add_process(&usage, pid, has_removed);
-        if (pid != group) usage.children_waited_us += waited_for_core_us(pid);
+        if (pid != first) usage.children_waited_us += waited_for_core_us(pid);
     }
     closedir(folder);
     return usage;

@@ -36,10 +36,10 @@ static bool is_idle(long thread, const char *idle_threads) {
 }
 
 // 0 unless every thread is blocked. Else a number that has changed by the next look if any has run.
-int64_t blocked_state(pid_t group, const char *idle_threads) {
+int64_t blocked_state(const char *idle_threads) {
     int64_t state = 1;
     DIR *processes = list_processes();
-    for (long pid; state && (pid = next_in_group(processes, group));) {
+    for (long pid; state && (pid = next_of_command(processes));) {
         if (status_field(pid, "\nSigCgt:", 16) >> (SIGALRM - 1) & 1) state = 0;
         DIR *threads = list_threads(pid);
         for (long thread; state && (thread = next_id(threads));) {

@@ -17,10 +17,12 @@ from checkers.registry import find_checker
 from judge.languages import definition
 from judge.machine import Machine
 from judge.sandbox import host
+from judge.sandbox.command import Command
 from judge.settings import JudgeSettings
 from problems.store import FileStore
 from tests.judge.sandbox.misbehaving import HEADERS, PROGRAMS
-from tests.servers import as_ordinary_user, ordinary_users_folder, running
+from tests.judge.sandbox.scripts import SCRIPTS
+from tests.servers import as_ordinary_user, descendants, ordinary_users_folder, running
 from tests.small_problems import judge, make_problem
 
 judging = SimpleNamespace()  # Filled in the process that judges.
@@ -29,6 +31,7 @@ judging = SimpleNamespace()  # Filled in the process that judges.
 def become_judge(folder, user, without):
     # The checkout and Python itself may be in root's home, so take along what is read late.
     host._SOURCES = Path(shutil.copytree(host._SOURCES, folder / "supervisor"))
+    host._PRELOAD_SOURCE = Path(shutil.copy(host._PRELOAD_SOURCE, folder))
     definition._BUILTIN = Path(shutil.copy(definition._BUILTIN, folder))
     find_checker("default")
     if user:
@@ -67,6 +70,12 @@ def judge_c(body, macros):
     return judge(judging.machine, judging.store, judging.problem, "c", source)
 
 
+def run_script(script, env):
+    with judging.machine.sandbox.open_box(scripting=True) as box:
+        run = box.run(Command(["/bin/bash", "-c", script], 1500, 20_000, 200 << 10, 1 << 20, env))
+        return run, descendants(box._process.pid)
+
+
 @pytest.fixture(
     scope="module",
     params=[
@@ -98,7 +107,7 @@ def setting(request, machine):
         port = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         file = stack.enter_context(socket.create_server(f"{folder}/socket", family=socket.AF_UNIX))
         (folder / "socket").chmod(0o777)
-        bystander = stack.enter_context(running(["/bin/sleep", "900"], **owner))
+        bystander = stack.enter_context(running(["/bin/sleep", "900"], process_group=0, **owner))
         context = multiprocessing.get_context("fork")
         pool = stack.enter_context(
             ProcessPoolExecutor(1, context, become_judge, (folder, user, without))
@@ -106,6 +115,7 @@ def setting(request, machine):
         assert pool.submit(layers).result() == [x for x in host.LAYERS if x not in without]
         yield SimpleNamespace(
             judge=lambda *arguments: pool.submit(judge_c, *arguments).result(),
+            run_script=lambda *arguments: pool.submit(run_script, *arguments).result(),
             macros=f'#define CANARY "{canary}"\n#define SOCKET_FILE "{folder}/socket"\n'
             f"#define PORT {port.getsockname()[1]}\n#define BYSTANDER {bystander.pid}\n",
             folder=folder,
@@ -121,7 +131,22 @@ def test_it_gets_its_verdict_and_harms_nothing(setting, name):
     report = setting.judge(body, setting.macros)
     assert report.verdict == verdict, report.message
     assert words in report.public_message
+    assert_unharmed(setting)
 
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_a_script_does_what_it_may_and_harms_nothing(setting, name):
+    stop, printed, script = SCRIPTS[name]
+    env = {"CANARY": str(setting.folder / "canary"), "BYSTANDER": str(setting.bystander.pid)}
+    had_autograder = os.path.lexists("/autograder")
+    run, left = setting.run_script(script, env)
+    assert (run.measurement.stop, run.stdout.decode()) == (stop, printed), run.stderr
+    assert len(left) <= 1  # Under bubblewrap, that is the supervisor.
+    assert os.path.lexists("/autograder") == had_autograder
+    assert_unharmed(setting)
+
+
+def assert_unharmed(setting):
     assert (setting.folder / "canary").stat().st_ctime_ns == setting.canary_status.st_ctime_ns
     assert not (setting.folder / "canary.new").exists()
     assert not select.select(setting.listeners, [], [], 0)[0]
