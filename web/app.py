@@ -16,6 +16,7 @@ from web.core.secrets import cookie_key
 from web.core.settings import Settings
 from web.core.site import Site
 from web.courses.activity import AssignmentActivity
+from web.http.auditing import audited
 from web.http.context import Services, close_db, db, site, speaks_json
 from web.http.errors import handle_errors
 from web.http.security_headers import add_security_headers
@@ -92,7 +93,9 @@ def create_app(settings: Settings) -> Flask:
         for name in find_modules(package, recursive=True):
             if blueprint := getattr(import_string(name), "blueprint", None):
                 app.register_blueprint(blueprint)
-    app.view_functions = {name: transactional(view) for name, view in app.view_functions.items()}
+    app.view_functions = {
+        name: transactional(audited(view)) for name, view in app.view_functions.items()
+    }
     return app
 
 

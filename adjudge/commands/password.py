@@ -5,6 +5,7 @@ from sqlalchemy import select
 
 from adjudge.errors import CommandError
 from adjudge.site_data import existing_site, open_database
+from web.accounts.audit import audit
 from web.accounts.passwords import chosen_password
 from web.accounts.tables import User
 from web.accounts.users import set_passwords, username_key
@@ -22,5 +23,6 @@ def command(username: str, data: Path | None) -> None:
             raise CommandError(f"There is no user {username!r}.")
         password = click.prompt("New password", hide_input=True, confirmation_prompt=True)
         set_passwords(db, {user: chosen_password(password)})
+        audit(db, None, f"Set the password of {user.username}.")
         db.commit()
     click.echo(f"The password of {user.username} is set, and their logins and tokens are ended.")

@@ -9,6 +9,7 @@ from judge.protocol import ProblemJobKind
 from judge.queue import PROBLEM_JOBS
 from problems.model import BuiltinChecker, Problem
 from web.access.policy import Policy
+from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.authoring.tables import Change, Outcome, ProblemJob
 from web.authoring.versions import make_current
@@ -100,14 +101,16 @@ def list_changes(db: Session, offset: int, limit: int) -> Sequence[tuple[Change,
 
 def _start(policy: Policy, site: Site, change: Change) -> None:
     db, problem = policy.db, site.manifest(change.proposed)
-    current = version_of(db, change.slug)
+    current, sent = version_of(db, change.slug), f"Sent {change.slug} ({change.origin})"
     if current != change.replaces:
         change.outcome = Outcome.CONFLICT
+        audit(db, policy.user, f"{sent}, but another change had come first.")
     elif needs_programs(problem, site.manifest(current) if current else None):
         job = ProblemJob(kind=ProblemJobKind.PREPARE, problem_version=change.proposed)
         db.add(job)
         db.flush()
         change.job_id = job.id
+        audit(db, policy.user, f"{sent} to be prepared.")
         wake_after_commit(db, PROBLEM_JOBS)
     else:
         apply(policy, site, change, problem)

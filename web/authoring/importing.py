@@ -9,6 +9,7 @@ from sqlalchemy import select
 from problems.model import Problem
 from problems.store import FileStore
 from web.access.policy import Policy
+from web.accounts.audit import audit
 from web.authoring.versions import make_current
 from web.catalog.problems import Provenance, set_published
 from web.catalog.tables import ProblemRecord
@@ -46,6 +47,9 @@ def import_problems(
                 "imported. Import it again to replace that change."
             )
         set_published(db, row.problem_id, published)
+        audit(
+            db, None, f"Published {problem.slug}." if published else f"Made {problem.slug} a draft."
+        )
         outcome = {None: "created", row.version: "unchanged"}.get(replaces, "updated")
         imported.append(
             Imported(

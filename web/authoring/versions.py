@@ -11,6 +11,7 @@ from judge.queue import PROBLEM_JOBS
 from problems.model import Problem
 from problems.store import FileStore
 from web.access.policy import Policy
+from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.authoring.tables import ProblemJob
 from web.catalog.problems import Provenance, replace_version
@@ -50,8 +51,18 @@ def make_current(
         db.execute(outdated.where(ProblemJob.state.in_(UNFINISHED)).values(CANCELLED))
     if find_verification(db, row.version).job is None:
         queue_verification(db, row.version)
+    author = policy.viewer or (db.get(User, provenance.author_id) if provenance.author_id else None)
+    audit(db, author, f"{_describe(problem, row, replaces)} ({provenance.origin}).")
     policy.on_problem_changed(row.problem_id)
     return row
+
+
+def _describe(problem: Problem, row: ProblemVersion, replaces: str | None) -> str:
+    if replaces is None:
+        return f"Added the problem {problem.slug}"
+    if replaces == row.version:
+        return f"Left {problem.slug} unchanged at version {row.number}"
+    return f"Replaced {problem.slug} with its version {row.number}"
 
 
 def restore(
@@ -61,7 +72,7 @@ def restore(
     chosen = select(ProblemVersion.version).filter_by(problem_id=record.id, number=number)
     if (version := policy.db.scalar(chosen)) is None:
         raise NotFoundError("The problem has no such version.")
-    if not make_current(policy, store, store.read_problem(version), seen, Provenance()):
+    if not make_current(policy, store, store.read_problem(version), seen, Provenance("Restored")):
         raise ConflictError("The problem has changed since that page was loaded. Look again first.")
 
 

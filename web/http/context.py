@@ -106,6 +106,7 @@ def require_staff() -> User:
     user = require_user()
     if not user.is_staff:
         raise ForbiddenError("This is for staff only.")
+    note_privilege()
     return user
 
 
@@ -113,7 +114,13 @@ def require_admin() -> User:
     user = require_user()
     if not user.is_admin:
         raise ForbiddenError("This is for admins only.")
+    note_privilege()
     return user
+
+
+def note_privilege() -> None:
+    """The request needs a right that solvers lack, so what it does is audited."""
+    g.is_privileged = True
 
 
 def policy(user: User | None = None) -> Policy:

@@ -10,9 +10,9 @@ from web.contests.tables import Contest
 
 def read_log(
     db: Session, offset: int, limit: int, contest_id: int | None = None
-) -> Sequence[tuple[AuditEvent, str, str | None]]:
-    """The newest first, each with its username and its contest's slug."""
-    lines = select(AuditEvent, User.username, Contest.slug).join_from(AuditEvent, User)
+) -> Sequence[tuple[AuditEvent, str | None, str | None]]:
+    """The newest first, each with its username, unless a command did it, and its contest's slug."""
+    lines = select(AuditEvent, User.username, Contest.slug).outerjoin_from(AuditEvent, User)
     lines = lines.outerjoin(Contest, Contest.id == AuditEvent.contest_id)
     if contest_id:
         lines = lines.where(AuditEvent.contest_id == contest_id)

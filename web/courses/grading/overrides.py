@@ -102,10 +102,14 @@ def comment(
     if count_comments(db, [submission.id]).get(submission.id, 0) >= MAX_COMMENTS:
         raise ConflictError(f"A submission takes {MAX_COMMENTS} comments at most.", field="text")
     db.add(LineComment(submission_id=submission.id, author_id=by.user.id, **new.model_dump()))
+    log(db, by, f"Commented on submission #{submission.id}.")
 
 
-def withdraw_comment(db: Session, submission: Submission, comment_id: int) -> None:
+def withdraw_comment(
+    db: Session, by: CourseMember, submission: Submission, comment_id: int
+) -> None:
     db.execute(delete(LineComment).filter_by(id=comment_id, submission_id=submission.id))
+    log(db, by, f"Withdrew a comment on submission #{submission.id}.")
 
 
 def list_comments(db: Session, submission: Submission) -> Sequence[LineComment]:

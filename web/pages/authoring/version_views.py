@@ -41,6 +41,7 @@ def verification(slug: str) -> ResponseReturnValue:
 @blueprint.post("/bench")
 def verify(slug: str) -> ResponseReturnValue:
     versions.queue_verification(db(), _record(slug).version)
+    audit(db(), require_staff(), f"Asked for {slug} to be verified.")
     return redirect(url_for(".verification", slug=slug), 303)
 
 
@@ -60,7 +61,6 @@ def history(slug: str) -> ResponseReturnValue:
 @blueprint.post("/versions/<int:number>/restore")
 def restore(slug: str, number: int) -> ResponseReturnValue:
     versions.restore(policy(), site().store, _record(slug), number, typed("replaces"))
-    audit(db(), require_staff(), f"Restored version {number} of {slug}.")
     flash(f"Version {number} is the current one again.")
     return redirect(url_for(".history", slug=slug), 303)
 

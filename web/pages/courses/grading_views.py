@@ -30,8 +30,9 @@ def comment(slug: str, submission_id: int) -> ResponseReturnValue:
 
 @blueprint.post("/submissions/<int:submission_id>/comments/<int:comment_id>/withdraw")
 def withdraw_comment(slug: str, submission_id: int, comment_id: int) -> ResponseReturnValue:
-    submission = overrides.find_submission(db(), as_teacher(slug), submission_id)
-    overrides.withdraw_comment(db(), submission, comment_id)
+    member = as_teacher(slug)
+    submission = overrides.find_submission(db(), member, submission_id)
+    overrides.withdraw_comment(db(), member, submission, comment_id)
     return _to_submission(submission_id, "comments")
 
 

@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from web.core.errors import ForbiddenError
 from web.courses.membership import CourseMember, find_member
-from web.http.context import db, require_user, show
+from web.http.context import db, note_privilege, require_user, show
 
 
 def as_member(slug: str) -> CourseMember:
@@ -20,6 +20,7 @@ def as_teacher(slug: str) -> CourseMember:
     member = as_member(slug)
     if not member.teaches:
         raise ForbiddenError("This is for the course’s lecturers and assistants.")
+    note_privilege()
     return member
 
 
@@ -27,6 +28,7 @@ def as_lecturer(slug: str) -> CourseMember:
     member = as_member(slug)
     if not member.is_lecturer:
         raise ForbiddenError("This is for the course’s lecturers.")
+    note_privilege()
     return member
 
 
