@@ -11,6 +11,7 @@ from problems.model import BuiltinChecker, Problem
 from web.access.policy import Policy
 from web.accounts.audit import audit
 from web.accounts.tables import User
+from web.authoring.libraries import with_pinned_libraries
 from web.authoring.tables import Change, Outcome, ProblemJob
 from web.authoring.versions import make_current
 from web.catalog.problems import Provenance
@@ -31,6 +32,7 @@ def propose(
     draft: str | None = None,
 ) -> Change:
     """Applies it at once if there is nothing to run."""
+    problem = with_pinned_libraries(policy.db, site, problem, replaces)
     change = Change(
         author_id=policy.user.id,
         slug=problem.slug,
