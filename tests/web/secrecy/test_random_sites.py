@@ -1,6 +1,6 @@
 """On random sites, no route tells anyone more than the strictest restriction allows.
 
-Set ADJUDGE_TEST_SEEDS to a number to try that many sites.
+Set SECRECY_SEEDS to a number to try that many sites.
 """
 
 import os
@@ -20,7 +20,7 @@ from tests.web.secrecy.crawling import (
 from tests.web.secrecy.world import PEOPLE, World, marker, markers_in
 from web.clics.event_log import COLLECTIONS
 
-SEEDS = range(int(os.environ.get("ADJUDGE_TEST_SEEDS", 3)))
+SEEDS = range(int(os.environ.get("SECRECY_SEEDS", 3)))
 MOST_FOR_A_ROUTE = 8
 QUERIES = {
     "/board[/.]": ["unfrozen=1", "frozen=0&at=90"],
