@@ -98,6 +98,7 @@ class Test(Record):
     recipe: Recipe | None = None
     answer: Digest | None = None
     needs_answer: bool = False  # The model solution has yet to write the answer.
+    answer_is_written: bool = Field(default=False, exclude_if=not_)  # By the model solution.
     is_sample: bool = False
     checker_args: tuple[str, ...] = ()
     validator_args: dict[str, tuple[str, ...]] = {}  # By validator's program name; "" is for all.

@@ -178,7 +178,8 @@ def _with_answers(jury: Jury, progress: Progress) -> Problem:
     def complete(test: Test) -> Test:
         if not test.needs_answer:
             return test
-        return test.model_copy(update={"answer": next(answers), "needs_answer": False})
+        written = {"answer": next(answers), "needs_answer": False, "answer_is_written": True}
+        return test.model_copy(update=written)
 
     return _with_tests(problem, complete)
 

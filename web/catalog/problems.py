@@ -1,5 +1,6 @@
 """How a problem gets a new version. Who may see one is for `web.access` to say."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,11 @@ from problems.store import FileStore
 from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.core.columns import utc_now
 from web.core.database import upsert
+
+_NOT_USED_IN_JUDGING = {
+    *("title", "credit", "license", "statement", "samples", "attachments"),
+    *("generators", "search", "input_validators", "solutions", "checker_cases", "invalid_inputs"),
+}
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ def replace_version(
         problem_id = db.scalar(change.values(**values).returning(ProblemRecord.id))
     if problem_id is None:
         return None
-    return _record_version(db, problem_id, version, provenance)
+    return _record_version(db, store, problem_id, version, provenance)
 
 
 def set_published(db: Session, problem_id: int, published: bool) -> None:
@@ -65,11 +71,11 @@ def update_bundled(db: Session, store: FileStore, problem: Problem) -> None:
         .returning(ProblemRecord.id)
     )
     if changed_id:
-        _record_version(db, changed_id, version, Provenance("Came with Adjudge"))
+        _record_version(db, store, changed_id, version, Provenance("Came with Adjudge"))
 
 
 def _record_version(
-    db: Session, problem_id: int, version: str, provenance: Provenance
+    db: Session, store: FileStore, problem_id: int, version: str, provenance: Provenance
 ) -> ProblemVersion:
     """The caller has just written the problem's row, so no one else is numbering its versions."""
     row = db.get(ProblemVersion, (problem_id, version))
@@ -78,4 +84,9 @@ def _record_version(
         row = ProblemVersion(problem_id=problem_id, version=version, **vars(provenance))
         row.number = db.scalars(count).one() + 1
         db.add(row)
+    # A migration cannot read manifests, so the versions from before it get their keys here too.
+    unkeyed = select(ProblemVersion).filter_by(problem_id=problem_id, judging_key=None)
+    for each in db.scalars(unkeyed):
+        judged = store.read_problem(each.version).model_dump_json(exclude=_NOT_USED_IN_JUDGING)
+        each.judging_key = hashlib.sha256(judged.encode()).hexdigest()
     return row

@@ -35,3 +35,4 @@ class ProblemVersion(Base):
     author_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     warnings: Mapped[list[str]] = mapped_column(JSON)  # From reading its files.
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
+    judging_key: Mapped[str | None]  # Equal for versions that give the same results.

@@ -14,6 +14,7 @@ from web.core.fields import Checkbox, checked_by, name_of
 from web.core.local_times import read_zone
 from web.core.names import checked_slug, plain_words, slug_rule
 from web.courses.fields import GraceDays
+from web.courses.grading.changes import confirming_mark_changes
 from web.courses.membership import CourseMember, log
 from web.courses.roster.people import find_account
 from web.courses.tables import Course, CourseRole, Enrolment
@@ -53,7 +54,8 @@ def create_course(db: Session, creator: User, config: NewCourse) -> tuple[Course
 
 def change_settings(db: Session, member: CourseMember, config: CourseConfig) -> None:
     course, was_staff_only = member.course, member.course.staff_only_public_problems
-    _apply(course, member.user, config)
+    with confirming_mark_changes(db, course):
+        _apply(course, member.user, config)
     if course.staff_only_public_problems != was_staff_only:
         who = "only staff" if course.staff_only_public_problems else "its lecturers"
         log(db, member, f"Let {who} give it public problems.")

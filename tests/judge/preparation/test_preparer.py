@@ -11,6 +11,8 @@ def test_missing_tests_and_answers_are_made(workshop):
     texts = [tuple(map(workshop.store.read, (test.input, test.answer))) for test in problem.tests]
     assert texts == [(b"1\n", b"2\n"), (b"3\n", b"6\n"), (b"20\n", b"40\n")]
     assert problem.is_prepared
+    assert problem.tests[-1].answer_is_written
+    assert not any(test.answer_is_written for test in workshop.load(kattis()).tests)
 
 
 def shown_samples(workshop, package):

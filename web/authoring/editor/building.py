@@ -93,7 +93,7 @@ def build_problem(
     if basics.generator_sizes and changes["search"]:
         changes["search"] = changes["search"].model_copy(update={"sizes": basics.generator_sizes})
     problem = original.problem.model_copy(update=changes)
-    problem = with_rows(problem, draft, store, has_new_model="solutions" in changes)
+    problem = with_rows(problem, draft, original, store)
     problem = with_comparison(problem, draft.comparison, opened, store)
     return problem.model_copy(update={"limits": _limits(problem, basics, opened, store)})
 

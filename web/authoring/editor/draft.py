@@ -114,6 +114,7 @@ class Original(NamedTuple):
     problem: Problem
     draft: ProblemDraft  # As the editor first showed it.
     validator: InputValidator | None = None  # The one that the editor shows.
+    written: frozenset[str] = frozenset()  # The tests whose answers the model solution wrote.
 
 
 _LIMITS = Limits(time_ms=2000, memory_mib=256, output_mib=64)  # As in a new draft.

@@ -9,7 +9,8 @@ from problems.model import BuiltinChecker, Group, Problem, Sample, Test
 from problems.reading.scores import share_evenly
 from problems.reading.text import normalise
 from problems.store import FileStore
-from web.authoring.editor.draft import Cell, ProblemDraft, Row, model_solution
+from web.authoring.editor.answers import is_stale
+from web.authoring.editor.draft import Cell, Original, ProblemDraft, Row, model_solution
 from web.core.errors import UserError
 
 SAMPLE, SECRET = "sample", "secret"
@@ -17,10 +18,11 @@ _SAME_POINTS = Decimal("1e-9")
 
 
 def with_rows(
-    problem: Problem, draft: ProblemDraft, store: FileStore, *, has_new_model: bool
+    problem: Problem, draft: ProblemDraft, original: Original, store: FileStore
 ) -> Problem:
+    has_new_model = problem.solutions != original.problem.solutions
     former = {test.name: test for test in problem.tests}
-    tree = _TreeBuilder(problem)
+    tree = _TreeBuilder(problem, freed={row.origin for row in draft.rows if row.is_removed})
     outcomes: dict[str, Test | None] = {}  # By former name. None: removed.
     added, unanswered = [], []
     for index, row in enumerate(draft.rows):
@@ -34,8 +36,14 @@ def with_rows(
         test = _filled(before or tree.neighbour_in(group), row, store)
         if problem.interactor:  # Its samples are dialogues, and its inputs the judge's secrets.
             test = test.model_copy(update={"is_sample": bool(before and before.is_sample)})
+        if not before or test.answer != before.answer:
+            test = test.model_copy(update={"answer_is_written": False})
+        elif before.name in original.written and is_stale(original.problem, before, problem, test):
+            again = {"needs_answer": model_solution(problem) is not None}
+            test = test.model_copy(update={"answer": None, "answer_is_written": False} | again)
         if test.answer is None and (not before or before.answer or has_new_model):
-            test = test.model_copy(update={"needs_answer": _needs_answer(problem, draft)})
+            needs_answer = test.needs_answer or _needs_answer(problem, draft)
+            test = test.model_copy(update={"needs_answer": needs_answer})
             if test.needs_answer and not model_solution(problem):
                 unanswered.append(f"test-{index}-answer")
         if before and (problem.scored or test.is_sample == before.is_sample):
@@ -66,6 +74,11 @@ def joinable_groups(problem: Problem) -> list[str]:
         for group in groups
         if group.name != SAMPLE and any(isinstance(member, Test) for member in group.members)
     ]
+
+
+def name_stem(label: str) -> str:
+    """What a test from a file of this name is called, within its group."""
+    return re.sub(r"[^\w.-]+", "-", label).strip(".-")[:80]
 
 
 def _needs_answer(problem: Problem, draft: ProblemDraft) -> bool:
@@ -131,14 +144,14 @@ def _sample(test: Test) -> Sample | None:
 class _TreeBuilder:
     """Collects what happens to each group's tests, and then rebuilds the tree."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, freed: set[str]) -> None:
         self._problem = problem
         self._groups = {g.name: g for g in problem.root.walk() if isinstance(g, Group)}
         self._choices = joinable_groups(problem)
-        self._names = {test.name for test in problem.tests}
+        self._names = {test.name for test in problem.tests} - freed
         self._added: dict[str, list[Test]] = defaultdict(list)
         self._numbers: dict[str, int] = defaultdict(int)
-        self._last_test = problem.tests[-1] if self._names else Test(name="")
+        self._last_test = problem.tests[-1] if problem.tests else Test(name="")
         self.replaced: dict[str, Test | None] = {}
 
     def group_for(self, row: Row) -> str:
@@ -157,7 +170,7 @@ class _TreeBuilder:
 
     def add(self, group: str, test: Test, label: str) -> Test:
         prefix = f"{group}/" if group else ""
-        stem = re.sub(r"[^\w.-]+", "-", label).strip(".-")[:80]
+        stem = name_stem(label)
         while not stem or prefix + stem in self._names:
             self._numbers[group] += 1
             stem = str(self._numbers[group])

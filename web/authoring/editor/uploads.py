@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.source import MAX_SOURCE_BYTES, BadSourceError, checked_source, language_of
 from problems.faults import Faults, PackageError
-from problems.formats.plain.pairing import name_cases, pair_tests
+from problems.formats.plain.pairing import Case, name_cases, pair_tests, role_of
 from problems.reading.listing import File, list_package
 from problems.reading.reader import MAX_SOURCE_BYTES as MAX_CHECKER_BYTES
 from problems.reading.reader import Reader
@@ -18,9 +19,11 @@ from problems.reading.tree import Tree, build_tree
 from problems.statements.resources import PICTURE_ENDINGS
 from problems.store import FileStore
 from web.authoring.editor.draft import Extensions, ProblemDraft, Row, as_typed, cell_of
+from web.authoring.editor.replacing import Namesakes, TestNames, answered_test
 from web.core.errors import UserError
 
 MAX_PICTURE_BYTES = 16 << 20
+MAX_NAMED_DOUBTS = 5
 HEADER_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".inc")
 
 
@@ -32,6 +35,14 @@ class Upload:
     @property
     def size_bytes(self) -> int:
         return self.path.stat().st_size
+
+
+class _TestFiles(NamedTuple):
+    label: str
+    namesakes: Namesakes
+    is_sample: bool
+    input: str | None  # Digests. None: it was not sent.
+    answer: str | None
 
 
 def plain_name(sent: str) -> str:
@@ -75,39 +86,72 @@ def take_pictures(draft: ProblemDraft, store: FileStore, uploads: Sequence[Uploa
 def take_tests(
     draft: ProblemDraft, store: FileStore, uploads: Sequence[Upload], group: str
 ) -> None:
-    """Pairs files and the contents of zips as an import of plain tests does."""
-    faults = Faults()
+    """A file replaces that of the test with its name. If that is in doubt, the author is asked."""
+    filled = [row for row in draft.rows if not row.is_blank]
+    files, warnings = _read_tests(store, uploads, TestNames(filled), group)
+    draft.rows = filled
+    positions = {id(row): index for index, row in enumerate(draft.rows)}
+    replaced, doubts = {}, []
+    for each in files:
+        rows, is_certain = each.namesakes
+        if is_certain and id(rows[0]) not in replaced:
+            row = rows[0]
+            replaced[id(row)], row.is_removed = row.origin or row.label, False
+        else:
+            row = Row(label=each.label, group=group, is_sample=each.is_sample)
+            positions[id(row)] = len(draft.rows)
+            draft.rows.append(row)
+            if kept := [other.origin or other.label for other in rows if not other.is_removed]:
+                doubts.append(f"{each.label} has the same name as {' and '.join(kept)}.")
+        if each.input:
+            row.input = cell_of(store, each.input, positions[id(row)])
+        if each.answer:
+            row.answer = cell_of(store, each.answer, positions[id(row)])
+    draft.warnings += warnings
+    if replaced:
+        draft.warnings.append(f"Uploaded files replaced those of {', '.join(replaced.values())}.")
+    if doubts:
+        advice = (
+            "These files are listed as new tests. If they correct old ones, tick Remove on those, "
+            "and give the new ones their place. Then save again."
+        )
+        raise UserError(" ".join([*doubts[:MAX_NAMED_DOUBTS], advice]))
+
+
+def _read_tests(
+    store: FileStore, uploads: Sequence[Upload], names: TestNames, group: str
+) -> tuple[list[_TestFiles], list[str]]:
+    """Pairs files and the contents of zips as an import of plain tests does, with its warnings."""
+    faults, found = Faults(), []
     try:
         with ExitStack() as closing:
             reader = Reader(Tree(_unpack(uploads, faults, closing)), faults, closing)
             cases, strays = pair_tests(reader, reader.tree.files)
-            if not cases:
+            labels = name_cases(cases)
+            has_samples = not all(case.is_sample for case in cases) or len(cases) == 1
+            for case in cases:
+                namesakes = names.find(case.name, group, is_sample=case.is_sample)
+                digests = (
+                    reader.keep_test(case.input),
+                    case.answer and reader.keep_test(case.answer),
+                )
+                is_sample = case.is_sample and has_samples
+                found.append(_TestFiles(labels[case.input], namesakes, is_sample, *digests))
+            for path in [each for each in strays if role_of(each) == "answer"]:
+                alone = Case(answered_test(path), path)
+                namesakes = names.find(alone.input, group, is_sample=alone.is_sample)
+                if namesakes.is_certain:
+                    found.append(_TestFiles(path, namesakes, False, None, reader.keep_test(path)))
+                    strays.remove(path)
+            if not found:
                 faults.error(uploads[0].name, "has no tests; name them like 1.in and 1.out")
-            for name in {upload.name for upload in uploads}.intersection(strays) if cases else ():
+            for name in {upload.name for upload in uploads}.intersection(strays) if found else ():
                 faults.error(name, "is the answer to no input here; name them like 1.in and 1.out")
             faults.warn_of_all(strays, "is part of no test; left out")
-            kept = [
-                (case, reader.keep_test(case.input), case.answer and reader.keep_test(case.answer))
-                for case in cases
-            ]
             reader.finish(store)
     except PackageError as error:
         raise UserError(str(error)) from None
-    names = name_cases(cases)
-    has_samples = not all(case.is_sample for case in cases) or len(cases) == 1
-    draft.rows = [row for row in draft.rows if not row.is_blank]
-    for case, given, answer in kept:
-        position = len(draft.rows)
-        draft.rows.append(
-            Row(
-                label=names[case.input],
-                group=group,
-                input=cell_of(store, given, position),
-                answer=cell_of(store, answer, position),
-                is_sample=case.is_sample and has_samples,
-            )
-        )
-    draft.warnings += map(str, faults.warnings)
+    return found, [str(each) for each in faults.warnings]
 
 
 def take_checker(draft: ProblemDraft, store: FileStore, uploads: Sequence[Upload]) -> None:

@@ -7,19 +7,15 @@ from sqlalchemy.orm import Session
 
 from problems.model import Problem
 from web.access.policy import Policy
-from web.catalog.groups import can_be_marked, marked_groups
+from web.catalog.groups import MarkedGroup, can_be_marked, marked_groups
 from web.core.errors import ConflictError, NotFoundError, UserError
 from web.core.names import name_key
 from web.core.site import Site
 from web.courses.assignments.available_problems import choose, list_available
-from web.courses.assignments.config import (
-    MAX_PROBLEMS,
-    AssignmentConfig,
-    ProblemConfig,
-    default_weight,
-)
+from web.courses.assignments.config import MAX_PROBLEMS, AssignmentConfig, ProblemConfig
 from web.courses.assignments.lookup import list_assignments
 from web.courses.fields import written
+from web.courses.grading.changes import confirming_mark_changes
 from web.courses.grading.rules import Reveal, strictest
 from web.courses.membership import CourseMember, lock, log
 from web.courses.tables import (
@@ -52,6 +48,18 @@ def save_assignment(
     lock(db, member.course)
     if old:
         db.expire(old, ["problems"])  # They may have changed before the lock.
+    with confirming_mark_changes(db, member.course):
+        return _save(policy, site, member, config, old)
+
+
+def _save(
+    policy: Policy,
+    site: Site,
+    member: CourseMember,
+    config: AssignmentConfig,
+    old: Assignment | None,
+) -> Assignment:
+    db = policy.db
     existing = list_assignments(db, member.course)
     if old and old not in existing:
         raise NotFoundError("The assignment has been deleted meanwhile.")
@@ -83,7 +91,8 @@ def save_assignment(
             _check_overlaps(assignment, assigned, others)
             db.add(assigned)
         except UserError as error:
-            errors[f"{record.slug}.groups"] = str(error)
+            causes = error.by_field or {"groups": str(error)}
+            errors |= {f"{record.slug}.{field}": cause for field, cause in causes.items()}
     if errors:
         raise FormError(errors)
     _remove(db, member, list(unused.values()), "Give it 0 points instead.")
@@ -119,10 +128,7 @@ def _configure(
             "This problem has no full score to take a share of, so it cannot be marked."
         )
     groups = marked_groups(problem)
-    defaults = {group.name: default_weight(group) for group in groups if len(groups) > 1}
-    weights = {name: written(config.weights.get(name)) or own for name, own in defaults.items()}
-    if set(weights.values()) == {"0"}:
-        raise UserError("Give at least one group a weight.")
+    weights = _weights(assigned.weights, config, groups)
     # A group that the problem gained while the form was open must not show by accident.
     otherwise = strictest(*config.reveals.values())
     reveals = {group.name: config.reveals.get(group.name, otherwise) for group in groups}
@@ -135,8 +141,25 @@ def _configure(
         )
     assigned.points, assigned.credit = config.points, config.credit
     assigned.reveals, assigned.reveal, assigned.starter = dict(reveals), reveal, config.starter
+    assigned.weights = weights
+
+
+def _weights(
+    stored: dict[str, str], config: ProblemConfig, groups: list[MarkedGroup]
+) -> dict[str, str]:
+    """Every group's as it was typed, or none, to follow the problem. No weight is ever guessed."""
+    names = [group.name for group in groups]
+    # A new group's box starts empty, so an empty one there does not mean that it was cleared.
+    has_new_group = bool(stored) and any(name not in stored for name in names)
+    if not (config.weights or has_new_group):
+        return {}
+    if missing := [name for name in names if name not in config.weights]:
+        cause = "Give this group a weight" + ("." if has_new_group else ", or leave all empty.")
+        raise UserError.for_fields({f"weight.{name}": cause for name in missing})
+    if not any(config.weights[name] for name in names):
+        raise UserError("Give at least one group a weight.")
     # Results from an earlier version still need their groups' weights.
-    assigned.weights = {} if weights == defaults else assigned.weights | weights
+    return stored | {name: written(config.weights[name]) for name in names}
 
 
 def _check_overlaps(own: Assignment, assigned: AssignmentProblem, others: list[Assignment]) -> None:

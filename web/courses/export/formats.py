@@ -55,6 +55,11 @@ def moodle_table(gradebook: Gradebook) -> Table:
     return table
 
 
+def name_suffix(gradebook: Gradebook) -> str:
+    """A file's name warns of stale marks, since another row or column could break its import."""
+    return "-awaiting-regrade" if gradebook.awaiting_regrade else ""
+
+
 def cell_of(mark: Mark, if_excused: str | None) -> Cell:
     return if_excused if mark.status is Status.EXCUSED else _in_hundredths(mark.points)
 

@@ -1,6 +1,6 @@
 """The gradebook: everyone's marks, worked out afresh from a fixed number of queries."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
@@ -8,6 +8,7 @@ from sqlalchemy import select, true
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
+from web.catalog.tables import ProblemRecord
 from web.core.columns import utc_now
 from web.courses.assignments.lookup import list_assignments
 from web.courses.grading.marking import Mark, Status, Total, total, transcript
@@ -16,6 +17,7 @@ from web.courses.grading.student_grade import StudentGrade
 from web.courses.roster.people import list_people
 from web.courses.tables import Adjustment, Assignment, Course, Enrolment, Extension
 from web.jobs.queue import State
+from web.submissions.outdated import IS_OUTDATED
 from web.submissions.tables import IS_CURRENT, Judging, Rejudging, Submission
 
 _Override = TypeVar("_Override", Extension, Adjustment)
@@ -46,6 +48,16 @@ class Gradebook(NamedTuple):
         marks = (row.marks[each.id] for row in self.rows for each in self.assignments)
         return sum(mark.status is Status.PENDING for mark in marks)
 
+    @property
+    def awaiting_regrade(self) -> Counter[Assignment]:
+        """How many marks of each assignment do."""
+        return Counter(
+            each
+            for each in self.assignments
+            for row in self.rows
+            if row.marks[each.id].awaits_regrade
+        )
+
 
 def load_gradebook(db: Session, course: Course, proposed: Rejudging | None = None) -> Gradebook:
     """Without dropped students. With `proposed`, as it would be once that is applied."""
@@ -62,7 +74,7 @@ def _load(
 ) -> Gradebook:
     assignments = list_assignments(db, course)
     only = people[0] if len(people) == 1 else None
-    attempts = _load_attempts(db, assignments, only, proposed)
+    attempts, outdated = _load_attempts(db, assignments, only, proposed)
     extensions = {key: own[0] for key, own in _load_by_student(db, Extension, course, only).items()}
     adjustments = _load_by_student(db, Adjustment, course, only)
 
@@ -74,6 +86,7 @@ def _load(
             extension.extended_to if extension else None,
             bool(extension and extension.is_excused),
             sum(points, ZERO) if points else None,
+            (student.user_id, assignment_id) in outdated,
         )
 
     rules, zone, now = [assignment.rules for assignment in assignments], course.zone, utc_now()
@@ -91,30 +104,34 @@ def _load_attempts(
     assignments: Sequence[Assignment],
     only: Enrolment | None,
     proposed: Rejudging | None,
-) -> dict[tuple[int, int], list[Attempt]]:
-    """By user and assignment."""
+) -> tuple[dict[tuple[int, int], list[Attempt]], set[tuple[int, int]]]:
+    """By user and assignment, with those that have an outdated result. A compile error can be."""
     assignment_of = {each.id: each.assignment_id for one in assignments for each in one.problems}
     submissions = (
         select(Submission.id, Submission.user_id, Submission.assignment_problem_id)
         .add_columns(Submission.created_at, Judging.verdict, Judging.group_scores, Judging.solved)
+        .add_columns(IS_OUTDATED)
         .where(Submission.assignment_problem_id.in_(assignment_of), ~Submission.is_ignored)
         .where(Submission.user_id == only.user_id if only else true())
         .select_from(Submission)
+        .join(ProblemRecord)
     )
     rows = {row[0]: row for row in db.execute(submissions.join(Judging, IS_CURRENT))}
     if proposed:
-        newer = submissions.join(Judging).where(
+        newer = submissions.join(Judging, Judging.submission_id == Submission.id).where(
             Judging.rejudging_id == proposed.id,
             Judging.number > Submission.current_judging,
             Judging.state == State.DONE,
         )
         rows |= {row[0]: row for row in db.execute(newer)}
-    attempts = defaultdict(list)
-    for number, user_id, assigned_id, at, verdict, scores, is_solved in rows.values():
+    attempts, outdated = defaultdict(list), set()
+    for number, user_id, assigned_id, at, verdict, scores, is_solved, is_outdated in rows.values():
+        key = user_id, assignment_of[assigned_id]
         if verdict is not Verdict.CE:
-            attempt = Attempt(at, number, assigned_id, scores, is_solved)
-            attempts[user_id, assignment_of[assigned_id]].append(attempt)
-    return attempts
+            attempts[key].append(Attempt(at, number, assigned_id, scores, is_solved))
+        if is_outdated:
+            outdated.add(key)
+    return attempts, outdated
 
 
 def _load_by_student(

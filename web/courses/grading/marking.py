@@ -64,6 +64,7 @@ class Mark(NamedTuple):
     adjustment: Decimal | None
     grace_days_usable: int
     grace_days_spent: int
+    awaits_regrade: bool = False  # Judging the student's work again could change it.
 
     @property
     def has_attempts(self) -> bool:
@@ -104,7 +105,7 @@ def transcript(
         queue.append((deadline, rules, work))
     queue.sort(key=lambda each: (each[0].due_at, each[1].id))
     marks = {}
-    is_balance_unsure = False
+    is_balance_unsure = is_balance_outdated = False
     for deadline, rules, work in queue:
         cap = grace_days if rules.max_grace_days is None else rules.max_grace_days
         mark = _mark(rules, work, deadline, min(grace_days, cap), now)
@@ -113,6 +114,9 @@ def transcript(
             mark = mark._replace(status=Status.PENDING, points=None)
         if is_late and mark.grace_days_usable and mark.status is Status.PENDING:
             is_balance_unsure = True
+        if not work.is_excused and (work.is_outdated or (is_late and is_balance_outdated)):
+            mark = mark._replace(awaits_regrade=True)
+            is_balance_outdated |= is_late and mark.grace_days_usable > 0
         grace_days -= mark.grace_days_spent
         marks[rules.id] = mark
     return Transcript(marks, grace_days)

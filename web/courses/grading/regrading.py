@@ -14,15 +14,15 @@ from web.catalog.tables import ProblemRecord
 from web.core.errors import ConflictError, NotFoundError
 from web.core.site import Site
 from web.courses.assignments.lookup import find_problem, submitted_to
+from web.courses.grading.changes import MarkChange, changes_between
 from web.courses.grading.gradebook import load_gradebook
-from web.courses.grading.marking import Mark
 from web.courses.membership import CourseMember, log
-from web.courses.tables import Assignment, Enrolment
+from web.courses.tables import Assignment
 from web.jobs.queue import UNFINISHED
 from web.submissions import rejudge
+from web.submissions.outdated import IS_OUTDATED
 from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission
 
-_IS_OUTDATED = Judging.problem_version != ProblemRecord.version
 _IS_ERROR = Judging.verdict == Verdict.JE
 
 
@@ -33,13 +33,6 @@ class Stale(NamedTuple):
     judge_errors: int
 
 
-class MarkChange(NamedTuple):
-    person: Enrolment
-    assignment: Assignment  # Perhaps a later one, as grace days move.
-    before: Mark
-    after: Mark
-
-
 class Progress(NamedTuple):
     total: int
     unfinished: int
@@ -47,7 +40,7 @@ class Progress(NamedTuple):
 
 
 def count_stale(db: Session, assignment: Assignment) -> Stale:
-    counts = select(func.count().filter(_IS_OUTDATED), func.count().filter(_IS_ERROR))
+    counts = select(func.count().filter(IS_OUTDATED), func.count().filter(_IS_ERROR))
     counts = counts.select_from(Submission).join(Judging, IS_CURRENT).join(ProblemRecord)
     return Stale(*db.execute(counts.where(submitted_to(assignment), ~Submission.is_ignored)).one())
 
@@ -86,7 +79,7 @@ def start_regrade(
         description = f"Every submission to {assigned.record.title}"
     else:
         judged = select(Submission.id).join(Judging, IS_CURRENT).join(ProblemRecord)
-        stale = judged.where(submitted_to(assignment), _IS_OUTDATED | _IS_ERROR)
+        stale = judged.where(submitted_to(assignment), IS_OUTDATED | _IS_ERROR)
         chosen = Submission.id.in_(stale.correlate(None))
         description = "Submissions judged on an earlier version, or with a judge error"
     regrade = Rejudging(assignment_id=assignment.id, description=description)
@@ -106,14 +99,7 @@ def progress_of(db: Session, regrade: Rejudging) -> Progress:
 
 def mark_changes(db: Session, member: CourseMember, regrade: Rejudging) -> Sequence[MarkChange]:
     now, then = load_gradebook(db, member.course), load_gradebook(db, member.course, regrade)
-    proposed = {row.person: row.marks for row in then.rows}
-    return [
-        MarkChange(row.person, assignment, before, after)
-        for row in now.rows
-        for assignment in now.assignments
-        if (after := proposed.get(row.person, {}).get(assignment.id))
-        and _effect(before := row.marks[assignment.id]) != _effect(after)
-    ]
+    return changes_between(now, then)
 
 
 def decide(
@@ -122,7 +108,3 @@ def decide(
     (rejudge.apply_rejudging if applies else rejudge.cancel_rejudging)(policy, regrade)
     verb = "Applied" if applies else "Cancelled"
     log(policy.db, member, f"{verb} a regrade of “{assignment.title}”.")
-
-
-def _effect(mark: Mark) -> tuple[object, ...]:
-    return mark.status, mark.points, mark.grace_days_spent

@@ -78,3 +78,4 @@ class StudentWork(NamedTuple):
     extended_to: datetime | None = None
     is_excused: bool = False
     adjustment: Decimal | None = None
+    is_outdated: bool = False  # Some of it was judged before its problem changed.

@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 
 from web.authoring import changes
 from web.authoring.editor import uploads
+from web.authoring.editor.answers import written_answers
 from web.authoring.editor.building import build_problem, render
 from web.authoring.editor.checker import point_scales
 from web.authoring.editor.draft import (
@@ -48,7 +49,7 @@ def edit(slug: str) -> ResponseReturnValue:
     record = policy(require_staff()).find_problem(slug)
     if request.method == "POST":
         return _save(record)
-    original = open_version(record.version, site().store, _extensions())
+    original = _original(record.version)
     return _page(record, original, original.draft)
 
 
@@ -81,7 +82,7 @@ def reopen(change: Change) -> Response:
     record = policy(require_staff()).find_problem(change.slug) if draft.base else None
     if not record and change.outcome is Outcome.CONFLICT:
         show_error(UserError(_TAKEN, field="slug"))
-    return _page(record, _original(draft), draft, change.cause)
+    return _page(record, _original(draft.base), draft, change.cause)
 
 
 def _save(record: ProblemRecord | None) -> ResponseReturnValue:
@@ -90,7 +91,7 @@ def _save(record: ProblemRecord | None) -> ResponseReturnValue:
         draft.base = ""
     elif not db().get(ProblemVersion, (record.id, draft.base)):
         raise UserError("The form is not from a version of this problem. Open it again.")
-    original = _original(draft)
+    original = _original(draft.base)
     on_error(_page, record, original, draft)
     _take_uploads(draft)
     if typed("add") == "test":
@@ -125,8 +126,11 @@ def _take_uploads(draft: ProblemDraft) -> None:
     run_all({field: partial(take, sent(field)) for field, take in takers.items() if sent(field)})
 
 
-def _original(draft: ProblemDraft) -> Original:
-    return open_version(draft.base, site().store, _extensions()) if draft.base else BLANK
+def _original(version: str) -> Original:
+    if not version:
+        return BLANK
+    original = open_version(version, site().store, _extensions())
+    return original._replace(written=written_answers(db(), site(), original.problem))
 
 
 def _extensions() -> Extensions:

@@ -76,6 +76,9 @@ def _page(member: CourseMember, assignment_id: int | None, slugs: list[str]) -> 
         typed=fields | as_sent(),
         problems=[(record, site().manifest(record.version)) for record in records],
         others=[each for slug, each in available.items() if slug not in slugs],
+        weighted=[each.record for each in assignment.problems if each.weights]
+        if assignment
+        else [],
         marked_groups=marked_groups,
         default_weight=default_weight,
     )

@@ -10,7 +10,7 @@ from web.core.spreadsheets.reading import is_workbook
 from web.core.spreadsheets.writing import csv_bytes
 from web.courses.assignments.lookup import NO_ASSIGNMENT
 from web.courses.export.filling import ColumnChoices, UploadedGradebook
-from web.courses.export.formats import TABLES
+from web.courses.export.formats import TABLES, name_suffix
 from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.statistics import distribution_of
 from web.courses.roster.people import list_people, matches_search
@@ -44,7 +44,9 @@ def marks(slug: str) -> ResponseReturnValue:
         if not only:
             raise NotFoundError(NO_ASSIGNMENT)
         gradebook = gradebook._replace(assignments=only)
-    return download(csv_bytes(TABLES[kind](gradebook)), f"{slug}-{kind}.csv")
+    return download(
+        csv_bytes(TABLES[kind](gradebook)), f"{slug}-{kind}{name_suffix(gradebook)}.csv"
+    )
 
 
 @blueprint.route("/export", methods=["GET", "POST"])
@@ -63,4 +65,4 @@ def export(slug: str) -> ResponseReturnValue:
     choices = read_form(ColumnChoices, column=sent_under("column-"), out_of=sent_under("out-of-"))
     filled = uploaded.filled(choices)
     ending = "xlsx" if is_workbook(filled) else "csv"
-    return download(filled, f"{PurePath(sent.name).stem}-marked.{ending}")
+    return download(filled, f"{PurePath(sent.name).stem}-marked{name_suffix(gradebook)}.{ending}")

@@ -163,12 +163,13 @@ def test_the_form_names_each_error_and_keeps_what_was_typed(web, course):
 
 
 def test_blank_fields_take_their_defaults_and_a_zero_does_not(web, course):
-    blank = dict.fromkeys(("closes", "penalty", "attempt_limit", "lab.weight.secret/easy"), " ")
-    week = course.assign(max_grace_days="0", **blank, **{"lab.weight.secret/hard": "6%"})
+    blank = dict.fromkeys(("closes", "penalty", "attempt_limit"), " ")
+    weights = {"lab.weight.secret/easy": "0", "lab.weight.secret/hard": "6%"}
+    week = course.assign(max_grace_days="0", **blank | weights)
     (saved,), (assigned,) = web.rows(Assignment), web.rows(AssignmentProblem)
     assert (saved.penalty_percent, saved.attempt_limit, saved.max_grace_days) == (0, None, 0)
     assert saved.closes_at == saved.due_at
-    assert assigned.weights == {"secret/easy": "2", "secret/hard": "6"}
+    assert assigned.weights == {"secret/easy": "0", "secret/hard": "6"}
     done(course.post(f"{week.path}/settings", **course.form()))
     assert web.rows(Assignment)[0].max_grace_days is None
     assert web.rows(AssignmentProblem)[0].weights == {}

@@ -6,6 +6,7 @@ import pytest
 from tests.web.accounts.test_people_lists import CANVAS, MOODLE, workbook
 from tests.web.courses.teaching import DAY, HARD, done, hidden_fields, table_of
 from tests.web.harness import words
+from tests.web.questions import agree
 
 ROSTER = """\
 Name,ID,Email,Username
@@ -101,7 +102,8 @@ def test_a_file_keeps_its_title_its_semicolons_and_its_unmatched_rows(course, we
 
 
 def test_a_workbook_comes_back_with_its_formulas(course, week):
-    done(course.post(f"{week.path}/settings", **course.form(title="=Lab", **{"lab.points": "20"})))
+    renaming = course.form(title="=Lab", **{"lab.points": "20"})
+    done(agree(course.lecturer, course.post(f"{week.path}/settings", **renaming)))
     rows = [["Student ID", "Oral", "Twice"], ["0012345", 4, "=B2*2"]]
     _, filled = fill(course, workbook(rows), "list.xlsx", **{f"column-{week.id}": "new"})
     assert "list-marked.xlsx" in filled.headers["Content-Disposition"]
