@@ -1,9 +1,9 @@
 """Judging an assignment again on its problems' current versions, with a preview of the marks."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
@@ -27,7 +27,7 @@ _IS_ERROR = Judging.verdict == Verdict.JE
 
 
 class Stale(NamedTuple):
-    """How many submissions need a regrade."""
+    """How many submissions need a regrade. None is counted in both."""
 
     outdated: int
     judge_errors: int
@@ -40,9 +40,14 @@ class Progress(NamedTuple):
 
 
 def count_stale(db: Session, assignment: Assignment) -> Stale:
-    counts = select(func.count().filter(IS_OUTDATED), func.count().filter(_IS_ERROR))
-    counts = counts.select_from(Submission).join(Judging, IS_CURRENT).join(ProblemRecord)
-    return Stale(*db.execute(counts.where(submitted_to(assignment), ~Submission.is_ignored)).one())
+    counts = _stale(assignment, func.count(), func.count().filter(_IS_ERROR))
+    total, judge_errors = db.execute(counts).one()
+    return Stale(total - judge_errors, judge_errors)
+
+
+def _stale(assignment: Assignment, *columns: Any) -> Select[*tuple[Any, ...]]:
+    judged = select(*columns).select_from(Submission).join(Judging, IS_CURRENT).join(ProblemRecord)
+    return judged.where(submitted_to(assignment), ~Submission.is_ignored, IS_OUTDATED | _IS_ERROR)
 
 
 def unweighted_groups(assignment: Assignment, manifest: Callable[[str], Problem]) -> list[str]:
@@ -78,9 +83,7 @@ def start_regrade(
         chosen = Submission.assignment_problem_id == assigned.id
         description = f"Every submission to {assigned.record.title}"
     else:
-        judged = select(Submission.id).join(Judging, IS_CURRENT).join(ProblemRecord)
-        stale = judged.where(submitted_to(assignment), IS_OUTDATED | _IS_ERROR)
-        chosen = Submission.id.in_(stale.correlate(None))
+        chosen = Submission.id.in_(_stale(assignment, Submission.id).correlate(None))
         description = "Submissions judged on an earlier version, or with a judge error"
     regrade = Rejudging(assignment_id=assignment.id, description=description)
     rejudge.start_rejudging(policy, site, regrade, chosen)
