@@ -218,7 +218,7 @@ class Harness:
         with self.db() as db:
             row = replace_version(db, self.site.store, problem, version_of(db, slug), Provenance())
             set_published(db, row.problem_id, published)
-            self.policy(db).on_problem_changed(row.problem_id)
+            self.policy(db).on_problem_changed(row.problem_id, problem)
             return db.get(ProblemRecord, row.problem_id)
 
     @contextmanager

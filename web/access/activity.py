@@ -127,7 +127,7 @@ class Activity:
     def on_results_changed(self, submissions: Sequence[Submitted]) -> None:
         """Called last in the transaction that changed them, as it may take locks."""
 
-    def on_problem_changed(self, problem_id: int) -> None:
+    def on_problem_changed(self, problem_id: int, problem: Problem) -> None:
         """Likewise, when a problem has a new current version."""
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Integer, and_, false, literal_column, or_, select, true
 from sqlalchemy.orm import Session
 
+from problems.model import Problem
 from web.access.activity import (
     VIEWER_ID,
     Activities,
@@ -128,9 +129,9 @@ class Policy:
         for each in self._activities:
             each.on_results_changed(submissions)
 
-    def on_problem_changed(self, problem_id: int) -> None:
+    def on_problem_changed(self, problem_id: int, problem: Problem) -> None:
         for each in self._activities:
-            each.on_problem_changed(problem_id)
+            each.on_problem_changed(problem_id, problem)
 
     @cached_property
     def _restrictions(self) -> dict[int, list[tuple[Activity, Restriction]]]:

@@ -53,7 +53,7 @@ def make_current(
         queue_verification(db, row.version)
     author = policy.viewer or (db.get(User, provenance.author_id) if provenance.author_id else None)
     audit(db, author, f"{_describe(problem, row, replaces)} ({provenance.origin}).")
-    policy.on_problem_changed(row.problem_id)
+    policy.on_problem_changed(row.problem_id, problem)
     return row
 
 

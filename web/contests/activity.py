@@ -6,6 +6,7 @@ from functools import partial
 from sqlalchemy import and_, exists, false, func, or_, select
 from sqlalchemy.orm import aliased
 
+from problems.model import Problem
 from web.access.activity import (
     FREE,
     NOW,
@@ -102,7 +103,7 @@ class ContestActivity(Activity):
         entered = ((each.contest_id, each.id) for each in submissions if each.participant_id)
         invalidate_submissions(self.db, entered)
 
-    def on_problem_changed(self, problem_id: int) -> None:
+    def on_problem_changed(self, problem_id: int, problem: Problem) -> None:
         """Its title or its best score may have changed."""
         using = select(Contest).join(ContestProblem).where(ContestProblem.problem_id == problem_id)
         for contest in self.db.scalars(using.order_by(Contest.id)).all():

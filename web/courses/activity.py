@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from sqlalchemy import and_, bindparam, exists, false, func, or_, select
 from sqlalchemy.orm import aliased
 
+from problems.model import Problem
 from web.access.activity import (
     FREE,
     NOW,
@@ -21,6 +22,7 @@ from web.access.activity import (
 from web.accounts.tables import User
 from web.catalog.tables import ProblemRecord
 from web.core.columns import UtcDateTime, utc_now
+from web.courses.assignments.default_reveals import hide_new_groups
 from web.courses.assignments.hidden_tests import shown_names
 from web.courses.grading.rules import Reveal
 from web.courses.membership import member_of
@@ -139,6 +141,9 @@ class AssignmentActivity(Activity):
 
     def count_uses(self, problem: ProblemRecord) -> int:
         return self.db.scalars(select(func.count()).where(_assigned.problem_id == problem.id)).one()
+
+    def on_problem_changed(self, problem_id: int, problem: Problem) -> None:
+        hide_new_groups(self.db, problem_id, problem)
 
     @cached_property
     def _visibility(self) -> dict[int, ResultVisibility]:

@@ -8,11 +8,13 @@ from sqlalchemy.orm import Session
 from problems.model import Problem
 from web.access.policy import Policy
 from web.catalog.groups import MarkedGroup, can_be_marked, marked_groups
+from web.catalog.tables import ProblemRecord
 from web.core.errors import ConflictError, NotFoundError, UserError
 from web.core.names import name_key
 from web.core.site import Site
 from web.courses.assignments.available_problems import choose, list_available
 from web.courses.assignments.config import MAX_PROBLEMS, AssignmentConfig, ProblemConfig
+from web.courses.assignments.default_reveals import default_reveals, may_hide
 from web.courses.assignments.lookup import list_assignments
 from web.courses.fields import written
 from web.courses.grading.changes import confirming_mark_changes
@@ -85,9 +87,9 @@ def _save(
             assignment_id=assignment.id, problem_id=record.id, weights={}, reveal=Reveal.ALWAYS
         )
         assigned.position, assigned.shares_secrets = position, shares_secrets
-        problem, may_hide = site.manifest(record.version), policy.is_staff or not record.published
+        problem = site.manifest(record.version)
         try:
-            _configure(assigned, config.problems[record.slug], problem, may_hide)
+            _configure(policy, assigned, config.problems[record.slug], record, problem)
             _check_overlaps(assignment, assigned, others)
             db.add(assigned)
         except UserError as error:
@@ -121,7 +123,11 @@ def set_released(
 
 
 def _configure(
-    assigned: AssignmentProblem, config: ProblemConfig, problem: Problem, may_hide: bool
+    policy: Policy,
+    assigned: AssignmentProblem,
+    config: ProblemConfig,
+    record: ProblemRecord,
+    problem: Problem,
 ) -> None:
     if not can_be_marked(problem):
         raise UserError(
@@ -131,9 +137,12 @@ def _configure(
     weights = _weights(assigned.weights, config, groups)
     # A group that the problem gained while the form was open must not show by accident.
     otherwise = strictest(*config.reveals.values())
-    reveals = {group.name: config.reveals.get(group.name, otherwise) for group in groups}
+    reveals = {
+        name: config.reveals.get(name, strictest(otherwise, default))
+        for name, default in default_reveals(policy, record, problem).items()
+    }
     reveal = strictest(*reveals.values())
-    if strictest(assigned.reveal, reveal) is not assigned.reveal and not may_hide:
+    if strictest(assigned.reveal, reveal) is not assigned.reveal and not may_hide(policy, record):
         raise UserError(
             "Anyone can practise this problem and see every result. Hiding results takes it "
             "out of practice for the whole site, which only staff may do. Ask them, or upload "

@@ -1,5 +1,7 @@
 """Writing, changing and deleting assignments."""
 
+from functools import partial
+
 from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel
@@ -9,6 +11,7 @@ from web.core.fields import IfSent, Pressed
 from web.courses.assignments import editing
 from web.courses.assignments.available_problems import choose, list_available
 from web.courses.assignments.config import MAX_PROBLEMS, default_weight
+from web.courses.assignments.default_reveals import default_reveals
 from web.courses.assignments.lookup import find_assignment, list_assignments
 from web.courses.membership import CourseMember
 from web.http.context import db, on_error, policy, show, site
@@ -80,5 +83,6 @@ def _page(member: CourseMember, assignment_id: int | None, slugs: list[str]) -> 
         if assignment
         else [],
         marked_groups=marked_groups,
+        default_reveals=partial(default_reveals, policy()),
         default_weight=default_weight,
     )

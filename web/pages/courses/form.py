@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from web.catalog.feedback import FeedbackLevel
 from web.core.columns import utc_now
 from web.core.errors import UserError
 from web.core.local_times import written_time
@@ -28,9 +29,12 @@ def fields_of(assignment: Assignment, zone: ZoneInfo) -> dict[str, str]:
 
 
 def first_fields(latest: Assignment | None, zone: ZoneInfo) -> dict[str, str]:
-    """A new assignment has the latest one's rules, a week later."""
+    """A new assignment has the latest one's rules, a week later, but shows no secret test."""
     if latest:
-        return _rule_fields(latest, zone, WEEK)
+        fields = _rule_fields(latest, zone, WEEK)
+        if latest.feedback is FeedbackLevel.FULL:
+            del fields["feedback"]
+        return fields
     now = utc_now()
     due = f"{(now + WEEK).astimezone(zone):%Y-%m-%d}T23:59"
     return {"opens": written_time(now, zone), "due": due, "penalty": "10", "counting": "best"}
