@@ -1,15 +1,21 @@
 """What the PROBLEM and SOURCE arguments mean."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
 
 from adjudge.errors import CommandError
 from adjudge.libraries import with_pinned_libraries
-from adjudge.output import print_warnings, steps
-from judge.compiling.program import Source, submitted_source
+from adjudge.output import print_warnings, progress, steps
+from judge.compiling.program import Source
 from judge.engine import prepare_once
+from judge.hand_ins.gathering import on_disk
+from judge.hand_ins.model import UnknownLanguageError
+from judge.hand_ins.reading import read_hand_in
+from judge.hand_ins.rules import Rules
+from judge.hand_ins.source import source_of
+from judge.languages.definition import Language
 from judge.machine import Machine
 from judge.settings import JudgeSettings
 from judge.source import MAX_SOURCE_BYTES, checked_source, language_of
@@ -20,6 +26,7 @@ from problems.package import read_package
 from problems.store import FileStore
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+SOURCE = click.Path(exists=True, path_type=Path)
 
 
 def read_source(path: Path) -> bytes:
@@ -30,31 +37,40 @@ def read_source(path: Path) -> bytes:
 def load_submission(
     problem_name: str, source: Path, language: str | None
 ) -> tuple[Machine, Problem, FileStore, Source]:
-    """All that judging a source file takes."""
-    content, settings = read_source(source), JudgeSettings()
+    """All that judging a file, a folder or a zip takes."""
+    sent, settings = on_disk(source), JudgeSettings()
     machine = Machine(settings, hidden=[package_path(problem_name)])
     store = cached_files(settings)
-    extensions = {each.id: each.extensions for each in machine.languages.values()}
-    chosen = _choose_language(extensions, language, source)
+    advice = f"Give --language with one of {', '.join(machine.languages)}."
+    if language and language not in machine.languages:
+        raise CommandError(f"Unknown language {language!r}. {advice}")
     problem = load_problem(problem_name, machine, store)
-    if not language:  # Two languages may share an ending.
-        taken = {id_: e for id_, e in extensions.items() if not language_refusal(problem, id_)}
-        chosen = language_of(source.name, taken) or chosen
-    if refusal := language_refusal(problem, chosen):
+    if language and (refusal := language_refusal(problem, language)):
         raise CommandError(refusal)
-    return machine, problem, store, submitted_source(machine.toolchain(chosen).language, content)
+    try:
+        hand_in = read_hand_in([sent], hand_in_rules(machine.languages, problem, language or ""))
+    except UnknownLanguageError:
+        told = language_of(source.name, {id_: e.extensions for id_, e in machine.languages.items()})
+        unknown = f"{source.name} is in no known language. {advice}"
+        raise CommandError(language_refusal(problem, told) if told else unknown) from None
+    for note in hand_in.notes:
+        progress.print(note)
+    chosen = machine.toolchain(hand_in.language).language
+    return machine, problem, store, source_of(hand_in, problem, chosen)
 
 
-def _choose_language(
-    extensions: Mapping[str, Iterable[str]], wanted: str | None, source: Path
-) -> str:
-    chosen = wanted or language_of(source.name, extensions)
-    if not chosen or chosen not in extensions:
-        cause = (
-            f"Unknown language {wanted!r}" if wanted else f"{source.name} is in no known language"
-        )
-        raise CommandError(f"{cause}. Give --language with one of {', '.join(extensions)}.")
-    return chosen
+def hand_in_rules(
+    languages: Mapping[str, Language],
+    problem: Problem,
+    language: str = "",
+    starter: Sequence[bytes] = (),
+) -> Rules:
+    taken = {
+        id_: each.extensions
+        for id_, each in languages.items()
+        if not language_refusal(problem, id_)
+    }
+    return Rules(problem, taken, language, starter, keeps_extras=False)
 
 
 def package_path(problem: str) -> Path:

@@ -9,6 +9,7 @@ from adjudge.grading.similarity import report_html, similar_pairs
 from adjudge.grading.submissions import StudentSubmission
 from bench.sums import sums_package
 from bench.timing import Row, median_ms
+from judge.hand_ins.model import HandIn
 from judge.machine import Machine
 from problems.package import read_package
 from problems.store import FileStore
@@ -31,7 +32,7 @@ def comparing_a_class(machine: Machine, folder: Path) -> list[Row]:
         assert all(mark.verdict == "AC" for mark in marks)
 
     def compare(size: int) -> None:
-        pairs = similar_pairs(everyone[:size], starter=())
+        pairs = similar_pairs(everyone[:size], starter={})
         report_html(problem.title, pairs, size)
         found = {(int(pair.left.name), int(pair.right.name)) for pair in pairs}
         assert found >= {(n - len(LANGUAGES), n) for n in range(size) if _is_copy(n)}
@@ -56,6 +57,7 @@ def _submit(machine: Machine, number: int) -> StudentSubmission:
         text = reformatted(original, language, random.Random(number))
     else:
         text = program(language, number)
+    hand_in = HandIn(language, {"": text.encode()})
     return StudentSubmission(
-        str(number), "", ProgramChoice(None, False, machine.languages[language], text.encode())
+        str(number), "", ProgramChoice(None, False, machine.languages[language], hand_in)
     )

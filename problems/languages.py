@@ -83,7 +83,12 @@ def _is_named_as_grader(name: str) -> bool:
 
 def defines_main(source: bytes, language: str) -> bool:
     pattern = _MAIN_FUNCTIONS.get(language)
-    return bool(pattern and re.search(pattern, _COMMENT_OR_STRING.sub(b" ", source), re.MULTILINE))
+    return bool(pattern and re.search(pattern, without_comments(source), re.MULTILINE))
+
+
+def without_comments(source: bytes) -> bytes:
+    """And without strings, in a language that writes both as C does."""
+    return _COMMENT_OR_STRING.sub(b" ", source)
 
 
 def _is_code(name: str, language: str) -> bool:

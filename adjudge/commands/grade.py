@@ -1,12 +1,19 @@
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 
 import click
 from rich.progress import MofNCompleteColumn, Progress
 
-from adjudge.arguments import FILE, cached_files, load_problem, package_path, read_source
+from adjudge.arguments import (
+    SOURCE,
+    cached_files,
+    hand_in_rules,
+    load_problem,
+    package_path,
+    read_source,
+)
 from adjudge.errors import CommandError
 from adjudge.grading.feedback import write_feedback
 from adjudge.grading.marking import mark_all
@@ -15,10 +22,12 @@ from adjudge.grading.submissions import read_submissions
 from adjudge.grading.tables import json_rows, marks_csv, print_marks
 from adjudge.output import json_option, out, print_json, progress, steps
 from checkers.outcome import Verdict
+from judge.hand_ins.gathering import Gathering, on_disk, read
+from judge.hand_ins.names import code_among, is_code
 from judge.machine import Machine
 from judge.settings import JudgeSettings
+from judge.source import MAX_SOURCE_BYTES
 from judge.wording import counted
-from problems.languages import allowed_languages
 
 
 @click.command("grade")
@@ -34,7 +43,10 @@ from problems.languages import allowed_languages
 )
 @click.option("--similarity", is_flag=True, help="Also report programs that are alike.")
 @click.option(
-    "--starter", type=FILE, multiple=True, help="Code that the class was given. May be repeated."
+    "--starter",
+    type=SOURCE,
+    multiple=True,
+    help="A file or folder that the class was given. May be repeated.",
 )
 @json_option
 def command(
@@ -55,16 +67,16 @@ def command(
         raise CommandError(f"{csv_file} would be overwritten, and its name does not end in .csv.")
     base = csv_file.with_suffix("") if csv_file else _name_of(students_files)
     feedback, report_file = Path(f"{base}-feedback"), Path(f"{base}-similarity.html")
-    starter_texts, package = list(map(read_source, starter)), package_path(problem_name)
+    given, package = dict(_starter_files(starter)), package_path(problem_name)
     settings = JudgeSettings()
     machine = Machine(settings, hidden=[package, students_files])
     store = cached_files(settings)
     problem = load_problem(problem_name, machine, store)
+    given |= {path: store.read(each) for path, each in code_among(problem.starter).items()}
     with steps("Reading the students' files"):
         ignored = filter(None, (csv_file, feedback, report_file, package, *starter))
-        submissions = read_submissions(
-            students_files, machine.languages, allowed_languages(problem), starter_texts, ignored
-        )
+        rules = hand_in_rules(machine.languages, problem, starter=list(given.values()))
+        submissions = read_submissions(students_files, machine.languages, rules, ignored)
     feedback.mkdir(parents=True, exist_ok=True)  # If it fails, better before the long wait.
 
     with _progress_bar(len(submissions)) as advance:
@@ -80,7 +92,7 @@ def command(
     pairs = None
     if similarity:
         with steps("Comparing the programs"):
-            pairs = similar_pairs(submissions, starter_texts)
+            pairs = similar_pairs(submissions, given)
             program_count = sum(bool(each.choice.language) for each in submissions)
             report_file.write_bytes(report_html(problem.title, pairs, program_count).encode())
         tell(f"Similarity: {report_file} ({counted(len(pairs), 'pair')})")
@@ -91,6 +103,17 @@ def command(
             f"A judge error left {len(failed)} of {len(marks)} unmarked. Fix it and grade again. "
             f"For {failed[0].submission.student}: {failed[0].message}"
         )
+
+
+def _starter_files(paths: Iterable[Path]) -> Iterator[tuple[str, bytes]]:
+    for path in paths:
+        if not path.is_dir() and path.suffix.lower() != ".zip":
+            yield str(path), read_source(path)
+            continue
+        with ExitStack() as closing:
+            for name, file in Gathering([on_disk(path)], closing).files.items():
+                if is_code(name):
+                    yield name, read(name, file, MAX_SOURCE_BYTES)
 
 
 def _name_of(students_files: Path) -> Path:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from adjudge.arguments import FILE, load_submission
+from adjudge.arguments import SOURCE, load_submission
 from adjudge.output import finish, json_option, print_test, progress
 from judge.engine import judge_source
 from judge.report import TestResult
@@ -12,11 +12,11 @@ _TEST_FIELDS = {"name", "verdict", "cpu_ms", "memory_kib", "message"}
 
 @click.command("run")
 @click.argument("problem_name", metavar="PROBLEM")
-@click.argument("source", type=FILE)
+@click.argument("source", type=SOURCE)
 @click.option("--language", metavar="ID", help="By default, the file's ending tells it.")
 @json_option
 def command(problem_name: str, source: Path, language: str | None, as_json: bool) -> None:
-    """Judge a source file, with no server.
+    """Judge a source file, a project's folder or a zip, with no server.
 
     PROBLEM is a bundled name, or the path of a package folder or zip.
     """

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 from rich.text import Text
 
-from adjudge.arguments import FILE, load_submission
+from adjudge.arguments import SOURCE, load_submission
 from adjudge.errors import DONE, REJECTED, CommandError
 from adjudge.output import json_option, out, print_json, steps
 from judge.compiling.builder import CompileError
@@ -15,7 +15,7 @@ from judge.search.searching import Budget, search_failing_input
 
 @click.command("shrink")
 @click.argument("problem_name", metavar="PROBLEM")
-@click.argument("source", type=FILE)
+@click.argument("source", type=SOURCE)
 @click.option("--language", metavar="ID", help="By default, the file's ending tells it.")
 @click.option(
     "--seconds",

@@ -11,7 +11,9 @@ from typing import NamedTuple
 from adjudge.grading.folders import Entry, Folder, UnreadableError, is_zip, open_inner_zip
 from problems.reading.listing import File
 
-_MOODLE = re.compile(r"(?P<name>.+?)(_(?P<id>[0-9]+))?_assignsubmission_[a-z]+(_.*)?", re.DOTALL)
+_MOODLE = re.compile(
+    r"(?P<name>.+?)(_(?P<id>[0-9]+))?_assignsubmission_[a-z]+(_(?P<original>.*))?", re.DOTALL
+)
 _CANVAS = re.compile(
     r"((?P<name>.+?)_)??(?P<late>(LATE|late)_)?(?P<id>[0-9]+|anon_[^\W_]+)_"
     r"((?P<number>[0-9]{1,30})_(?P<original>.+)|(text|link)\.html)"
@@ -32,7 +34,7 @@ class Upload:
     entry: Entry
     is_late: bool = False
     number: int = 0  # Canvas numbers files as they arrive.
-    original: str = ""  # The name before Canvas added to it.
+    original: str = ""  # The name before Canvas or Moodle added to it.
 
 
 def sort_by_student(
@@ -51,17 +53,32 @@ def without_replaced(uploads: list[Upload]) -> list[Upload]:
     originals = {upload.original for upload in uploads}
     versions = defaultdict(list)
     for upload in uploads:
-        repeat = _REPEAT.fullmatch(upload.original)
+        repeat = upload.number and _REPEAT.fullmatch(upload.original)
         if repeat and repeat[1] + repeat[3] in originals:
             versions[repeat[1] + repeat[3]].append((int(repeat[2]), upload))
         else:
-            versions[upload.original or upload.path].append((0, upload))
+            versions[upload.original if upload.number else upload.path].append((0, upload))
     kept = []
     for same in versions.values():
         _, last = max(same, key=lambda version: (version[0], version[1].number))
         is_clear = all(other is last or other.number < last.number for _, other in same)
         kept += [last] if is_clear else [upload for _, upload in same]
     return kept
+
+
+def own_names(uploads: list[Upload]) -> dict[str, Upload]:
+    """A loose file gets back the name that its student gave it, unless two would then share one."""
+
+    def named(upload: Upload) -> str:
+        if not isinstance(upload.entry, File) or is_zip(upload.path, upload.entry):
+            return upload.path
+        repeat = upload.number and _REPEAT.fullmatch(upload.original)
+        return (
+            repeat[1] + repeat[3] if repeat else upload.original or PurePosixPath(upload.path).name
+        )
+
+    uses = Counter(map(named, uploads))
+    return {named(each) if uses[named(each)] == 1 else each.path: each for each in uploads}
 
 
 def _unwrapped(

@@ -8,8 +8,8 @@ from functools import partial
 
 from adjudge.grading.submissions import StudentSubmission
 from checkers.outcome import Verdict
-from judge.compiling.program import submitted_source
 from judge.engine import judge_source
+from judge.hand_ins.source import source_of
 from judge.machine import Machine
 from judge.parallel import run_all
 from judge.report import Report
@@ -50,8 +50,8 @@ def mark_all(
 ) -> list[Mark]:
     def mark(submission: StudentSubmission) -> Mark:
         choice, report = submission.choice, None
-        if choice.language:
-            source = submitted_source(choice.language, choice.content)
+        if choice.language and choice.hand_in:
+            source = source_of(choice.hand_in, problem, choice.language)
             try:
                 report = judge_source(machine, problem, store, source)
             except OSError as error:  # Such as a full disk. The others' marks still stand.

@@ -1,26 +1,33 @@
 """The similarity report as one HTML file, which needs no site and no network."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 
 import web
 from adjudge.grading.submissions import StudentSubmission
+from judge.hand_ins.names import code_among
 from problems.decoding import decode
-from web.core.similarity import Pair, Program, find_pairs
+from web.core.similarity import Pair, Program, find_pairs, starter_texts
 
 MAX_PAIRS_SHOWN = 200
 _WEB = Path(web.__file__).parent / "pages"
 
 
-def similar_pairs(submissions: Sequence[StudentSubmission], starter: Sequence[bytes]) -> list[Pair]:
+def similar_pairs(
+    submissions: Sequence[StudentSubmission], starter: Mapping[str, bytes]
+) -> list[Pair]:
     works = [
-        Program(each.student, each.choice.language.id, decode(each.choice.content))
+        Program.of_files(each.student, hand_in.language, _texts(code_among(hand_in.files)))
         for each in submissions
-        if each.choice.language
+        if (hand_in := each.choice.hand_in)
     ]
-    return find_pairs(works, [decode(text) for text in starter])
+    return find_pairs(works, starter_texts(_texts(starter)))
+
+
+def _texts(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {path: decode(content) for path, content in files.items()}
 
 
 def report_html(title: str, pairs: Sequence[Pair], program_count: int) -> str:

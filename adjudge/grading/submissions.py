@@ -1,15 +1,16 @@
 """From the folder or zip to what each student handed in."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from adjudge.errors import CommandError
-from adjudge.grading.choosing import ProgramChoice, ProgramChooser
+from adjudge.grading.choosing import ProgramChoice, choose
 from adjudge.grading.folders import UnreadableError, open_folder
 from adjudge.grading.layouts import sort_by_student
+from judge.hand_ins.rules import Rules
 from judge.languages.definition import Language
 from judge.text import shorten
 from problems.reading.names import natural_key
@@ -27,12 +28,11 @@ class StudentSubmission:
 def read_submissions(
     path: Path,
     languages: Mapping[str, Language],
-    allowed: Collection[str] = (),
-    starter: Sequence[bytes] = (),
+    rules: Rules,
     ignored: Iterable[Path] = (),
 ) -> list[StudentSubmission]:
     """`ignored` are paths that are no student's, should they lie in the folder."""
-    path, chooser = path.resolve(), ProgramChooser(languages, allowed, starter)
+    path = path.resolve()
     endings = {ending for language in languages.values() for ending in language.extensions}
     with ExitStack() as closing:
         try:
@@ -48,7 +48,7 @@ def read_submissions(
         namesakes = Counter(student.name for student in uploads)
         submissions = []
         for student in sorted(uploads, key=lambda student: tuple(map(natural_key, student))):
-            choice = chooser.choose(uploads[student])
+            choice = choose(uploads[student], rules, languages)
             file = choice.file and _plain(choice.file)
             is_unclear = namesakes[student.name] > 1 and student.id
             name = f"{student.name} ({student.id})" if is_unclear else student.name

@@ -29,12 +29,14 @@ class Source:
     entry: str | None = None
     included: frozenset[str] = frozenset()  # The names in `files` that the problem added.
     encoding_doubt: EncodingDoubt = EncodingDoubt.NONE
+    imported: frozenset[str] = frozenset()  # Source files that the compiler finds by itself.
 
     def compiled_names(self, language: Language) -> list[str]:
         """A lone file is source whatever its ending."""
         names = sorted(self.files)
         if len(names) == 1:
             return names
+        names = [name for name in names if name not in self.imported]
         return [name for name in names if PurePath(name).suffix.lower() in language.extensions]
 
     def entry_file(self, language: Language) -> str:

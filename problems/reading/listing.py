@@ -17,7 +17,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from problems.decoding import decode
 from problems.faults import Faults
@@ -107,9 +107,18 @@ def list_package(
     path: Path, name: str, faults: Faults, closing: ExitStack, *, follows_links: bool = True
 ) -> Listing:
     """Without `follows_links`, a link is only listed, and no file is taken for a flattened one."""
-    listing = Listing(name, faults)
+    return list_into(Listing(name, faults), path, closing, follows_links=follows_links)
+
+
+def list_into(
+    listing: Listing, path: Path | IO[bytes], closing: ExitStack, *, follows_links: bool
+) -> Listing:
+    """For a listing with its own rule of what to skip. An open file is a zip."""
+    name, faults = listing.name, listing.faults
     try:
-        if path.is_dir():
+        if not isinstance(path, Path):
+            _list_zip(_IndexLimitedFile(cast(io.RawIOBase, path)), listing)
+        elif path.is_dir():
             _FolderLister(path.resolve(), listing, follows_links).add_all()
         elif path.is_file():
             _list_zip(closing.enter_context(_IndexLimitedFile(io.FileIO(path))), listing)

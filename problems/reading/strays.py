@@ -45,9 +45,13 @@ def is_backup(path: str) -> bool:
 
 def is_copy(tree: Tree, path: str) -> bool:
     """Such as `check - Copy.cpp` or `check.old.cpp`, beside `check.cpp`."""
+    original = without_copy_mark(path)
+    return original != path and original in tree
+
+
+def without_copy_mark(path: str) -> str:
     folder, name = posixpath.split(path)
-    original = _COPY_MARK.sub("", name)
-    return original not in ("", name) and posixpath.join(folder, original) in tree
+    return posixpath.join(folder, _COPY_MARK.sub("", name) or name)
 
 
 def program_files(tree: Tree, folder: str) -> list[str]:

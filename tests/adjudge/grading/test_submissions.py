@@ -6,9 +6,11 @@ import zipfile
 
 import pytest
 
+from adjudge.arguments import hand_in_rules
 from adjudge.errors import CommandError
 from adjudge.grading.submissions import read_submissions
 from judge.languages.definition import load_languages
+from problems.model import Group, Problem, UnitTests
 
 LANGUAGES = load_languages(None)
 ONE, TWO, PDF = b"print(1)\n", b"print(2)\n", b"%PDF-1.7 ..."
@@ -67,20 +69,25 @@ PACKERS = {
 
 @pytest.fixture
 def read(tmp_path):
-    def read(packed, **options):
+    def read(packed, starter=(), **fields):
         path = tmp_path / "class"
         if isinstance(packed, bytes):
             path.write_bytes(packed)
         for name, content in packed.items() if isinstance(packed, dict) else ():
             (path / name).parent.mkdir(parents=True, exist_ok=True)
             (path / name).mkdir() if name.endswith("/") else (path / name).write_bytes(content)
-        return {each.student: each.choice for each in read_submissions(path, LANGUAGES, **options)}
+        problem = Problem(slug="a", title="A", root=Group(members=()), **fields)
+        rules = hand_in_rules(LANGUAGES, problem, starter=starter)
+        return {each.student: each.choice for each in read_submissions(path, LANGUAGES, rules)}
 
     return read
 
 
 def contents(choices):
-    return {student: choice.content for student, choice in choices.items()}
+    return {
+        student: b"".join(choice.hand_in.files.values()) if choice.hand_in else b""
+        for student, choice in choices.items()
+    }
 
 
 @pytest.mark.parametrize("packer", PACKERS)
@@ -113,7 +120,8 @@ def test_every_layout_gives_the_same_class_however_packed(read, layout, packer):
         ({"x/a.py": ONE, "x/main.py": TWO}, "2 candidate files"),
         ({"x.py": ONE, "x.c": b"int main() {}"}, "2 candidate files"),
         ({f"x/{n}.py": b"%d" % n for n in range(12)}, "and 7 more"),
-        ({"x/a.c": b'#include "b.h"', "x/b.h": b"int b;"}, "only one file can be judged"),
+        ({"x/a.exe": b"MZ"}, "a.exe is a compiled program"),
+        ({"x/a.py": ONE, "x/a (1).py": TWO}, "2 candidate files"),
         ({"x_1_text.html": b"<p>print(1)</p>"}, "typed into a form"),
         ({"x_1_5_part-1.py": ONE, "x_1_6_part-2.py": TWO}, "2 candidate files"),
         ({"x_1_6_sol.py": ONE, "x_1_5_sol-1.py": TWO}, "2 candidate files"),
@@ -122,7 +130,7 @@ def test_every_layout_gives_the_same_class_however_packed(read, layout, packer):
 def test_a_student_with_no_one_program_gets_the_reason(read, packer, files, reason):
     choices = read(PACKERS[packer](files | {"other.py": ONE}))
     assert list(choices) == ["other", "x"]
-    assert (choices["other"].content, choices["x"].language) == (ONE, None)
+    assert contents(choices) == {"other": ONE, "x": b""}
     assert reason in choices["x"].remark
 
 
@@ -142,6 +150,41 @@ def test_a_student_with_no_one_program_gets_the_reason(read, packer, files, reas
 def test_the_one_program_is_found_among_other_things(read, files):
     choices = read(files | {"other.py": TWO}, starter=[b"# Write here\npass"])
     assert contents(choices) == {"other": TWO, "x": ONE}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"x_1_5_main.py": b"import util\nutil.go()", "x_1_6_util-2.py": ONE, "x_1_7_r.pdf": PDF},
+        {
+            "x_1_assignsubmission_file_main.py": b"import util",
+            "x_1_assignsubmission_file_util.py": ONE,
+        },
+        {
+            "x_1_assignsubmission_file/hw.zip": by_finder(
+                {"main.py": b"import util", "util.py": ONE}
+            )
+        },
+        {"x/hw/main.py": b"import util", "x/hw/util.py": ONE, "x/film.mp4": bytes(26 << 20)},
+    ],
+)
+@pytest.mark.parametrize(
+    "fields",
+    [{}, {"task": UnitTests(framework="pytest"), "required_files": ["main.py", "util.py"]}],
+)
+def test_a_students_several_files_are_one_hand_in(read, files, fields):
+    if fields and "x/film.mp4" in files:
+        files = {name: files[name] for name in files if name != "x/film.mp4"}
+    choice = read(files | {"other.py": TWO}, **fields)["x"]
+    assert list(choice.hand_in.files) == ["main.py", "util.py"]
+    assert choice.file.endswith("main.py")
+
+
+def test_a_file_named_after_its_student_is_the_required_one(read):
+    files = {"ada.py": ONE, "ada.pdf": PDF, "bo/other.py": TWO}
+    choices = read(files, task=UnitTests(framework="pytest"), required_files=["calc.py"])
+    assert choices["ada"].hand_in.files == {"calc.py": ONE}
+    assert "missing: calc.py" in choices["bo"].remark
 
 
 def test_a_resubmission_says_what_it_replaced(read):
@@ -168,7 +211,7 @@ def test_a_class_of_one(read, name):
 
 
 def test_a_problem_takes_only_its_own_languages(read):
-    choices = read({"a.py": ONE, "b.java": b"class B {}"}, allowed=["pypy3"])
+    choices = read({"a.py": ONE, "b.java": b"class B {}"}, languages=["pypy3"])
     assert choices["a"].language.id == "pypy3"
     assert "b.java is in Java, which this problem refuses" in choices["b"].remark
 

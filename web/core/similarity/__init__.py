@@ -5,6 +5,6 @@
 `side_by_side` in web/pages/templates/similarity.html shows a pair, with css/similarity.css.
 """
 
-from web.core.similarity.pairs import Match, Pair, Program, find_pairs
+from web.core.similarity.pairs import Match, Pair, Program, find_pairs, starter_texts
 
-__all__ = ["Match", "Pair", "Program", "find_pairs"]
+__all__ = ["Match", "Pair", "Program", "find_pairs", "starter_texts"]

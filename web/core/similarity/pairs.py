@@ -1,7 +1,7 @@
 """Scores and ranks the pairs of one class."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,6 +25,22 @@ class Program:
     language: str
     text: str
     key: int | None = None  # The caller's own, such as a submission's id.
+    file_starts: tuple[tuple[int, str], ...] = ()  # Of several files: each first line and path.
+
+    @classmethod
+    def of_files(
+        cls, name: str, language: str, files: Mapping[str, str], key: int | None = None
+    ) -> "Program":
+        """The files in one listing, so that code is found in whichever it was put."""
+        if len(files) == 1:
+            return cls(name, language, next(iter(files.values())), key)
+        lines: list[str] = []
+        starts = []
+        for path in sorted(files, key=lambda path: (path.rpartition("/")[2], path)):
+            if own := split_lines(files[path]) if files[path].strip() else []:
+                starts.append((len(lines) + 1, path))
+                lines += own
+        return cls(name, language, "\n".join(lines), key, tuple(starts))
 
 
 class Match(NamedTuple):
@@ -38,6 +54,7 @@ class Line(NamedTuple):
     text: str
     match: int | None  # Its position in `Pair.matches`, counted from 1.
     starts: list[int]  # The matches that begin on it.
+    file: str = ""  # The file that begins on it, in a program of several.
 
 
 @dataclass(frozen=True)
@@ -49,7 +66,10 @@ class Pair:
 
     def lines(self, side: str) -> list[Line]:
         """The listing of the "left" or the "right" program."""
-        lines = [Line(text, None, []) for text in split_lines(getattr(self, side).text)]
+        program: Program = getattr(self, side)
+        files = dict(program.file_starts)
+        numbered = enumerate(split_lines(program.text), 1)
+        lines = [Line(text, None, [], files.get(number, "")) for number, text in numbered]
         for number, match in enumerate(self.matches, 1):
             first, last = getattr(match, side)
             lines[first - 1].starts.append(number)
@@ -72,6 +92,11 @@ def find_pairs(programs: Iterable[Program], starter: Sequence[str] = ()) -> list
     ]
     found.sort(key=lambda weighed: (-weighed[0].percent, -weighed[1]))
     return [pair for pair, _ in found]
+
+
+def starter_texts(files: Mapping[str, str]) -> list[str]:
+    """Each file, and their listing: where one file meets the next is no evidence either."""
+    return [*files.values(), Program.of_files("", "", files).text]
 
 
 def _pairs_in(
