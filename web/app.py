@@ -19,6 +19,7 @@ from web.courses.activity import AssignmentActivity
 from web.http.auditing import audited
 from web.http.context import Services, close_db, db, site, speaks_json
 from web.http.errors import handle_errors
+from web.http.replays import replay_if_sent
 from web.http.security_headers import add_security_headers
 from web.http.transactions import transactional
 from web.jobs.queue import Queues
@@ -72,6 +73,7 @@ def create_app(settings: Settings) -> Flask:
     app.request_class = UploadRequest
     app.before_request(allow_large_files)
     app.before_request(allow_course_files)
+    app.before_request(replay_if_sent)
     csrf = CSRFProtect(app)
 
     @app.before_request

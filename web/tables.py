@@ -6,6 +6,7 @@ import web.catalog.tables
 import web.contests.tables
 import web.core.columns
 import web.core.rate_limits
+import web.core.sent_forms
 import web.courses.tables
 import web.jobs.tables
 import web.runs.tables

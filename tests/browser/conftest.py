@@ -1,3 +1,4 @@
+import re
 import shutil
 import uuid
 
@@ -22,8 +23,8 @@ def open_page(browser, site):
     contexts, faults = [], []
 
     def note(message):
-        # Some tests ask for a refusal.
-        if message.type == "error" and "status of 400" not in message.text:
+        # Some tests ask for a refusal, or are asked a question.
+        if message.type == "error" and not re.search("status of 40[09]", message.text):
             faults.append(f"{message.text} ({message.location['url']})")
 
     def open_page(**options):

@@ -18,6 +18,11 @@ def log_in(page, username, password):
     return page
 
 
+def press_and_confirm(page, name):
+    press(page, name)
+    page.locator("#question").get_by_role("button", name=name).click()
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
@@ -46,7 +51,6 @@ def test_a_contest_from_creation_to_the_reveal(open_page, site, tmp_path):
     subprocess.run(command, env=clean_environment(), check=True)
 
     organiser = log_in(open_page(timezone_id="Asia/Tokyo"), "admin", site.admin_password)
-    organiser.on("dialog", lambda question: question.accept())
     follow(organiser, "New contest")
     expect(organiser.get_by_label("Time zone")).to_have_value("Asia/Tokyo")
     organiser.get_by_label("Name", exact=True).fill("Friday Cup")
@@ -64,7 +68,7 @@ def test_a_contest_from_creation_to_the_reveal(open_page, site, tmp_path):
     expect(ash.get_by_role("timer")).to_contain_text("Starts in 0:")
     expect(ash.locator("main")).not_to_contain_text("Doubling")
     follow(organiser, "Clock")
-    press(organiser, "Start now")
+    press_and_confirm(organiser, "Start now")
     expect(ash.get_by_role("link", name="Doubling")).to_be_visible()  # With no reload of ours.
 
     spectator = open_page()
@@ -78,13 +82,13 @@ def test_a_contest_from_creation_to_the_reveal(open_page, site, tmp_path):
     expect(ash.locator("#latest-answer")).to_contain_text("Read <the> statement.")
 
     follow(organiser, "Manage")
-    press(organiser, "Freeze now")
+    press_and_confirm(organiser, "Freeze now")
     expect(organiser.locator("main")).to_contain_text("The scoreboard is frozen.")
     assert solve(birch, RIGHT) == "Accepted"
     expect(row_at(spectator, 2).locator(".pending")).to_be_visible()
     expect(row_at(spectator, 2)).to_contain_text("Team Birch")
 
-    press(organiser, "End now")
+    press_and_confirm(organiser, "End now")
     follow(organiser, "Reveal it step by step")
     expect(organiser.locator("#step-text")).to_have_text("1 result is still hidden.")
     press(organiser, "Next")

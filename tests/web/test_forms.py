@@ -30,7 +30,9 @@ def test_one_module_reads_forms():
         for path in WEB.rglob("*.py")
         if re.search(r"\brequest\.(form|values)\b", path.read_text())
     ]
-    assert readers == ["pages/forms.py"]
+    # These hold, resend or compare a form as a whole, and read no view's field.
+    whole = {"http/replays.py", "http/resending.py", "http/transactions.py"}
+    assert set(readers) - whole == {"pages/forms.py"}
 
 
 def test_each_field_is_read_as_its_type_says():

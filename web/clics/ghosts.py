@@ -19,6 +19,7 @@ from web.contests.problems import LabelledProblem, problems_of
 from web.contests.registration.joining import check_capacity
 from web.contests.scoreboard.loading import rules_of
 from web.contests.tables import Contest, GhostAttempt, Participant
+from web.core.confirmation import confirm
 from web.core.site import Site
 from web.core.standings.contest_data import View
 from web.core.standings.model import (
@@ -94,7 +95,9 @@ def load_ghosts(db: Session, site: Site, user: User, contest: Contest, replay: R
         raise FeedError(f"Ghosts can come from a contest of {MAX_FEED_DAYS} days at most.")
 
     lock_unfinalised(db, contest)
-    _delete_ghosts(db, contest)
+    if count := _delete_ghosts(db, contest):
+        change = f"The teams of “{replay.name}” would take the place of {counted(count, 'ghost')}."
+        confirm(db, "Replace the ghosts?", change, button="Replace them")
     check_capacity(db, contest, len(data.teams), "feed")
     _insert(db, contest, replay, results)
     ghosts = counted(len(data.teams), "ghost")

@@ -13,6 +13,8 @@ from web.contests.participation import Participation, find_labelled
 from web.contests.problems import LabelledProblem, problems_of
 from web.contests.tables import Clarification, Contest, Participant, announcement
 from web.core.columns import utc_now
+from web.core.confirmation import confirm
+from web.core.database import lock_row
 from web.core.errors import ForbiddenError, NotFoundError
 from web.core.fields import Pressed, text_of
 from web.core.names import checked_text
@@ -86,10 +88,24 @@ def answer(db: Session, user: User, contest: Contest, number: int, given: Answer
     asked = find_in(db, contest, Clarification, "question", id=number)
     if not asked.question:
         raise NotFoundError("That is an announcement, not a question.")
-    asked.answer = checked_text(given.text, "the answer", f"answer-{number}")  # A page has many.
-    asked.is_public, asked.answered_at = given.public, utc_now()
-    audience = "to everyone" if given.public else "privately"
-    audit(db, user, f"Answered question {number} {audience}: “{asked.answer}”", contest.id)
+    text = checked_text(given.text, "the answer", f"answer-{number}")  # A page has many.
+    lock_row(db, asked)
+    if asked.answer and (asked.answer, asked.is_public) != (text, given.public):
+        confirm(
+            db,
+            "Replace the answer?",
+            f"It has been answered {_audience(asked.is_public)}: “{asked.answer}”",
+            f"Yours would take its place, {_audience(given.public)}: “{text}”",
+            button="Replace it",
+        )
+    asked.answer, asked.is_public, asked.answered_at = text, given.public, utc_now()
+    audit(db, user, f"Answered question {number} {_audience(given.public)}: “{text}”", contest.id)
+
+
+def delete_announcement(db: Session, user: User, contest: Contest, number: int) -> None:
+    found = find_in(db, contest, Clarification, "announcement", id=number, question="")
+    db.delete(found)
+    audit(db, user, f"Deleted the announcement “{found.answer}”", contest.id)
 
 
 def list_clarifications(db: Session, participation: Participation) -> list[ShownClarification]:
@@ -131,6 +147,10 @@ def _viewer_parameters(participation: Participation) -> dict[str, object]:
         "is_admitted": participation.is_admitted,
         "reads_problems": participation.reads_problems,
     }
+
+
+def _audience(is_public: bool) -> str:
+    return "to everyone" if is_public else "privately"
 
 
 def _problem_id(db: Session, participation: Participation, slug: str) -> int | None:

@@ -13,6 +13,7 @@ from web.accounts.audit import audit
 from web.accounts.tables import User
 from web.contests.changes import invalidate_contest
 from web.contests.freeze import note_freeze
+from web.contests.reopening import confirming_new_end
 from web.contests.tables import Contest, Participant, announcement
 from web.core.columns import utc_now
 from web.core.errors import ConflictError, UserError
@@ -104,10 +105,11 @@ def extend(db: Session, user: User, contest: Contest, minutes: int) -> None:
     more = timedelta(minutes=minutes)
     if contest.duration + more > MAX_DURATION:
         raise UserError("The contest would be too long.", field="minutes")
-    contest.ends_at += more
-    if contest.freezes_at and contest.freezes_at > utc_now():
-        contest.freezes_at += more
-    set_closing_time(db, contest)
+    with confirming_new_end(db, contest):
+        contest.ends_at += more
+        if contest.freezes_at and contest.freezes_at > utc_now():
+            contest.freezes_at += more
+        set_closing_time(db, contest)
     news = f"The contest is extended by {counted(minutes, 'minute')}."
     db.add(announcement(contest, news, utc_now()))
     audit(db, user, f"Gave everyone {minutes:,} min more.", contest.id)
@@ -115,8 +117,9 @@ def extend(db: Session, user: User, contest: Contest, minutes: int) -> None:
 
 def give_time(db: Session, user: User, contest: Contest, who: Participant, minutes: int) -> None:
     lock_unfinalised(db, contest)
-    who.extra_minutes = minutes
-    set_closing_time(db, contest)
+    with confirming_new_end(db, contest):
+        who.extra_minutes = minutes
+        set_closing_time(db, contest)
     audit(db, user, f"Set the extra time of “{who.name}” to {minutes:,} min.", contest.id)
 
 

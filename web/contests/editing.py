@@ -9,7 +9,7 @@ from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from judge.wording import utc_time
+from judge.wording import counted, utc_time
 from web.accounts.audit import AuditEvent, audit
 from web.accounts.passwords import random_code
 from web.accounts.tables import User
@@ -18,6 +18,7 @@ from web.catalog.tables import ProblemRecord
 from web.contests.changes import invalidate_contest
 from web.contests.clock import MAX_DURATION, lock_unfinalised, set_closing_time
 from web.contests.problems import MAX_PROBLEMS, problems_of
+from web.contests.reopening import confirming_new_end
 from web.contests.tables import (
     BoardChange,
     Clarification,
@@ -29,6 +30,7 @@ from web.contests.tables import (
     Registration,
     TeamMember,
 )
+from web.core.confirmation import confirm
 from web.core.errors import ConflictError, UserError
 from web.core.fields import Checkbox, name_of, whole_number
 from web.core.names import checked_slug, plain_words, slug_rule
@@ -115,8 +117,10 @@ def change_contest(
     largest = max(db.scalars(sizes.group_by(TeamMember.participant_id)), default=1)
     if config.team_size < largest:
         raise ConflictError(f"A team already has {largest} members.", field="team_size")
-    _apply(contest, config)
-    set_closing_time(db, contest)
+    with confirming_new_end(db, contest):
+        _apply(contest, config)
+        set_closing_time(db, contest)
+    _confirm_removals(db, contest, config)
     db.execute(delete(ContestProblem).where(ContestProblem.contest_id == contest.id))
     _add_problems(db, contest, config, records)
     if changes := _differences(old, config):
@@ -126,8 +130,11 @@ def change_contest(
 def delete_contest(db: Session, user: User, contest: Contest) -> None:
     if db.scalar(select(Submission.id).where(Submission.contest_id == contest.id).limit(1)):
         raise ConflictError("This contest has submissions, so it cannot be deleted.")
-    invalidate_contest(db, contest)
     own = select(Participant.id).where(Participant.contest_id == contest.id)
+    if count := len(db.scalars(own).all()):
+        loss = f"It has {counted(count, 'participant')}, who would go with it. Accounts stay."
+        confirm(db, f"Delete {contest.name}?", loss, button="Delete")
+    invalidate_contest(db, contest)
     db.execute(delete(GhostAttempt).where(GhostAttempt.participant_id.in_(own)))
     for table in (Clarification, BoardChange, TeamMember, Participant, ContestProblem):
         db.execute(delete(table).where(table.contest_id == contest.id))
@@ -164,6 +171,15 @@ def _is_extension(old: ContestConfig, new: ContestConfig) -> bool:
     """The end moves later, and takes the freeze along."""
     freezes_later = old.freezes_at and new.freezes_at and new.freezes_at > old.freezes_at
     return bool(freezes_later) and new.starts_at == old.starts_at and new.ends_at > old.ends_at
+
+
+def _confirm_removals(db: Session, contest: Contest, config: ContestConfig) -> None:
+    tried = select(Submission.problem_id).where(Submission.contest_id == contest.id).distinct()
+    removed = [each for each in problems_of(db, contest) if each.record.slug not in config.problems]
+    tried_ids = set(db.scalars(tried)) if removed else set()
+    if titles := [each.record.title for each in removed if each.record.id in tried_ids]:
+        losses = (f"The submissions to “{title}” would stop counting." for title in titles)
+        confirm(db, "Remove a problem that has submissions?", *losses, button="Remove it")
 
 
 def _has_official_submissions(db: Session, contest: Contest) -> bool:

@@ -13,9 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from weakref import WeakSet
 
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Engine, create_engine, event, func, make_url, select, update
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, object_mapper
 
 from web.core.columns import Base
 from web.core.secrets import private_data_dir
@@ -51,6 +51,24 @@ def upsert(db: Session, table: type[Base]) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that takes an ON CONFLICT clause."""
     is_sqlite = db.get_bind().dialect.name == "sqlite"
     return sqlite.insert(table) if is_sqlite else postgresql.insert(table)
+
+
+def lock_row(db: Session, row: Base) -> None:
+    """Waits for other changes to the row. Every loaded object is then read again."""
+    mapper = object_mapper(row)
+    [key], [value] = mapper.primary_key, mapper.primary_key_from_instance(row)
+    db.flush()
+    db.connection().execute(update(type(row)).where(key == value).values({key: key}))
+    db.expire_all()
+
+
+def has_written(db: Session) -> bool:
+    """Whether the open transaction has anything to commit."""
+    db.flush()
+    driver = db.connection().connection.driver_connection
+    if isinstance(driver, sqlite3.Connection):
+        return driver.in_transaction
+    return db.scalar(select(func.txid_current_if_assigned())) is not None
 
 
 def _parse_url(text: str) -> URL:

@@ -9,6 +9,8 @@ from web.core.held_uploads import hold, open_held
 from web.core.rate_limits import RateLimit
 from web.http.context import db, site, viewer
 
+ANSWERED = "answered"  # A field with the fingerprint of a question that got a yes.
+DECLINED = "declined"  # The button that leads from a question back to its form.
 HELD_UPLOAD = "held_upload"
 HELD_FORMS = RateLimit("uploads that await an answer", 120, 60)
 

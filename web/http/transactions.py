@@ -1,18 +1,20 @@
 """What surrounds every view: its one commit, and the page for a refusal or a question."""
 
+from contextlib import suppress
 from functools import wraps
 from typing import Any
 
 from flask import Response, g, make_response, render_template, request, session
 from flask.typing import RouteCallable
+from sqlalchemy.exc import IntegrityError
 
-from web.core.confirmation import UnconfirmedError, allow_questions
+from web.core.confirmation import UnconfirmedError, allow_questions, confirm
 from web.core.errors import ConflictError, UserError
+from web.http import replays
 from web.http.context import db, services, show_error, speaks_json
-from web.http.resending import fields_to_resend, restore_uploads
+from web.http.resending import ANSWERED, DECLINED, fields_to_resend
 
-ANSWERED = "answered"  # A field with the fingerprint of a question that got a yes.
-DECLINED = "declined"  # The button that leads from a question back to its form.
+ASKS = "asks"  # See the macro of that name.
 
 
 def transactional(view: RouteCallable) -> RouteCallable:
@@ -22,9 +24,11 @@ def transactional(view: RouteCallable) -> RouteCallable:
     def run(**arguments: Any) -> Response:
         try:
             if request.method == "POST" and not speaks_json():
-                response = _take_form(view, arguments)
+                response = _act_once(view, arguments)
             else:
                 response = make_response(view(**arguments))
+        except UnconfirmedError as asked:
+            return _ask(asked)
         except UserError as error:
             db().rollback()
             if "error_page" not in g:
@@ -39,23 +43,37 @@ def transactional(view: RouteCallable) -> RouteCallable:
     return run
 
 
-def _take_form(view: RouteCallable, arguments: dict[str, Any]) -> Response:
-    restore_uploads()
-    allow_questions(db(), request.form.getlist(ANSWERED))
+def _act_once(view: RouteCallable, arguments: dict[str, Any]) -> Response:
+    """Twins that come together both run, so that no lock is held for long. Only one commits."""
     try:
-        response = make_response(view(**arguments))
-        if DECLINED not in request.form:
-            return response
-    except UnconfirmedError as asked:
-        if DECLINED not in request.form:
-            return _ask(asked)
-    session.pop("_flashes", None)
-    raise ConflictError("Nothing was changed.")
+        response = _act(view, arguments)
+    except (UserError, UnconfirmedError, IntegrityError):
+        db().rollback()
+        session.pop("_flashes", None)
+        if first := replays.first_response():  # The twin's work may be what stood in the way.
+            return first
+        raise
+    if response.status_code < 400 and replays.record(response):
+        return response
+    return replays.first_response() or response
+
+
+def _act(view: RouteCallable, arguments: dict[str, Any]) -> Response:
+    allow_questions(db(), request.form.getlist(ANSWERED))
+    if DECLINED in request.form:
+        with suppress(UnconfirmedError):
+            view(**arguments)  # It names the page that has the form.
+        raise ConflictError("Nothing was changed.")
+    response = make_response(view(**arguments))
+    # The template's own question comes only if the view had no better one.
+    if ASKS in request.form and ANSWERED not in request.form and response.status_code < 400:
+        question, mark, effect = request.form[ASKS].partition("?")
+        button = request.form.get("asks_button", "Go on")
+        confirm(db(), question + mark, effect.strip(), button=button)
+    return response
 
 
 def _ask(asked: UnconfirmedError) -> Response:
-    db().rollback()
-    session.pop("_flashes", None)
     came_from = request.referrer or ""
     page = render_template(
         "question.html",

@@ -15,6 +15,7 @@ from web.core.columns import utc_now
 from web.core.database import open_session
 from web.core.held_uploads import forget_old_uploads
 from web.core.rate_limits import forget_ended_windows
+from web.core.sent_forms import forget_old_forms
 from web.core.settings import Settings
 from web.core.site import Site
 from web.jobs.queue import Queues, State
@@ -91,6 +92,7 @@ def wake_ups_needed(db: Session, site: Site, queues: Queues) -> dict[str, int]:
 def tidy(db: Session, queues: Queues) -> None:
     forget_ended_windows(db)
     forget_expired_logins(db)
+    forget_old_forms(db)
     for queue in queues:
         queue.tidy(db)
     db.commit()

@@ -1,6 +1,7 @@
 """What every template can use: static files, globals and filters."""
 
 import hashlib
+import secrets
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from whitenoise import WhiteNoise
 
 from judge.wording import counted, duration, exact_time, memory, number, plural, span, utc_time
 from web.http.context import db, show, viewer
+from web.pages.stale_forms import loaded
 from web.submissions.history import count_judge_errors
 
 _STATIC = Path(__file__).with_name("static")
@@ -27,6 +29,8 @@ def set_up_templates(app: Flask) -> None:
     app.jinja_env.globals.update(
         static=lambda name: f"{request.script_root}{prefix}{name}",
         viewer=viewer,
+        new_form_key=lambda: secrets.token_urlsafe(16),
+        loaded=loaded,
         shown=show,  # For macros, which do not see a template's variables.
         count_judge_errors=lambda: count_judge_errors(db()),
     )

@@ -104,6 +104,13 @@ def apply_rejudging(policy: Policy, rejudging: Rejudging) -> None:
     _decide(db, rejudging, Decision.APPLIED)
     if db.scalar(own.where(Judging.state.in_(UNFINISHED)).limit(1)):
         raise ConflictError("Some submissions are still being judged. Apply it when they are done.")
+    judged = own.join(Submission).join(ProblemRecord).with_only_columns(ProblemRecord.title)
+    outdated = judged.where(Judging.problem_version != ProblemRecord.version)
+    if title := db.scalar(outdated.limit(1)):
+        raise ConflictError(
+            f"“{title}” has changed since this preview was made, so its results are out of date. "
+            "Cancel it, and start a new one."
+        )
     proposed = (
         own.with_only_columns(Judging.number)
         .where(Judging.submission_id == Submission.id, Judging.state == State.DONE)

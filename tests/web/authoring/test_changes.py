@@ -7,6 +7,7 @@ from problems.groups import map_tests
 from tests.clock import advance_clock
 from tests.web.forms import fields, save, send, zipped
 from tests.web.harness import Worker, at_once, on_both_databases, words
+from tests.web.questions import agree
 from web.authoring.tables import Change, ProblemJob
 from web.catalog.tables import ProblemRecord, ProblemVersion
 
@@ -16,7 +17,9 @@ NEEDS_WORKER = {"1.in": "1 2\n", "solution.py": "print(3)\n", "config.yaml": "ti
 
 
 def upload(staff, files, name="sum.zip", **more):
-    return send(staff, "/staff/problems/import", package={name: zipped(files)}, **more)
+    package = (io.BytesIO(zipped(files)), name)
+    response = agree(staff, staff.post("/staff/problems/import", package=package, **more))
+    return staff.get(response.location, follow_redirects=True) if response.location else response
 
 
 def claim(worker):

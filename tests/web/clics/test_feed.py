@@ -195,6 +195,7 @@ def test_query_counts_do_not_grow_with_the_data(web, ada, staff, host):
         teams = [f"t{number}" for number in range(size)]
         feed = text_of(setting(teams), *(tried(team, "a", 1, "AC") for team in teams))
         found = {}
+        staff.post("/contests/cup/staff/ghosts/remove")  # Or loading would ask first.
         with web.queries() as found["load"]:
             assert load(staff, feed).status_code == 200
         for stage in ("rebuilt", "caught up"):

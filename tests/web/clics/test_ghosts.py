@@ -5,6 +5,7 @@ import pytest
 from tests.clock import advance_clock
 from tests.web.clics.feeds import event, setting, text_of, tried
 from tests.web.harness import on_both_databases, words
+from tests.web.questions import agree
 from web.accounts.audit import AuditEvent
 from web.app import MAX_REQUEST_BYTES
 from web.contests.registration import joining
@@ -23,7 +24,7 @@ FEED = text_of(
 
 
 def load(staff, feed):
-    return staff.post(PAGE, feed=(io.BytesIO(feed.encode()), "event-feed.ndjson"))
+    return agree(staff, staff.post(PAGE, feed=(io.BytesIO(feed.encode()), "event-feed.ndjson")))
 
 
 def cells_of(person, name):

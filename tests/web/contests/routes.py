@@ -36,6 +36,7 @@ WHO_MAY = {
     "POST /contests/cup/staff/finalise": STAFF,
     "POST /contests/cup/staff/reopen": STAFF,
     "POST /contests/cup/staff/announcements": STAFF,
+    "POST /contests/cup/staff/announcements/{announcement}/delete": STAFF,
     "POST /contests/cup/staff/answers/{clarification}": STAFF,
     "GET /contests/cup/staff/log": STAFF,
     "GET /contests/cup/staff/people": STAFF,

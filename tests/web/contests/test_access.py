@@ -11,6 +11,8 @@ def test_only_those_in_the_table_get_in(web, ada, staff, host):
     staff.post("/contests/cup/staff/rejudges")
     tables = {"clarification": Clarification, "participant": Participant, "rejudging": Rejudging}
     ids = {name: web.rows(table)[0].id for name, table in tables.items()}
+    staff.post("/contests/cup/staff/announcements", announcement="Welcome.")
+    ids["announcement"] = web.rows(Clarification)[-1].id
     people = {"visitor": web.visitor, "stranger": web.person("eve"), "member": ada, "staff": staff}
     found = {
         route: admitted(people, route.format(submission=submission, **ids)) for route in WHO_MAY

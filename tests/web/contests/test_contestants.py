@@ -3,6 +3,7 @@ import pytest
 from problems.model import Statement
 from tests.clock import advance_clock
 from tests.web.harness import SOURCE, at_once, on_both_databases, words
+from tests.web.questions import agree
 from web.contests.tables import Participant, Practice, Registration, TeamMember
 from web.jobs.queue import Priority
 from web.submissions.tables import Judging, Submission
@@ -149,7 +150,7 @@ def test_an_answer_reaches_its_asker_or_everyone(web, ada, staff, host):
     assert ada.get("/contests/cup/news").json["notice"]["text"] == "Always."
     assert bo.get("/contests/cup/news").json["notice"] is None
     assert "even?" not in bo.get("/contests/cup/clarifications").text
-    staff.post(url, **answer, public="")
+    agree(staff, staff.post(url, **answer, public=""))
     page = words(bo.get("/contests/cup/clarifications"))
     assert "Is <n> even? Always." in page and "ada" not in page
 
@@ -164,7 +165,7 @@ def test_more_time_puts_a_contestant_back_on_their_own_row(ada, staff, host):
     cup = host(minute=299).join(ada)
     advance_clock(minutes=2)
     assert ada.post("/contests/cup/virtual").status_code == 303
-    staff.post("/contests/cup/staff/extend", minutes="30")
+    agree(staff, staff.post("/contests/cup/staff/extend", minutes="30"))
     cup.submit(ada, "AC")
     assert cup.standings() == [(1, "ada", 1, 301)]
 

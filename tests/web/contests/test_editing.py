@@ -3,7 +3,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.web.courses.teaching import hidden_fields
 from tests.web.harness import on_both_databases, words
+from tests.web.questions import agree
 from web.accounts.audit import AuditEvent
 from web.contests.tables import Contest, ContestProblem
 
@@ -135,7 +137,7 @@ def test_saving_keeps_the_seconds_that_the_form_does_not_show(web, staff):
 def test_a_form_opened_earlier_does_not_turn_the_clock_back(staff, host, turn, minute, freeze):
     cup, path = host(minute=minute, freeze=freeze), "/contests/cup/staff/settings"
     page = staff.get(path)
-    hidden = dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', page.text))
+    hidden = {k: v for k, v in hidden_fields(page).items() if k.startswith(("shown_", "loaded_"))}
     assert staff.post(f"/contests/cup/staff/{turn}", minutes="30").status_code == 303
     turned = cup.contest
     assert staff.post(path, **shown_form(page) | hidden | {"name": "Mug"}).status_code == 303
@@ -170,6 +172,6 @@ def test_only_a_contest_with_no_submissions_can_be_deleted(web, staff, ada, host
     assert "has submissions" in words(staff.post("/contests/cup/staff/delete"))
     host("empty").join(ada)
     ada.post("/contests/empty/clarifications", question="When?")
-    assert staff.post("/contests/empty/staff/delete").status_code == 303
+    assert agree(staff, staff.post("/contests/empty/staff/delete")).status_code == 303
     assert [contest.slug for contest in web.rows(Contest)] == ["cup"]
     assert "Deleted the contest “The empty”" in words(staff.get("/staff/log"))

@@ -64,7 +64,11 @@ def typed_time(offset):
 
 def hidden_fields(response):
     found = re.findall(r'type="hidden" name="([^"]+)" value="([^"]*)"', response.text)
-    return {name: html.unescape(value) for name, value in found if name != "csrf_token"}
+    return {
+        name: html.unescape(value)
+        for name, value in found
+        if name not in ("csrf_token", "form_key")
+    }
 
 
 def table_of(response):

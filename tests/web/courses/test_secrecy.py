@@ -25,7 +25,7 @@ def everything_seen(web, person, week, numbers):
     seen = {path: person.get(path).text for path in paths}
     seen |= {n: person.api(f"submissions/{n}").text for n in numbers}
     seen["leaderboard"] = web.visitor.api("leaderboard").text
-    changing = r'"csrf_token" value="[^"]*"|Due in [^,]*|>in \d[^<]*|<time.*?</time>'
+    changing = r'"(csrf_token|form_key)" value="[^"]*"|Due in [^,]*|>in \d[^<]*|<time.*?</time>'
     return {key: re.sub(changing, "", text) for key, text in seen.items()}
 
 

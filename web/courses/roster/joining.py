@@ -12,6 +12,7 @@ from web.access.policy import Policy
 from web.accounts.passwords import normalised_code
 from web.accounts.people.identity import Identity
 from web.accounts.tables import User
+from web.core.confirmation import UnconfirmedError, confirm
 from web.core.errors import ConflictError, ForbiddenError
 from web.core.fields import Checkbox
 from web.core.names import checked_name
@@ -59,6 +60,7 @@ def join_by_code(db: Session, user: User, asked: JoinRequest) -> Course:
         is_free = person.user.is_unclaimed and not person.is_dropped
         if not is_free or len(set(found.values())) > 1:
             _refuse(db, user, "Another account has claimed this. Tell the lecturer.", field)
+        _confirm_identity(db, user, course, person)
         _claim(db, course, user, person, person.user)
         return course
     if not asked.unlisted and any(each.user.is_unclaimed for each in people):
@@ -119,6 +121,22 @@ def leave(db: Session, member: CourseMember) -> None:
         detach_account(db, member, own)
     else:
         db.delete(own)
+
+
+def _confirm_identity(db: Session, user: User, course: Course, person: Enrolment) -> None:
+    """An id that is one digit off is often a classmate's."""
+    try:
+        confirm(
+            db,
+            f"Are you {person.name}?",
+            f"That is whom the roster of {course.name} has under this student id or address.",
+            "If it is someone else, go back and check what you typed.",
+            button="Yes, that is me",
+            facts=person.id,
+        )
+    except UnconfirmedError:
+        WRONG_TRIES.spend_now(db, user.id)  # Or anyone with the code could list the roster.
+        raise
 
 
 def _claim(db: Session, course: Course, user: User, enrolment: Enrolment, made: User) -> None:

@@ -7,6 +7,7 @@ from web.accounts.tables import Role
 from web.http.context import db, policy, require_admin, require_staff
 from web.pages.forms import read_form
 from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
+from web.pages.stale_forms import unless_stale
 
 blueprint = Blueprint("users", __name__, url_prefix="/staff/users")
 
@@ -30,7 +31,8 @@ def manage(user_id: int) -> ResponseReturnValue:
 def change_role(user_id: int) -> ResponseReturnValue:
     admin = require_admin()
     user = users.find_user(db(), user_id)
-    users.change_role(db(), admin, user, read_form(users.RoleChoice).role)
+    with unless_stale("role", lambda: {"Role": user.role}, locking=user):
+        users.change_role(db(), admin, user, read_form(users.RoleChoice).role)
     flash(f"The role of {user.username} is now {user.role}.")
     return redirect(url_for(".everyone"), 303)
 

@@ -9,6 +9,7 @@ from problems.package import read_package
 from problems.reading.listing import MAX_FILES, MAX_TOTAL_BYTES
 from web.authoring import changes
 from web.authoring.editor.building import OptionalSlug
+from web.authoring.replacing import confirm_replacing
 from web.authoring.tables import Change, Outcome, ProblemJob
 from web.core.errors import UserError
 from web.http.context import db, on_error, policy, require_staff, site
@@ -43,7 +44,7 @@ def upload() -> ResponseReturnValue:
         policy(author),
         site(),
         problem,
-        replaces=changes.version_of(db(), problem.slug),
+        replaces=confirm_replacing(db(), site(), problem),
         origin=f"Imported from {sent[0].name}",
         warnings=[str(warning) for warning in package.warnings],
     )

@@ -13,12 +13,15 @@ from web.authoring import changes, versions
 from web.authoring.tables import ProblemJob
 from web.catalog.problems import set_published
 from web.catalog.tables import ProblemRecord, ProblemVersion
+from web.core.confirmation import confirm
 from web.http.context import db, policy, require_staff, site
 from web.jobs.queue import UNFINISHED, State
 from web.jobs.workers import live_workers
 from web.pages.forms import typed
 from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
 from web.submissions.rejudge import count_rejudgeable
+
+_UNVERIFIED = {"failed": "failed on this version", "unrun": "has not run on this version"}
 
 blueprint = Blueprint(
     "versions", __name__, url_prefix="/problems/<slug>", template_folder="templates"
@@ -70,7 +73,11 @@ def publish(slug: str) -> ResponseReturnValue:
     record = _record(slug)
     found = versions.find_verification(db(), record.version)
     if found.state != "passed" and typed("confirmed") != record.version:
-        return render_template("authoring/publish.html", record=record, verification=found)
+        state = _UNVERIFIED.get(found.state, "has not finished")
+        risk = f"Verification {state}, so solvers might get wrong verdicts."
+        confirm(
+            db(), f"Publish {record.title}?", risk, button="Publish anyway", facts=record.version
+        )
     set_published(db(), record.id, True)
     audit(db(), require_staff(), f"Published {slug}.")
     flash("Published: everyone can now see and solve it.")

@@ -1,5 +1,7 @@
 """The pages on which staff add and manage a contest's participants."""
 
+from functools import partial
+
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -8,14 +10,21 @@ from web.contests import clock, jury
 from web.contests.lists import list_participants, with_members
 from web.contests.registration import importing
 from web.contests.registration.checking import check_list
+from web.contests.tables import Participant
 from web.core.spreadsheets.reading import read_sheet
 from web.http.context import db, on_error, policy
 from web.pages.contests.permissions import as_staff, done
 from web.pages.forms import read_form
 from web.pages.paging import PAGE_SIZE, number_argument, numbered_page, page_offset
 from web.pages.sent_tables import sent_table
+from web.pages.stale_forms import Values, unless_stale
 
 blueprint = Blueprint("participants", __name__, url_prefix="/contests/<slug>/staff/people")
+
+
+@blueprint.app_template_global()
+def participant_values(who: Participant) -> Values:
+    return {"Name": who.name, "Group": who.group_name, "Extra minutes": who.extra_minutes}
 
 
 @blueprint.get("")
@@ -70,9 +79,11 @@ def change(slug: str, participant_id: int, action: str) -> ResponseReturnValue:
     who = jury.find_participant(db(), contest, participant_id)
     on_error(one, slug, participant_id)
     if action == "name":
-        jury.rename(db(), user, contest, who, read_form(jury.ParticipantDetails))
+        with unless_stale(action, partial(participant_values, who), locking=contest):
+            jury.rename(db(), user, contest, who, read_form(jury.ParticipantDetails))
     elif action == "time":
-        clock.give_time(db(), user, contest, who, read_form(clock.ExtraTime).minutes)
+        with unless_stale(action, partial(participant_values, who), locking=contest):
+            clock.give_time(db(), user, contest, who, read_form(clock.ExtraTime).minutes)
     elif action == "remove":
         jury.remove(db(), user, contest, who)
     else:

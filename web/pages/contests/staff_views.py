@@ -1,11 +1,14 @@
 """The pages from which staff set up and run a contest."""
 
+from functools import partial
+
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from web.contests import clarifications, clock, editing
 from web.contests.lists import count_participants
 from web.contests.scoreboard.live import find_contest
+from web.contests.tables import Contest
 from web.core.local_times import zone_names
 from web.http.context import db, on_error, policy, require_staff, site
 from web.pages.contests import form
@@ -13,6 +16,7 @@ from web.pages.contests.permissions import as_staff, as_viewer, done
 from web.pages.contests.views import clarification_list
 from web.pages.forms import read_form, typed
 from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
+from web.pages.stale_forms import Values, labelled, unless_stale
 from web.stats.audit_log import read_log
 
 _CLOCK_ACTIONS = {
@@ -25,6 +29,11 @@ _CLOCK_ACTIONS = {
 }
 
 blueprint = Blueprint("contest_staff", __name__)
+
+
+@blueprint.app_template_global()
+def contest_values(contest: Contest) -> Values:
+    return labelled(editing.config_of(db(), contest).model_dump(by_alias=True))
 
 
 @blueprint.get("/staff/contests/new")
@@ -60,8 +69,9 @@ def settings(slug: str) -> str:
 def change(slug: str) -> ResponseReturnValue:
     user, contest = as_staff(slug)
     on_error(_form_page, form.sent_fields())
-    config = form.sent_config(editing.config_of(db(), contest))
-    editing.change_contest(db(), site(), user, contest, config)
+    with unless_stale("settings", partial(contest_values, contest), locking=contest):
+        config = form.sent_config(editing.config_of(db(), contest))
+        editing.change_contest(db(), site(), user, contest, config)
     if contest.freezes_at != config.freezes_at:
         return done("Saved. The freeze has begun, so it stays where it was.", ".control")
     return done("Saved.", ".control")
@@ -86,7 +96,8 @@ def extend(slug: str) -> ResponseReturnValue:
     user, contest = as_staff(slug)
     on_error(control, slug)
     minutes = read_form(clock.Extension).minutes
-    clock.extend(db(), user, contest, minutes)
+    with unless_stale("end", lambda: {"End": contest.ends_at}, locking=contest):
+        clock.extend(db(), user, contest, minutes)
     return done(f"Everyone has {minutes:,} min more, and has been told.", ".control")
 
 
@@ -96,6 +107,12 @@ def announce(slug: str) -> ResponseReturnValue:
     on_error(clarification_list, slug)
     clarifications.announce(db(), user, participation, read_form(clarifications.Announcement))
     return done("Announced.", "contests.clarification_list")
+
+
+@blueprint.post("/contests/<slug>/staff/announcements/<int:clarification_id>/delete")
+def delete_announcement(slug: str, clarification_id: int) -> ResponseReturnValue:
+    clarifications.delete_announcement(db(), *as_staff(slug), clarification_id)
+    return done("The announcement is deleted.", "contests.clarification_list")
 
 
 @blueprint.post("/contests/<slug>/staff/answers/<int:clarification_id>")

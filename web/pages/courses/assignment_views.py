@@ -1,11 +1,14 @@
 """An assignment's page, its problems, and one student's work on it."""
 
+from functools import partial
+
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from web.core.local_times import written_time
 from web.courses.assignments.lookup import find_assignment, find_problem, submitted_to
 from web.courses.assignments.submitting import admission_to, limits_of
+from web.courses.fields import written
 from web.courses.grading import overrides, regrading
 from web.courses.grading.gradebook import load_gradebook, load_student
 from web.courses.grading.statistics import distribution_of, most_failed
@@ -17,6 +20,7 @@ from web.pages.catalog.problem_page import ProblemPage
 from web.pages.courses.form import sent_time
 from web.pages.courses.permissions import as_lecturer, as_member, as_teacher, saved
 from web.pages.forms import read_form
+from web.pages.stale_forms import Values, unless_stale
 from web.submissions import history
 from web.submissions.results import shown_result
 from web.submissions.tables import Submission
@@ -26,6 +30,22 @@ MAX_SHOWN_SUBMISSIONS = 500
 blueprint = Blueprint(
     "assignments", __name__, url_prefix="/courses/<slug>/assignments/<int:assignment_id>"
 )
+
+
+@blueprint.app_template_global()
+def extension_values(assignment: Assignment, person: Enrolment) -> Values:
+    found = db().get(Extension, (person.id, assignment.id))
+    return {
+        "Extension until": found and found.extended_to,
+        "Extra attempts": found.extra_attempts if found else 0,
+        "Excused": bool(found and found.is_excused),
+    }
+
+
+@blueprint.app_template_global()
+def adjustment_values(assignment: Assignment, person: Enrolment) -> Values:
+    made = overrides.list_adjustments(db(), assignment, person)
+    return {"Adjustments": [f"{written(each.points)} for {each.reason}" for each in made]}
 
 
 @blueprint.get("")
@@ -75,17 +95,19 @@ def work(slug: str, **ids: int) -> ResponseReturnValue:
 @blueprint.post("/students/<int:enrolment_id>/terms")
 def extend(slug: str, **ids: int) -> ResponseReturnValue:
     member, assignment, person = _find_work(as_lecturer(slug), **ids)
-    zone, old = member.course.zone, db().get(Extension, (person.id, assignment.id))
-    extended_to = sent_time("extended_to", zone, old.extended_to if old else None)
-    config = read_form(overrides.ExtensionConfig, zone=zone, extended_to=extended_to)
-    overrides.set_extension(db(), member, assignment, person, config)
+    with unless_stale("extension", partial(extension_values, assignment, person), member.course):
+        zone, old = member.course.zone, db().get(Extension, (person.id, assignment.id))
+        extended_to = sent_time("extended_to", zone, old.extended_to if old else None)
+        config = read_form(overrides.ExtensionConfig, zone=zone, extended_to=extended_to)
+        overrides.set_extension(db(), member, assignment, person, config)
     return saved(".work", member, **ids)
 
 
 @blueprint.post("/students/<int:enrolment_id>/adjustments")
 def adjust(slug: str, **ids: int) -> ResponseReturnValue:
     member, assignment, person = _find_work(as_teacher(slug), **ids)
-    overrides.adjust(db(), member, assignment, person, read_form(overrides.NewAdjustment))
+    with unless_stale("adjustments", partial(adjustment_values, assignment, person), member.course):
+        overrides.adjust(db(), member, assignment, person, read_form(overrides.NewAdjustment))
     return saved(".work", member, **ids)
 
 

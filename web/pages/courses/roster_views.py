@@ -1,5 +1,7 @@
 """A course's people: the roster, the code, and links that set passwords."""
 
+from functools import partial
+
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -23,13 +25,29 @@ from web.courses.roster.people import (
     list_people,
     matches_search,
 )
+from web.courses.tables import Enrolment
 from web.http.context import db, on_error, policy, show
 from web.pages.courses.downloads import download
 from web.pages.courses.permissions import as_lecturer, as_teacher, redirect_to
 from web.pages.forms import Buttons, read_form, typed
 from web.pages.sent_tables import sent_table
+from web.pages.stale_forms import Values, unless_stale
 
 blueprint = Blueprint("course_people", __name__, url_prefix="/courses/<slug>/people")
+
+
+@blueprint.app_template_global()
+def person_values(person: Enrolment) -> Values:
+    return {
+        "Name": person.name,
+        "Student id": person.number,
+        "Email": person.email,
+        "Section": person.section,
+        "Extra grace days": person.extra_grace_days,
+        "Role": person.role,
+        "Dropped": person.is_dropped,
+        "Account": person.user.username,
+    }
 
 
 @blueprint.get("")
@@ -97,7 +115,8 @@ def change(slug: str, enrolment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
     found = find_person(db(), member.course, enrolment_id)
     on_error(_person_page, member, enrolment_id)
-    change_person(db(), member, found, read_form(PersonConfig))
+    with unless_stale("person", partial(person_values, found), locking=member.course):
+        change_person(db(), member, found, read_form(PersonConfig))
     flash("Saved.")
     if found.user.id == member.user.id:  # They may have given up their own rights.
         return redirect(url_for("courses.courses"), 303)
@@ -115,7 +134,9 @@ def link(slug: str, enrolment_id: int) -> ResponseReturnValue:
 @blueprint.post("/<int:enrolment_id>/detach")
 def detach(slug: str, enrolment_id: int) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    detach_account(db(), member, find_person(db(), member.course, enrolment_id))
+    found = find_person(db(), member.course, enrolment_id)
+    with unless_stale("account", partial(person_values, found), locking=member.course):
+        detach_account(db(), member, found)
     flash("The student has a new account. Make a link for them.")
     return redirect_to(".person", member, enrolment_id=enrolment_id)
 

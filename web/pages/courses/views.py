@@ -1,5 +1,7 @@
 """The list of courses, joining one, and a course's front page and settings."""
 
+from functools import partial
+
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -14,9 +16,20 @@ from web.courses.tables import Course
 from web.http.context import db, on_error, policy, require_staff, require_user, show
 from web.pages.courses.permissions import as_lecturer, as_member, saved
 from web.pages.forms import read_form
+from web.pages.stale_forms import Values, unless_stale
 
 blueprint = Blueprint("courses", __name__, template_folder="templates")
 blueprint.add_app_template_filter(lambda instant: instant - utc_now(), "from_now")
+
+
+@blueprint.app_template_global()
+def course_values(course: Course) -> Values:
+    return {
+        "Name": course.name,
+        "Time zone": course.zone_name,
+        "Grace days": course.grace_days,
+        "Only staff may give it public problems": course.staff_only_public_problems,
+    }
 
 
 @blueprint.route("/courses", methods=["GET", "POST"])
@@ -84,5 +97,6 @@ def settings(slug: str) -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("courses/settings.html", zones=zone_names())
     on_error(render_template, "courses/settings.html", zones=zone_names())
-    editing.change_settings(db(), member, read_form(editing.CourseConfig))
+    with unless_stale("settings", partial(course_values, member.course), locking=member.course):
+        editing.change_settings(db(), member, read_form(editing.CourseConfig))
     return saved(".course", member)

@@ -1,3 +1,5 @@
+from functools import partial
+
 from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -12,6 +14,7 @@ from web.pages.authoring.version_views import heading
 from web.pages.catalog.file_views import serve_file
 from web.pages.feedback.panels import run_panel, search_panel
 from web.pages.forms import read_form, typed
+from web.pages.stale_forms import Values, unless_stale
 from web.runs import custom_runs
 from web.submissions.results import find_result
 
@@ -66,17 +69,27 @@ def test_file(submission_id: int, part: str) -> Response:
 
 @blueprint.route("/problems/<slug>/feedback", methods=["GET", "POST"])
 def level(slug: str) -> ResponseReturnValue:
-    user = require_staff()
-    record = policy().find_problem(slug)
-    problem = site().manifest(record.version)
+    record = policy(require_staff()).find_problem(slug)
     if request.method != "POST":
+        problem = site().manifest(record.version)
         return render_template("feedback/level.html", problem=problem, **heading(record))
-    setting = read_form(FeedbackSetting)
+    with unless_stale("feedback", partial(feedback_values, record), locking=record):
+        _set_feedback(record, read_form(FeedbackSetting))
+    flash("Saved.")
+    return redirect(url_for(".level", slug=slug), 303)
+
+
+@blueprint.app_template_global()
+def feedback_values(record: ProblemRecord) -> Values:
+    is_public = site().manifest(record.version).public_included_files
+    return {"Feedback": record.feedback.label, "The included files are public": is_public}
+
+
+def _set_feedback(record: ProblemRecord, setting: FeedbackSetting) -> None:
+    problem = site().manifest(record.version)
     record.feedback, is_public = setting.feedback, setting.public_included_files
-    audit(db(), user, f"Set the feedback on {slug} to “{record.feedback.label}”.")
+    audit(db(), require_staff(), f"Set the feedback on {record.slug} to “{record.feedback.label}”.")
     if problem.included_files and is_public != problem.public_included_files:
         changed = problem.model_copy(update={"public_included_files": is_public})
         origin = f"Made the included files {'public' if is_public else 'secret'}"
         changes.propose(policy(), site(), changed, replaces=record.version, origin=origin)
-    flash("Saved.")
-    return redirect(url_for(".level", slug=slug), 303)

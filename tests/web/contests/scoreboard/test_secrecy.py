@@ -61,8 +61,8 @@ def answer(person, address):
     headers = {
         name: value for name, value in response.headers if name not in ("Date", "Set-Cookie")
     }
-    # A form's token is signed with the second in which it was made.
-    body = re.sub(rb'name="csrf_token" value="[^"]+"', b"", response.data)
+    # A form's token is signed with the second in which it was made, and its key is random.
+    body = re.sub(rb'name="(csrf_token|form_key)" value="[^"]+"', b"", response.data)
     return response.status_code, headers, body
 
 

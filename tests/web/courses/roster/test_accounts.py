@@ -6,6 +6,7 @@ from sqlalchemy import update
 from tests.clock import advance_clock
 from tests.web.courses.teaching import CourseClient, done, table_of
 from tests.web.harness import PASSWORD, Person, on_both_databases, words
+from tests.web.questions import agree
 from web.access.password_links import RESET_LINK_LIFETIME
 from web.accounts.tables import PasswordLink, User
 from web.courses.tables import Course
@@ -122,7 +123,7 @@ def test_a_code_claims_a_free_roster_entry(web, course, ada):
     code, eve = code_of(web, course), web.person("eve")
     assert "No course has this code" in ada.post("/courses", code="wrong", name="Z").text
     assert "roster has nobody" in ada.post("/courses", code=code, name="Z", number="7").text
-    done(ada.post("/courses", code=code.upper(), name="Z", number="007"))
+    done(agree(ada, ada.post("/courses", code=code.upper(), name="Z", number="007")))
     assert (
         "Another account has claimed"
         in eve.post("/courses", code=code, name="E", number="007").text
@@ -152,13 +153,22 @@ def test_a_student_can_register_the_name_that_the_roster_gave_them(web, course):
     zoe = Person(web.app)
     done(zoe.post("/register", username="znunez", password=PASSWORD))
     assert zoe.get(course.url).status_code == 404
-    done(zoe.post("/courses", code=code_of(web, course), name="Z", email="ZNunez@example.edu"))
+    done(
+        agree(
+            zoe,
+            zoe.post("/courses", code=code_of(web, course), name="Z", email="ZNunez@example.edu"),
+        )
+    )
     assert set(course.marks()) == {"znunez"}
 
 
 def test_a_login_finds_the_roster_entry_where_canvas_gave_no_id(web, course, ada):
     course.import_roster("Student,ID,SIS Login ID,Section\nAda,101,ada@example.edu,A\n")
-    done(ada.post("/courses", code=code_of(web, course), name="A", email="ada@example.edu"))
+    done(
+        agree(
+            ada, ada.post("/courses", code=code_of(web, course), name="A", email="ada@example.edu")
+        )
+    )
     assert set(course.marks()) == {"ada"}
 
 

@@ -1,6 +1,7 @@
 // Sends the editor's program, or a typed output, for a custom run.
 
 import { canSendFiles } from "./chosen_files.js";
+import { newFormKey } from "./form_keys.js";
 
 const form = document.getElementById("run-form");
 const solution = document.getElementById("solution");
@@ -14,10 +15,13 @@ function say(text) {
   results.replaceChildren(notice);
 }
 
-async function start(kind) {
+let formKey;
+async function start(kind, isDoubleClick) {
+  if (!isDoubleClick) formKey = newFormKey();
   if (kind !== "output" && !(await canSendFiles(solution))) return;
   const body = new FormData(kind === "output" ? form : solution);
   body.set("kind", kind);
+  body.set("form_key", formKey);
   if (kind === "input") body.set("input", form.elements.input.value);
   try {
     const response = await fetch(form.action, { method: "POST", body, headers: { "HX-Request": "true" } });
@@ -38,7 +42,7 @@ async function start(kind) {
 
 for (const button of document.querySelectorAll("[data-run]")) {
   button.hidden = button.dataset.run !== "output" && !solution;
-  button.addEventListener("click", () => start(button.dataset.run));
+  button.addEventListener("click", (event) => start(button.dataset.run, event.detail > 1));
 }
 form.closest("section").hidden = false;
 

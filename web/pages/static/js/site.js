@@ -1,7 +1,8 @@
-// What every page gains from script: local times, copy buttons, confirmations, spoken updates.
+// What every page gains from script: local times, copy buttons, spoken updates.
 
 import "./chosen_files.js";
 import "./drafts.js";
+import "./form_keys.js";
 
 const COPIED_SHOWN_MS = 1500;
 const clock = { hour: "numeric", minute: "2-digit" };
@@ -52,11 +53,6 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("click", (event) => {
   if (event.target.closest("[data-prints]")) print();
-});
-
-document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.asks;
-  if (question && !confirm(question)) event.preventDefault();
 });
 
 document.addEventListener("htmx:afterSwap", () => {

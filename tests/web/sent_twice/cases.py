@@ -1,0 +1,549 @@
+"""For each route that takes a form: a site on which the form acts, and what to send."""
+
+import re
+from typing import NamedTuple
+
+from sqlalchemy import select, update
+
+from problems import model
+from tests.web.clics.feeds import setting, text_of, tried
+from tests.web.contests.hosting import Hosted
+from tests.web.courses.teaching import CourseClient, done, hidden_fields, root_of
+from tests.web.forms import fields, zipped
+from tests.web.harness import PASSWORD, SOURCE, Person
+from tests.web.questions import agree
+from web.accounts.tables import Token, TokenKind
+from web.authoring import changes
+from web.authoring.tables import Change, Outcome
+from web.contests.tables import Clarification
+from web.courses.tables import Adjustment, Course, LineComment
+
+CASES = {}
+CUP = "/contests/cup"
+PROGRAM = {"language": "python3", "source": SOURCE}
+PACKAGE = zipped({"1.in": "1 2\n", "1.out": "3\n"})
+CONTEST = {
+    "name": "Spring cup",
+    "rules": "icpc",
+    "start": "2031-05-17T10:00",
+    "end": "2031-05-17T15:00",
+    "zone": "UTC",
+    "problems": "sum",
+    "penalty_minutes": "20",
+    "score_places": "2",
+    "admission": "open",
+    "team_size": "1",
+    "practice": "always",
+}
+
+
+class Form(NamedTuple):
+    sender: Person
+    path: str
+    fields: dict  # A file is (name, content).
+    acts: bool = True  # False: it only shows something.
+
+
+def case(endpoint, **variants):
+    """The function gets a `Scene`, and each variant's value in turn if there are variants."""
+
+    def add(build):
+        for name, value in variants.items():
+            CASES[f"{endpoint}-{name}"] = lambda scene, value=value: build(scene, value)
+        if not variants:
+            CASES[endpoint] = build
+        return build
+
+    return add
+
+
+def form(sender, path, **sent):
+    return Form(sender, path, sent)
+
+
+class Scene:
+    def __init__(self, web):
+        self.web, self.ada, self.admin = web, web.person("ada"), web.person("root", "admin")
+
+    def contest(self, **options):
+        return Hosted(self.web, self.admin, **options)
+
+    def course(self):
+        self.web.add_problem("lab", root=root_of(self.web.site.store))
+        return CourseClient(self.web, self.admin, self.web.person("lecturer"))
+
+    def coursework(self):
+        """Returns the assignment, the address of a student's work, and that of her submission."""
+        course = self.course()
+        zoe, week = course.add("zoe"), course.assign()
+        submission = f"{course.url}/submissions/{week.submit(zoe)}"
+        return week, f"{week.url}/students/{zoe.enrolment_id}", submission
+
+    def listed_course(self):
+        course = self.course()
+        course.import_roster("Name,Student ID\nZoe Quinn,1234\n")
+        return course
+
+    def first_link(self):
+        return re.search(r"/password/[\w-]+", self.listed_course().post("/people/links").text)[0]
+
+    def last(self, table):
+        return self.web.rows(table)[-1].id
+
+
+# Accounts
+
+
+@case("accounts.login")
+def _(s):
+    return form(s.web.visitor, "/login", username="ada", password=PASSWORD)
+
+
+@case("accounts.register")
+def _(s):
+    return form(s.web.visitor, "/register", username="new", password=PASSWORD)
+
+
+@case("accounts.password_link")
+def _(s):
+    return form(s.web.visitor, s.first_link(), password=PASSWORD)
+
+
+@case("accounts.logout")
+def _(s):
+    return form(s.ada, "/logout")
+
+
+@case("accounts.change_password")
+def _(s):
+    return form(s.ada, "/account/password", current_password=PASSWORD, password="another horse")
+
+
+@case("accounts.make_token")
+def _(s):
+    return form(s.ada, "/account/tokens", name="laptop")
+
+
+@case("accounts.revoke_token")
+def _(s):
+    with s.web.db() as db:
+        number = db.scalar(select(Token.id).filter_by(user_id=s.ada.user.id, kind=TokenKind.API))
+    return form(s.ada, f"/account/tokens/{number}/revoke")
+
+
+@case("users.change_role")
+def _(s):
+    return form(s.admin, f"/staff/users/{s.ada.user.id}/role", role="staff")
+
+
+@case("users.make_link")
+def _(s):
+    return form(s.admin, f"/staff/users/{s.ada.user.id}/link")
+
+
+@case("users.reset_password")
+def _(s):
+    return form(s.admin, f"/staff/users/{s.ada.user.id}/password")
+
+
+# Problems and submissions
+
+
+@case("catalog.submit")
+def _(s):
+    return form(s.ada, "/problems/sum", file=("sum.py", SOURCE.encode()))
+
+
+@case("feedback.start_run")
+def _(s):
+    return form(s.ada, "/problems/sum/tries", kind="input", input="1 2", **PROGRAM)
+
+
+@case("feedback.search")
+def _(s):
+    program = model.Program(
+        name="a.py", language="python3", files={"a.py": s.web.site.store.add(b"pass")}
+    )
+    s.web.add_problem(search=model.Search(generator=program))
+    done(s.admin.post("/problems/sum/feedback", feedback="full"))
+    number = s.ada.submit()
+    s.web.worker.judge_all("WA")
+    return form(s.ada, f"/submissions/{number}/search")
+
+
+@case("feedback.level")
+def _(s):
+    return form(s.admin, "/problems/sum/feedback", feedback="verdict")
+
+
+@case("submissions.rejudge_submission")
+def _(s):
+    return form(s.admin, f"/submissions/{s.ada.submit()}/rejudge")
+
+
+@case("submissions.rejudge_problem")
+def _(s):
+    s.ada.submit()
+    return form(s.admin, "/problems/sum/rejudge")
+
+
+@case("workers.retry")
+def _(s):
+    s.ada.submit()
+    s.web.worker.judge_all("JE")
+    return form(s.admin, "/staff/workers/retry")
+
+
+@case("editor.new")
+def _(s):
+    typed = {"title": "Twice", "test-0-input": "2", "test-0-answer": "4"}
+    page = "/staff/problems/new"
+    return form(s.admin, page, **fields(s.admin.get(page)).values | typed)
+
+
+@case("editor.edit")
+def _(s):
+    page = "/problems/sum/edit"
+    return form(s.admin, page, **fields(s.admin.get(page)).values | {"title": "Renamed"})
+
+
+@case("editor.preview")
+def _(s):
+    return Form(
+        s.admin, "/staff/preview", {"statement": "Hi", "statement_format": "markdown"}, False
+    )
+
+
+@case("changes.upload", new="new.zip", replacing="sum.zip")
+def _(s, name):
+    return form(s.admin, "/staff/problems/import", package=(name, PACKAGE))
+
+
+@case("changes.retry")
+def _(s):
+    with s.web.db() as db:
+        policy, problem = s.web.policy(db, s.admin), s.web.manifest("new")
+        change = changes.propose(policy, s.web.site, problem, replaces="gone", origin="")
+    s.web.change(update(Change).values(outcome=Outcome.FAILED))
+    return form(s.admin, f"/staff/changes/{change.id}")
+
+
+@case("versions.verify")
+def _(s):
+    return form(s.admin, "/problems/sum/bench")
+
+
+@case("versions.restore")
+def _(s):
+    current = s.web.add_problem(title="Second").version
+    return form(s.admin, "/problems/sum/versions/1/restore", replaces=current)
+
+
+@case("versions.publish")
+def _(s):
+    s.web.add_problem(published=False)
+    return form(s.admin, "/problems/sum/publish")
+
+
+@case("versions.unpublish")
+def _(s):
+    return form(s.admin, "/problems/sum/unpublish")
+
+
+# Contests
+
+
+@case("contest_staff.create")
+def _(s):
+    return form(s.admin, "/staff/contests/new", **CONTEST)
+
+
+@case("contest_staff.change")
+def _(s):
+    s.contest()
+    return form(s.admin, f"{CUP}/staff/settings", **CONTEST)
+
+
+@case("contest_staff.delete")
+def _(s):
+    s.contest()
+    return form(s.admin, f"{CUP}/staff/delete")
+
+
+@case(
+    "contest_staff.change_clock",
+    **{name: (name, 60) for name in ("freeze", "end")},
+    **{name: (name, 400) for name in ("thaw", "finalise")},
+    start=("start", -5),
+)
+def _(s, variant):
+    s.contest(minute=variant[1], freeze=240)
+    return form(s.admin, f"{CUP}/staff/{variant[0]}")
+
+
+@case("contest_staff.extend", running=60, finished=305)
+def _(s, minute):
+    s.contest(minute=minute)
+    return form(s.admin, f"{CUP}/staff/extend", minutes="10")
+
+
+@case("contest_staff.announce")
+def _(s):
+    s.contest()
+    return form(s.admin, f"{CUP}/staff/announcements", announcement="Pizza is here.")
+
+
+@case("contest_staff.answer")
+def _(s):
+    s.contest().join(s.ada)
+    done(s.ada.post(f"{CUP}/clarifications", question="Is 0 allowed?"))
+    number = s.last(Clarification)
+    return form(s.admin, f"{CUP}/staff/answers/{number}", **{f"answer-{number}": "Yes."})
+
+
+@case("contest_staff.delete_announcement")
+def _(s):
+    adding = CASES["contest_staff.announce"](s)
+    done(s.admin.post(adding.path, **adding.fields))
+    return form(s.admin, f"{adding.path}/{s.last(Clarification)}/delete")
+
+
+@case("contests.join")
+def _(s):
+    s.contest()
+    return form(s.ada, f"{CUP}/join")
+
+
+@case("contests.start_virtual")
+def _(s):
+    s.contest(minute=400)
+    return form(s.ada, f"{CUP}/virtual")
+
+
+@case("contests.submit")
+def _(s):
+    s.contest().join(s.ada)
+    return form(s.ada, f"{CUP}/problems/sum", **PROGRAM)
+
+
+@case("contests.ask")
+def _(s):
+    s.contest().join(s.ada)
+    return form(s.ada, f"{CUP}/clarifications", question="Is 0 allowed?")
+
+
+@case("participants.preview_list")
+def _(s):
+    s.contest()
+    return Form(s.admin, f"{CUP}/staff/people/preview", {"list": "Name\nZoe Quinn"}, False)
+
+
+@case("participants.import_list")
+def _(s):
+    s.contest()
+    preview = s.admin.post(f"{CUP}/staff/people/preview", list="Name\nZoe Quinn\nMax Ray")
+    return form(s.admin, f"{CUP}/staff/people", **hidden_fields(preview))
+
+
+@case("participants.reissue_slips")
+def _(s):
+    entering = CASES["participants.import_list"](s)
+    agree(s.admin, s.admin.post(entering.path, **entering.fields))
+    return form(s.admin, f"{CUP}/staff/people/slips")
+
+
+@case("participants.change", **{name: name for name in ("name", "time", "disqualify", "remove")})
+def _(s, action):
+    who = s.contest().join(s.ada).participant("ada")
+    return form(s.admin, f"{CUP}/staff/people/{who.id}/{action}", name="Ada", minutes="5")
+
+
+@case("contest_submissions.ignore")
+def _(s):
+    number = s.contest().join(s.ada).submit(s.ada, "AC")
+    return form(s.admin, f"{CUP}/staff/submissions/{number}/ignore")
+
+
+@case("contest_submissions.start_rejudge")
+def _(s):
+    s.contest().join(s.ada).submit(s.ada, "AC")
+    return form(s.admin, f"{CUP}/staff/rejudges")
+
+
+@case("contest_submissions.decide", apply="apply", cancel="cancel")
+def _(s, decision):
+    preview = done(s.admin.post(CASES["contest_submissions.start_rejudge"](s).path)).location
+    s.web.worker.judge_all("WA")
+    return form(s.admin, f"{preview}/{decision}")
+
+
+@case("ghosts.load")
+def _(s):
+    s.contest()
+    feed = text_of(setting(), tried("x", "a", 10, "AC")).encode()
+    return form(s.admin, f"{CUP}/staff/ghosts", feed=("event-feed.ndjson", feed))
+
+
+@case("ghosts.remove")
+def _(s):
+    s.contest()
+    return form(s.admin, f"{CUP}/staff/ghosts/remove")
+
+
+# Courses
+
+
+@case("courses.new")
+def _(s):
+    return form(s.admin, "/staff/courses/new", name="Algorithms", zone="UTC")
+
+
+@case("courses.settings")
+def _(s):
+    return form(s.admin, f"{s.course().url}/settings", name="Renamed", zone="UTC")
+
+
+@case("courses.courses")
+def _(s):
+    done(s.listed_course().post("/people/code"))
+    return form(s.ada, "/courses", code=s.web.rows(Course)[0].join_code, name="Zoe", number="1234")
+
+
+@case("courses.join_by_link")
+def _(s):
+    return form(s.ada, f"{s.first_link()}/join")
+
+
+@case("courses.leave")
+def _(s):
+    course = s.course()
+    return form(course.add("zoe"), f"{course.url}/leave")
+
+
+@case("course_people.add")
+def _(s):
+    return form(s.admin, f"{s.course().url}/people", username="ada", part="student")
+
+
+@case("course_people.code")
+def _(s):
+    return form(s.admin, f"{s.course().url}/people/code")
+
+
+@case("course_people.roster")
+def _(s):
+    course = s.course()
+    preview = course.preview("Name\nZoe Quinn\n")
+    return form(course.lecturer, f"{course.url}/people/roster", **hidden_fields(preview))
+
+
+@case("course_people.first_links", printed="", csv="csv")
+def _(s, kind):
+    return form(s.admin, f"{s.listed_course().url}/people/links", format=kind)
+
+
+@case("course_people.change")
+def _(s):
+    course = s.listed_course()
+    path = f"{course.url}/people/{course.students()[0].id}"
+    return form(s.admin, path, name="Zoë", part="student")
+
+
+@case("course_people.link")
+def _(s):
+    course = s.listed_course()
+    return form(s.admin, f"{course.url}/people/{course.students()[0].id}/link")
+
+
+@case("course_people.detach")
+def _(s):
+    course = s.course()
+    return form(s.admin, f"{course.url}/people/{course.add('zoe').enrolment_id}/detach")
+
+
+@case("course_problems.problems")
+def _(s):
+    return form(s.admin, f"{s.course().url}/problems", package=("own.zip", PACKAGE))
+
+
+@case("assignment_editor.new")
+def _(s):
+    course = s.course()
+    return form(s.admin, f"{course.url}/assignments/new", **course.form())
+
+
+@case("assignment_editor.settings")
+def _(s):
+    course = s.course()
+    return form(s.admin, f"{course.assign().url}/settings", **course.form(title="Renamed"))
+
+
+@case("assignment_editor.delete")
+def _(s):
+    return form(s.admin, f"{s.course().assign().url}/delete")
+
+
+@case("assignment_editor.release")
+def _(s):
+    return form(s.admin, f"{s.course().assign().url}/release")
+
+
+@case("assignments.problem")
+def _(s):
+    course = s.course()
+    return form(course.add("zoe"), f"{course.assign().url}/problems/lab", **PROGRAM)
+
+
+@case("assignments.extend")
+def _(s):
+    return form(s.admin, f"{s.coursework()[1]}/terms", extra_attempts="2")
+
+
+@case("assignments.adjust")
+def _(s):
+    return form(s.admin, f"{s.coursework()[1]}/adjustments", points="-5", reason="Style")
+
+
+@case("assignments.withdraw")
+def _(s):
+    adding = CASES["assignments.adjust"](s)
+    done(s.admin.post(adding.path, **adding.fields))
+    return form(s.admin, f"{adding.path}/{s.last(Adjustment)}/withdraw")
+
+
+@case("grading.comment")
+def _(s):
+    return form(s.admin, f"{s.coursework()[2]}/comments", line="1", text="Name this.")
+
+
+@case("grading.withdraw_comment")
+def _(s):
+    adding = CASES["grading.comment"](s)
+    done(s.admin.post(adding.path, **adding.fields))
+    return form(s.admin, f"{adding.path}/{s.last(LineComment)}/withdraw")
+
+
+@case("grading.discard")
+def _(s):
+    return form(s.admin, f"{s.coursework()[2]}/discard")
+
+
+@case("grading.start_regrade")
+def _(s):
+    return form(s.admin, f"{s.coursework()[0].url}/regrades", problem="lab")
+
+
+@case("grading.regrade")
+def _(s):
+    week = s.coursework()[0]
+    preview = done(s.admin.post(f"{week.url}/regrades", problem="lab")).location
+    week.course.judge()
+    return form(s.admin, preview, apply="")
+
+
+@case("gradebook.export")
+def _(s):
+    sent = {"file": ("marks.csv", b"Name,Student ID,Week 1\nZoe Quinn,1234,\n")}
+    course = s.listed_course()
+    course.assign()
+    return Form(s.admin, f"{course.url}/export", sent, False)
