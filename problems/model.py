@@ -108,6 +108,7 @@ class Test(Record):
     reject_score: Decimal = Decimal(0)
     # "free": the checker's score replaces accept_score. "capped": it may not exceed accept_score.
     checker_score: Literal["free", "capped", "forbidden"] = "free"
+    is_unit_test: bool = Field(default=False, exclude_if=not_)  # It has only a name and points.
 
 
 class Group(Record):
@@ -206,6 +207,8 @@ class UnitTests(Record):
     hidden_files: Files = {}
     jars: Files = {}
     rules: tuple[TestRule, ...] = ()
+    command: str = ""  # For the framework "command": a shell command that reports on the tests.
+    sanitized: tuple[str, ...] = ()  # Names or globs of the tests that also run under sanitizers.
     is_prepared: bool = False
 
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections import Counter
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import filterfalse
@@ -11,8 +12,12 @@ from pathlib import Path
 from checkers.registry import CHECKER_NAMES, check_arguments
 from problems.contradictions import report_contradictions
 from problems.faults import Fault, Faults
+from problems.formats.assignment import is_assignment, read_assignment
+from problems.formats.exercism import CONFIG_FILE as EXERCISM_FILE
+from problems.formats.exercism import read_exercism
 from problems.formats.kattis import read_kattis
 from problems.formats.plain import read_plain
+from problems.formats.plain.names import may_be_test
 from problems.formats.polygon import read_polygon
 from problems.languages import LANGUAGE_IDS, languages_with_grader
 from problems.model import BuiltinChecker, Limits, Problem
@@ -29,6 +34,8 @@ _UNLIKELY_TIME_MS, _UNLIKELY_MEMORY_MIB = 250_000, 32_768
 _KATTIS_MARKERS = ("problem.yaml", "domjudge-problem.ini", "data/secret")
 _MARKERS = (*_KATTIS_MARKERS, "problem.xml")
 _FIXED_NAMES = (r"(?:problem|adjudge)\.yaml|problem\.xml",)
+
+Read = Callable[[Reader, str], Problem]  # Also given the package's name.
 
 
 @dataclass(frozen=True)
@@ -47,19 +54,50 @@ def read_package(path: Path, store: FileStore, *, name: str | None = None) -> Pa
     faults = Faults()
     with ExitStack() as closing:
         tree = build_tree(list_package(path, name, faults, closing))
-        root = _find_root(tree, name, faults)
+        root, read_whole = _find_assignment(tree) or (_find_root(tree, name, faults), None)
         outside = (each for each in tree.files if root and not each.startswith(f"{root}/"))
         faults.warn_of_all(filterfalse(is_note, outside), f"is outside {root}, so was left out")
         reader = Reader(respell(tree.beneath(root), _FIXED_NAMES, faults), faults, closing)
-        options = read_options(reader)
-        stem = re.sub(r"(?i)( \(\d+\))?\.(zip|kpp)$", "", name)
-        problem = _read_format(reader, options, stem or "problem", posixpath.basename(root))
-        problem = _limit_languages(reader, apply_options(reader, problem, options), name)
-        problem = _complete(problem, name, faults)
-        _warn_of_answers(reader, problem, name)
-        report_contradictions(reader, problem)
+        stem = re.sub(r"(?i)( \(\d+\))?\.(zip|kpp)$", "", name) or "problem"
+        if read_whole:
+            problem = read_whole(reader, stem)
+        else:
+            problem = _read_batch(reader, name, stem, posixpath.basename(root))
+        _warn_of_unlikely_limits(problem.limits, name, faults)
+        if problem.statement is None:
+            faults.warn(name, "has no statement")
         reader.finish(store)
     return Package(problem, faults.warnings)
+
+
+def _assignment_reader(tree: Tree, folder: str) -> Read | None:
+    if _holds(tree, folder, *_MARKERS):
+        return None
+    if _holds(tree, folder, EXERCISM_FILE):
+        return read_exercism
+    return read_assignment if is_assignment(tree, folder) else None
+
+
+def _find_assignment(tree: Tree) -> tuple[str, Read] | None:
+    """Its folder and its reader. It may be wrapped in folders, with documents beside them."""
+    folder = ""
+    while not (read := _assignment_reader(tree, folder)):
+        children = filterfalse(is_note, tree.children(folder))
+        inside = [path for path in children if tree.is_folder(path) or may_be_test(path)]
+        if len(inside) != 1 or _holds(tree, folder, *_MARKERS):
+            return None
+        [folder] = inside
+    return folder, read
+
+
+def _read_batch(reader: Reader, name: str, stem: str, wrapper: str) -> Problem:
+    options = read_options(reader)
+    problem = _read_format(reader, options, stem, wrapper)
+    problem = _limit_languages(reader, apply_options(reader, problem, options), name)
+    problem = _complete(problem, name, reader.faults)
+    _warn_of_answers(reader, problem, name)
+    report_contradictions(reader, problem)
+    return problem
 
 
 def _read_format(reader: Reader, options: Options, name: str, wrapper: str) -> Problem:
@@ -81,7 +119,11 @@ def _find_root(tree: Tree, name: str, faults: Faults) -> str:
     """The package may be wrapped in folders, with a stray file or two beside them."""
     if not tree.files:
         faults.refuse(name, "is empty")
-    refuse_several_problems(tree, name, faults, lambda folder: _holds(tree, folder, *_MARKERS))
+
+    def is_marked(folder: str) -> bool:
+        return _holds(tree, folder, *_MARKERS) or bool(_assignment_reader(tree, folder))
+
+    refuse_several_problems(tree, name, faults, is_marked)
     level = [""]
     while level:
         roots = [folder for folder in level if _holds(tree, folder, *_MARKERS)]
@@ -155,9 +197,6 @@ def _complete(problem: Problem, name: str, faults: Faults) -> Problem:
     if unanswered and not any(solution.is_model for solution in problem.solutions):
         which = ", ".join(unanswered)
         faults.error(name, f"has no model solution to write the answers that it lacks ({which})")
-    _warn_of_unlikely_limits(problem.limits, name, faults)
-    if problem.statement is None:
-        faults.warn(name, "has no statement")
     if problem.limits.time_ms is None and not any(s.sets_time_limit for s in problem.solutions):
         seconds = f"{DEFAULT_TIME_MS / 1000:g} s"
         faults.warn(

@@ -1,7 +1,6 @@
 """Completes a problem that its package left unfinished: inputs, answers and the time limit."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -23,18 +22,9 @@ Progress = Callable[[str], object]
 Item = TypeVar("Item")
 
 
-def prepare_problem(
-    machine: Machine,
-    problem: Problem,
-    store: FileStore,
-    progress: Progress = lambda _: None,
-    runs: LongRuns | None = None,
+def prepare_batch(
+    machine: Machine, problem: Problem, store: FileStore, progress: Progress, runs: LongRuns
 ) -> Problem:
-    """Adds what it makes to the store. Raises `JuryError` naming the program that failed.
-
-    `progress` may be called from several threads; hold no core meanwhile. The runs that derive a
-    time limit are added to `runs`.
-    """
     used = dict.fromkeys(recipe.generator for recipe in _recipes(problem))
     with Jury(machine, problem, store) as jury:
         compile_judges(jury, progress, ahead=[problem.generators[name] for name in used])
@@ -43,24 +33,6 @@ def prepare_problem(
         with Jury(machine, prepared, store) as jury:
             prepared = step(jury, progress)
     return prepared.model_copy(update={"samples": _completed_samples(problem, prepared)})
-
-
-def prepare_once(
-    machine: Machine,
-    problem: Problem,
-    store: FileStore,
-    progress: Progress,
-    runs: LongRuns | None = None,
-) -> Problem:
-    """Keeps the prepared problem in the store for next time."""
-    if problem.is_prepared:
-        return problem
-    note = store.root / f"prepared-{store.add_problem(problem)}"
-    with suppress(OSError, ValueError):
-        return store.read_problem(note.read_text())
-    prepared = prepare_problem(machine, problem, store, progress, runs)
-    note.write_text(store.add_problem(prepared))
-    return prepared
 
 
 def lacks_answers(problem: Problem) -> bool:
@@ -220,11 +192,11 @@ def build_model(jury: Jury) -> tuple[Program, Executable]:
     )
 
 
-def _with_time_limit(jury: Jury, progress: Progress, runs: LongRuns | None) -> Problem:
+def _with_time_limit(jury: Jury, progress: Progress, runs: LongRuns) -> Problem:
     problem, limits = jury.problem, jury.problem.limits
     if limits.time_ms:
         return problem
-    time_ms = derive_time_ms(jury, progress, {} if runs is None else runs)
+    time_ms = derive_time_ms(jury, progress, runs)
     return problem.model_copy(update={"limits": limits.model_copy(update={"time_ms": time_ms})})
 
 

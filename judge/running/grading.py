@@ -25,7 +25,7 @@ def grade_tests(
 
     def run_once(test: Test) -> TestResult:
         # Subtasks share tests, and one program must not both pass and fail the same test.
-        key = same_test_key(test) if problem.scored and test.input else test.name
+        key = same_test_key(test) if problem.scored and not test.is_unit_test else test.name
         if key in seen:
             result = seen[key].model_copy(update={"name": test.name})
         else:

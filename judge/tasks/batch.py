@@ -5,7 +5,7 @@ from judge.compiling.program import Source
 from judge.compiling.submission import build_submission
 from judge.feedback.collector import DetailCollector
 from judge.preparation.long_runs import LongRuns
-from judge.preparation.preparer import Progress, prepare_problem
+from judge.preparation.preparer import Progress, prepare_batch
 from judge.report import Report
 from judge.running.grading import grade_tests
 from judge.running.jury import Jury
@@ -21,7 +21,7 @@ from problems.model import Problem
 
 class BatchTask(Task):
     def prepare(self, progress: Progress, runs: LongRuns) -> Problem:
-        return prepare_problem(self.machine, self.problem, self.store, progress, runs)
+        return prepare_batch(self.machine, self.problem, self.store, progress, runs)
 
     def judge(self, source: Source, on_result: OnResult, *, with_detail: bool) -> Report:
         with Jury(self.machine, self.problem, self.store) as jury:

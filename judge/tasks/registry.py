@@ -3,11 +3,13 @@
 from judge.machine import Machine
 from judge.tasks.batch import BatchTask
 from judge.tasks.task import Task
+from judge.tasks.unit_tests import UnitTestTask
 from problems.model import Problem
 from problems.store import FileStore
 
 TASKS: dict[str, type[Task]] = {
     "batch": BatchTask,
+    "unit_tests": UnitTestTask,
 }
 
 

@@ -36,8 +36,10 @@ _CLUTTER = re.compile(
     r"(?i)__macosx|__pycache__|venv|node_modules|thumbs\.db|desktop\.ini|icon\r"
     r"|\.[_#].*|\..*(\.sw.|_cache|ignore)"
     r"|\.(git.*|hg.*|svn|ds_store|keep|empty|idea|vs|vscode|venv|editorconfig|clang-.*|directory)"
+    r"|\.(approaches|articles)"
 )
-_HIDDEN_BUT_USED = re.compile(r"(?i)\.timelimit(\.txt)?|\.html|\.pdf")  # Two are Polygon's folders.
+# The last four are folders: two of Polygon's, and two of Exercism's.
+_HIDDEN_BUT_USED = re.compile(r"(?i)\.(timelimit(\.txt)?|html|pdf|meta|docs)")
 # To lose a test, a group of them, a setting or a program that judges would change verdicts.
 _DECIDES_VERDICTS = re.compile(
     r"(?i).*\.(in|ans|ya?ml)|(.*/)?(data(/[^.]*)?|(include|graders|output_validators?)(/.*)?)"

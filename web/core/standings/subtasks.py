@@ -30,5 +30,6 @@ def subtasks(group: Group) -> list[Group]:
 
 def _can_score(member: Group | Test) -> bool:
     if isinstance(member, Test):
-        return not member.is_sample and member.accept_score != 0
+        is_example = member.is_sample and not member.is_unit_test
+        return not is_example and member.accept_score != 0
     return member.counts and any(map(_can_score, member.members))

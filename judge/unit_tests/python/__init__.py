@@ -1,0 +1,1 @@
+"""pytest, which also runs the tests of unittest."""

@@ -1,0 +1,66 @@
+"""Checks that an assignment's reference earns all the points, and its starter few."""
+
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+
+from checkers.outcome import Verdict
+from judge.preparation.preparer import Progress
+from judge.report import Report
+from judge.running.points import best_score
+from judge.unit_tests.judging import read_files
+from judge.verification.parts import some_of
+from judge.verification.report import SolutionResult, Verification
+from problems.model import Files, Problem
+from problems.store import FileStore
+
+STARTERS_SHARE = Decimal("0.25")  # A starter that earns more is warned of.
+_SHOWN_FAILURES = 3
+
+Judge = Callable[[Mapping[str, bytes]], Report]
+
+
+def verify_unit_tests(
+    problem: Problem, store: FileStore, judge: Judge, progress: Progress
+) -> Verification:
+    """`judge` gives a report of any files, even if they do not compile."""
+    best = best_score(problem) or Decimal(0)
+    found = Verification(ok=True, time_limit_ms=problem.limits.time_ms, max_score=best)
+
+    def attempt(path: str, expected: str, files: Files) -> tuple[Report, SolutionResult]:
+        progress(f"Running {path}")
+        report = judge(read_files(store, files))
+        result = SolutionResult(path=path, expected=expected, ok=True)
+        result.verdict, result.score = report.verdict, report.score
+        result.language, result.limit_ms = problem.languages[0], problem.limits.time_ms
+        if slowest := max(report.tests, key=lambda test: test.cpu_ms, default=None):
+            result.slowest_ms, result.slowest_test = slowest.cpu_ms, slowest.name
+        found.solutions.append(result)
+        return report, result
+
+    for solution in problem.solutions:
+        report, result = attempt(solution.program.name, solution.expected, solution.program.files)
+        if not report.is_solved:
+            result.reason = f"earns {report.score} of {best}, not all.\n{_failures(report)}"
+    if not problem.solutions:
+        found.warnings.append("There is no solution/, so nothing shows that the tests can pass.")
+    if problem.starter:
+        report, result = attempt("starter", "rejected", problem.starter)
+        passed = [test.name for test in report.tests if test.score]
+        if report.verdict is Verdict.JE:
+            result.reason = f"meets a judge error. {report.message}"
+        elif report.score == best:
+            result.reason = "earns all the points, so a student need write nothing"
+        elif report.score > best * STARTERS_SHARE:
+            found.warnings.append(f"starter: earns {report.score} of {best}: {some_of(passed)}")
+    for result in found.solutions:
+        if result.reason:
+            result.ok = found.ok = False
+            found.errors.append(f"{result.path}: {result.reason}")
+    return found
+
+
+def _failures(report: Report) -> str:
+    failed = [t.summary(is_public=False) for t in report.tests if t.verdict is not Verdict.AC]
+    more = len(failed) - _SHOWN_FAILURES
+    lines = [*failed[:_SHOWN_FAILURES], *[f"{more} more fail."] * (more > 0)]
+    return "\n".join(lines) or report.message
