@@ -5,6 +5,8 @@ is what the submitter may read.
 """
 
 from decimal import Decimal
+from enum import StrEnum
+from operator import not_
 from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, model_validator
@@ -12,6 +14,22 @@ from pydantic import BaseModel, Field, model_validator
 from checkers.outcome import Verdict
 from judge.aliases import JSON_BY_ALIAS
 from judge.feedback.detail import TestDetail
+
+
+class Visibility(StrEnum):
+    """When a student may see a part of an autograder's results. The strictest comes last."""
+
+    VISIBLE = "visible"
+    AFTER_DUE_DATE = "after_due_date"
+    AFTER_PUBLISHED = "after_published"
+    HIDDEN = "hidden"
+
+
+class Note(BaseModel):
+    """What an autograder says of a whole run."""
+
+    text: str
+    visibility: Visibility
 
 
 class TestResult(BaseModel):
@@ -24,6 +42,11 @@ class TestResult(BaseModel):
     message: str = ""
     public_message: str = ""
     score: Decimal | None = None  # Only in a scored problem.
+    # Only an autograder's tests have these. `judge/feedback/visibility.py` applies the second.
+    max_score: Decimal | None = Field(default=None, exclude_if=lambda score: score is None)
+    visibility: Visibility = Field(
+        default=Visibility.VISIBLE, exclude_if=lambda each: each is Visibility.VISIBLE
+    )
 
     def summary(self, *, is_public: bool) -> str:
         """The message of a report whose verdict comes from this test."""
@@ -47,6 +70,7 @@ class PartialReport(BaseModel):
     failed_test: str | None = None  # The name of the test that the two messages sum up.
     tests: list[TestResult] = []  # Those that ran, in order.
     groups: list[GroupResult] = []  # Only in a scored problem.
+    notes: list[Note] = Field(default=[], exclude_if=not_)
 
     @model_validator(mode="after")
     def _find_failed_test(self) -> Self:

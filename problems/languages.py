@@ -1,7 +1,7 @@
 """Which languages a problem takes. With no grader, a program could print what the grader would."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
 from typing import Literal, get_args
 
@@ -47,6 +47,15 @@ def language_refusal(problem: Problem, language: str | None) -> str:
     if not allowed or language in allowed:
         return ""
     return f"This problem takes only {', '.join(allowed)}."
+
+
+def languages_of_files(paths: Iterable[str]) -> tuple[str, ...]:
+    """For each ending, the first language that has it."""
+    found = (
+        next((language for language, own in _ENDINGS.items() if path.lower().endswith(own)), "")
+        for path in paths
+    )
+    return tuple(dict.fromkeys(filter(None, found)))
 
 
 def languages_with_grader(

@@ -217,6 +217,11 @@ class Autograder(Record):
 
     kind: Literal["autograder"] = "autograder"
     files: Files  # As in /autograder/source.
+    empty_folders: tuple[RelativePath, ...] = ()
+    packages: tuple[str, ...] = ()  # That setup.sh would install with apt.
+    runs_setup: bool = False  # setup.sh does more than install.
+    uses_solution: bool | None = None  # Students' runs get the reference's folder. None: untried.
+    states_points: bool = False  # Else `root.max_score` is from the reference's run, or unknown.
     is_prepared: bool = False
 
 

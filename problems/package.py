@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from itertools import filterfalse
 from pathlib import Path
 
@@ -15,13 +16,15 @@ from problems.faults import Fault, Faults
 from problems.formats.assignment import is_assignment, read_assignment
 from problems.formats.exercism import CONFIG_FILE as EXERCISM_FILE
 from problems.formats.exercism import read_exercism
+from problems.formats.gradescope import read_gradescope
+from problems.formats.gradescope.files import AutograderListing, find_autograder
 from problems.formats.kattis import read_kattis
 from problems.formats.plain import read_plain
 from problems.formats.plain.names import may_be_test
 from problems.formats.polygon import read_polygon
 from problems.languages import LANGUAGE_IDS, languages_with_grader
 from problems.model import BuiltinChecker, Limits, Problem
-from problems.reading.listing import list_package
+from problems.reading.listing import list_into, list_package
 from problems.reading.options import Options, add_generated_tests, apply_options, read_options
 from problems.reading.reader import Reader, is_note
 from problems.reading.spelling import find_names, respell
@@ -54,7 +57,14 @@ def read_package(path: Path, store: FileStore, *, name: str | None = None) -> Pa
     faults = Faults()
     with ExitStack() as closing:
         tree = build_tree(list_package(path, name, faults, closing))
-        root, read_whole = _find_assignment(tree) or (_find_root(tree, name, faults), None)
+        autograder = find_autograder(tree, name, faults, lambda each: _holds(tree, each, *_MARKERS))
+        if autograder is None:
+            root, read_whole = _find_assignment(tree) or (_find_root(tree, name, faults), None)
+        else:  # It keeps files that other packages leave out.
+            faults = Faults()
+            listing = list_into(AutograderListing(name, faults), path, closing, follows_links=True)
+            tree, root = build_tree(listing), autograder
+            read_whole = partial(read_gradescope, root=root, folders=listing.folders)
         outside = (each for each in tree.files if root and not each.startswith(f"{root}/"))
         faults.warn_of_all(filterfalse(is_note, outside), f"is outside {root}, so was left out")
         reader = Reader(respell(tree.beneath(root), _FIXED_NAMES, faults), faults, closing)
@@ -63,7 +73,8 @@ def read_package(path: Path, store: FileStore, *, name: str | None = None) -> Pa
             problem = read_whole(reader, stem)
         else:
             problem = _read_batch(reader, name, stem, posixpath.basename(root))
-        _warn_of_unlikely_limits(problem.limits, name, faults)
+        if autograder is None:  # Its limits are for a whole run.
+            _warn_of_unlikely_limits(problem.limits, name, faults)
         if problem.statement is None:
             faults.warn(name, "has no statement")
         reader.finish(store)

@@ -18,6 +18,7 @@ from judge.engine import prepare_problem
 from judge.machine import Machine
 from judge.running.outcome import JuryError
 from judge.settings import JudgeSettings
+from judge.tasks.registry import task_of
 from problems.bundled import BUNDLED_NAMES, load_bundled
 from problems.faults import PackageError
 from problems.libraries.errors import LibraryError
@@ -89,6 +90,8 @@ def _prepare_all(
                 if needs_programs(problem):
                     problem = with_pinned_libraries(problem, machine(), store, show)
                     problem = prepare_problem(machine(), problem, store, show)
+                    lacks = task_of(machine(), problem, store).warnings()
+                    print_warnings(f"{name}: {warning}" for warning in lacks)
         except PackageError as error:
             print_warnings(f"{name}: {warning}" for warning in error.warnings)
             faults += [f"{name}: {fault}" for fault in error.errors]

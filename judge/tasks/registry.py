@@ -1,6 +1,7 @@
 """Every kind of task, by `Problem.kind`."""
 
 from judge.machine import Machine
+from judge.tasks.autograder import AutograderTask
 from judge.tasks.batch import BatchTask
 from judge.tasks.task import Task
 from judge.tasks.unit_tests import UnitTestTask
@@ -9,6 +10,7 @@ from problems.store import FileStore
 
 TASKS: dict[str, type[Task]] = {
     "batch": BatchTask,
+    "autograder": AutograderTask,
     "unit_tests": UnitTestTask,
 }
 

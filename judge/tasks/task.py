@@ -31,6 +31,14 @@ class Task(ABC):
     def prepare(self, progress: Progress, runs: LongRuns) -> Problem:
         """The problem, ready to judge. Slow runs may be left in `runs` for `verify` to reuse."""
 
+    def may_keep(self, prepared: Problem) -> bool:
+        """False if preparing it again might find more, as after a missing tool is installed."""
+        return True
+
+    def warnings(self) -> list[str]:
+        """What this machine lacks for it."""
+        return []
+
     @abstractmethod
     def judge(self, source: Source, on_result: OnResult, *, with_detail: bool) -> Report:
         """The caller holds a core. `with_detail` asks for the failing test's input and output."""

@@ -59,6 +59,7 @@ class Listing:
         self.faults = faults
         self.files: dict[str, File] = {}
         self.links: dict[str, str] = {}
+        self.folders: set[str] = set()  # Those with an entry of their own, as an empty one has.
         self._counted: set[File] = set()
         self._total_bytes = 0
 
@@ -182,6 +183,7 @@ class _FolderLister:
             elif real != path and any(each.is_relative_to(real) for each in ancestors):
                 self._listing.report_link_to_ancestor(name)
             else:
+                self._listing.folders.add(name)
                 self._add_folder(name, (*ancestors, real))
 
     def _follow(self, name: str, path: Path) -> Path | None:
@@ -259,7 +261,10 @@ def _list_zip(file: IO[bytes], listing: Listing) -> None:
         if ".." in parts or re.match(r"/.|[A-Za-z]:/", name):
             faults.refuse(name, "this path leaves the zip")
         mode, path = member.external_attr >> 16, "/".join(parts)
-        if not parts or name.endswith("/") or stat.S_ISDIR(mode) or listing.skips(path):
+        if not parts or listing.skips(path):
+            continue
+        if name.endswith("/") or stat.S_ISDIR(mode):
+            listing.folders.add(path)
             continue
         if member.flag_bits & _ZIP_ENCRYPTED:
             faults.refuse(listing.name, "is protected by a password; zip it again without one")

@@ -1,0 +1,1 @@
+"""Runs Gradescope autograders. `judge/tasks/autograder.py` is the way in."""
