@@ -56,7 +56,7 @@ class Builder:
         if not source.compiled_names(language):
             raise CompileError(f"There is no {language.name} source file.")
         entry = source.entry_file(language)
-        key = _key(toolchain.fingerprint + entry + salt, source.files)
+        key = build_key(toolchain.fingerprint + entry + salt, source.files)
         folder = self.cache.find(key) or self._compile(key, toolchain, source, use_warm_cache)
         if language.named_by_class:
             named = None if entry in source.included else source.entry
@@ -83,10 +83,10 @@ class Builder:
         readable = [path for toolchain in tools for path in toolchain.readable]
         bins = dict.fromkeys([*(str(tool.home / "bin") for tool in tools), "/usr/bin", "/bin"])
         env = {"PATH": ":".join(bins)}
-        key = _key("".join(tool.fingerprint for tool in tools), files)
+        key = build_key("".join(tool.fingerprint for tool in tools), files)
         # Through `env`, a script with no #! line is still given to the shell.
         argv = ["/usr/bin/env", "./build"] if "build" in files else []
-        folder = self.cache.find(key) or self._run(key, argv, env, files, readable, SCRIPT_TIME_S)
+        folder = self.build_files(key, argv, env, files, readable, SCRIPT_TIME_S)
         if not (folder / "run").exists():
             raise CompileError("The build script left no file named `run`.")
         return Executable(None, folder, ["/usr/bin/env", f"{folder}/run"], [*readable, folder], env)
@@ -119,6 +119,18 @@ class Builder:
         with one_core(), (self._cache_dir / f"{key}.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             return self.cache.find(key) or self._run(key, argv, env, files(), readable, time_s)
+
+    def build_files(
+        self,
+        key: str,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        files: Mapping[str, bytes],
+        readable: Iterable[Path],
+        time_s: int,
+    ) -> Path:
+        """The folder of what the command leaves, which runs only if the key is new."""
+        return self.cache.find(key) or self._run(key, argv, env, files, readable, time_s)
 
     def _compile(
         self, key: str, toolchain: Toolchain, source: Source, use_warm_cache: bool
@@ -217,6 +229,6 @@ def _warm_key(toolchain: Toolchain) -> str:
     return f"warm-{toolchain.fingerprint}"
 
 
-def _key(recipe: str, files: Mapping[str, bytes]) -> str:
+def build_key(recipe: str, files: Mapping[str, bytes]) -> str:
     digests = sorted((name, hashlib.sha256(text).hexdigest()) for name, text in files.items())
     return hashlib.sha256(repr((recipe, digests)).encode()).hexdigest()[:40]

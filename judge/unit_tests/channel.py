@@ -84,6 +84,9 @@ class Channel:
         text = os.pread(self._output, half, start) + os.pread(self._output, end - rest, rest)
         return shorten(text, PRINTED_CHARACTERS)
 
+    def all_printed(self) -> bytes:
+        return streams.read_stream(self._output, self.command.output_bytes)
+
     def ask(self, request: bytes) -> Iterator[Event]:
         """Ends after an `exit` event, or when the command does."""
         word = secrets.token_hex(16).encode()

@@ -18,11 +18,12 @@ from judge.unit_tests.framework import CaseResult
 from problems.model import Limits
 
 START_MS = 3000
+SKIPPED = "The test was skipped, which earns nothing."
 _ENDINGS = {
     "passed": (Verdict.AC, ""),
     "failed": (Verdict.WA, ""),
     "error": (Verdict.RTE, ""),
-    "skipped": (Verdict.WA, "The test was skipped, which earns nothing."),
+    "skipped": (Verdict.WA, SKIPPED),
     "memory": (Verdict.MLE, "The program asked for more memory than it may have."),
 }
 

@@ -21,6 +21,10 @@ _TEXTS = ("introduction", "introduction.append", "instructions", "instructions.a
 _NOT_NEEDED = re.compile(r"\.(meta|docs)/.*|gradle/.*|gradlew.*|build\.gradle")
 _NOT_BESIDE_TESTS = re.compile(r"adjudge\.yaml|requirements\.txt|lib/.*\.jar")
 _NOTE_BLOCK = re.compile(r"^(~{3,}|`{3,})exercism/\w+\n(.*?)^\1[ \t]*$", re.MULTILINE | re.DOTALL)
+_TEST_SOURCE = re.compile(r"src/test/.*\.java|test_\w+\.c")
+# The tracks switch off all tests but the first, for the learner to switch on one by one.
+_SWITCH = re.compile(r'@(Disabled|Ignore)\b(\("[^"\n]*"\))?|\bTEST_IGNORE\(\);.*')
+_MAX_TEST_BYTES = 8 << 20
 
 
 class _Files(BaseModel):
@@ -48,7 +52,7 @@ def read_exercism(reader: Reader, name: str) -> Problem:
         reader.faults.refuse(name, "is an Exercism exercise, but not in Python, Java or C")
     parts = Parts(
         framework,
-        visible_files={path: reader.keep(path) for path in paths},
+        visible_files={path: _keep_switched_on(reader, path) for path in paths},
         hidden_files={},
         starter={path: reader.keep(path) for path in stubs},
         reference=_read_reference(reader, config.files),
@@ -58,6 +62,12 @@ def read_exercism(reader: Reader, name: str) -> Problem:
     )
     problem = build_assignment(reader, settings, name, parts)
     return problem.model_copy(update={"credit": ", ".join([*config.authors, "Exercism"])})
+
+
+def _keep_switched_on(reader: Reader, path: str) -> str:
+    if not _TEST_SOURCE.fullmatch(path):
+        return reader.keep(path)
+    return reader.keep_bytes(_SWITCH.sub("", reader.read_text(path, _MAX_TEST_BYTES)).encode())
 
 
 def _read_config(reader: Reader) -> _Config:

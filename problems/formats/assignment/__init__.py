@@ -26,6 +26,7 @@ _FIXED_NAMES = (
 _HIDDEN = "tests/hidden/"
 _PEEK_BYTES = 1 << 18
 _NAMES_RUNNER = re.compile(rb"^(\xef\xbb\xbf)?(command|framework)[ \t]*:", re.MULTILINE)
+_NAMES_TESTS = re.compile(r"(?<![\w-])(?<!make )tests(?![\w.-])")
 # A folder named so was surely meant to be one of ours, and hidden tests must not be left visible.
 _MISNAMED = {
     r"hidden|hidden[ _-]?tests?|tests?[ _-]?hidden": "tests/hidden",
@@ -67,9 +68,13 @@ def read_assignment(reader: Reader, name: str) -> Problem:
     if framework == "pytest":
         paths += [path for path in ("conftest.py", *PYTEST_SETTINGS) if path in tree.files]
         _warn_of_unrun_tests(reader, paths)
-    visible = {_laid_at(p, framework): reader.keep(p) for p in paths if not p.startswith(_HIDDEN)}
+    # Python's tests may be a package, and a command may name their folder.
+    keeps_folder = framework == "pytest" or bool(_NAMES_TESTS.search(settings.command))
+    visible = {
+        _laid_at(p, keeps_folder): reader.keep(p) for p in paths if not p.startswith(_HIDDEN)
+    }
     visible |= {f"data/{path}": digest for path, digest in reader.keep_folder("data").items()}
-    hidden = {_laid_at(p, framework): reader.keep(p) for p in paths if p.startswith(_HIDDEN)}
+    hidden = {_laid_at(p, keeps_folder): reader.keep(p) for p in paths if p.startswith(_HIDDEN)}
     starter, reference = reader.keep_folder("starter"), reader.keep_folder("solution")
     _warn_of_secrets_in_starter(reader, starter, hidden, visible)
     title, statement = _read_statement(reader)
@@ -77,9 +82,8 @@ def read_assignment(reader: Reader, name: str) -> Problem:
     return build_assignment(reader, settings, name, parts)
 
 
-def _laid_at(path: str, framework: str) -> str:
-    """Python's tests keep their folder, as they may be a package. Others lie beside the hand-in."""
-    return path if framework == "pytest" else path.removeprefix("tests/")
+def _laid_at(path: str, keeps_folder: bool) -> str:
+    return path if keeps_folder else path.removeprefix("tests/")
 
 
 def _refuse_misnamed_folders(reader: Reader) -> None:

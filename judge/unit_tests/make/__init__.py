@@ -1,0 +1,1 @@
+"""C and C++ tests with a makefile. What runs in the box is in harness/."""
