@@ -104,6 +104,7 @@ def answer(db: Session, user: User, contest: Contest, number: int, given: Answer
 
 def delete_announcement(db: Session, user: User, contest: Contest, number: int) -> None:
     found = find_in(db, contest, Clarification, "announcement", id=number, question="")
+    confirm(db, "Delete this announcement?", f"“{found.answer}”", button="Delete")
     db.delete(found)
     audit(db, user, f"Deleted the announcement “{found.answer}”", contest.id)
 

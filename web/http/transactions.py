@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Response, g, make_response, render_template, request, session
 from flask.typing import RouteCallable
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import SQLAlchemyError
 
 from web.core.confirmation import UnconfirmedError, allow_questions, confirm
 from web.core.errors import ConflictError, UserError
@@ -47,7 +47,7 @@ def _act_once(view: RouteCallable, arguments: dict[str, Any]) -> Response:
     """Twins that come together both run, so that no lock is held for long. Only one commits."""
     try:
         response = _act(view, arguments)
-    except (UserError, UnconfirmedError, IntegrityError):
+    except (UserError, UnconfirmedError, SQLAlchemyError):
         db().rollback()
         session.pop("_flashes", None)
         if first := replays.first_response():  # The twin's work may be what stood in the way.

@@ -19,6 +19,7 @@ from web.core.errors import ConflictError
 from web.core.site import Site
 from web.jobs.queue import CANCELLED, UNFINISHED, Priority, State
 from web.jobs.waker import wake_after_commit
+from web.submissions.outdated import IS_OUTDATED
 from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission
 
 MAX_RETRIED = 10_000
@@ -105,8 +106,7 @@ def apply_rejudging(policy: Policy, rejudging: Rejudging) -> None:
     if db.scalar(own.where(Judging.state.in_(UNFINISHED)).limit(1)):
         raise ConflictError("Some submissions are still being judged. Apply it when they are done.")
     judged = own.join(Submission).join(ProblemRecord).with_only_columns(ProblemRecord.title)
-    outdated = judged.where(Judging.problem_version != ProblemRecord.version)
-    if title := db.scalar(outdated.limit(1)):
+    if title := db.scalar(judged.where(IS_OUTDATED).limit(1)):
         raise ConflictError(
             f"“{title}” has changed since this preview was made, so its results are out of date. "
             "Cancel it, and start a new one."

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from judge.wording import counted
 from problems.model import Problem
 from web.access.policy import Policy
 from web.catalog.groups import MarkedGroup, can_be_marked, marked_groups
 from web.catalog.tables import ProblemRecord
+from web.core.confirmation import confirm
 from web.core.errors import ConflictError, NotFoundError, UserError
 from web.core.names import name_key
 from web.core.site import Site
@@ -107,7 +109,10 @@ def delete_assignment(db: Session, member: CourseMember, assignment: Assignment)
     if db.scalar(select(Adjustment.id).where(Adjustment.assignment_id == assignment.id).limit(1)):
         raise ConflictError("Students have marks for this assignment, so it cannot be deleted.")
     _remove(db, member, assignment.problems, "Their work is never deleted.")
-    db.execute(delete(Extension).where(Extension.assignment_id == assignment.id))
+    granted = delete(Extension).where(Extension.assignment_id == assignment.id)
+    if count := db.connection().execute(granted).rowcount:
+        loss = f"The extensions and excuses of {counted(count, 'student')} would go with it."
+        confirm(db, f"Delete {assignment.title}?", loss, button="Delete the assignment")
     regrades = update(Rejudging).where(Rejudging.assignment_id == assignment.id)
     db.execute(regrades.values(assignment_id=None))
     db.execute(delete(Assignment).where(Assignment.id == assignment.id))

@@ -14,10 +14,12 @@ from web.courses.assignments.config import MAX_PROBLEMS, default_weight
 from web.courses.assignments.default_reveals import default_reveals
 from web.courses.assignments.lookup import find_assignment, list_assignments
 from web.courses.membership import CourseMember
+from web.courses.tables import Assignment, Course
 from web.http.context import db, on_error, policy, show, site
 from web.pages.courses.form import fields_of, first_fields, sent_config
 from web.pages.courses.permissions import as_lecturer, redirect_to, saved
 from web.pages.forms import Buttons, as_sent, read_form
+from web.pages.stale_forms import Values, labelled, unless_stale
 
 blueprint = Blueprint("assignment_editor", __name__, url_prefix="/courses/<slug>/assignments")
 
@@ -27,6 +29,15 @@ class ProblemListForm(BaseModel):
     added: str
     add: Pressed
     remove: IfSent
+
+
+@blueprint.app_template_global()
+def assignment_values(assignment: Assignment | None, course: Course) -> Values:
+    """Times are as the form writes them, so a change of the course's zone shows too."""
+    if assignment is None:
+        return {}
+    problems = {"problems": [each.record.slug for each in assignment.problems]}
+    return labelled({**fields_of(assignment, course.zone), **problems})
 
 
 @blueprint.route("/new", methods=["GET", "POST"], endpoint="new")
@@ -40,8 +51,9 @@ def settings(slug: str, assignment_id: int | None = None) -> ResponseReturnValue
         return _page(member, assignment_id, slugs)
     old = None if assignment_id is None else find_assignment(db(), member, assignment_id)
     on_error(_page, member, assignment_id, slugs)
-    config = sent_config(slugs, member.course.zone, old)
-    assignment = editing.save_assignment(policy(), site(), member, config, old)
+    with unless_stale("assignment", partial(assignment_values, old, member.course), member.course):
+        config = sent_config(slugs, member.course.zone, old)
+        assignment = editing.save_assignment(policy(), site(), member, config, old)
     return saved("assignments.overview", member, assignment_id=assignment.id)
 
 

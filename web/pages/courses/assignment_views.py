@@ -14,7 +14,7 @@ from web.courses.grading.gradebook import load_gradebook, load_student
 from web.courses.grading.statistics import distribution_of, most_failed
 from web.courses.membership import CourseMember
 from web.courses.roster.people import find_person
-from web.courses.tables import Assignment, Enrolment, Extension
+from web.courses.tables import Assignment, Course, Enrolment, Extension
 from web.http.context import db, on_error, policy, show, site
 from web.pages.catalog.problem_page import ProblemPage
 from web.pages.courses.form import sent_time
@@ -33,10 +33,10 @@ blueprint = Blueprint(
 
 
 @blueprint.app_template_global()
-def extension_values(assignment: Assignment, person: Enrolment) -> Values:
+def extension_values(assignment: Assignment, person: Enrolment, course: Course) -> Values:
     found = db().get(Extension, (person.id, assignment.id))
     return {
-        "Extension until": found and found.extended_to,
+        "Extension until": written_time(found and found.extended_to, course.zone),
         "Extra attempts": found.extra_attempts if found else 0,
         "Excused": bool(found and found.is_excused),
     }
@@ -95,7 +95,8 @@ def work(slug: str, **ids: int) -> ResponseReturnValue:
 @blueprint.post("/students/<int:enrolment_id>/terms")
 def extend(slug: str, **ids: int) -> ResponseReturnValue:
     member, assignment, person = _find_work(as_lecturer(slug), **ids)
-    with unless_stale("extension", partial(extension_values, assignment, person), member.course):
+    values = partial(extension_values, assignment, person, member.course)
+    with unless_stale("extension", values, locking=member.course):
         zone, old = member.course.zone, db().get(Extension, (person.id, assignment.id))
         extended_to = sent_time("extended_to", zone, old.extended_to if old else None)
         config = read_form(overrides.ExtensionConfig, zone=zone, extended_to=extended_to)
