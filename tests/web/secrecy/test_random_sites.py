@@ -65,6 +65,11 @@ def choose_addresses(world, name):
                 yield from (f"{path}?{query}" for path in found[:3] for query in queries)
 
 
+def variety_of_secrets(oracle, name):
+    secret = (each for each in oracle.submissions if oracle.disguised(name, each) != each.failed)
+    return len({(each.made_for, bool(oracle.reads(name, each))) for each in secret})
+
+
 def crawl(person, addresses):
     answers = {address: answer(person, address) for address in addresses}
     assert [address for address, (status, _, _) in answers.items() if status >= 500] == []
@@ -85,7 +90,7 @@ def check_markers(world, name, answers):
 def test_nobody_learns_more_than_the_strictest_restriction_allows(web, seed):
     world = World(web, seed)
     oracle, people = world.oracle, world.people
-    name = max(PEOPLE, key=lambda each: sum(oracle.reads(each, s) for s in oracle.submissions))
+    name = max(PEOPLE, key=partial(variety_of_secrets, oracle))
     addresses, unjudged = list(choose_addresses(world, name)), copy_of_database(web)
 
     for each in people.values():

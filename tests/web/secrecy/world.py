@@ -33,7 +33,7 @@ from web.runs.tables import CustomRun
 
 PEOPLE = ("ada", "bo", "cy", "di")
 HOUR = timedelta(hours=1)
-TRIES_AN_HOUR = 6
+SUBMISSIONS_AN_HOUR = 6
 
 
 def marker(*parts):
@@ -53,17 +53,16 @@ class World:
         self.admin = web.person("root", "admin")
         self.people = {name: web.person(name) for name in PEOPLE}
         self.hosted, self.enrolments = {}, []
-        for slug in ("ant", "bee", "cat", "dog"):
+        for slug in ("ant", "bee", "cat", "dog", "eel"):
             self._add_problem(slug)
         self._add_course("cs1", by_staff=False)
         self._add_course("cs2", by_staff=True)
-        for slug in ("cup", "derby", "open"):
-            self._add_contest(slug)
+        for slug, starts in {"cup": (-6, -1), "derby": (0, 3), "open": (3, 9)}.items():
+            self._add_contest(slug, starts)
         self._wait(0.5)
-        for _ in range(self.random.randint(3, 12)):
+        for _ in range(self.random.randint(5, 8)):
             self._enter_contests()
-            for _ in range(TRIES_AN_HOUR):
-                self._submit(self.random.choice(PEOPLE))
+            self._submit_in_random_ways()
             self._wait(1)
         for name in PEOPLE:
             self._run_own_input(name)
@@ -110,7 +109,7 @@ class World:
         def add(*parts):
             return self.web.site.store.add(marker(*parts).encode())
 
-        problem = Problem(slug, self._chance(0.75), self._level(), self._chance(0.25))
+        problem = Problem(slug, self._chance(0.65), self._level(), self._chance(0.25))
         public = add("statement", slug)
         tests = [model.Test(name="sample/1", input=add("sample"), is_sample=True)]
         for group in GROUPS:
@@ -145,11 +144,11 @@ class World:
             ids[name] = self.web.rows(Enrolment)[-1].id
         self.enrolments += ids.values()
         usable = [each for each in self.oracle.problems if by_staff or each.is_published]
-        for problem in self.random.sample(usable, min(len(usable), self.random.randint(1, 2))):
-            opens = self.random.randint(-2, 6)
-            due = opens + self.random.randint(3, 8)
+        for problem in self.random.sample(usable, min(len(usable), 2 if by_staff else 1)):
+            opens = self.random.randint(-2, 4)
+            due = opens + self.random.randint(3, 6)
             closes, feedback = due + self.random.randint(0, 3), self._level()
-            choices = ["always", "always", "after_due", "never"] if by_staff else ["always"]
+            choices = ["always", "after_due", "after_due", "never"] if by_staff else ["always"]
             reveals = {group: self.random.choice(choices) for group in GROUPS}
             limits = self._chance(0.25)
             times = {"opens": opens, "due": due, "closes": closes}
@@ -162,18 +161,19 @@ class World:
                 made.id, problem, roles, opens, due, closes, feedback, reveals, limits, by_staff
             )
             self.oracle.assignments.append(assignment)
-            name = self.random.choice(list(roles))
-            if roles[name] == "student" and self._chance(0.5):
-                hours = assignment.extensions[name] = self.random.randint(1, 4)
+            for name in roles:
+                if roles[name] != "student" or self._chance(0.5):
+                    continue
+                hours = assignment.extensions[name] = self.random.randint(1, 6)
                 extended = typed_time((due + hours) * HOUR)
                 done(course.post(f"{made.path}/students/{ids[name]}/terms", extended_to=extended))
 
-    def _add_contest(self, slug):
-        start, length = self.random.randint(-3, 8), self.random.randint(2, 6)
-        frozen_from = self.random.randrange(length) if self._chance(0.7) else None
+    def _add_contest(self, slug, starts):
+        start, length = self.random.randint(*starts), self.random.randint(3, 6)
+        frozen_from = self.random.randrange(length - 1) if self._chance(0.85) else None
         contest = Contest(
             slug,
-            self.random.sample(self.oracle.problems, self.random.randint(1, 2)),
+            self.random.sample(self.oracle.problems, 2),
             start,
             start + length,
             None if frozen_from is None else start + frozen_from,
@@ -203,7 +203,7 @@ class World:
             name, url = self.random.choice(PEOPLE), f"/contests/{contest.slug}"
             if now < contest.end and name not in contest.teams and len(contest.teams) < 3:
                 self._join(contest, hosted, name)
-            elif now > contest.close and self._chance(0.15):
+            elif now > contest.close and self._chance(0.1):
                 done(agree(self.admin, self.admin.post(f"{url}/staff/thaw")))
                 contest.is_thawed = True
             elif now > contest.close and self._chance(0.4):
@@ -224,13 +224,21 @@ class World:
             done(agree(self.admin, self.admin.post(url, minutes="120")))
             contest.extra[name] = 2
 
-    def _submit(self, name):
+    def _submit_in_random_ways(self):
         oracle = self.oracle
         ways = [(problem, None) for problem in oracle.problems]
         ways += [(problem, each) for each in oracle.contests for problem in each.problems]
         ways += [(each.problem, each) for each in oracle.assignments]
-        counting = [way for way in ways if way[1] and oracle.may_submit(name, *way)]
-        problem, home = self.random.choice(counting if counting and self._chance(0.5) else ways)
+        tries = [(name, *way) for name in PEOPLE for way in ways]
+        self.random.shuffle(tries)
+        allowed = [each for each in tries if oracle.may_submit(*each)]
+        allowed.sort(key=lambda each: each[2] is None and self._chance(0.7))  # Practice is common.
+        refused = [each for each in tries if each not in allowed]
+        for each in allowed[:SUBMISSIONS_AN_HOUR] + refused[: 2 * SUBMISSIONS_AN_HOUR]:
+            self._submit(*each)
+
+    def _submit(self, name, problem, home):
+        oracle = self.oracle
         is_contest, number = isinstance(home, Contest), len(oracle.submissions) + 1
         where = {"contest": home.slug} if is_contest else {"assignment": home.id} if home else {}
         source = f"# {marker('source', number)}\n"
