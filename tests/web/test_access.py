@@ -33,6 +33,7 @@ WHO_MAY = {
     "GET /docs/api": ANYONE,
     "GET /login": ANYONE,
     "POST /login": ANYONE,
+    "POST /login/resend": ANYONE,
     "GET /register": ANYONE,
     "POST /register": ANYONE,
     "POST /logout": ANYONE,

@@ -32,6 +32,7 @@ def test_one_module_reads_forms():
     ]
     # These hold, resend or compare a form as a whole, and read no view's field.
     whole = {"http/replays.py", "http/resending.py", "http/transactions.py"}
+    whole |= {"http/kept_forms.py", "http/refused_forms.py", "http/unread_forms.py"}
     assert set(readers) - whole == {"pages/forms.py"}
 
 

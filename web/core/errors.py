@@ -33,6 +33,10 @@ class ConflictError(UserError):
     status = 409
 
 
+class TooLargeError(UserError):
+    status = 413
+
+
 class RateLimitError(UserError):
     status = 429
 

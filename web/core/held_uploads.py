@@ -28,6 +28,14 @@ def open_held(store: FileStore, name: str) -> IO[bytes]:
         raise UserError("The upload is no longer kept. Choose the file again.") from None
 
 
+def held_bytes(store: FileStore) -> int:
+    total = 0
+    for path in store.root.glob(f"{_PREFIX}*"):
+        with suppress(FileNotFoundError):  # It was swept away just now.
+            total += path.stat().st_size
+    return total
+
+
 def forget_old_uploads(store: FileStore) -> None:
     for path in store.root.glob(f"{_PREFIX}*"):
         with suppress(FileNotFoundError):  # Another sweeper was first.

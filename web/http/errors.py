@@ -21,10 +21,13 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTo
 from werkzeug.http import HTTP_STATUS_CODES
 
 from judge.source import MAX_SOURCE_BYTES
-from web.core.errors import NotLoggedInError, RateLimitError, UserError
-from web.http.context import speaks_json
+from web.core.errors import NotLoggedInError, RateLimitError, TooLargeError, UserError
+from web.http.context import speaks_json, viewer
+from web.http.kept_forms import allow_kept_form, keep_form, resend_page
+from web.http.refused_forms import came_from, has_secret, is_own_form, keep_typed, refusal_page
 
 MAX_DISCARDED_MIB = 64
+_OUT_OF_DATE = "The form was out of date, or cookies are off. Nothing was done: send it again."
 _CAUSES = {
     404: "There is nothing at this address.",
     500: "Something went wrong on our side. The cause is in the server's log.",
@@ -37,17 +40,33 @@ def handle_errors(app: Flask) -> None:
     app.register_error_handler(UserError, _user_error)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(OperationalError, _database_down)
+    app.before_request_funcs.setdefault(None, []).insert(0, allow_kept_form)
+    app.after_request(keep_typed)
+    app.add_template_global(came_from)
 
 
 def _user_error(error: UserError) -> Response:
     if isinstance(error, NotLoggedInError) and not speaks_json():
-        return _send_to_login()
-    response = _failure(error.status, str(error))
+        return _keep_for_later(error.status) if is_own_form() else _send_to_login()
+    response = _refuse(error)
     if isinstance(error, NotLoggedInError):
         response.headers["WWW-Authenticate"] = "Bearer"
     if isinstance(error, RateLimitError):
         response.headers["Retry-After"] = str(error.wait_s)
     return response
+
+
+def _refuse(error: UserError) -> Response:
+    return refusal_page(error) if is_own_form() else _failure(error.status, str(error))
+
+
+def _keep_for_later(status: int) -> Response:
+    """For a form from a login that has ended or changed."""
+    if kept := keep_form():
+        return resend_page(kept, status)
+    if status == NotLoggedInError.status or not (viewer() or has_secret()):
+        return redirect(url_for("accounts.login", next=came_from()), 303)
+    return refusal_page(UserError(_OUT_OF_DATE))
 
 
 def _send_to_login() -> Response:
@@ -63,13 +82,17 @@ def _http_error(error: HTTPException) -> Response:
     status = error.code or 500
     cause = _CAUSES.get(status, error.description or "")
     if isinstance(error, CSRFError):
+        if is_own_form():
+            return _keep_for_later(status)
         cause = "The form is out of date, or cookies are off. Go back, reload it and try again."
     elif isinstance(error, RequestEntityTooLarge):
-        _discard_body()
         cause = (
             f"The request is too large: the limit is {(request.max_content_length or 0) >> 20} "
             f"MiB, and for a source file {MAX_SOURCE_BYTES >> 10} KiB."
         )
+        if is_own_form():
+            return refusal_page(TooLargeError(cause))
+        _discard_body()
     response = _failure(status, cause)
     if isinstance(error, MethodNotAllowed):
         response.allow.update(error.valid_methods or ())

@@ -1,5 +1,6 @@
 """Lets staff send large files, which go straight to the data folder's disk."""
 
+import io
 import tempfile
 from pathlib import Path
 from typing import IO
@@ -14,6 +15,11 @@ from web.http.context import require_staff, site
 MAX_TYPED_FIELD_BYTES = 64 << 20
 MAX_LOOSE_FILES = 500  # Each is an open file until the request ends.
 _FIELDS_FOR_EACH_TEST = 10
+
+
+class _Discarded(io.BytesIO):
+    def write(self, data: object) -> int:
+        return 0
 
 
 class UploadRequest(Request):
@@ -33,7 +39,7 @@ class UploadRequest(Request):
             )
         self._file_count += 1
         if self._file_count > MAX_LOOSE_FILES:
-            raise UserError(f"Send up to {MAX_LOOSE_FILES} files at once, or put them in a zip.")
+            return _Discarded()  # The rest of the form is still read, to be shown again.
         # The system's temporary folder is often in memory.
         return tempfile.NamedTemporaryFile(dir=site().store.root, prefix=".partial-")
 
@@ -51,6 +57,8 @@ def allow_large_files() -> None:
 
 def uploads(field: str) -> list[Upload]:
     sent = [file for file in request.files.getlist(field) if file.filename]
+    if any(isinstance(file.stream, _Discarded) for file in sent):
+        raise UserError(f"Send up to {MAX_LOOSE_FILES} files at once, or put them in a zip.")
     for file in sent:
         file.stream.flush()
     return [Upload(plain_name(file.filename or ""), Path(file.stream.name)) for file in sent]

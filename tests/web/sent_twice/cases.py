@@ -17,6 +17,7 @@ from web.authoring import changes
 from web.authoring.tables import Change, Outcome
 from web.contests.tables import Clarification
 from web.courses.tables import Adjustment, Course, LineComment
+from web.http.kept_forms import KeptForm
 
 CASES = {}
 CUP = "/contests/cup"
@@ -97,6 +98,13 @@ class Scene:
 @case("accounts.login")
 def _(s):
     return form(s.web.visitor, "/login", username="ada", password=PASSWORD)
+
+
+@case("accounts.login_to_resend")
+def _(s):
+    kept = KeptForm(address="/problems/sum", fields=[], file_names=[], lost_files=[])
+    sent = {"username": "ada", "password": PASSWORD, "kept": kept.model_dump_json()}
+    return form(s.web.visitor, "/login/resend", **sent)
 
 
 @case("accounts.register")

@@ -1,15 +1,17 @@
 import re
 
-from flask import Blueprint, flash, redirect, render_template, request, session, url_for
+from flask import Blueprint, flash, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from web.access import password_links
 from web.accounts import tokens, users
 from web.accounts.passwords import MIN_PASSWORD_LENGTH
 from web.accounts.tables import User
+from web.core.errors import UserError
 from web.core.fields import Pressed
 from web.courses.membership import list_memberships
 from web.http.context import LOGIN_KEY, db, on_error, policy, require_user, viewer
+from web.http.kept_forms import carried_form, resend_page
 from web.pages.forms import read_form
 
 blueprint = Blueprint("accounts", __name__, template_folder="templates")
@@ -33,6 +35,21 @@ def login() -> ResponseReturnValue:
     form = read_form(LoginForm)
     _log_in(users.authenticate(db(), form.username, form.password), stay=form.stay)
     return _redirect_to_next()
+
+
+@blueprint.post("/login/resend")
+def login_to_resend() -> ResponseReturnValue:
+    """For a form that was sent after its login had ended. It only offers to send that again."""
+    kept = carried_form()
+    if not kept or not _LOCAL_PATH.fullmatch(kept.address):
+        raise UserError("The form is damaged. Go back and send it again.")
+    on_error(resend_page, kept)
+    form = read_form(users.Credentials)
+    user = users.authenticate(db(), form.username, form.password)
+    _log_in(user, stay=False)
+    g.viewer = user
+    g.pop("csrf_token", None)  # The new login gets a new one.
+    return resend_page(kept)
 
 
 @blueprint.route("/register", methods=["GET", "POST"])

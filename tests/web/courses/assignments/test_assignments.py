@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -201,8 +202,9 @@ def test_the_next_assignment_starts_from_the_last_ones_rules(course):
 def test_a_draft_may_replace_the_starter_code_but_not_an_earlier_submission(course, zoe):
     week = course.assign(**{"lab.starter": "# Begin here"})
     page = f"{week.url}/problems/lab"
-    assert "data-is-starter" in zoe.get(page).text
-    assert "data-is-starter" not in zoe.get(f"{page}?edit={week.submit(zoe)}").text
+    is_starter = re.compile('<form id="solution"[^>]* data-is-starter').search
+    assert is_starter(zoe.get(page).text)
+    assert not is_starter(zoe.get(f"{page}?edit={week.submit(zoe)}").text)
 
 
 def test_students_work_is_never_deleted(web, course, zoe):
