@@ -32,7 +32,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from judge.aliases import JSON_BY_ALIAS
 from judge.report import Report, TestResult
-from judge.search.report import CustomRunReport
+from judge.search.report import CustomRunReport, SearchProgress
 from judge.verification.report import Verification
 from problems.model import Digest
 
@@ -163,6 +163,7 @@ class CustomRunTask(BaseModel):
     given: bytes = b""
     output: bytes = b""
     seed: int = 0
+    progress: SearchProgress | None = None  # Of the search that this one goes on from.
 
 
 class CustomRunJob(ClaimedJob):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self
 
-from judge.sandbox import streams
+from judge.sandbox import meter, streams
 from judge.sandbox.command import (
     REQUEST,
     RESULT,
@@ -130,9 +130,11 @@ class Box:
         if has_written and not stop:
             self.scratch.check_space(free_kib)
         exit_code = os.waitstatus_to_exitcode(status)
-        return Measurement(
+        measurement = Measurement(
             exit_code, _STOPS[stop], _REFUSALS[refusal], cpu_us, wall_us, memory_kib, ended_us
         )
+        meter.count(measurement)
+        return measurement
 
     def close(self) -> None:
         # The supervisor kills what runs and exits when its socket closes, as when the judge dies.

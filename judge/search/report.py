@@ -2,13 +2,28 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from judge.aliases import JSON_BY_ALIAS
 from judge.feedback.detail import TestDetail
 from judge.wording import counted
 
 DEFAULT_SECONDS = 10
+
+
+class SearchProgress(BaseModel):
+    """How far a search came without a find, so that another can go on from there."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    seed: int
+    tries: int = 0
+    largest_size: int = 0
+    # By size: inputs generated, those that were new, and repeats in a row.
+    draws: dict[int, int] = {}
+    new_inputs: dict[int, int] = {}
+    repeats: dict[int, int] = {}
+    seen: bytes = b""  # Short hashes of the first inputs, end to end.
 
 
 class SearchReport(BaseModel):
@@ -19,6 +34,7 @@ class SearchReport(BaseModel):
     tries: int = 0  # Different inputs that the program was judged on.
     largest_size: int = 0
     is_exhausted: bool = False  # The generator had nothing new left to give.
+    progress: SearchProgress | None = None  # If its budget ran out first.
 
     @property
     def summary(self) -> str:

@@ -1,12 +1,12 @@
 """Looks for the smallest input that a program fails.
 
-What is tried, and in which order, depends on the seed alone. The clock only says when to stop.
+What is tried, and in which order, depends on the seed alone. The budget only says when to stop.
 """
 
 import random
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -19,9 +19,10 @@ from judge.feedback.collector import detail_of_run
 from judge.feedback.detail import excerpt_of
 from judge.machine import Machine
 from judge.running.outcome import JuryError
+from judge.sandbox.meter import used_cpu_s
 from judge.search.cases import Cases
 from judge.search.reductions import simpler_inputs, weight
-from judge.search.report import DEFAULT_SECONDS, SearchReport
+from judge.search.report import DEFAULT_SECONDS, SearchProgress, SearchReport
 from problems.model import Problem
 from problems.store import FileStore
 
@@ -33,12 +34,14 @@ REDUCING_SHARE = 0.25  # Of the budget, at most. Whoever waits has an answer by 
 # Reductions in a row that the validator refuses, or the program passes.
 QUICK_MISSES, THOROUGH_MISSES = 15, 80
 MAX_INPUT_BYTES = 32 * 1024
+HASH_BYTES, MAX_KEPT_HASHES = 8, 4000  # Repeats are among the small inputs, which come first.
+MAX_SLOWDOWN = 30  # Time on the clock for each second of the budget, for a program that sleeps.
 TURN_S = 0.25  # How long it keeps a core. Queueing for each try would take longer than the try.
 
 
 @dataclass(frozen=True)
 class Budget:
-    seconds: float = DEFAULT_SECONDS  # Of work: compiling and waiting for a core do not count.
+    seconds: float = DEFAULT_SECONDS  # Of CPU time, apart from compiling.
     runs: int | None = None  # Generated and reduced inputs, repeats included.
 
 
@@ -52,16 +55,22 @@ def search_failing_input(
     store: FileStore,
     source: Source,
     budget: Budget,
-    seed: int = 0,
+    start: int | SearchProgress = 0,
     between_tries: Callable[[str], object] = lambda _: None,
 ) -> SearchReport:
-    """Raises `CompileError` or `JuryError`. `between_tries` gets progress, with no core held."""
+    """`start` is a seed, or where an earlier search stopped. Raises `CompileError` or `JuryError`.
+
+    `between_tries` gets a line on the progress, with no core held.
+    """
     if not problem.search:
         raise JuryError("This problem declares no generator to search with, under `search`.")
+    earlier = SearchProgress(seed=start) if isinstance(start, int) else start
     with Cases(machine, problem, store) as cases:
-        search = _Search(cases, source, budget, seed, between_tries)
+        search = _Search(cases, source, budget, earlier, between_tries)
         with suppress(_BudgetSpentError), search.core:
             search.run()
+    if not (search.report.detail or search.report.is_exhausted):
+        search.report.progress = search.progress()
     if not search.report.tries:
         raise JuryError(f"The generator gave no input that could be used. {search.complaint}")
     return search.report
@@ -73,7 +82,7 @@ class _Search:
         cases: Cases,
         source: Source,
         budget: Budget,
-        seed: int,
+        earlier: SearchProgress,
         between_tries: Callable[[str], object],
     ) -> None:
         plan = cases.jury.problem.search
@@ -81,20 +90,34 @@ class _Search:
         self._cases, self._plan, self._budget = cases, plan, budget
         self._between_tries = between_tries
         self._runner = cases.runner_for(source)
-        self._random = random.Random(seed)
-        self._seen: set[bytes] = set()
-        self._repeats = Counter[int]()  # In a row, by size.
-        self._new_inputs = Counter[int]()
+        self._seed, self._random = earlier.seed, random.Random(earlier.seed)
+        for _ in range(sum(earlier.draws.values())):
+            self._random.random()
+        starts = range(0, len(earlier.seen), HASH_BYTES)
+        self._seen = dict.fromkeys(earlier.seen[start : start + HASH_BYTES] for start in starts)
+        self._draws, self._new_inputs = Counter(earlier.draws), Counter(earlier.new_inputs)
+        self._repeats = Counter(earlier.repeats)
         self._spent_s, self._turn_ends_s, self._runs = 0.0, 0.0, 0
         self.core = ExitStack()
         self._smallest: bytes | None = None
-        self.report = SearchReport()
+        self.report = SearchReport(tries=earlier.tries, largest_size=earlier.largest_size)
         self.complaint = ""  # The first about a generated input.
         # Compiled now, they stay out of the budget.
         cases.jury.start(plan.generator)
         self._can_reduce = bool(cases.validators)
         if cases.needs_answer:
             _ = cases.model
+
+    def progress(self) -> SearchProgress:
+        return SearchProgress(
+            seed=self._seed,
+            tries=self.report.tries,
+            largest_size=self.report.largest_size,
+            draws=self._draws,
+            new_inputs=self._new_inputs,
+            repeats=self._repeats,
+            seen=b"".join(islice(self._seen, MAX_KEPT_HASHES)),
+        )
 
     def run(self) -> None:
         size, draws = None, FIRST_ROUND_DRAWS
@@ -103,21 +126,22 @@ class _Search:
             if not sizes:
                 self.report.is_exhausted = True
                 return
-            size, draws = self._first_failing(sizes, draws), 2 * draws
+            size = self._first_failing(dict.fromkeys(sizes, draws))
+            draws = 2 * draws + FIRST_ROUND_DRAWS
         seconds = self._budget.seconds
         self._budget = replace(
             self._budget, seconds=min(seconds, self._spent_s + REDUCING_SHARE * seconds)
         )
         self._reduce(QUICK_MISSES)
         # A fault that is rare among the smallest inputs may have shown first at a larger size.
-        self._first_failing([each for each in self._plan.sizes if each < size], SMALLER_SIZE_DRAWS)
+        smaller = (each for each in self._plan.sizes if each < size)
+        self._first_failing({each: self._draws[each] + SMALLER_SIZE_DRAWS for each in smaller})
         self._reduce(THOROUGH_MISSES)
 
-    def _first_failing(self, sizes: Sequence[int], draws: int) -> int | None:
-        for size in sizes:
-            for _ in range(draws):
-                if self._is_used_up(size):
-                    break
+    def _first_failing(self, total_draws: Mapping[int, int]) -> int | None:
+        """Goes on with each size until it has been drawn that often in all."""
+        for size, total in total_draws.items():
+            while self._draws[size] < total and not self._is_used_up(size):
                 with self._one_try():
                     if self._draw(size):
                         return size
@@ -130,6 +154,7 @@ class _Search:
         """Whether it found a new smallest input."""
         # Of Random's methods only random() is promised to give the same values in every version.
         seed = int(self._random.random() * 2**31)
+        self._draws[size] += 1
         self._repeats[size] += 1
         try:
             given = self._cases.generated(size, seed)
@@ -200,20 +225,21 @@ class _Search:
 
     def _is_new(self, given: bytes) -> bool:
         count = len(self._seen)
-        self._seen.add(sha256(given).digest())
+        self._seen[sha256(given).digest()[:HASH_BYTES]] = None
         return len(self._seen) > count
 
     @contextmanager
     def _one_try(self) -> Iterator[None]:
         if self._spent_s >= self._budget.seconds or self._runs == self._budget.runs:
             raise _BudgetSpentError
-        if self._spent_s >= self._turn_ends_s:
+        if time.monotonic() >= self._turn_ends_s:
             self.core.close()
             doing = "Found one; making it smaller" if self.report.detail else "Searching"
             self._between_tries(f"{doing}: {self.report.tries:,} tried")
             self.core.enter_context(one_core())
-            self._turn_ends_s = self._spent_s + TURN_S
-        started_s = time.monotonic()
+            self._turn_ends_s = time.monotonic() + TURN_S
+        started_s, started_cpu_s = time.monotonic(), used_cpu_s()
         yield
-        self._spent_s += time.monotonic() - started_s
+        least_s = (time.monotonic() - started_s) / MAX_SLOWDOWN
+        self._spent_s += max(used_cpu_s() - started_cpu_s, least_s)
         self._runs += 1

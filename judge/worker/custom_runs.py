@@ -67,8 +67,9 @@ class CustomRunWork:
                 return check_typed_output(cases, job.task.given, job.task.output)
         source = submitted_source(machine.languages[job.language], job.task.source)
         if job.kind is CustomRunKind.SEARCH:
+            start = job.task.progress or job.task.seed
             found = search_failing_input(
-                machine, problem, store, source, Budget(), job.task.seed, self._between_tries
+                machine, problem, store, source, Budget(), start, self._between_tries
             )
             return CustomRunReport(search=found)
         if job.kind is CustomRunKind.INPUT:

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session, undefer
 from checkers.outcome import Verdict
 from judge.protocol import CustomRunKind, CustomRunTask
 from judge.queue import CUSTOM_RUNS
+from judge.search.report import CustomRunReport
 from web.access.policy import Policy
 from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
@@ -77,7 +78,7 @@ def can_search(site: Site, entry: Entry, shown: Result) -> bool:
 
 
 def start_search(db: Session, site: Site, user: User, entry: Entry, shown: Result) -> CustomRun:
-    """Each search of a submission has the next seed. One under way is not started twice."""
+    """It goes on from where the last one stopped. One under way is not started twice."""
     submission = entry.submission
     if shown.feedback is not FeedbackLevel.FULL:
         raise ForbiddenError("Staff have switched the search off for this problem for now.")
@@ -95,6 +96,9 @@ def start_search(db: Session, site: Site, user: User, entry: Entry, shown: Resul
         language=submission.language,
     )
     task = CustomRunTask(source=site.store.read(submission.source), seed=seed)
+    if last and last.problem_version == entry.record.version:
+        found = CustomRunReport.model_validate_json(last.report_json or "{}").search
+        task.progress = found.progress if found else None
     return _queue(db, run, entry.record, task)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from judge.protocol import CustomRunKind
 from judge.queue import CUSTOM_RUNS
+from judge.search.searching import Budget
 from judge.worker.custom_runs import CustomRunWork
 from problems import model
 from tests.clock import advance_clock
@@ -141,6 +142,16 @@ def test_a_search_says_when_it_finds_nothing(web, ada, work):
     ada.post(f"{page}/search")
     ada.post(f"{page}/search")
     assert (claim(web)["task"]["seed"], len(web.rows(CustomRun))) == (1, 2)
+
+
+def test_a_search_that_ran_out_of_time_is_carried_on(web, ada, work, monkeypatch):
+    monkeypatch.setattr("judge.worker.custom_runs.Budget", lambda: Budget(runs=9))
+    page = f"/submissions/{rejected(ada, work)}"
+    ada.post(f"{page}/search")
+    work()
+    assert "Search further" in words(ada.get(page))
+    ada.post(f"{page}/search")
+    assert sum(claim(web)["task"]["progress"]["draws"].values()) == 9
 
 
 def test_only_staff_read_why_the_jury_failed(ada, staff, work, web, doubling):
