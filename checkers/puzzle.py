@@ -65,7 +65,7 @@ def _record(puzzle: Puzzle, output: bytes) -> Recorder:
     try:
         puzzle.verify(Reader(output, "output"), trace)
     except Fault as fault:
-        trace.blame(fault.message)
+        trace.blame(fault.message, in_next_step=bool(fault.place))
     return trace
 
 

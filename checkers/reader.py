@@ -17,13 +17,14 @@ _INTEGER = re.compile(rb"-?\d+")
 class Fault(Exception):
     """The first thing wrong with a text. `public_message` repeats nothing from it but numbers."""
 
-    def __init__(self, message: str, public_message: str | None = None) -> None:
+    def __init__(self, message: str, public_message: str | None = None, place: str = "") -> None:
         super().__init__(message)
         self.message = message
         self.public_message = public_message or message
+        self.place = place  # The step or the row that it is in, if it is in one.
 
     def at(self, place: str) -> "Fault":
-        return Fault(f"{place}: {self.message}", f"{place}: {self.public_message}")
+        return Fault(f"{place}: {self.message}", f"{place}: {self.public_message}", place)
 
 
 class Reader:

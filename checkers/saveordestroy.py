@@ -44,7 +44,8 @@ class Matrix:
             output.expect_end(f"swap {count}" if count else "the count")
             self._expect_sorted(values, trace)
         except Fault as fault:
-            raise Fault(f"{fault.message} ({tally})", f"{fault.public_message} ({tally})") from None
+            messages = f"{fault.message} ({tally})", f"{fault.public_message} ({tally})"
+            raise Fault(*messages, fault.place) from None
         return tally
 
     def read_swaps(self, output: Reader, count: int) -> Iterator[Numbers]:

@@ -46,6 +46,7 @@ class Replay:
     allowed_count: int
     fault: str  # Empty if the output is right.
     marks: tuple[Cell, ...]  # Two are the ends of an illegal step.
+    blames_next_step: bool = False  # One that has no ends to mark, as when it is off the board.
 
 
 class Trace:
@@ -62,7 +63,7 @@ class Trace:
     def steps(self, firsts: Iterable[int], seconds: Iterable[int]) -> None:
         """Many of them, by each cell's place in row order, from 0."""
 
-    def blame(self, fault: str, *marks: Cell) -> None:
+    def blame(self, fault: str, *marks: Cell, in_next_step: bool = False) -> None:
         """Only the first call counts."""
 
     def refute(self, solve: Callable[[], bytes]) -> None:
@@ -78,7 +79,7 @@ class Recorder(Trace):
     def __init__(self) -> None:
         self.refutation = b""
         self._firsts, self._seconds = array("i"), array("i")
-        self._fault = ""
+        self._fault, self._blames_next_step = "", False
         self._marks: tuple[Cell, ...] = ()
 
     def begin(self, action: Action, size: int, labels: Iterable[object], allowed: int) -> None:
@@ -92,9 +93,9 @@ class Recorder(Trace):
         self._firsts.extend(firsts)
         self._seconds.extend(seconds)
 
-    def blame(self, fault: str, *marks: Cell) -> None:
+    def blame(self, fault: str, *marks: Cell, in_next_step: bool = False) -> None:
         if not self._fault:
-            self._fault, self._marks = fault, marks
+            self._fault, self._marks, self._blames_next_step = fault, marks, in_next_step
 
     def refute(self, solve: Callable[[], bytes]) -> None:
         self.refutation = solve()
@@ -116,6 +117,7 @@ class Recorder(Trace):
             allowed_count=self._allowed,
             fault=self._fault,
             marks=self._marks,
+            blames_next_step=self._blames_next_step,
         )
 
     def _play(self, shown: set[int]) -> tuple[list[object], list[Step]]:

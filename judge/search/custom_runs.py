@@ -86,7 +86,9 @@ def _own_test(cases: Cases, typed: bytes) -> tuple[Test, CustomRunReport, bool]:
         lines = (b" ".join(line.split()) for line in given.strip().split(b"\n"))
         tidied = b"\n".join(lines) + b"\n"
         test = cases.test_of(tidied)
-        if tidied == given or cases.objection(test):
+        if tidied != given:  # What it says now is what the solver must put right.
+            objection = cases.objection(test)
+        if objection:
             return test, CustomRunReport(objection=objection), False
     try:
         with one_core():

@@ -32,6 +32,22 @@ def listed(swaps):
     return f"{len(swaps)}\n" + "".join("{} {} {} {}\n".format(*swap) for swap in swaps)
 
 
+@pytest.mark.parametrize(
+    ("name", "given", "output", "blames_next_step"),
+    [
+        ("excavation", "2 K\nKK\nK.\n", "YES 2 1 1 1 1 2 1 3", True),
+        ("excavation", "2 K\nKK\nK.\n", "YES 2 1 1 1 1 2", True),
+        ("excavation", "2 K\nKK\n..\n", "YES 1 2 1 1 more", False),
+        ("saveordestroy", "2\n4 3\n2 1\n", "2 1 1 1 2 1 1 1 3", True),
+        ("saveordestroy", "2\n4 3\n2 1\n", "1 1 1 1 2", False),
+        ("boardcovering", "3 1 2 3\n", "4 7 9 10", True),
+    ],
+)
+def test_a_step_off_the_board_is_counted(name, given, output, blames_next_step):
+    replay = explain(name, given, output).replay
+    assert (replay.legal_count, replay.blames_next_step) == (1, blames_next_step)
+
+
 def random_case(rng, name):
     """An input, and an output that is often right for a while."""
     size = rng.randint(1, 3)

@@ -5,8 +5,15 @@ import sys
 
 
 def find_fault(text):
-    if not re.fullmatch(rb"[1-9]\d?( [1-9]\d{0,3}){3}\n", text):
-        return "expected one line with four positive integers"
+    first, *more = text.removesuffix(b"\n").split(b"\n")
+    if len(first.split()) != 4:
+        return f"line 1: expected 4 numbers, found {len(first.split())}"
+    if not re.fullmatch(rb"[1-9]\d{0,8}( [1-9]\d{0,8}){3}", first):
+        return "line 1: expected positive integers, with single spaces between them"
+    if more:
+        return "line 2: expected nothing after the first line"
+    if not text.endswith(b"\n"):
+        return "line 1: expected a line break at its end"
     size, *cuts = map(int, text.split())
     if not 3 <= size <= 49 or size % 2 == 0:
         return "n must be odd and from 3 to 49"

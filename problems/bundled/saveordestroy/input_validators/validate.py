@@ -5,14 +5,19 @@ import sys
 
 
 def find_fault(text):
-    header = re.match(rb"([1-9]\d{0,2}|1000)\n", text)
-    if not header:
-        return "expected a first line with n from 1 to 1000"
-    size = int(header[1])
-    *rows, rest = text[header.end() :].split(b"\n")
-    row_pattern = re.compile(rb"[1-9]\d{0,6}(?: [1-9]\d{0,6}){%d}" % (size - 1))
-    if rest or len(rows) != size or not all(map(row_pattern.fullmatch, rows)):
-        return "expected n lines of n positive integers, with single spaces between them"
+    first, *rows = text.removesuffix(b"\n").split(b"\n")
+    if not re.fullmatch(rb"[1-9]\d{0,2}|1000", first):
+        return "line 1: expected only n, from 1 to 1000"
+    size = int(first)
+    for number, row in enumerate(rows[:size], 2):
+        if len(row.split()) != size:
+            return f"line {number}: expected {size} numbers, found {len(row.split())}"
+        if not re.fullmatch(rb"[1-9]\d{0,6}(?: [1-9]\d{0,6})*", row):
+            return f"line {number}: expected positive integers, with single spaces between them"
+    if len(rows) != size:
+        return f"expected {size + 1} lines in all, found {len(rows) + 1}"
+    if not text.endswith(b"\n"):
+        return f"line {size + 1}: expected a line break at its end"
     values = {int(value) for row in rows for value in row.split()}
     if len(values) != size * size or max(values) != size * size:
         return "expected each number from 1 to n * n once"

@@ -72,7 +72,7 @@ class ReplayPlayer extends HTMLElement {
   }
 
   show(position) {
-    const { action, allowed_count, fault, legal_count, marks, steps } = this.replay;
+    const { action, allowed_count, blames_next_step, fault, legal_count, marks, steps } = this.replay;
     const showsFault = position > steps.length;
     const slides = position === this.position + 1 && !prefersStill.matches;
     this.position = this.slider.value = position;
@@ -84,7 +84,7 @@ class ReplayPlayer extends HTMLElement {
     this.querySelector(".caption").classList.toggle("bad", showsFault);
 
     let count = step?.number ?? (steps[0]?.number ?? 1) - 1;
-    if (showsFault) count = legal_count + (marks.length === 2 ? 1 : 0);
+    if (showsFault) count = legal_count + (marks.length === 2 || blames_next_step ? 1 : 0);
     const limit = `${action === "swap" ? "at most " : ""}${counted(allowed_count)}`;
     this.querySelector(".count").textContent = `${NOUNS[action]} ${counted(count)} of ${limit}`;
     this.querySelector(".count").classList.toggle("bad", count > allowed_count);
