@@ -1,9 +1,17 @@
 import re
 import shutil
+import threading
 import uuid
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from werkzeug.serving import make_server
+
+import migrations
+from tests.web.harness import Harness
+from web.app import create_app
+from web.core.settings import Settings
 
 PATIENCE_MS = 120_000  # Only ends a test that is stuck.
 
@@ -24,7 +32,7 @@ def open_page(browser, site):
 
     def note(message):
         # Some tests ask for a refusal, or are asked a question.
-        if message.type == "error" and not re.search("status of 40[09]", message.text):
+        if message.type == "error" and not re.search("status of 40[019]", message.text):
             faults.append(f"{message.text} ({message.location['url']})")
 
     def open_page(**options):
@@ -40,6 +48,42 @@ def open_page(browser, site):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture(scope="module")
+def site_in_process(tmp_path_factory):
+    """For a file that plays the worker's part itself. It names this as its `site`."""
+    folder = tmp_path_factory.mktemp("site")
+    app = create_app(Settings(data_dir=folder, database_url=None, broker_url=None))
+    migrations.upgrade(app.extensions["adjudge"].engine)
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    threading.Thread(target=server.serve_forever).start()
+    yield SimpleNamespace(url=f"http://127.0.0.1:{server.port}", app=app)
+    server.shutdown()
+    app.extensions["adjudge"].engine.dispose()
+
+
+@pytest.fixture
+def web(site_in_process):
+    harness = Harness(site_in_process.app)
+    harness.empty()
+    harness.add_problem()
+    harness.worker.announce()
+    return harness
+
+
+@pytest.fixture
+def open_as(open_page, site):
+    """Opens a browser in which a person of `web` is logged in."""
+
+    def open_as(person, **options):
+        page = open_page(**options)
+        if person and person.user:
+            login = person.browser.get_cookie("adjudge").value
+            page.context.add_cookies([{"name": "adjudge", "value": login, "url": site.url}])
+        return page
+
+    return open_as
 
 
 @pytest.fixture

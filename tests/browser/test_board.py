@@ -1,21 +1,14 @@
 """The board in Chromium. The site is in this process, so that a test can set verdicts and times."""
 
-import threading
 from decimal import Decimal
-from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 from sqlalchemy import insert
-from werkzeug.serving import make_server
 
-import migrations
 from tests.clock import advance_clock
 from tests.web.contests.hosting import Hosted
-from tests.web.harness import Harness
-from web.app import create_app
 from web.contests.tables import GhostAttempt, Participant
-from web.core.settings import Settings
 from web.core.standings.model import MINUTE_MS, Outcome, ParticipantKind, Scoring
 
 PHONE = {"viewport": {"width": 340, "height": 640}, "is_mobile": True, "has_touch": True}
@@ -29,33 +22,14 @@ Element.prototype.animate = function (...given) { moves++; return animate.apply(
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("board")
-    app = create_app(Settings(data_dir=folder, database_url=None, broker_url=None))
-    migrations.upgrade(app.extensions["adjudge"].engine)
-    server = make_server("127.0.0.1", 0, app, threaded=True)
-    threading.Thread(target=server.serve_forever).start()
-    yield SimpleNamespace(url=f"http://127.0.0.1:{server.port}", app=app)
-    server.shutdown()
-    app.extensions["adjudge"].engine.dispose()
+def site(site_in_process):
+    return site_in_process
 
 
 @pytest.fixture
-def web(site):
-    harness = Harness(site.app)
-    harness.empty()
-    harness.add_problem()
-    harness.worker.announce()
-    return harness
-
-
-@pytest.fixture
-def open_board(open_page, site):
+def open_board(open_as):
     def open_board(person=None, **options):
-        page = open_page(**{"reduced_motion": "no-preference"} | (options or WIDE))
-        if person:
-            login = person.browser.get_cookie("adjudge").value
-            page.context.add_cookies([{"name": "adjudge", "value": login, "url": site.url}])
+        page = open_as(person, **{"reduced_motion": "no-preference"} | (options or WIDE))
         page.add_init_script(NOTE_MOVES)
         page.goto("/contests/cup/board")
         return page

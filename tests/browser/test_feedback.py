@@ -75,6 +75,7 @@ def test_the_smallest_failing_input_on_a_phone(open_page, username):
     submit_printing(page, "boardcovering", "NIE")
     page.get_by_role("button", name="Find the smallest failing input").click()
     expect(page.locator("#smallest-input")).to_contain_text("3 ")
+    expect(page.get_by_text("The smallest failing input found")).to_be_in_viewport()
     covering = page.locator("#smallest").get_by_role("group", name="A solution that exists")
     expect(covering.locator(".domino")).to_have_count(3)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
@@ -94,7 +95,7 @@ def test_custom_runs_and_the_playground(open_page, username):
     paste_into_editor(page, solution("excavation", "accepted/spanning_tree.py").read_text())
     page.get_by_label("Your own input").fill("2 R\nRR\n")
     page.get_by_role("button", name="Run on this input").click()
-    expect(run).to_contain_text("expected N lines of N characters")
+    expect(run).to_contain_text("expected 3 lines in all, found 2")
     page.get_by_label("Your own input").fill("2 R\nRR\n.R")
     page.get_by_role("button", name="Run on this input").click()
     expect(run).to_contain_text("one excavator is left after 2 moves")
@@ -104,3 +105,17 @@ def test_custom_runs_and_the_playground(open_page, username):
     expect(run.locator(".caption")).to_have_text("Move 1: a rook cannot move from (1, 1) to (2, 2)")
     page.goto("/submissions")
     expect(page.locator(".history tbody tr")).to_have_count(0)
+
+
+def test_own_input_and_a_replay_blame_the_right_place(open_page, username):
+    page = register(open_page(), username)
+    page.goto("/problems/excavation")
+    run = page.locator("#run[data-state=done]")
+    page.get_by_label("Your own input").fill("3 R \nR.R\n...\n..")
+    page.get_by_role("button", name="Check this output").click()
+    expect(run).to_contain_text("line 4: expected 3 characters, found 2")
+    page.get_by_label("Your own input").fill("2 K\nKK\nK.")
+    page.get_by_label("Playground").fill("YES 2 1 1 1 1 2 1 3")
+    page.get_by_role("button", name="Check this output").click()
+    expect(run.locator(".caption")).to_contain_text("Move 2 of 2")
+    expect(run.locator(".count")).to_have_text("Move 2 of 2")

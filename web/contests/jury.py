@@ -15,9 +15,10 @@ from web.contests.changes import invalidate_participant, invalidate_submissions
 from web.contests.clock import check_unfinalised, lock_unfinalised, set_closing_time
 from web.contests.lists import find_in, participant_named
 from web.contests.participation import Participation, find_labelled
-from web.contests.registration.joining import GroupName
+from web.contests.registration.joining import GroupName, new_team_code
 from web.contests.tables import Clarification, Contest, Participant, TeamMember
-from web.core.errors import ConflictError, UserError
+from web.core.confirmation import confirm
+from web.core.errors import ConflictError, NotFoundError, UserError
 from web.core.fields import name_of
 from web.core.names import name_key
 from web.core.site import Site
@@ -86,6 +87,30 @@ def remove(db: Session, user: User, contest: Contest, who: Participant) -> None:
     db.delete(who)
     set_closing_time(db, contest)
     audit(db, user, f"Removed “{who.name}”.", contest.id)
+
+
+def remove_member(
+    db: Session, user: User, contest: Contest, who: Participant, username: str
+) -> None:
+    """What they submitted still counts for the team."""
+    lock_unfinalised(db, contest)
+    members = select(User.username_key, TeamMember).join(User)
+    by_name = dict(db.execute(members.where(TeamMember.participant_id == who.id)).all())
+    if (member := by_name.get(username_key(username))) is None:
+        raise NotFoundError(f"“{who.name}” has no such member.")
+    if len(by_name) == 1:
+        raise ConflictError(f"That is the only member of “{who.name}”. Remove the team instead.")
+    confirm(
+        db,
+        f"Remove {username} from “{who.name}”?",
+        "What they submitted still counts for the team. Their account stays.",
+        "The team gets a new code, so they cannot join it again by themselves.",
+        button="Remove",
+    )
+    db.delete(member)
+    who.team_code = new_team_code()
+    audit(db, user, f"Removed {username} from “{who.name}”.", contest.id)
+    invalidate_participant(db, contest.id, who.id)
 
 
 def preview_rejudge(

@@ -47,6 +47,11 @@ class Participation:
         return self.starts_at + self.contest.duration + extra
 
     @property
+    def freezes_at(self) -> datetime | None:
+        freeze = self.contest.freezes_at
+        return freeze and freeze + (self.starts_at - self.contest.starts_at)
+
+    @property
     def is_competing(self) -> bool:
         return self.participant is not None and self.starts_at <= utc_now() < self.ends_at
 

@@ -186,6 +186,7 @@ class LineComment(Base):
     author_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     author: Mapped[User] = relationship(viewonly=True, lazy="joined")
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
+    is_unread: Mapped[bool] = mapped_column(default=True, server_default=false())  # By the student.
 
 
 class CourseChange(Base):

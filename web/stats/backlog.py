@@ -8,10 +8,22 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from judge.protocol import CustomRunKind, ProblemJobKind
+from web.authoring.tables import ProblemJob
 from web.core.columns import utc_now
-from web.jobs.queue import Priority, State
+from web.jobs.queue import UNFINISHED, Priority, State
+from web.runs.tables import CustomRun
 from web.submissions.history import Entry
 from web.submissions.tables import Judging
+
+_JOB_NAMES = {
+    ProblemJobKind.PREPARE: "Imports and edits of problems",
+    ProblemJobKind.VERIFY: "Verifications",
+    CustomRunKind.SAMPLES: "Runs on samples",
+    CustomRunKind.INPUT: "Runs on own input",
+    CustomRunKind.OUTPUT: "Playground checks",
+    CustomRunKind.SEARCH: "Searches for a failing input",
+}
 
 
 class Backlog(NamedTuple):
@@ -31,6 +43,34 @@ def backlogs(db: Session) -> list[Backlog]:
         Backlog(Priority(priority), language, size, max(now - since, timedelta()))
         for priority, language, size, since in rows
     ]
+
+
+class OtherJobs(NamedTuple):
+    name: str
+    running: int
+    waiting: int
+    longest_wait: timedelta | None
+
+
+def other_jobs(db: Session) -> list[OtherJobs]:
+    """Unfinished work that is no submission, by kind."""
+    found, now = [], utc_now()
+    for table in (ProblemJob, CustomRun):
+        is_waiting = table.state == State.QUEUED
+        waiting, since = (
+            func.count().filter(is_waiting),
+            func.min(table.queued_at).filter(is_waiting),
+        )
+        counts = select(table.kind, func.count(), waiting, since).where(table.state.in_(UNFINISHED))
+        found += [
+            OtherJobs(
+                _JOB_NAMES[kind], count - size, size, oldest and max(now - oldest, timedelta())
+            )
+            for kind, count, size, oldest in db.execute(
+                counts.group_by(table.kind).order_by(table.kind)
+            )
+        ]
+    return found
 
 
 def judge_error_causes(db: Session, failed: Sequence[Entry]) -> dict[int, str]:

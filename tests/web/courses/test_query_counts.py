@@ -38,6 +38,7 @@ def test_query_counts_do_not_grow_with_the_course(web, course, zoe):
         return found | {"roster": len(seen)}
 
     number = add_work(week, zoe)
+    zoe.get(f"/submissions/{number}")  # The first look marks its comment as read.
     when_small = counts(2)
     for index in range(3):
         web.add_problem(f"more-{index}")

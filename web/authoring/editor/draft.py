@@ -58,13 +58,15 @@ class Row(BaseModel):
     group: str = ""  # For a new test.
     input: Cell = Cell()
     answer: Cell = Cell()
+    has_empty_answer: bool = False  # As against one that is left for the model solution to write.
     is_sample: bool = False
     is_removed: bool = False
 
     @property
     def is_blank(self) -> bool:
         cells = (self.input, self.answer)
-        return not self.origin and not any(c.digest or (c.text or "").strip() for c in cells)
+        is_filled = any(c.digest or (c.text or "").strip() for c in cells)
+        return not (self.origin or is_filled or self.has_empty_answer)
 
 
 class Comparison(BaseModel):

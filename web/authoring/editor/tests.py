@@ -32,6 +32,9 @@ def with_rows(
             tree.replaced[before.name] = None
         if row.is_removed or row.is_blank:
             continue
+        if row.has_empty_answer and (row.answer.text or "").strip():
+            cause = "Clear this answer, or untick “The right output is empty”."
+            raise UserError(cause, field=f"test-{index}-answer")
         group = tree.group_for(row)
         test = _filled(before or tree.neighbour_in(group), row, store)
         if problem.interactor:  # Its samples are dialogues, and its inputs the judge's secrets.
@@ -107,7 +110,7 @@ def _filled(test: Test, row: Row, store: FileStore) -> Test:
         update={
             "input": given,
             "recipe": test.recipe if given == test.input else None,
-            "answer": _digest(row.answer, store),
+            "answer": store.add(b"") if row.has_empty_answer else _digest(row.answer, store),
             "is_sample": row.is_sample,
         }
     )

@@ -80,8 +80,12 @@ def official_participant(contest: Contest, name: str, group: str, alone: str | N
         name=name,
         name_key=name_key(name),
         group_name=group,
-        team_code=random_code(3),
+        team_code=new_team_code(),
     )
+
+
+def new_team_code() -> str:
+    return random_code(3)
 
 
 def check_capacity(db: Session, contest: Contest, more: int, field: str | None = None) -> None:

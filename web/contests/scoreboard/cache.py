@@ -12,6 +12,7 @@ from decimal import Decimal
 from itertools import takewhile
 from typing import Any, TypeVar
 
+from web.contests.phases import phase_of
 from web.contests.tables import Contest
 from web.core.columns import utc_now
 from web.core.standings.board import Board
@@ -184,11 +185,11 @@ class ScoreboardCache:
         return {
             "rules": rules.scoring,
             "phase": _phase(contest),
+            "phase_name": phase_of(contest),
             "start": contest.starts_at.isoformat(),
             "duration_ms": rules.duration_ms,
             "freeze_ms": rules.freeze_ms,
             "is_frozen": hides_results,
             "is_thawed": contest.thawed_at is not None,
-            "is_final": contest.finalised_at is not None,
             "problems": problems if contest.has_started else [],
         }

@@ -32,6 +32,7 @@ class RowForm(BaseModel):
     answer: IfSent
     input_file: str = Field(alias="input-file")
     answer_file: str = Field(alias="answer-file")
+    empty: Pressed
     sample: Pressed
     remove: Pressed
 
@@ -63,6 +64,7 @@ def _row(form: RowForm) -> Row:
         group=form.group,
         input=_cell(form.input, form.input_file),
         answer=_cell(form.answer, form.answer_file),
+        has_empty_answer=form.empty,
         is_sample=form.sample,
         is_removed=form.remove,
     )

@@ -14,7 +14,7 @@ from web.contests.tables import Participant
 from web.core.spreadsheets.reading import read_sheet
 from web.http.context import db, on_error, policy
 from web.pages.contests.permissions import as_staff, done
-from web.pages.forms import read_form
+from web.pages.forms import read_form, typed
 from web.pages.paging import PAGE_SIZE, number_argument, numbered_page, page_offset
 from web.pages.sent_tables import sent_table
 from web.pages.stale_forms import Values, unless_stale
@@ -73,7 +73,7 @@ def one(slug: str, participant_id: int) -> str:
     return render_template("contests/staff/participant.html", listed=with_members(db(), [who])[0])
 
 
-@blueprint.post("/<int:participant_id>/<any(name,time,disqualify,reinstate,remove):action>")
+@blueprint.post("/<int:participant_id>/<any(name,time,member,disqualify,reinstate,remove):action>")
 def change(slug: str, participant_id: int, action: str) -> ResponseReturnValue:
     user, contest = as_staff(slug)
     who = jury.find_participant(db(), contest, participant_id)
@@ -84,6 +84,8 @@ def change(slug: str, participant_id: int, action: str) -> ResponseReturnValue:
     elif action == "time":
         with unless_stale(action, partial(participant_values, who), locking=contest):
             clock.give_time(db(), user, contest, who, read_form(clock.ExtraTime).minutes)
+    elif action == "member":
+        jury.remove_member(db(), user, contest, who, typed("username"))
     elif action == "remove":
         jury.remove(db(), user, contest, who)
     else:

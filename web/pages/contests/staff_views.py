@@ -22,7 +22,7 @@ from web.stats.audit_log import read_log
 _CLOCK_ACTIONS = {
     "start": (clock.start_now, "The contest has started."),
     "freeze": (clock.freeze_now, "The scoreboard is frozen."),
-    "end": (clock.end_now, "The contest has ended."),
+    "end": (clock.end_now, "Time is up, except for anyone who has extra time."),
     "thaw": (clock.thaw, "Everyone now sees the whole scoreboard."),
     "finalise": (clock.finalise, "The results are final."),
     "reopen": (clock.reopen, "The results can be changed again."),

@@ -1,14 +1,16 @@
 """The pages of contestants."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from web.contests import clarifications
+from web.contests import clarifications, phases
 from web.contests.lists import count_participants, list_contests, with_members
 from web.contests.participation import Participation, find_labelled, visible_problems
 from web.contests.registration import joining
+from web.contests.unranked import Unranked, unranked_among
 from web.core.columns import utc_now
 from web.core.standings.contest_data import View
 from web.core.standings.model import Row
@@ -17,25 +19,37 @@ from web.pages.catalog.problem_page import ProblemPage
 from web.pages.contests.permissions import as_user, as_viewer, done
 from web.pages.forms import read_form
 from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
+from web.submissions.history import Entry
 from web.submissions.tables import Submission
 
 CLARIFICATIONS_ON_OVERVIEW = 3
 
 blueprint = Blueprint("contests", __name__, url_prefix="/contests", template_folder="templates")
+blueprint.add_app_template_global(phases.phase_of)
+blueprint.add_app_template_global(phases.countdown)
+
+
+@blueprint.app_template_global()
+def unranked_of(entries: Iterable[Entry]) -> dict[int, Unranked]:
+    return unranked_among(db(), (entry.submission for entry in entries))
 
 
 @blueprint.app_template_global()
 def contest_news(participation: Participation) -> dict[str, Any]:
     """What a contest's pages keep up with: the viewer's clock and the staff's latest answer."""
-    answer, is_staff, contest = None, participation.is_staff, participation.contest
+    answer: dict[str, object] | None = None
+    is_staff, contest = participation.is_staff, participation.contest
     if not is_staff and (latest := clarifications.latest_answer(db(), participation)):
         last, count = latest
         text = {"question": last.question, "text": last.answer}
-        answer = {"at": str(last.answered_at), "count": count, **text}
+        answer = {"problem": _problem_name(participation, last.problem_id)}
+        answer |= {"at": str(last.answered_at), "count": count, **text}
     return {
         "now": utc_now().isoformat(),
         "start": participation.starts_at.isoformat(),
         "end": participation.ends_at.isoformat(),
+        "stages": [(label, until.isoformat()) for label, until in phases.countdown(participation)],
+        "last_phase": phases.last_phase(contest),
         "open_questions": clarifications.count_open_questions(db(), contest) if is_staff else 0,
         "notice": answer,
     }
@@ -120,6 +134,12 @@ def _problem_page(participation: Participation, problem_slug: str) -> ProblemPag
     show(labelled=labelled, problems=visible_problems(db(), participation), history_url=history_url)
     among = Submission.contest_id == contest.id
     return ProblemPage(labelled.record, participation.admission, among, "contests/problem.html")
+
+
+def _problem_name(participation: Participation, problem_id: int | None) -> str:
+    problems = visible_problems(db(), participation) if problem_id else []
+    about = (each for each in problems if each.record.id == problem_id)
+    return next((f"{each.label}: {each.record.title}" for each in about), "")
 
 
 def _own_row(participation: Participation) -> Row | None:

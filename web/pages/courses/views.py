@@ -10,6 +10,7 @@ from web.core.local_times import zone_names
 from web.courses import editing
 from web.courses.grading.gradebook import load_gradebook, load_student
 from web.courses.grading.marking import total
+from web.courses.grading.unread_comments import unread_comments
 from web.courses.membership import list_memberships
 from web.courses.roster import joining
 from web.courses.tables import Course
@@ -77,6 +78,7 @@ def course(slug: str) -> ResponseReturnValue:
     return render_template(
         "courses/student_home.html",
         grades=own,
+        unread=unread_comments(db(), student),
         may_leave=joining.may_leave(db(), member),
         grace_days_left=row.grace_days_left,
         total=total(each.mark for each in own if each.assignment.is_open and each.shows_mark),

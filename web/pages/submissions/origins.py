@@ -8,6 +8,7 @@ from flask import url_for
 from web.contests.participation import participation_in
 from web.contests.tables import Contest
 from web.courses.grading.review import review_of
+from web.courses.grading.unread_comments import mark_read
 from web.http.context import db, require_user, viewer
 from web.submissions.history import Entry
 
@@ -32,6 +33,8 @@ def origin_of(entry: Entry) -> Origin:
             participation_in(db(), contest, viewer()),
         )
     if review := review_of(db(), require_user(), entry):
+        if entry.submission.user_id == require_user().id:
+            mark_read(review.comments)
         where = {"slug": review.member.course.slug, "assignment_id": review.assignment.id}
         return Origin(
             url_for("assignments.problem", problem=slug, **where),  # type: ignore[arg-type]

@@ -11,7 +11,7 @@ from checkers.outcome import Verdict
 from web.accounts.audit import audit
 from web.http.context import db, policy, require_staff, site
 from web.jobs.workers import known_workers, language_names, offered_languages
-from web.stats.backlog import backlogs, judge_error_causes
+from web.stats.backlog import backlogs, judge_error_causes, other_jobs
 from web.stats.metrics import metrics_text
 from web.submissions.history import Filters, count_unfinished, list_entries
 from web.submissions.rejudge import rejudge_errors
@@ -36,6 +36,7 @@ def workers() -> str:
         workers=sorted(known_workers(db()), key=lambda worker: not worker.is_live),
         unfinished=count_unfinished(db()),
         backlogs=backlogs(db()),
+        other_jobs=other_jobs(db()),
         language_names=language_names(db()),
         failed=failed,
         causes=judge_error_causes(db(), failed),

@@ -19,12 +19,12 @@ function clock(ms) {
 
 function tick() {
   const now = Date.now() + skewMs;
-  const [toStart, toEnd] = [Date.parse(news.start) - now, Date.parse(news.end) - now];
-  const newPhase = toStart > 0 ? "Starts in" : toEnd > 0 ? "Time left" : "Contest";
-  const left = toStart > 0 ? toStart : toEnd;
+  const [newPhase, until] = news.stages.find(([, end]) => Date.parse(end) > now) ?? ["Contest"];
+  const left = Date.parse(until) - now;
   document.getElementById("countdown-label").textContent = newPhase;
-  document.getElementById("countdown").textContent = left > 0 ? clock(left) : "Over";
-  head.querySelector(".countdown").classList.toggle("urgent", toStart <= 0 && left > 0 && left < URGENT_MS);
+  document.getElementById("countdown").textContent = until ? clock(left) : news.last_phase;
+  const isOwnTime = now >= Date.parse(news.start) && now < Date.parse(news.end);
+  head.querySelector(".countdown").classList.toggle("urgent", isOwnTime && left < URGENT_MS);
   if (phase && phase !== newPhase && "reloadsAtStart" in head.dataset && !isTyping(document)) {
     setTimeout(() => location.assign(head.querySelector("a").href), Math.random() * SPREAD_MS);
   }
@@ -49,7 +49,8 @@ function showAnswer() {
   if (banner.hidden || banner.dataset.at === notice.at) return;
   banner.dataset.at = notice.at;
   const count = notice.count - (seen?.count ?? 0);
-  const kind = notice.question ? `Answer to “${notice.question}”` : "Announcement";
+  const about = notice.problem ? ` on ${notice.problem}` : "";
+  const kind = notice.question ? `Answer${about} to “${notice.question}”` : `Announcement${about}`;
   banner.querySelector("b").textContent = `${kind}${count > 1 ? ` (and ${count - 1} more)` : ""}:`;
   banner.querySelector(".message-text").textContent = notice.text;
 }

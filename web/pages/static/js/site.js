@@ -2,6 +2,7 @@
 
 import "./chosen_files.js";
 import "./drafts.js";
+import "./passwords.js";
 import "./form_keys.js";
 
 const COPIED_SHOWN_MS = 1500;
@@ -59,6 +60,11 @@ document.addEventListener("htmx:afterSwap", () => {
   enhance();
   const news = document.querySelector("[data-announces]");
   if (news) announce(news.dataset.announces);
+});
+
+// The browser holds what is below it still, so a tall arrival would grow out of the top.
+document.addEventListener("htmx:load", ({ target }) => {
+  if (target.matches("[data-scrolls-into-view]")) target.scrollIntoView({ block: "start" });
 });
 
 enhance();

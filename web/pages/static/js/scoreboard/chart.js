@@ -1,4 +1,4 @@
-// The leaders' totals over time. A line is told by its number as well as its colour.
+// The leaders' totals over time. A line is told by its rank as well as its colour.
 
 import { MINUTE_MS, element, hoursAndMinutes, number, shape } from "./dom.js";
 
@@ -35,11 +35,12 @@ export function drawChart(holder, board, lines, untilMs) {
   }
 
   const [paths, marks, legend] = [shape("g"), shape("g"), element("ol")];
-  rising.forEach(({ name, climb, isOwn }, index) => {
+  const others = rising.filter(({ isOwn }) => !isOwn);
+  rising.forEach(({ name = "You", climb, rank, isOwn }, index) => {
     const shifted = (value) => y(value) + (index - (rising.length - 1) / 2) * SPREAD;
     const steps = climb.map(([ms, value]) => `H${x(ms)}V${shifted(value)}`).join("");
-    const [[lastMs, total], sign] = [climb.at(-1), isOwn ? "Y" : String(index + 1)];
-    const tone = { class: `series series-${isOwn ? "own" : index}` };
+    const [[lastMs, total], sign] = [climb.at(-1), rank < 100 ? String(rank) : isOwn ? "Y" : "·"];
+    const tone = { class: `series series-${isOwn ? "own" : others.indexOf(rising[index])}` };
     const path = shape("path", { ...tone, d: `M${x(0)} ${shifted(0)}${steps}H${x(endMs)}` });
     const mark = shape(
       "g",
@@ -52,7 +53,7 @@ export function drawChart(holder, board, lines, untilMs) {
       "li",
       tone,
       element("i", {}, sign),
-      element("bdi", { class: "clipped" }, isOwn ? "You" : name),
+      element("bdi", { class: "clipped" }, name),
       element("b", {}, number(total)),
     );
     for (const each of [item, mark]) {

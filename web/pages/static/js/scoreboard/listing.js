@@ -33,6 +33,10 @@ export class Listing {
     return this.#standing.map(({ row }) => row);
   }
 
+  get ranks() {
+    return new Map(this.#standing.map(({ row, rank }) => [row.id, rank]));
+  }
+
   // Ranks stay those of the whole board. A filter adds the rank within what it lets through.
   entries({ search, group, hidesGhosts, ownId }) {
     const words = searchable(search).split(/\s+/);

@@ -80,7 +80,7 @@ async function update() {
   if (view.unfrozen !== wantedView().unfrozen) return (shown = null);
   if (hasChanged || !same(view, shown)) showRows(view);
   const leading = listing.rows.filter((row) => !group || row.group === group).slice(0, LEADERS_WATCHED);
-  const chartReason = [view, group, leading.map(({ id, key }) => [id, key])];
+  const chartReason = [view, group, own?.row?.key, leading.map(({ id, key }) => [id, key])];
   if (byId("chart-panel").open && (await whenStale("chart", chartReason, () => updateChart(view)))) showChart();
 }
 
@@ -118,9 +118,13 @@ function showTable(isAnimated = true) {
 function showChart() {
   if (!shown) return;
   const isCharted = leaders.some(({ id }) => id === ownId);
-  const ownLine = own?.row && !isCharted && !isProjecting() ? [{ name: "You", climb: own.climb, isOwn: true }] : [];
+  const ownLine = ownRow() && !isCharted && !isProjecting() ? [{ id: ownId, climb: own.climb, isOwn: true }] : [];
+  const ranks = listing.ranks; // As in the table, where a virtual runner takes a place too.
+  const lines = [...leaders, ...ownLine].map((line) => ({ ...line, rank: ranks.get(line.id) }));
+  if (ownLine.length) lines.at(-1).rank = listing.pinned(ownRow()).rank;
+  lines.sort((one, other) => one.rank - other.rank);
   const untilMs = shown.at === null ? Math.min(elapsedMs(), feed.board.duration_ms) : shown.at * MINUTE_MS;
-  drawChart(byId("chart"), feed.board, [...leaders, ...ownLine], untilMs);
+  drawChart(byId("chart"), feed.board, lines, untilMs);
 }
 
 function offerGroups(rows) {
@@ -161,8 +165,8 @@ function showStatus() {
     board.is_frozen && ["warning", "Frozen", `${frozenAt}. Later tries show as pending.`],
     timeline.minute !== null && ["accent", "Replay", `The scoreboard as it stood at ${hoursAndMinutes(timeline.minute)}.`],
     isVirtual && ["accent", "Virtual", `The others as they stood at ${hoursAndMinutes(virtualMinute)}.`],
-    phase === "upcoming" && ["", "Not started", ""],
-    isOver && ["", board.is_final ? "Final" : "Over", ""],
+    phase !== "running" && ["", board.phase_name, ""],
+    elapsedMs() >= duration_ms && ["good is-live", board.phase_name, "Only those with extra time are still competing."],
     ["good is-live", "Live", ""],
   ].find(Boolean);
   for (const badge of [byId("state"), byId("projector-state")]) {
@@ -171,7 +175,8 @@ function showStatus() {
   }
   setText(byId("state-note"), more);
 
-  const leftS = Math.ceil((phase === "upcoming" ? -elapsedMs() : duration_ms - elapsedMs()) / 1000);
+  const ownElapsedMs = isVirtual ? Date.now() + clockErrorMs - Date.parse(root.dataset.ownStart) : elapsedMs();
+  const leftS = Math.ceil((phase === "upcoming" ? -elapsedMs() : duration_ms - ownElapsedMs) / 1000);
   const left = `${hoursAndMinutes(Math.floor(leftS / 60))}:${twoDigits(leftS % 60)}`;
   setText(byId("projector-clock"), leftS > 0 ? (phase === "upcoming" ? `Starts in ${left}` : `${left} left`) : "");
 }
