@@ -13,9 +13,9 @@ class Form:
     values: dict = field(default_factory=dict)  # Each name's list.
     types: dict = field(default_factory=dict)
 
-    def send(self, person, headers=None, **changes):
+    def send(self, person, /, **changes):
         sent = {"data": self.values | changes, "content_type": "multipart/form-data"}
-        return person.browser.post(self.action, headers=headers, **sent)
+        return person.browser.post(self.action, **sent)
 
 
 class _Forms(HTMLParser):
