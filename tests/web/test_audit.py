@@ -2,17 +2,60 @@
 
 import io
 
+import pytest
+
 from tests.web.forms import save, zipped
 from tests.web.harness import on_both_databases, words
 from tests.web.questions import agree
+from tests.web.sent_twice.cases import CASES, Scene
+from tests.web.sent_twice.sending import send
 from web.accounts.audit import AuditEvent
 from web.authoring.importing import import_problems
 from web.catalog.problems import Provenance
 from web.core.columns import utc_now
+from web.courses.tables import Enrolment
+
+CONTEST = {"start": "2031-05-17T10:00Z", "end": "2031-05-17T15:00Z", "problems": ["sum"]}
+# With a body for each route that needs a right which solvers lack.
+API_BODIES = {
+    "users": {"username": "new", "password": "correct horse"},
+    "contests": {"slug": "cup", "name": "Cup", "rules": "icpc", **CONTEST},
+    "tokens": None,
+    "submissions": None,
+    "contests/<slug>/participants": None,
+}
 
 
 def logged(web):
     return [event.text for event in web.rows(AuditEvent)]
+
+
+def check_worded(events, user):
+    assert events
+    for event in events:
+        assert (event.user_id, event.text.startswith("Sent POST")) == (user.id, False)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_every_form_of_staff_or_a_teacher_says_what_it_did(web, name):
+    """Another test keeps `CASES` complete."""
+    form = CASES[name](Scene(web))
+    user, before = form.sender.user, len(logged(web))
+    teachers = [each.user_id for each in web.rows(Enrolment) if each.teaches]
+    assert send(form).status_code < 400
+    if form.acts and user and (user.is_staff or user.id in teachers):
+        check_worded(web.rows(AuditEvent)[before:], user)
+
+
+def test_every_api_route_of_staff_says_what_it_did(web, admin):
+    rules = (each for each in web.app.url_map.iter_rules() if each.rule.startswith("/api/"))
+    changing = (each for each in rules if each.methods - {"GET", "HEAD", "OPTIONS"})
+    assert {each.rule.removeprefix("/api/v1/") for each in changing} == set(API_BODIES)
+    for route, body in API_BODIES.items():
+        if body:
+            before = len(logged(web))
+            assert admin.api(route, body).status_code < 300
+            check_worded(web.rows(AuditEvent)[before:], admin.user)
 
 
 def test_importing_replacing_editing_and_restoring_a_problem_are_logged(web, staff):

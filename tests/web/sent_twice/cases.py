@@ -12,6 +12,7 @@ from tests.web.courses.teaching import CourseClient, done, hidden_fields, root_o
 from tests.web.forms import fields, zipped
 from tests.web.harness import PASSWORD, SOURCE, Person
 from tests.web.questions import agree
+from tests.web.sent_twice.sending import send
 from web.accounts.tables import Token, TokenKind
 from web.authoring import changes
 from web.authoring.tables import Change, Outcome
@@ -394,7 +395,7 @@ def _(s):
 
 @case("ghosts.remove")
 def _(s):
-    s.contest()
+    send(CASES["ghosts.load"](s))
     return form(s.admin, f"{CUP}/staff/ghosts/remove")
 
 

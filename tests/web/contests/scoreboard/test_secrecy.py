@@ -1,16 +1,21 @@
 """Sites that differ only in frozen verdicts answer a visitor and a rival alike, on every route."""
 
 import re
-from itertools import product
+from functools import partial
 
 from tests.clock import stop_clock
 from tests.web.core.standings.subtasked import add_subtasked_problem, scored
+from tests.web.secrecy.crawling import (
+    addresses_of,
+    answer,
+    copy_of_database,
+    restart_from,
+    rules_for,
+)
 from web.clics.event_log import COLLECTIONS
 from web.contests.tables import Practice
-from web.core.site import Site
 from web.core.standings.model import Scoring
 from web.submissions.tables import Judging
-from web.tables import metadata
 
 # The two verdicts of each frozen pair: DOMjudge/domjudge, pull request 582.
 WORLDS = [("CE", "AC"), ("AC", "WA"), ("WA", "WA")]
@@ -23,28 +28,23 @@ QUERIES = {
 
 
 def every_address(app, numbers):
-    for rule in app.url_map.iter_rules():
-        if "GET" not in rule.methods:
-            continue
-        parts = re.split(r"<(.*?)>", rule.rule)
-        choices = [
-            _values(rule.rule, part, numbers) if place % 2 else [part]
-            for place, part in enumerate(parts)
-        ]
+    for rule in rules_for(app, "GET"):
         queries = [each for key in QUERIES if re.search(key, rule.rule) for each in QUERIES[key]]
-        for path in map("".join, product(*choices)):
+        for path in addresses_of(rule, partial(_values, numbers)):
             yield from (f"{path}?stream=false&public=false&{query}" for query in ["", *queries])
 
 
-def _values(rule, argument, numbers):
-    if argument.startswith("any("):
-        return argument[4 : argument.index(")")].split(",")
+def _values(numbers, before, argument):
     if argument.endswith("submission_id"):
-        return [str(each) for each in numbers]
+        return numbers
     if argument.startswith("int:"):
-        return ["1"]
+        return [1]
     known = {
-        "slug": CONTESTS if "/contests/" in rule else PROBLEMS if "/problems/" in rule else ["cup"],
+        "slug": CONTESTS
+        if "/contests/" in before
+        else PROBLEMS
+        if "/problems/" in before
+        else ["cup"],
         "problem": PROBLEMS,
         "username": PEOPLE,
         "collection": COLLECTIONS,
@@ -53,35 +53,7 @@ def _values(rule, argument, numbers):
     return known.get(argument, ["ada"])
 
 
-def answer(person, address):
-    if address.startswith("/api/v1/"):
-        response = person.api(address.removeprefix("/api/v1/"))
-    else:
-        response = person.get(address, buffered=True)
-    headers = {
-        name: value for name, value in response.headers if name not in ("Date", "Set-Cookie")
-    }
-    # A form's token is signed with the second in which it was made, and its key is random.
-    body = re.sub(rb'name="(csrf_token|form_key)" value="[^"]+"', b"", response.data)
-    return response.status_code, headers, body
-
-
-def copy_of_database(web):
-    with web.site.engine.connect() as connection:
-        tables = metadata.sorted_tables
-        return [(table, connection.execute(table.select()).mappings().all()) for table in tables]
-
-
-def restart_from(web, copy, monkeypatch):
-    web.empty()
-    with web.site.engine.begin() as connection:
-        for table, rows in copy:
-            if rows:
-                connection.execute(table.insert(), [dict(row) for row in rows])
-    monkeypatch.setitem(web.app.extensions, "adjudge", Site(web.site.settings))
-
-
-def test_frozen_verdicts_change_no_answer(web, ada, staff, host, monkeypatch):
+def test_frozen_verdicts_change_no_answer(web, ada, staff, host):
     stop_clock()
     add_subtasked_problem(web)
     eve, frozen = web.person("eve"), {}
@@ -100,7 +72,7 @@ def test_frozen_verdicts_change_no_answer(web, ada, staff, host, monkeypatch):
     copy = copy_of_database(web)
 
     def answers_after(verdicts):
-        restart_from(web, copy, monkeypatch)
+        restart_from(web, copy)
         tag = web.visitor.get("/contests/cup/board/rows").json["tag"]
         feed = web.visitor.api("contests/cup/event-feed?stream=false").text
         token = re.findall(r'"token":"(.*?)"', feed)[-1]
@@ -121,7 +93,6 @@ def test_frozen_verdicts_change_no_answer(web, ada, staff, host, monkeypatch):
         (row, _) = web.visitor.api("contests/cup/scoreboard").json["rows"]
         assert (row["problems"][0]["num_judged"], row["problems"][0]["num_pending"]) == (1, 2)
         truth = staff.api("contests/cup/scoreboard").text
-        web.app.extensions["adjudge"].engine.dispose()
         return public, truth
 
     (first, *others), truths = zip(*map(answers_after, WORLDS), strict=True)
