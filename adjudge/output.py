@@ -71,6 +71,8 @@ def finish(result: Mapping[str, Any], as_json: bool) -> NoReturn:
         print_json(result)
     else:
         score = "" if result.get("score") is None else f", score {result['score']}"
+        if score and result.get("max_score") not in (None, 100):
+            score += f" of {result['max_score']}"
         out.print(Text.assemble((f"{verdict} ({verdict.label})", _style(verdict)), score))
         if message and verdict is not Verdict.JE:
             out.print(message)

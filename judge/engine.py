@@ -98,7 +98,9 @@ def verify_problem(
     `runs` are those that prepared it, if that was just done.
     The problem's faults are in the report. Only the machine's are raised, as `SandboxError`.
     """
-    return task_of(machine, problem, store).verify(progress, runs or {})
+    found = task_of(machine, problem, store).verify(progress, runs or {})
+    found.kind = problem.kind
+    return found
 
 
 def machine_error(cause: str) -> MachineFault:

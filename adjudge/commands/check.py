@@ -47,6 +47,8 @@ def command(
     store = cached_files(settings)
     problem = read_package(path, store).problem
     checker = problem.checker
+    if problem.task:
+        raise CommandError("This assignment tests code, so it has no output to check. Use `run`.")
     if problem.interactor:
         raise CommandError("This problem is interactive, so it has no output to check.")
     if isinstance(checker, BuiltinChecker) and checker.name in NEEDS_ANSWER and not answer_file:

@@ -14,7 +14,7 @@ from judge.running.outcome import JuryError
 from judge.sandbox.command import SandboxError
 from judge.settings import JudgeSettings
 from problems.bundled import BUNDLED_NAMES
-from problems.export import export_kattis
+from problems.export import export_problem
 from problems.model import Problem
 from problems.store import FileStore
 from web.catalog.tables import ProblemRecord
@@ -29,6 +29,8 @@ from web.core.site import open_store
 @click.option("--data", type=Path, metavar="DIR", help="The site's folder.")
 def command(name: str, file: Path, data: Path | None) -> None:
     """Write a problem to FILE as a zip in the Kattis legacy format.
+
+    A unit-test assignment is written in Adjudge's own layout.
 
     NAME is a problem of the site, or else a bundled name or the path of a package.
     """
@@ -47,7 +49,7 @@ def command(name: str, file: Path, data: Path | None) -> None:
         raise CommandError(f"{name!r} is neither a problem of the site nor a package's path.")
 
     with steps(f"Writing {file}") as show:
-        if lacks_answers(problem):
+        if not problem.task and lacks_answers(problem):
             try:
                 problem = fill_answers(Machine(settings), problem, store, show)
             except (JuryError, SandboxError) as error:
@@ -74,6 +76,6 @@ def _write_whole(problem: Problem, store: FileStore, file: Path) -> list[str]:
     """A failure leaves an earlier file of that name as it was."""
     with tempfile.TemporaryDirectory(dir=file.absolute().parent, prefix=".adjudge-") as folder:
         partial = Path(folder, file.name)
-        warnings = export_kattis(problem, store, partial)
+        warnings = export_problem(problem, store, partial)
         partial.replace(file)
     return warnings

@@ -35,6 +35,8 @@ def command(
     is 1 if an input is found.
     """
     machine, problem, store, program = load_submission(problem_name, source, language)
+    if problem.task:
+        raise CommandError("This assignment tests code, so it has no input to shrink. Use `run`.")
     try:
         with steps("Compiling") as show:
             budget = Budget(seconds)

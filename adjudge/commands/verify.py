@@ -67,9 +67,8 @@ def _verify(name: str) -> Verification:
 def _print_report(found: Verification) -> None:
     if found.solutions:
         limit = f"{(found.time_limit_ms or 0) / 1000:g} s"
-        _heading(
-            f"Solutions: the slowest test against the limit | ({limit} × the language's factor)"
-        )
+        limit += " × the language's factor" * (found.kind == "batch")
+        _heading(f"Solutions: the slowest test against the limit | ({limit})")
         for solution in found.solutions:
             out.print(_solution_line(solution))
     if found.validators:

@@ -70,6 +70,7 @@ def _results(problem: Problem, report: Report) -> Iterator[str]:
         test.name: f"Test {number}" + " (sample)" * test.is_sample
         for number, test in enumerate(tests, 1)
     }
+    titles |= {test.name: f"{test.name} " for test in tests if test.is_unit_test and test.is_sample}
     yield "\nTests"
     for test in report.tests:
         measures = f"{test.cpu_ms:>6} ms {test.memory_kib / 1024:>7.1f} MiB"

@@ -65,6 +65,7 @@ class Verification(BaseModel):
     ok: bool  # There are no errors.
     errors: list[str] = []  # Every fault below is also here, as "path: cause".
     warnings: list[str] = []
+    kind: str = "batch"  # The problem's.
     time_limit_ms: int | None = None
     max_score: Decimal | None = None
     solutions: list[SolutionResult] = []
@@ -103,6 +104,8 @@ class Verification(BaseModel):
     @property
     def unchecked(self) -> str:
         """What nothing was there to try, so that a lack of errors says nothing of it."""
+        if self.kind != "batch":
+            return "" if self.ran_accepted_solution else "the tests"
         parts = {
             "the inputs": any(validator.inputs for validator in self.validators),
             "the answers": self.ran_accepted_solution,

@@ -1,4 +1,4 @@
-"""Writes a problem as a Kattis package in the legacy format, which most judges take."""
+"""Writes a problem as a zip: if it can, in the Kattis legacy format, which most judges take."""
 
 import re
 import shlex
@@ -7,17 +7,34 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from problems.export.archive import Archive
+from problems.export.assignment import write_assignment
 from problems.export.data import write_data
 from problems.export.programs import write_program, write_solutions
 from problems.export.statement import write_statement
 from problems.export.validators import write_input_validators, write_output_validator
 from problems.included import included_for
 from problems.languages import LANGUAGE_IDS, language_refusal
-from problems.model import BuiltinChecker, Problem, Search
+from problems.model import BuiltinChecker, Problem, Search, UnitTests
 from problems.store import FileStore
 
 _LICENSES = ("public domain", "cc0", "cc by", "cc by-sa", "educational", "permission")
 _LANGUAGES = [language for language in LANGUAGE_IDS if language != "pypy3"]
+
+
+class ExportError(Exception):
+    """The text says why the problem cannot be written."""
+
+
+def export_problem(problem: Problem, store: FileStore, file: Path | BinaryIO) -> list[str]:
+    """Zips a prepared problem in the format for its kind, and returns what that could not say."""
+    if not problem.task:
+        return export_kattis(problem, store, file)
+    if not isinstance(problem.task, UnitTests):
+        raise ExportError("An autograder cannot be exported. Use the zip that it came from.")
+    archive = Archive(store)
+    write_assignment(archive, problem, problem.task)
+    archive.write(file)
+    return archive.warnings
 
 
 def export_kattis(problem: Problem, store: FileStore, file: Path | BinaryIO) -> list[str]:

@@ -51,7 +51,10 @@ class Archive:
         valid = "/".join(map(valid_name, path.split("/")))
         if valid != path:
             self.warn(f"{path} was renamed {valid}, as the format demands.")
-        self._files[valid] = self.store.path(digest)
+        self.add_as_named(valid, digest)
+
+    def add_as_named(self, path: str, digest: str) -> None:
+        self._files[path] = self.store.path(digest)
 
     def write(self, file: Path | BinaryIO) -> None:
         """The same problem always gives the same bytes."""

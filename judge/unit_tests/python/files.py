@@ -11,7 +11,7 @@ from problems.formats.assignment.python import PYTEST_SETTINGS, is_test_file
 _IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _IMPORT_LINE = re.compile(rb"^[ \t]*(?:from|import)[ \t].*", re.MULTILINE)
 _SCRIPT = re.compile(rb"""["'/](\w+)\.py["']|(?:import_module|run_module)\(["'](\w+)""")
-_NOT_A_STUDENTS = {"pytest", "_pytest", "pluggy", "tests", "hidden", "conftest"}
+_NOT_A_STUDENTS = {"pytest", "_pytest", "pluggy", "unittest", "tests", "hidden", "conftest"}
 _CONFIGURATION = {"conftest.py", "sitecustomize.py", "usercustomize.py", *PYTEST_SETTINGS}
 
 
@@ -36,22 +36,36 @@ def named_modules(sources: Iterable[bytes]) -> set[str]:
 
 def wanted_modules(sources: Mapping[str, bytes], expected: Collection[str]) -> set[str]:
     """Those that the assignment's files name, and that only a hand-in could bring."""
-    provided = {part.removesuffix(".py") for path in sources for part in path.split("/")}
-    named = named_modules(sources.values()) - provided - _NOT_A_STUDENTS
+    named = named_modules(sources.values()) - _provided_modules(sources)
     return named.intersection(expected) if expected else named - sys.stdlib_module_names
+
+
+def search_folders(sources: Iterable[str]) -> list[str]:
+    """Where the assignment's modules are looked for: beside each test, and above it."""
+    tests = (path for path in sources if is_test_file(path))
+    return sorted({path[: slash.end()] for path in tests for slash in re.finditer("/", path)})
+
+
+def _provided_modules(sources: Collection[str]) -> set[str]:
+    inside = (
+        path.removeprefix(folder)
+        for folder in ("", *search_folders(sources))
+        for path in sources
+        if path.startswith(folder)
+    )
+    modules = {module_of(path) for path in inside if "/" not in path.removesuffix("/__init__.py")}
+    return (modules | _NOT_A_STUDENTS) - {"__init__"}
 
 
 def own_files(
     hand_in: Mapping[str, bytes], sources: Mapping[str, bytes], expected_paths: Collection[str]
 ) -> dict[str, bytes]:
     """The hand-in without what could change the tests. It may have lost its name on the way."""
-    provided = {posixpath.basename(path).removesuffix(".py") for path in sources}
-    provided = (provided | _NOT_A_STUDENTS | {"unittest"}) - {"__init__"}
+    provided = _provided_modules(sources)
     files = {
         path: as_utf8(content) if path.endswith(".py") else content
         for path, content in hand_in.items()
-        if path in expected_paths
-        or not (
+        if not (
             posixpath.basename(path) in _CONFIGURATION
             or module_of(path) in provided
             or path.endswith((".pyc", ".pth", ".so"))
@@ -95,17 +109,19 @@ def on_disk(
     hand_in: Mapping[str, bytes], files: Mapping[str, bytes], hidden: Collection[str]
 ) -> dict[str, bytes]:
     """Hidden tests are empty there. A test finds a file from any folder that it could mean."""
-    laid = dict(hand_in) | {p: b"" if is_secret(p, hidden) else text for p, text in files.items()}
-    for path, content in files.items():
+    laid = {path: b"" if is_secret(path, hidden) else text for path, text in files.items()}
+    for path, content in sorted(files.items(), key=lambda file: file[0] not in hidden):
         if not path.endswith(".py"):
             _add(laid, path.removeprefix("tests/hidden/").removeprefix("tests/"), content)
+    for path, content in hand_in.items():
+        _add(laid, path, content)
     sources = sources_of(files)
     if any(b"__file__" in text for text in sources.values()):
         beside = {p: text for p, text in laid.items() if not p.startswith("tests/")}
-        for folder in {posixpath.dirname(path) for path in sources if is_test_file(path)} - {""}:
+        for folder in search_folders(sources):
             for path, content in beside.items():
                 if path not in sources and path != "__init__.py":
-                    _add(laid, f"{folder}/{path}", content)
+                    _add(laid, folder + path, content)
     return laid
 
 

@@ -23,6 +23,7 @@ from judge.unit_tests.python.files import (
     on_disk,
     own_files,
     reached_files,
+    search_folders,
     sources_of,
 )
 from judge.unit_tests.python.quoting import with_source
@@ -119,6 +120,7 @@ class Pytest(Framework):
             "hand_in": [*hand_in],
             "code": self._compiled(sources),
             "test_files": sorted(filter(is_test_file, sources), key=_hidden_last),
+            "search_folders": search_folders(sources),
             "settings_file": next((path for path in settings if path in layout.files), "/dev/null"),
             "names": [],
             "all_names": [],

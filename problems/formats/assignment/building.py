@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 
 from problems.formats.assignment.frameworks import SOURCE_ENDINGS, language_of
 from problems.formats.assignment.settings import AssignmentSettings
@@ -45,7 +46,7 @@ def build_assignment(
         slug=make_slug(name),
         title=" ".join((settings.title or parts.title or name).split()),
         statement=parts.statement,
-        limits=settings.problem_limits,
+        limits=settings.problem_limits.model_copy(update={"time_factors": {language: Decimal(1)}}),
         languages=(language,),
         libraries=read_requirements(reader, [p for p in _REQUIREMENTS if p in tree.files]),
         scored=True,

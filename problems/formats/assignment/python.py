@@ -3,7 +3,9 @@
 import re
 
 PYTEST_SETTINGS = ("pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")
-DEFINES_TESTS = re.compile(rb"^[ \t]*(async[ \t]+)?def[ \t]+test|\bTestCase\b", re.MULTILINE)
+DEFINES_TESTS = re.compile(
+    rb"^[ \t]*(async[ \t]+)?def[ \t]+test|\b(TestCase|pytest)\b", re.MULTILINE
+)
 _TEST_NAME = re.compile(r"(.*/)?((?i:test)[^/]*|[^/]*([_-](?i:test)|Test)[^/]*)\.py")
 
 

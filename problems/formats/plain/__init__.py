@@ -83,6 +83,7 @@ def read_plain(reader: Reader, options: Options, name: str) -> Problem:
 def _refuse_as_empty(reader: Reader, name: str) -> None:
     reader.faults.raise_errors()
     hint = "problem.yaml, problem.xml, or tests named like 1.in and 1.out"
+    hint += ", nor unit tests in a folder tests/"
     zips = [path for path in reader.unused() if path.lower().endswith((".zip", ".kpp"))]
     if len(zips) > 1:
         hint += f"; it holds {len(zips)} zips ({', '.join(zips)}), so bring one at a time"

@@ -47,6 +47,8 @@ def new() -> ResponseReturnValue:
 @blueprint.route("/problems/<slug>/edit", methods=["GET", "POST"])
 def edit(slug: str) -> ResponseReturnValue:
     record = policy(require_staff()).find_problem(slug)
+    if site().manifest(record.version).task:
+        raise UserError("To change an assignment, download it, edit its files and import it again.")
     if request.method == "POST":
         return _save(record)
     original = _original(record.version)

@@ -7,13 +7,14 @@ from typing import Any
 from flask import Blueprint, Response, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from problems.export import export_kattis
+from problems.export import ExportError, export_problem
 from web.accounts.audit import audit
 from web.authoring import changes, versions
 from web.authoring.tables import ProblemJob
 from web.catalog.problems import set_published
 from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.core.confirmation import confirm
+from web.core.errors import UserError
 from web.http.context import db, policy, require_staff, site
 from web.jobs.queue import UNFINISHED, State
 from web.jobs.workers import live_workers
@@ -98,7 +99,10 @@ def package(slug: str) -> ResponseReturnValue:
     record, store = _record(slug), site().store
     with ExitStack() as closing:
         file = closing.enter_context(tempfile.TemporaryFile(dir=store.root))
-        losses = export_kattis(site().manifest(record.version), store, file)
+        try:
+            losses = export_problem(site().manifest(record.version), store, file)
+        except ExportError as error:
+            raise UserError(str(error)) from error
         if losses and "anyway" not in request.args:
             return render_template("authoring/export.html", losses=losses, **heading(record))
         size_bytes = file.tell()

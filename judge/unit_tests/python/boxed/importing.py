@@ -8,7 +8,6 @@ assignment asks for that module, or where the hand-in itself imports it and the 
 import _imp
 import builtins
 import marshal
-import os.path
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -40,8 +39,8 @@ class Importer:
     def install(self) -> None:
         for name in self._own_names.intersection(self.request["expected_modules"]):
             sys.modules.pop(name, None)
-        folders = {os.path.dirname(self.root + path) for path in self.request["test_files"]}  # noqa: PTH120
-        sys.path += dict.fromkeys([*self._own_folders, *sorted(folders, key=len)])
+        sys.path += self._own_folders
+        sys.path += [self.root + folder.rstrip("/") for folder in self.request["search_folders"]]
         sys.meta_path.insert(0, self)
 
     def is_own_file(self, path: str) -> bool:

@@ -13,6 +13,10 @@ _OPTION_HINT = re.compile(
     r"\n +(?=\n)|\n *Use -v+ to get .*|,? use '?-v+'? to show| Set self.maxDiff to .*"
 )
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_NO_INPUT = (
+    "There is no more input. Code that asks for input as soon as its file is imported belongs "
+    'under `if __name__ == "__main__":`.'
+)
 
 _short = reprlib.Repr()
 _short.maxlist = _short.maxtuple = _short.maxset = _short.maxdict = 40
@@ -24,6 +28,8 @@ def describe_error(error: BaseException, root: str, compared: tuple[object, ...]
     text = "".join(traceback.format_exception_only(type(error), error)).strip()
     text = re.sub(r"^AssertionError: (?=assert )", "", _OPTION_HINT.sub("", text))
     text = _cut(_COLOUR.sub("", text).replace(root, ""))
+    if isinstance(error, EOFError) and "reading a line" in text:
+        text += f"\n{_NO_INPUT}"
     if compared and isinstance(error, AssertionError) and "..." in text:
         left, right = (_cut(_short.repr(side), 800) for side in compared)
         text += f"\nLeft:  {left}\nRight: {right}"

@@ -32,7 +32,7 @@ class Placeholders:
         """Called as a test file's `import`, or `from module import`, fails. It may raise again."""
         error = sys.exc_info()[1]
         assert error
-        if module and module in sys.modules and self._is_handed_in(module):
+        if module and module in sys.modules and self._is_handed_in(module) and names[0][0] != "*":
             for name, alias in names:
                 holder = __import__(module, fromlist=[name])
                 lack = ImportError(f"cannot import name {name!r} from {module!r}")
@@ -66,7 +66,7 @@ class Placeholders:
 
         def refuse(*_: object, **__: object) -> Any:
             self.used = error
-            raise error
+            raise error.with_traceback(None)
 
         def allow(placeholder: object, *_: object, **__: object) -> object:
             return placeholder if self.is_collecting else refuse()

@@ -15,6 +15,7 @@ class Request(TypedDict):
     hand_in: list[str]  # The paths among them of the hand-in's.
     code: dict[str, bytes]  # The assignment's Python files, compiled.
     test_files: list[str]
+    search_folders: list[str]  # For the assignment's modules.
     settings_file: str
     names: list[str]  # Of the tests to run.
     all_names: list[str]  # With those of the same layout that have already run.
