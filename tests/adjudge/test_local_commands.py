@@ -15,7 +15,7 @@ def test_run_accepts_a_source_named_as_at_the_olympiad(adjudge, tmp_path):
     done = adjudge("run", "boardcovering", "SZA.CPP", "--json")
     assert (done.returncode, done.stderr) == (0, "")
     tests = done.json.pop("tests")
-    assert done.json == {"verdict": "AC", "score": 100, "message": ""}
+    assert done.json == {"verdict": "AC", "score": 100, "max_score": 100, "message": ""}
     assert list(tests[0]) == ["name", "verdict", "cpu_ms", "memory_kib", "message"]
 
 
