@@ -179,3 +179,25 @@ def test_a_new_zone_does_not_move_the_times_of_an_open_form(web):
 def test_a_damaged_form_is_refused(web, damaged):
     _, _, send, fields = opened(web, "course_settings")
     assert "damaged" in words(send(**fields | {"loaded_settings": damaged}))
+
+
+def test_a_regrade_asks_if_its_marks_are_not_those_that_were_shown(course, zoe):
+    week = course.assign()
+    week.submit(zoe, "secret/hard/c")
+    preview = done(course.post(f"{week.path}/regrades", problem="lab")).location
+    course.judge(forgiven="secret/hard/c")
+    shown = loaded(course.lecturer.get(preview))
+    done(week.override(zoe, "adjustments", points="-5", reason="Style"))
+    asked = course.lecturer.post(preview, apply="", **shown)
+    assert "zoe, Week 1: 70 / 100 becomes 95 / 100." in question(asked)
+    done(confirm(course.lecturer, asked))
+    assert course.marks() == {"zoe": ["95.00"]}
+
+
+def test_a_regrade_that_is_as_shown_applies_at_once(course, zoe):
+    week = course.assign()
+    week.submit(zoe, "secret/hard/c")
+    preview = done(course.post(f"{week.path}/regrades", problem="lab")).location
+    course.judge(forgiven="secret/hard/c")
+    done(course.lecturer.post(preview, apply="", **loaded(course.lecturer.get(preview))))
+    assert course.marks() == {"zoe": ["100.00"]}

@@ -1,6 +1,6 @@
 """Which marks an action changes, so that a lecturer sees them before they do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -43,15 +43,28 @@ def confirming_mark_changes(db: Session, course: Course) -> Iterator[None]:
     for assignment in before.assignments:
         db.expire(assignment, ["problems"])
     changes = [
-        f"{person.name}, {assignment.title}: {_in_words(old)} becomes {_in_words(new)}."
-        for person, assignment, old, new in changes_between(before, load_gradebook(db, course))
-        if old.status is not Status.PENDING
+        each
+        for each in changes_between(before, load_gradebook(db, course))
+        if each.before.status is not Status.PENDING
     ]
     if changes:
-        more = len(changes) - MAX_LISTED_CHANGES
-        listed = changes[:MAX_LISTED_CHANGES] + [f"And {more:,} more."] * (more > 0)
-        question = f"Change {counted(len(changes), 'mark')}?"
-        confirm(db, question, *listed, button="Save and change them", facts=changes)
+        confirm_mark_changes(db, changes, button="Save and change them")
+
+
+def confirm_mark_changes(
+    db: Session, changes: Sequence[MarkChange], *reasons: str, button: str
+) -> None:
+    lines, more = described(changes), len(changes) - MAX_LISTED_CHANGES
+    listed = lines[:MAX_LISTED_CHANGES] + [f"And {more:,} more."] * (more > 0)
+    question = f"Change {counted(len(changes), 'mark')}?"
+    confirm(db, question, *reasons, *listed, button=button, facts=lines)
+
+
+def described(changes: Sequence[MarkChange]) -> list[str]:
+    return [
+        f"{person.name}, {assignment.title}: {_in_words(old)} becomes {_in_words(new)}."
+        for person, assignment, old, new in changes
+    ]
 
 
 def _effect(mark: Mark) -> tuple[object, ...]:

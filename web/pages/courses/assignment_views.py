@@ -36,7 +36,7 @@ blueprint = Blueprint(
 def extension_values(assignment: Assignment, person: Enrolment, course: Course) -> Values:
     found = db().get(Extension, (person.id, assignment.id))
     return {
-        "Extension until": written_time(found and found.extended_to, course.zone),
+        "Extension until": written_time(found.extended_to if found else None, course.zone),
         "Extra attempts": found.extra_attempts if found else 0,
         "Excused": bool(found and found.is_excused),
     }

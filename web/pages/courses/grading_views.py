@@ -1,17 +1,22 @@
 """Teachers' work on submissions: comments, discarding, regrades and the similarity report."""
 
+from collections.abc import Sequence
+
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from web.core.errors import NotFoundError
 from web.courses.assignments.lookup import find_assignment, find_problem
 from web.courses.grading import overrides, regrading
+from web.courses.grading.changes import MarkChange, confirm_mark_changes, described
 from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.similarity import similarity_report
+from web.courses.membership import lock
 from web.http.context import db, policy, site
 from web.pages.courses.permissions import as_lecturer, as_teacher, redirect_to
 from web.pages.forms import Buttons, read_form, typed
 from web.pages.paging import PAGE_SIZE, number_argument, numbered_page, page_offset
+from web.pages.stale_forms import Values, changed_since_loaded
 from web.submissions.sources import stored_text
 from web.submissions.tables import Decision
 
@@ -61,7 +66,12 @@ def regrade(slug: str, assignment_id: int, rejudging_id: int) -> ResponseReturnV
     found = regrading.find_regrade(db(), assignment, rejudging_id)
     if request.method == "POST":
         applies = read_form(Buttons).apply
+        lock(db(), member.course)
+        changes = regrading.mark_changes(db(), member, found) if applies else ()
         regrading.decide(policy(), member, assignment, found, applies)
+        if applies and changed_since_loaded("regrade", regrade_values(changes)):
+            reason = "These are no longer the changes that the preview showed."
+            confirm_mark_changes(db(), changes, reason, button="Apply the regrade")
         flash("The new marks stand." if applies else "Cancelled. No mark has changed.")
     if request.method == "POST" or found.decision is not Decision.OPEN:
         return redirect_to("assignments.overview", member, assignment_id=assignment_id)
@@ -69,6 +79,11 @@ def regrade(slug: str, assignment_id: int, rejudging_id: int) -> ResponseReturnV
     changes = () if progress.unfinished else regrading.mark_changes(db(), member, found)
     shown = {"regrade": found, "progress": progress, "changes": changes}
     return render_template("courses/grading/regrade.html", assignment=assignment, **shown)
+
+
+@blueprint.app_template_global()
+def regrade_values(changes: Sequence[MarkChange]) -> Values:
+    return {"Changes": described(changes)}
 
 
 @blueprint.get("/assignments/<int:assignment_id>/similarity")

@@ -44,7 +44,7 @@ function markSeen() {
 function showAnswer() {
   const { notice } = news;
   const seen = JSON.parse(localStorage.getItem(seenKey));
-  banner.hidden = !notice || seen?.at === notice.at;
+  banner.hidden = !notice || seen?.at >= notice.at; // A later one may have been deleted.
   document.title = (banner.hidden ? "" : "● ") + document.title.replace(/^● /, "");
   if (banner.hidden || banner.dataset.at === notice.at) return;
   banner.dataset.at = notice.at;
@@ -58,7 +58,7 @@ function showAnswer() {
 let listedAs;
 async function refreshList() {
   const list = document.getElementById("clarifications");
-  const state = `${news.notice?.at} ${news.open_questions}`;
+  const state = `${news.notice?.at} ${news.notice?.count} ${news.open_questions}`;
   listedAs ??= state;
   if (state !== listedAs) {
     if (isTyping(list)) return;
