@@ -2,62 +2,31 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from web.accounts.people.headers import PERSONAL
 from web.accounts.people.identity import Identity, error_in
+from web.accounts.people.table import PeopleTable
 from web.accounts.users import USERNAME_RULE, is_username
 from web.core.errors import UserError
 from web.core.names import MAX_NAME_LENGTH, name_key, one_line
-from web.core.spreadsheets.columns import Record, find_header, find_records
+from web.core.spreadsheets.columns import BadRowsError, Row
 
 MAX_PEOPLE = 5000
-_COMMON_COLUMNS: dict[str, tuple[str, ...]] = {
-    "name": ("name", "names", "full name", "student name", "display name", "sortable name"),
-    "student": ("student", "students", "contestant", "participant"),
-    "first": (
-        *("first name", "given name", "given names", "forename", "first"),
-        *("vorname", "prénom", "nombre"),
-    ),
-    "last": (
-        *("last name", "surname", "family name", "last"),
-        *("nachname", "nom", "nom de famille", "apellido(s)"),
-    ),
-    "sis_login": ("sis login id",),
-}
-# Each kind of list reads only the columns that it has a use for, so that no other can be at fault.
-ROSTER_COLUMNS = _COMMON_COLUMNS | {
-    "number": (
-        *("student id", "student number", "student no", "id number", "matriculation number"),
-        *("matrikelnummer", "id-nummer", "numéro d’identification", "número de id"),
-    ),
-    "id": ("id",),
-    "sis_id": ("sis user id", "sis id"),
-    "login": ("login", "login id", "netid"),
-    "email": (
-        *("email", "email address", "mail", "student email"),
-        *("e-mail-adresse", "adresse de courriel", "dirección de correo"),
-    ),
-    "username": ("username",),
-    "section": ("section", "sections"),
-    "group": ("group", "groups"),
-    "role": ("role", "roles"),
-}
-TEAM_COLUMNS = _COMMON_COLUMNS | {
-    "username": ("username", "usernames", "user", "login", "account", "handle"),
-    "team": ("team", "teams", "team name"),
-    "group": ("group", "school", "class", "institution", "university", "affiliation", "section"),
-}
-POINTS_ROW = "points possible"
 _TEACHING_ROLE = re.compile(
-    r"\b(teacher|lecturer|instructor|professor|assistant|ta|tutor|designer|observer|manager)\b"
+    r"\b(teacher|lecturer|instructor|professor|assistant|ta|tutor|designer|observer|manager|coach"
+    r"|trainer|dozent)\b"
 )
-# Canvas's “Student View” has this name, and 40 hexadecimal digits for a login.
+_SUMMARY = re.compile(
+    r"(class )?(totals?|average|avg|mean|median|sum|count|maximum|minimum|std\.? ?dev\w*"
+    r"|summe|gesamt|durchschnitt|mittelwert|moyenne|promedio)(:.*)?"
+)
+# Canvas's “Student View” has 40 hexadecimal digits for a login.
 _TEST_LOGIN = re.compile(r"[0-9a-f]{40}")
 # How spreadsheets, and our own exports, keep text from being taken for a number or a formula.
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'([0-9]+|[=+\-@].*)""")
-_FENCE = re.compile(r"(```+|~~~+) ?\w*")  # Markdown's, round a list that was copied from a message.
 
 
 class ListedPerson(NamedTuple):
@@ -92,68 +61,94 @@ class ListedPerson(NamedTuple):
 class PeopleList:
     people: list[ListedPerson] = field(default_factory=list)
     skipped: list[tuple[int, str]] = field(default_factory=list)  # Each row, and why.
-    points_row_number: int | None = None  # Canvas's “Points Possible”.
-    is_from_canvas: bool = False
 
 
-def read_people(rows: Sequence[Sequence[str]], columns: Mapping[str, Sequence[str]]) -> PeopleList:
+def read_people(table: PeopleTable) -> PeopleList:
     """The caller checks each `error()` along with its own rules, to report all rows at once."""
-    rows = [[] if _FENCE.fullmatch("".join(row).strip()) else row for row in rows]
-    records = find_records(rows, columns)
-    cells_by_row = {
-        record.row_number: defaultdict(str, record.cells)
-        for record in (_bare_names(rows) if records is None else records)
-    }
-    found = PeopleList()
-    header_number, _ = find_header(rows, columns) or (1, {})
-    for number, row in enumerate(rows[: header_number - 1], 1):
-        if title := one_line(" ".join(row)):  # Or a name, if a later one looks like a header.
-            found.skipped.append((number, f"“{title[:60]}” is above the header row."))
-    for number, cells in cells_by_row.items():
-        if POINTS_ROW in (name_key(cells["student"]), name_key(cells["last"])):
-            found.points_row_number = number
-        found.is_from_canvas |= bool(found.points_row_number or cells["sis_login"])
-    for number, cells in cells_by_row.items():
-        is_canvas_note = found.is_from_canvas and not any(cells.values())
-        if is_canvas_note or number == found.points_row_number:
+    members = _checked_members(table)
+    found, above, grouping = PeopleList(), "", table.grouping
+    for number, cells in table.titles:  # Or names, if a later one looks like a header.
+        title = one_line(" ".join(cells))[:60]
+        found.skipped.append((number, f"“{title}” is above the header row."))
+    for row in table.body:
+        shared = {meaning: table.cell(row, meaning) for meaning in table.places.keys() - PERSONAL}
+        is_empty = not (any(shared.values()) or table.names_someone(row))
+        if row == table.points_row or (is_empty and table.is_from_canvas):
             continue
-        person = _person(number, cells, found.is_from_canvas)
-        if cause := _why_skipped(person, cells["role"]):
-            found.skipped.append((number, cause))
-        else:
-            found.people.append(person)
+        if cause := _why_not_people(row, is_empty, shared):
+            found.skipped.append((row.number, cause))
+            continue
+        if grouping and table.blanks == "above":
+            above = shared[grouping] = shared[grouping] or above
+        for own in list(_people_in(row, members, shared.get("members", ""))) or [{}]:
+            person = _person(row.number, shared | own)
+            if cause := _why_skipped(person, shared.get("role", ""), table.is_from_canvas):
+                found.skipped.append((row.number, cause))
+            else:
+                found.people.append(person)
+        if len(found.people) > MAX_PEOPLE:
+            raise UserError(f"The list has too many people: the limit is {MAX_PEOPLE:,}.")
     if not found.people:
         raise UserError("The list has a header row, but nobody beneath it.")
-    if len(found.people) > MAX_PEOPLE:
-        raise UserError(f"The list has {len(found.people):,} people; the limit is {MAX_PEOPLE:,}.")
     return found
 
 
-def _bare_names(rows: Sequence[Sequence[str]]) -> list[Record]:
-    filled = [(n, [cell for cell in row if name_key(cell)]) for n, row in enumerate(rows, 1)]
-    if number := next((n for n, cells in filled if len(cells) > 1), None):
-        raise UserError(
-            f"Row {number} has several columns, but no header row says what they are. Add one, "
-            "such as: Name, Username, Section. Put quotation marks round a name with a comma."
+def _checked_members(table: PeopleTable) -> list[dict[str, int]]:
+    if not table.places:
+        start = (
+            "No header names a column that can be read"
+            if table.header
+            else "There is no header row"
         )
-    return [Record(n, {"name": cells[0]}) for n, cells in filled if cells]
+        raise UserError(
+            f"{start}. Say what each column is. In a list of names, put quotation marks round a "
+            "name with a comma."
+        )
+    # Such a row's cells may have shifted.
+    cause = "It has more cells than the header row. Put quotation marks round text with a comma."
+    width = len(table.header)
+    if width and (bad := [(n, cause) for n, cells in table.body if any(cells[width:])]):
+        raise BadRowsError(bad)
+    if table.grouping == "team" and not table.blanks:
+        cause = "Some rows have no team, as happens with merged cells. Say what that means."
+        raise UserError(cause, field="blanks")
+    return table.members()
 
 
-def _person(row_number: int, typed: Mapping[str, str], is_from_canvas: bool) -> ListedPerson:
+def _why_not_people(row: Row, is_empty: bool, shared: Mapping[str, str]) -> str:
+    first, *rest = filter(None, row.cells)
+    is_summary = _SUMMARY.fullmatch(name_key(first)) and not shared.get("team")
+    if is_summary and not any(re.match(r"[^=#]*?[^\W\d]", cell) for cell in rest):  # Only figures.
+        return f"“{first[:60]}” sums up the other rows."
+    return "It has nothing in the columns that are read." if is_empty else ""
+
+
+def _people_in(row: Row, members: list[dict[str, int]], names: str) -> Iterator[dict[str, str]]:
+    """`names` is a cell with several. Commas part them only if nothing else does."""
+    for positions in members:
+        cells = {meaning: row.cell(position) for meaning, position in positions.items()}
+        if any(map(_text, cells.values())):
+            yield cells
+    for name in re.split(r"[;\n]" if re.search(r"[;\n]", names) else r",| and | & ", names):
+        if _text(name):
+            yield {"name": name}
+
+
+def _person(row_number: int, typed: Mapping[str, str]) -> ListedPerson:
     cells = defaultdict(str, {column: _text(cell) for column, cell in typed.items()})
-    whole = cells["name"] or cells["student"]
+    whole = cells["name"]
     parts = _name_parts(whole, cells["first"], cells["last"])
-    number = cells["number"] or cells["sis_id"] or ("" if is_from_canvas else cells["id"])
     identity = Identity(
         name=", ".join(reversed(parts)),
-        number=_whole(number),
+        number=_id(cells["number"]),
         email=cells["email"].removeprefix("mailto:"),
-        login=_whole(cells["sis_login"] or cells["login"]),
-        canvas_id=_whole(cells["id"]) if is_from_canvas else "",
-        section=cells["section"] or cells["group"],
+        login=_id(cells["login"]),
+        canvas_id=_id(cells["canvas_id"]),
+        section=cells["section"],
     )
     display_name = whole if whole and whole not in parts else " ".join(parts)
-    return ListedPerson((row_number,), identity, display_name, cells["username"], cells["team"])
+    username = _id(cells["username"])
+    return ListedPerson((row_number,), identity, display_name, username, cells["team"])
 
 
 def _text(cell: str) -> str:
@@ -163,9 +158,9 @@ def _text(cell: str) -> str:
     return "" if name_key(text) in ("-", "n/a", "#n/a") else text
 
 
-def _whole(text: str) -> str:
-    """Data tools write the id 12 as 12.0 in a column that has gaps."""
-    return re.sub(r"^([0-9]+)\.0$", r"\1", text)
+def _id(text: str) -> str:
+    """Data tools write the id 12 as 12.0 in a column that has gaps. Brightspace writes #12."""
+    return re.sub(r"^([0-9]+)[.,]00?$", r"\1", text.removeprefix("#"))
 
 
 def _name_parts(whole: str, first: str, last: str) -> list[str]:
@@ -175,9 +170,10 @@ def _name_parts(whole: str, first: str, last: str) -> list[str]:
     return [whole] if whole and not (first and last) else [*filter(None, (first, last))]
 
 
-def _why_skipped(each: ListedPerson, role: str) -> str:
+def _why_skipped(each: ListedPerson, role: str, is_from_canvas: bool) -> str:
     if _TEACHING_ROLE.search(role.casefold()) and "student" not in role.casefold():
         return f"{each.label} has the role “{one_line(role)}”."
-    if each.identity.name_words == ("student", "test") and _TEST_LOGIN.match(each.identity.login):
+    login, has_its_name = each.identity.login, each.identity.name_words == ("student", "test")
+    if is_from_canvas and (_TEST_LOGIN.match(login) if login else has_its_name):
         return "This is Canvas’s test student."
     return ""

@@ -11,7 +11,7 @@ from web.accounts.audit import audit
 from web.accounts.passwords import Password, generated_password
 from web.accounts.people.reading import ListedPerson
 from web.accounts.tables import Role, User
-from web.accounts.users import add_users, free_usernames, set_passwords, username_key
+from web.accounts.users import add_users, free_usernames, is_username, set_passwords, username_key
 from web.contests.changes import invalidate_contest
 from web.contests.clock import lock_unfinalised
 from web.contests.registration.checking import board_name, check_list
@@ -94,14 +94,17 @@ def reissue_slips(policy: Policy, contest: Contest, who: Participant | None) -> 
 
 
 def _add_accounts(db: Session, passwords: dict[ListedPerson, Password]) -> dict[ListedPerson, User]:
-    stems = [
-        plain_words(each.display_name or each.team, ".", MAX_MADE_USERNAME_LENGTH) or "contestant"
-        for each in passwords
-        if not each.username
-    ]
+    stems = [_username_stem(each) for each in passwords if not each.username]
     free = iter(free_usernames(db, stems, "", reserved=(each.username for each in passwords)))
     named = {each.username or next(free): password for each, password in passwords.items()}
     return dict(zip(passwords, add_users(db, named), strict=True))
+
+
+def _username_stem(person: ListedPerson) -> str:
+    if is_username(login := person.identity.login):
+        return login[:MAX_MADE_USERNAME_LENGTH]
+    name = person.display_name or person.team
+    return plain_words(name, ".", MAX_MADE_USERNAME_LENGTH) or "contestant"
 
 
 def _add_participants(

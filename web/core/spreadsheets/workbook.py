@@ -1,24 +1,21 @@
-"""Reads an xlsx file's cells as the text that a spreadsheet program shows, and edits them."""
+"""Reads an xlsx file's cells as the text that a spreadsheet program shows."""
 
 import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, time
 from decimal import Decimal
 from typing import Any
 
 import openpyxl
-from openpyxl.cell import MergedCell
-from openpyxl.utils import range_boundaries
 
 from web.core.errors import UserError
-from web.core.spreadsheets.limits import MAX_CELLS, MAX_ROWS, MAX_UNPACKED_BYTES, check_extent
+from web.core.spreadsheets.limits import MAX_UNPACKED_BYTES, check_extent
 
 MAX_PARTS = 1000
 _MAX_SCANNED_CELLS = 5_000_000  # Empty ones too: colouring a whole column makes a million.
-_SPANS = re.compile(rb"""<(?:\w+:)?(?:mergeCell|hyperlink)\s[^<>]*?\bref\s*=\s*["']([^"'<>]*)""")
 
 # It warns of each feature that it would lose on saving, such as a chart.
 warnings.filterwarnings("ignore", module="openpyxl")
@@ -28,69 +25,27 @@ class NotWorkbookError(Exception):
     pass
 
 
-def read_workbook(content: bytes) -> list[list[str]]:
-    """The one visible sheet that holds anything, with all its rows equally long."""
-    return _only_sheet(content)[1]
-
-
-def edit_workbook(content: bytes, edits: Mapping[tuple[int, int], str | Decimal]) -> bytes:
-    """Keeps the other cells, formulas and formats. `edits` is by row number and column index."""
-    title, unpacked = _only_sheet(content)[0], _unpacked(content)
-    saved = io.BytesIO()
-    try:
-        _check_spans(unpacked.getvalue())
-        book = openpyxl.load_workbook(unpacked, keep_links=False)
-        for (number, index), value in edits.items():
-            cell = book[title].cell(number, index + 1)
-            if isinstance(cell, MergedCell):
-                raise UserError(f"The cell {cell.coordinate} is merged with another. Split it.")
-            cell.value = None if value == "" else value
-            if cell.data_type == "f":  # Text that starts with "=".
-                cell.data_type = "s"
-        book.save(saved)
-    except UserError:
-        raise
-    except Exception as error:
-        raise UserError("The workbook cannot be edited. Save it as “CSV UTF-8”.") from error
-    return saved.getvalue()
-
-
-def _check_spans(parts: bytes) -> None:
-    """To edit a workbook, openpyxl makes an object for each cell of these ranges."""
-    cell_count = 0
-    for span in _SPANS.findall(parts):
-        left, top, right, bottom = range_boundaries(span.decode())
-        cell_count += ((right or MAX_CELLS) - (left or 1) + 1) * (
-            (bottom or MAX_ROWS) - (top or 1) + 1
-        )
-        check_extent(0, cell_count)
-
-
-def _only_sheet(content: bytes) -> tuple[str, list[list[str]]]:
+def read_workbook(content: bytes) -> dict[str, list[list[str]]]:
+    """The visible sheets by title. The rows of each are equally long."""
     found: dict[str, list[list[str]]] = {}
     try:
         book = openpyxl.load_workbook(
-            _unpacked(content), read_only=True, data_only=True, keep_links=False
+            unpacked(content), read_only=True, data_only=True, keep_links=False
         )
         sheets: list[Any] = list(book.worksheets)
         budget = _Budget()
         for sheet in sheets:
             sheet.reset_dimensions()  # Some programs state a wrong size.
-            if sheet.sheet_state == "visible" and (rows := _read_rows(sheet.rows, budget)):
-                found[sheet.title] = rows
+            if sheet.sheet_state == "visible":
+                found[sheet.title] = _read_rows(sheet.rows, budget)
     except UserError:
         raise
     except Exception as error:  # On a damaged file, openpyxl lets errors of any kind through.
         raise NotWorkbookError from error
-    if len(found) > 1:
-        raise UserError(
-            f"The workbook has {len(found)} sheets with data ({', '.join(list(found)[:5])}). "
-            "Hide or delete the others, or save the right one as “CSV UTF-8”."
-        )
-    return next(iter(found.items()), ("", []))
+    return found
 
 
-def _unpacked(content: bytes) -> io.BytesIO:
+def unpacked(content: bytes) -> io.BytesIO:
     """A copy without compression, made by bounded reads, since a zip can lie about its sizes."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(copy, "w") as target:
@@ -131,7 +86,7 @@ def _read_rows(sheet_rows: Iterable[Sequence[Any]], budget: _Budget) -> list[lis
             row.pop()
         if row:
             width = max(width, len(row))
-            check_extent(number, number * width)
+            check_extent(number, number * width, width)
             rows += [[]] * (number - 1 - len(rows)) + [row]
     return [row + [""] * (width - len(row)) for row in rows]
 

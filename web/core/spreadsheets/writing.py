@@ -10,13 +10,13 @@ _HARMLESS = re.compile(r"-([0-9]+([.,][0-9]+)?)?")  # As a gradebook's own cells
 _NEEDS_QUOTES = re.compile(r'[,;\t"\r\n]')
 
 
-def csv_bytes(rows: Iterable[Sequence[str | int | Decimal | None]], delimiter: str = ",") -> bytes:
+def csv_bytes(rows: Iterable[Sequence[str | int | Decimal | None]]) -> bytes:
     """Starts with a byte order mark, without which Excel garbles accents."""
-    text = "".join(delimiter.join(_written(c, delimiter) for c in row) + "\r\n" for row in rows)
+    text = "".join(",".join(written_cell(c, ",") for c in row) + "\r\n" for row in rows)
     return text.encode("utf-8-sig", errors="backslashreplace")
 
 
-def _written(cell: str | int | Decimal | None, delimiter: str) -> str:
+def written_cell(cell: str | int | Decimal | None, delimiter: str) -> str:
     if cell is None:
         return ""
     if not isinstance(cell, str):

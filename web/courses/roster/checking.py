@@ -1,27 +1,37 @@
 """What a course asks of a list of people: that ids, or else names, tell them apart."""
 
-from collections.abc import Sequence
-
 from web.accounts.people.identity import LABELS
-from web.accounts.people.reading import ROSTER_COLUMNS, ListedPerson, PeopleList, read_people
+from web.accounts.people.reading import ListedPerson, PeopleList, read_people
+from web.accounts.people.table import PeopleTable
 from web.core.spreadsheets.columns import BadRowsError
 
 
-def read_roster(rows: Sequence[Sequence[str]]) -> PeopleList:
+def read_roster(table: PeopleTable) -> PeopleList:
     """Raises `BadRowsError` with every row that is at fault."""
-    roster = read_people(rows, ROSTER_COLUMNS)
-    roster.people = _checked(roster.people)
+    roster = read_people(table)
+    goes_by_keys = any(each.keys() for each in roster.people)
+    causes = {each.row_number: _error(each, goes_by_keys) for each in roster.people}
+    roster.people = _distinct(roster.people, causes)
     return roster
 
 
-def _checked(listed: list[ListedPerson]) -> list[ListedPerson]:
-    goes_by_keys = any(each.keys() for each in listed)
+def read_gradebook_rows(table: PeopleTable) -> PeopleList:
+    """A row that cannot be a student's is left out. Raises `BadRowsError` if two could be one's."""
+    found = read_people(table)
+    causes = {each.row_number: _error(each, goes_by_keys=False) for each in found.people}
+    found.skipped += [(number, cause) for number, cause in causes.items() if cause]
+    found.people = _distinct([each for each in found.people if not causes[each.row_number]], causes)
+    return found
+
+
+def _distinct(listed: list[ListedPerson], causes: dict[int, str]) -> list[ListedPerson]:
+    """`causes` says what else is wrong with each row, if anything."""
     bad_rows, students = [], dict[int, ListedPerson]()
     first_rows: dict[tuple[str, str], int] = {}
     for each in listed:
         keys = [*each.keys().items()] or [("name", " ".join(each.identity.name_words))]
         shared = next((key for key in keys if key in first_rows), None)
-        if cause := _error(each, goes_by_keys):
+        if cause := causes[each.row_number]:
             bad_rows.append((each.row_number, cause))
         elif shared is None:
             students[each.row_number] = each
@@ -30,7 +40,7 @@ def _checked(listed: list[ListedPerson]) -> list[ListedPerson]:
             students[first.row_number] = merged
         else:
             what = LABELS.get(shared[0], shared[0])
-            advice = "but differs otherwise" if goes_by_keys else "so add a column of ids"
+            advice = "but differs otherwise" if each.keys() else "so add a column of ids"
             bad_rows.append(
                 (each.row_number, f"Row {first.row_number} has this {what} too, {advice}.")
             )

@@ -88,7 +88,7 @@ def import_roster(
     lock(db, course)
     preview = preview_roster(db, course, roster)
     if preview.fingerprint != choices.seen:
-        raise ConflictError("The course’s people have changed meanwhile. Check this new preview.")
+        raise ConflictError("The list or the course’s people have changed. Check this new preview.")
     _enrol(db, course, preview.new_students, choices.uses_accounts)
     for update in preview.updates:
         update.person.is_dropped = False

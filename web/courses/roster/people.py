@@ -6,7 +6,7 @@ from typing import Annotated
 
 from anyascii import anyascii
 from pydantic import BaseModel, Field
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session, joinedload
 
@@ -19,7 +19,8 @@ from web.core.fields import Checkbox, name_of
 from web.core.names import name_key, plain_words
 from web.courses.fields import GraceDays, IdentityText
 from web.courses.membership import CourseMember, lock, log
-from web.courses.tables import Adjustment, Course, CourseRole, Enrolment, Extension
+from web.courses.roster.merging import merge
+from web.courses.tables import Course, CourseRole, Enrolment
 
 
 class NewMember(BaseModel, frozen=True):
@@ -86,7 +87,7 @@ def add_person(db: Session, member: CourseMember, new: NewMember) -> None:
 def change_person(
     db: Session, member: CourseMember, person: Enrolment, config: PersonConfig
 ) -> None:
-    """A student id or an address that an unclaimed roster entry has merges the two."""
+    """A student id or an address that another entry has merges the two."""
     role, is_dropped = config.role, config.is_dropped
     lock(db, member.course)
     others = [each for each in list_people(db, member.course) if each is not person]
@@ -98,12 +99,15 @@ def change_person(
     duplicates = find_by_ids(others, Identity(number=config.number, email=config.email))
     can_merge = len(set(duplicates.values())) == 1 and not person.user.is_unclaimed
     for field, duplicate in duplicates.items():
-        if not (can_merge and duplicate.user.is_unclaimed):
+        are_students = {role, person.role, duplicate.role} == {CourseRole.STUDENT}
+        if not (can_merge and (duplicate.user.is_unclaimed or are_students)):
             raise ConflictError(f"This belongs to {duplicate.name}.", field=field)
     for field, value in config:
         setattr(person, field, value)
     if duplicates:
-        _merge(db, person, next(iter(duplicates.values())))
+        duplicate = next(iter(duplicates.values()))
+        merge(db, member, person, duplicate)
+        forget_unclaimed(db, duplicate.user)
     log(db, member, f"Saved {person.user.username} as {'dropped' if is_dropped else role}.")
 
 
@@ -150,20 +154,6 @@ def forget_unclaimed(db: Session, user: User) -> None:
     # The foreign keys keep an account that is still used elsewhere.
     with suppress(IntegrityError), connection.begin_nested():
         connection.execute(delete(User).where(User.id == user.id, User.is_unclaimed))
-
-
-def _merge(db: Session, own: Enrolment, duplicate: Enrolment) -> None:
-    for field, text in duplicate.identity._asdict().items():
-        setattr(own, field, text or getattr(own, field))
-    own.extra_grace_days = max(own.extra_grace_days, duplicate.extra_grace_days)
-    settled = db.scalars(select(Extension.assignment_id).where(Extension.enrolment_id == own.id))
-    is_theirs = Extension.enrolment_id == duplicate.id
-    db.execute(delete(Extension).where(is_theirs, Extension.assignment_id.in_(settled.all())))
-    for table in (Extension, Adjustment):
-        move = update(table).where(table.enrolment_id == duplicate.id)
-        db.connection().execute(move.values(enrolment_id=own.id))
-    db.delete(duplicate)
-    forget_unclaimed(db, duplicate.user)
 
 
 def _plain(text: str) -> str:

@@ -5,18 +5,19 @@ from functools import partial
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from web.accounts.people.reading import TEAM_COLUMNS, read_people
+from web.accounts.people.headers import TEAM_LIST
+from web.accounts.people.reading import read_people
+from web.accounts.people.table import PeopleTable
 from web.contests import clock, jury
 from web.contests.lists import list_participants, with_members
 from web.contests.registration import importing
 from web.contests.registration.checking import check_list
-from web.contests.tables import Participant
-from web.core.spreadsheets.reading import read_sheet
+from web.contests.tables import Contest, Participant
 from web.http.context import db, on_error, policy
 from web.pages.contests.permissions import as_staff, done
 from web.pages.forms import read_form, typed
 from web.pages.paging import PAGE_SIZE, number_argument, numbered_page, page_offset
-from web.pages.sent_tables import sent_table
+from web.pages.sent_tables import needs_preview, sent_people
 from web.pages.stale_forms import Values, unless_stale
 
 blueprint = Blueprint("participants", __name__, url_prefix="/contests/<slug>/staff/people")
@@ -39,21 +40,16 @@ def everyone(slug: str) -> str:
 def preview_list(slug: str) -> str:
     contest = as_staff(slug)[1]
     on_error(everyone, slug)
-    sent = sent_table("list")
-    listed = read_people(read_sheet(sent.content, sent.name), TEAM_COLUMNS)
-    check_list(db(), contest, listed.people)
-    accounts = importing.existing_accounts(db(), listed.people)
-    return render_template(
-        "contests/staff/preview.html", sent=sent, listed=listed, accounts=accounts
-    )
+    return _preview(contest, _sent_list())
 
 
 @blueprint.post("")
 def import_list(slug: str) -> str:
     user, contest = as_staff(slug)
     on_error(everyone, slug)
-    sent = sent_table("list")
-    listed = read_people(read_sheet(sent.content, sent.name), TEAM_COLUMNS)
+    if needs_preview(table := _sent_list()):
+        return _preview(contest, table)
+    listed = read_people(table)
     slips = importing.import_list(db(), user, contest, listed.people)
     return render_template("contests/staff/slips.html", slips=slips)
 
@@ -91,3 +87,17 @@ def change(slug: str, participant_id: int, action: str) -> ResponseReturnValue:
     else:
         jury.set_disqualified(db(), user, contest, who, action == "disqualify")
     return done(f"{'Removed' if action == 'remove' else 'Saved'}: {who.name}.", ".everyone")
+
+
+def _sent_list() -> PeopleTable:
+    """Later errors are shown in the preview, where it can be read in another way."""
+    table = sent_people(TEAM_LIST, "list")
+    on_error(render_template, "contests/staff/preview.html")
+    return table
+
+
+def _preview(contest: Contest, table: PeopleTable) -> str:
+    listed = read_people(table)
+    check_list(db(), contest, listed.people)
+    accounts = importing.existing_accounts(db(), listed.people)
+    return render_template("contests/staff/preview.html", listed=listed, accounts=accounts)

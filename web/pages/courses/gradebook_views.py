@@ -5,11 +5,12 @@ from pathlib import PurePath
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
+from web.accounts.people.headers import ROSTER
 from web.core.errors import NotFoundError, UserError
 from web.core.spreadsheets.reading import is_workbook
 from web.core.spreadsheets.writing import csv_bytes
 from web.courses.assignments.lookup import NO_ASSIGNMENT
-from web.courses.export.filling import ColumnChoices, UploadedGradebook
+from web.courses.export.filling import FillChoices, UploadedGradebook
 from web.courses.export.formats import TABLES, name_suffix
 from web.courses.grading.gradebook import load_gradebook
 from web.courses.grading.statistics import distribution_of
@@ -19,7 +20,9 @@ from web.pages.courses.downloads import download
 from web.pages.courses.permissions import as_lecturer, as_teacher
 from web.pages.forms import Buttons, read_form, sent_under
 from web.pages.paging import number_argument
-from web.pages.sent_tables import sent_table
+from web.pages.sent_tables import needs_preview, sent_people
+
+_TEXT = (".tsv", ".txt", ".xls")  # Blackboard gives the last of these to text with tabs.
 
 blueprint = Blueprint("gradebook", __name__, url_prefix="/courses/<slug>")
 
@@ -56,13 +59,12 @@ def export(slug: str) -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("courses/export/export.html")
     on_error(render_template, "courses/export/export.html")
-    sent = sent_table()
-    uploaded = UploadedGradebook(sent.content, sent.name, gradebook, list_people(db(), course))
-    show(sent=sent, uploaded=uploaded)
-    if not read_form(Buttons).fill:
-        return render_template("courses/export/filling.html")
+    sent = sent_people(ROSTER)
     on_error(render_template, "courses/export/filling.html")
-    choices = read_form(ColumnChoices, column=sent_under("column-"), out_of=sent_under("out-of-"))
-    filled = uploaded.filled(choices)
-    ending = "xlsx" if is_workbook(filled) else "csv"
-    return download(filled, f"{PurePath(sent.name).stem}-marked{name_suffix(gradebook)}.{ending}")
+    show(uploaded=(uploaded := UploadedGradebook(sent, gradebook, list_people(db(), course))))
+    if not read_form(Buttons).fill or needs_preview(sent):
+        return render_template("courses/export/filling.html")
+    choices = read_form(FillChoices, column=sent_under("column-"), out_of=sent_under("out-of-"))
+    filled, name = uploaded.filled(choices), PurePath(show()["sent"].name)
+    ending = ".xlsx" if is_workbook(filled) else name.suffix if name.suffix in _TEXT else ".csv"
+    return download(filled, f"{name.stem}-marked{name_suffix(gradebook)}{ending}")

@@ -6,8 +6,8 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from web.access import password_links
+from web.accounts.people.headers import ROSTER
 from web.accounts.people.identity import LABELS
-from web.core.spreadsheets.reading import read_sheet
 from web.core.spreadsheets.writing import csv_bytes
 from web.courses import editing
 from web.courses.grading.gradebook import load_student
@@ -30,7 +30,7 @@ from web.http.context import db, on_error, policy, show
 from web.pages.courses.downloads import download
 from web.pages.courses.permissions import as_lecturer, as_teacher, redirect_to
 from web.pages.forms import Buttons, read_form, typed
-from web.pages.sent_tables import sent_table
+from web.pages.sent_tables import needs_preview, sent_people
 from web.pages.stale_forms import Values, unless_stale
 
 blueprint = Blueprint("course_people", __name__, url_prefix="/courses/<slug>/people")
@@ -77,16 +77,15 @@ def roster(slug: str) -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("courses/roster/roster.html")
     on_error(render_template, "courses/roster/roster.html")
-    sent, choices = sent_table(), read_form(importing.ImportChoices)
-    listed = read_roster(read_sheet(sent.content, sent.name))
+    table, choices = sent_people(ROSTER), read_form(importing.ImportChoices)
+    on_error(render_template, "courses/roster/preview.html")
+    listed = read_roster(table)
 
     def preview_page() -> str:
         preview = importing.preview_roster(db(), member.course, listed)
-        return render_template(
-            "courses/roster/preview.html", sent=sent, preview=preview, labels=LABELS
-        )
+        return render_template("courses/roster/preview.html", preview=preview, labels=LABELS)
 
-    if not choices.seen:
+    if not choices.seen or needs_preview(table):
         return preview_page()
     on_error(preview_page)
     done = importing.import_roster(db(), member, listed, choices)

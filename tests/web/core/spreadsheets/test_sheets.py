@@ -3,35 +3,28 @@ import io
 import zipfile
 from decimal import Decimal
 
-import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.web.sheets import people_table, workbook
+from web.accounts.people.identity import Identity
+from web.accounts.people.reading import read_people
 from web.core.errors import UserError
-from web.core.spreadsheets.columns import BadRowsError, Record, find_records
+from web.core.spreadsheets.columns import BadRowsError
 from web.core.spreadsheets.limits import MAX_ROWS, MAX_SHEET_BYTES, MAX_UNPACKED_BYTES
-from web.core.spreadsheets.reading import read_sheet
+from web.core.spreadsheets.reading import read_spreadsheet
 from web.core.spreadsheets.writing import csv_bytes
 
-COLUMNS = {"name": ["name", "student"], "id": ["student id"], "email": ["email"]}
-ZOE = {"name": "Núñez, Zoë", "id": "0012345", "email": ""}
+ZOE = Identity("Núñez, Zoë", "0012345")
 
 
 def records(content):
-    return find_records(read_sheet(content), COLUMNS)
+    return [(each.row_number, each.identity) for each in read_people(people_table(content)).people]
 
 
-def workbook(*sheets, formats=()):
-    book = openpyxl.Workbook()
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-        for place, number_format in dict(formats).items():
-            sheet[place].number_format = number_format
-    book.save(file := io.BytesIO())
-    return file.getvalue()
+def read_sheet(content, **options):
+    return read_spreadsheet(content, **options).sheets[0].rows
 
 
 def zipped(name, content):
@@ -57,7 +50,22 @@ def zipped(name, content):
     ],
 )
 def test_files_as_people_save_them_read_alike(text, row_number):
-    assert records(text.encode()) == [Record(row_number, ZOE)]
+    assert records(text.encode()) == [(row_number, ZOE)]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+@pytest.mark.parametrize("name", ["Zoë", "Núñez", "O’Brien", "Groß", "Šimon Œil", "Søren"])
+def test_excels_encodings_are_read(encoding, name):
+    assert read_sheet(f"Name\tID\r\n{name}\t1\r\n".encode(encoding))[1] == [name, "1"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("windows-1251", "Пётр"), ("gb18030", "王小明"), ("mac-roman", "Zoë"), ("cp932", "山田")],
+)
+def test_another_encoding_can_be_chosen(encoding, name):
+    file = read_spreadsheet(name.encode(encoding), encoding=encoding)
+    assert (file.sheets[0].rows, file.encoding) == ([[name]], encoding)
 
 
 def test_a_single_column():
@@ -66,7 +74,7 @@ def test_a_single_column():
 
 def test_a_workbook_reads_as_it_is_shown():
     rows = [["Roster"], [], ["Name", "Student ID"], ["Núñez, Zoë", 12345, "a note"]]
-    assert records(workbook(rows, formats={"B4": "0000000"})) == [Record(4, ZOE)]
+    assert records(workbook(rows, formats={"B4": "0000000"})) == [(4, ZOE)]
     numbers = workbook([[7.0, 0.1 + 0.2, -3, 42, 1234, 1e15]], formats={"D1": '"s"00\\-00'})
     assert read_sheet(numbers) == [["7", "0.3", "-3", "s00-42", "1234", "1000000000000000"]]
 
@@ -77,17 +85,15 @@ def test_a_workbook_reads_as_it_is_shown():
         (lambda: b"", "is empty"),
         (lambda: b"\xef\xbb\xbf\r\n,,\r\n", "is empty"),
         (lambda: workbook([]), "is empty"),
-        (lambda: "Name\nZoë".encode("cp1252"), r"not UTF-8 text \(see line 2\).*CSV UTF-8"),
-        (lambda: "Name\nZoe".encode("utf-16-le"), "not UTF-8"),
+        (lambda: "Name\nZoe".encode("utf-16-le"), "is not text"),
         (lambda: b'Name,Email\n"One,a\nTwo,b\n', "Row 2 has a quotation mark"),
         (lambda: b"\xd0\xcf\x11\xe0\xa1\xb1", "old Excel file"),
         (lambda: zipped("content.xml", "<a/>"), "not an xlsx file"),
         (lambda: workbook([["Name"]])[:-40], "damaged"),
-        (lambda: workbook([["Name"]], [["Name"]]), "2 sheets"),
+        (lambda: b"a," * 2001, "2,000 columns"),
         (lambda: zipped("xl/workbook.xml", bytes(MAX_UNPACKED_BYTES + 1)), "32 MiB"),
         (lambda: b"a" * (MAX_SHEET_BYTES + 1), "10 MiB"),
         (lambda: b"a\n" * (MAX_ROWS + 1), "50,000 rows"),
-        (lambda: b"Name,Student\nA,B\n", "“Name” and “Student” mean the same"),
     ],
 )
 def test_a_refusal_names_the_cause(make, cause):
@@ -99,11 +105,6 @@ def test_shifted_cells_are_listed_by_row():
     with pytest.raises(BadRowsError, match="And 397 more") as refusal:
         records(b"Name,Email\n" + b"One, A,a@example.org\n" * 400)
     assert [row for row, _ in refusal.value.rows] == list(range(2, 402))
-
-
-def test_no_header_is_none_and_no_rows_is_empty():
-    assert records(b"One,a@example.org\n") is None
-    assert records(b"Name,Email\n") == []
 
 
 def test_formulas_stay_text_and_numbers_stay_numbers():

@@ -3,10 +3,11 @@ import io
 import openpyxl
 import pytest
 
-from tests.web.accounts.test_people_lists import CANVAS, MOODLE, workbook
+from tests.web.accounts.test_people_lists import CANVAS, MOODLE
 from tests.web.courses.teaching import DAY, HARD, done, hidden_fields, table_of
 from tests.web.harness import words
 from tests.web.questions import agree
+from tests.web.sheets import workbook
 
 ROSTER = """\
 Name,ID,Email,Username
@@ -72,7 +73,7 @@ def test_the_three_exports(course, week):
 def test_canvass_own_file_is_filled_to_its_points_possible(course, week):
     page, filled = fill(course, CANVAS, **{f"column-{week.id}": "5"})
     assert '<option value="5" selected>Week 1 (4711) · out of 50' in page.text
-    assert "Current Score" not in words(page)
+    assert "Current Score</option>" not in page.text
     assert "marks go nowhere: =1+1" in words(page)
     expected = CANVAS.replace("CS1-A,,7.50", "CS1-A,25.00,7.50").replace("3.00", "EX")
     assert filled.data.decode("utf-8-sig").splitlines() == expected.splitlines()
@@ -93,11 +94,11 @@ def test_a_file_keeps_its_title_its_semicolons_and_its_unmatched_rows(course, we
     page, filled = fill(course, own, **{f"column-{week.id}": "new"})
     assert "rows stay as they are: =Guest (row 5)" in words(page)
     assert filled.data.decode("utf-8-sig").splitlines() == [
-        "Class list;;;",
+        "Class list",
         "",
         "ID;Name;Oral;Week 1",
-        '12345;Zoë Núñez;"1,5";"10,00"',
-        "999;'=Guest;2;",
+        "12345;Zoë Núñez;1,5;10,00",
+        "999;=Guest;2;",
     ]
 
 

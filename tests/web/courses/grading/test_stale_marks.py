@@ -6,11 +6,11 @@ import pytest
 from sqlalchemy import update
 
 from problems.model import Limits
-from tests.web.accounts.test_people_lists import workbook
 from tests.web.courses.export.test_exports import fill
 from tests.web.courses.teaching import DAY, HARD, TESTS, done, root_of, table_of
 from tests.web.harness import words
 from tests.web.questions import confirm, decline, question
+from tests.web.sheets import workbook
 from web.catalog.tables import ProblemVersion
 from web.courses.tables import Assignment
 

@@ -26,7 +26,7 @@ def test_400_bad_rows_are_all_listed_with_their_causes(course):
     refusal = course.preview(f"Name,Email\nGood,good@example.edu\n{rows}")
     page = words(refusal)
     assert (refusal.status_code, course.students()) == (400, [])
-    assert all(f"{n + 3} “address{n}” is not one email address." in page for n in range(400))
+    assert all(f"Row {n + 3}: “address{n}” is not one email address." in page for n in range(400))
     assert "Set-Cookie" not in refusal.headers
 
 

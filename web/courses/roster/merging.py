@@ -1,0 +1,51 @@
+"""Making one entry of a student who is listed twice."""
+
+from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
+
+from judge.wording import counted
+from web.core.confirmation import confirm
+from web.courses.assignments.lookup import assigned_ids_in
+from web.courses.membership import CourseMember, log
+from web.courses.tables import Adjustment, Enrolment, Extension
+from web.submissions.tables import Submission
+
+
+def merge(db: Session, member: CourseMember, own: Enrolment, duplicate: Enrolment) -> None:
+    """`own` keeps its account, and gains the other's details, work, extensions and adjustments."""
+    if not duplicate.user.is_unclaimed:
+        _move_work(db, member, own, duplicate)
+    for field, text in duplicate.identity._asdict().items():
+        setattr(own, field, text or getattr(own, field))
+    own.extra_grace_days = max(own.extra_grace_days, duplicate.extra_grace_days)
+    kept = {each.assignment_id: each for each in own.extensions}
+    for other in duplicate.extensions:
+        if extension := kept.get(other.assignment_id):  # The more generous of each part holds.
+            times = filter(None, (extension.extended_to, other.extended_to))
+            extension.extended_to = max(times, default=None)
+            extension.extra_attempts = max(extension.extra_attempts, other.extra_attempts)
+            extension.is_excused |= other.is_excused
+            db.delete(other)
+    db.flush()
+    for table in (Extension, Adjustment):
+        move = update(table).where(table.enrolment_id == duplicate.id)
+        db.connection().execute(move.values(enrolment_id=own.id))
+    db.delete(duplicate)
+
+
+def _move_work(db: Session, member: CourseMember, own: Enrolment, duplicate: Enrolment) -> None:
+    kept, other = own.user.username, duplicate.user.username
+    is_here = Submission.assignment_problem_id.in_(assigned_ids_in(member.course))
+    theirs = is_here & (Submission.user_id == duplicate.user_id)
+    count = db.scalars(select(func.count()).where(theirs)).one()
+    confirm(
+        db,
+        f"Are {own.name} and {duplicate.name} the same student?",
+        f"The account {kept} stays in the course, and {other} leaves it.",
+        f"{kept} gets the other’s {counted(count, 'submission')} in this course, and its "
+        "extensions and adjustments. Marks are then worked out from the work of both.",
+        "This cannot be undone.",
+        button="Merge them",
+    )
+    db.connection().execute(update(Submission).where(theirs).values(user_id=own.user_id))
+    log(db, member, f"Merged {other} into {kept}, with {counted(count, 'submission')}.")
