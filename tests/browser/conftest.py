@@ -41,7 +41,7 @@ def open_page(browser, site):
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.on("console", note)
-        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("pageerror", lambda error: faults.append(f"{error} ({page.url})"))
         return page
 
     yield open_page

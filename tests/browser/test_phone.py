@@ -26,7 +26,7 @@ FIND_CUTS = """() => {
       cuts.push(`${element.localName}.${element.getAttribute("class")}: ${text}`);
     }
   }
-  return cuts.slice(0, 3);
+  return cuts.slice(0, 2);
 }"""
 
 
@@ -52,7 +52,7 @@ def test_nothing_is_cut_off(web, open_as):
                 cuts[f"{kind} {address}"] = found
             if folder := os.environ.get("SCREENSHOTS"):
                 page.screenshot(path=Path(folder, kind + address.replace("/", "_") + ".png"))
-    assert cuts == {}
+    assert not cuts, "\n".join(f"{where}: {found}" for where, found in cuts.items())
     assert len(endpoints) > 45
 
 

@@ -48,7 +48,8 @@ def keep_form() -> KeptForm | None:
         return None
     if request.endpoint == LOGIN_ENDPOINT:
         return carried_form()
-    files = [(field, file.filename) for field, file in request.files.items(multi=True) if file]
+    sent = request.files.items(multi=True)
+    files = [(field, file.filename) for field, file in sent if file.filename]
     has_work = files or losses.files or set(request.form) - set(IN_EVERY_FORM)
     if has_secret() or not (has_work or viewer()):
         return None

@@ -62,15 +62,10 @@ def other_jobs(db: Session) -> list[OtherJobs]:
             func.min(table.queued_at).filter(is_waiting),
         )
         counts = select(table.kind, func.count(), waiting, since).where(table.state.in_(UNFINISHED))
-        found += [
-            OtherJobs(
-                _JOB_NAMES[kind], count - size, size, oldest and max(now - oldest, timedelta())
-            )
-            for kind, count, size, oldest in db.execute(
-                counts.group_by(table.kind).order_by(table.kind)
-            )
-        ]
-    return found
+        for kind, count, size, oldest in db.execute(counts.group_by(table.kind)):
+            wait = max(now - oldest, timedelta()) if oldest else None
+            found.append(OtherJobs(_JOB_NAMES[kind], count - size, size, wait))
+    return sorted(found)
 
 
 def judge_error_causes(db: Session, failed: Sequence[Entry]) -> dict[int, str]:
