@@ -9,6 +9,12 @@ from playwright.sync_api import expect
 from tests.web.busy_site import NAME, fill, pages_of
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
+# Pages that differ from what the people before them were shown.
+OWN_VERSIONS = {
+    "student": ("/contests/cup", "/problems/"),
+    "lecturer": ("/courses/", "/submissions/"),
+    "admin": ("/contests/cup", "/problems/", "/submissions"),
+}
 # Code and grids of any width scroll sideways, and a few texts end in an ellipsis on purpose.
 FIND_CUTS = """() => {
   const mayBeWide = `pre, select, svg, math, .gradebook, #standings,
@@ -21,7 +27,8 @@ FIND_CUTS = """() => {
     const clips = getComputedStyle(element).overflowX !== "visible";
     const isBox = clips || element.matches("button, .button");
     const spills = isBox && element.scrollWidth > element.clientWidth + 1;
-    if ((width > 1 && (left < -1 || right > 361)) || (spills && !holdsText)) {
+    const isSqueezed = element.matches("td, th") && width < 64 && element.innerText.length > 30;
+    if ((width > 1 && (left < -1 || right > 361)) || (spills && !holdsText) || isSqueezed) {
       const text = element.textContent.replace(/\\s+/g, " ").slice(0, 30);
       cuts.push(`${element.localName}.${element.getAttribute("class")}: ${text}`);
     }
@@ -36,12 +43,14 @@ def site(site_in_process):
 
 
 def test_nothing_is_cut_off(web, open_as):
-    cuts, endpoints = {}, set()
+    cuts, addresses, endpoints = {}, set(), set()
     for kind, person in fill(web).items():
         page = open_as(person, **PHONE)
         for endpoint, address, _ in pages_of(person):
-            if kind == "admin" and endpoint in endpoints and address.startswith("/courses"):
-                continue  # As the lecturer saw it.
+            has_own_version = address.startswith(OWN_VERSIONS.get(kind, ()))
+            if address in addresses and not has_own_version:
+                continue
+            addresses.add(address)
             endpoints.add(endpoint)
             page.goto(address)
             expect(page.locator(".is-loading")).to_have_count(0)

@@ -8,7 +8,7 @@ from urllib.parse import urljoin, urlsplit
 from werkzeug.exceptions import HTTPException
 
 from tests.web.contests.hosting import Hosted
-from tests.web.courses.teaching import HARD, CourseClient, done, root_of
+from tests.web.courses.teaching import DAY, HARD, CourseClient, done, root_of
 from tests.web.questions import agree
 from web.authoring.changes import propose
 from web.contests.tables import Clarification, Participant
@@ -28,7 +28,9 @@ def fill(web):
     course.import_roster(f"Name,Student ID,Email\n{NAME},123456789012,{WORD[:30]}@example.org\n")
     week = course.assign(title=NAME)
     week.submit(mate, HARD)
+    week.submit(student)
     number = week.submit(student, HARD)
+    week.set_times(due=-DAY)  # So that the work is late, and the Points column says more.
     done(course.post(f"/submissions/{number}/comments", line="1", text=TEXT))
     done(week.override(student, "adjustments", points="2", reason=NAME))
     done(course.post(f"{week.path}/regrades", problem="lab"))
