@@ -19,6 +19,7 @@ from judge.languages.definition import Language
 from judge.machine import Machine
 from judge.settings import JudgeSettings
 from judge.source import MAX_SOURCE_BYTES, checked_source, language_of
+from judge.tasks.registry import task_of
 from problems.bundled import BUNDLED_NAMES, bundled_path, load_bundled
 from problems.languages import language_refusal
 from problems.model import Problem
@@ -98,4 +99,5 @@ def load_problem(name: str, machine: Machine, store: FileStore) -> Problem:
         package = read_package(package_path(name), store)
         print_warnings(package.warnings)
         problem = with_pinned_libraries(package.problem, machine, store, show)
+        print_warnings(task_of(machine, problem, store).warnings())
         return prepare_once(machine, problem, store, show)

@@ -71,6 +71,8 @@ class PartialReport(BaseModel):
     tests: list[TestResult] = []  # Those that ran, in order.
     groups: list[GroupResult] = []  # Only in a scored problem.
     notes: list[Note] = Field(default=[], exclude_if=not_)
+    # Of the score and the verdict: the strictest of the tests'. None if those are all visible.
+    visibility: Visibility | None = Field(default=None, exclude_if=not_)
 
     @model_validator(mode="after")
     def _find_failed_test(self) -> Self:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from checkers.outcome import Verdict
 from judge.autograders.results import Results, UnreadableResultsError, as_plain_text, read_results
 from judge.autograders.running import AutograderRun
-from judge.feedback.visibility import ALWAYS, EVERYTHING, summary
+from judge.feedback.visibility import ALWAYS, EVERYTHING, strictest, summary
 from judge.report import Note, Report, TestResult, Visibility
 from judge.running.points import ZERO, tidy
 from judge.running.verdicts import describe_end, describe_refusal
@@ -93,6 +93,7 @@ def report_of(
         max_score=best or None,
         tests=tests,
         notes=[note for note in notes if note.text],
+        visibility=strictest([test.visibility for test in tests] or [results.visibility]),
     )
     report.message, report.public_message = summary(report, EVERYTHING), summary(report, ALWAYS)
     if not has_passed and not report.message:

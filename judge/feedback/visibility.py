@@ -1,6 +1,6 @@
 """An autograder says of each test, and of what it prints, when the student may see it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import TypeVar
 
 from checkers.outcome import Verdict
@@ -11,15 +11,18 @@ EVERYTHING = frozenset(Visibility)
 ReportT = TypeVar("ReportT", bound=PartialReport)
 
 
-def strictest_visibility(report: PartialReport) -> Visibility | None:
-    """Until then its score and its verdict are hidden too. None if every test is visible."""
-    hidden = {test.visibility for test in report.tests} - ALWAYS
-    return max(hidden, key=list(Visibility).index, default=None)
+def strictest(visibilities: Iterable[Visibility | None]) -> Visibility | None:
+    """None if all are visible."""
+    return max(set(filter(None, visibilities)) - ALWAYS, key=list(Visibility).index, default=None)
+
+
+def is_hidden(visibility: Visibility | None, shown: Collection[Visibility]) -> bool:
+    return visibility is not None and visibility not in shown
 
 
 def visible_part(report: ReportT, shown: Collection[Visibility]) -> ReportT:
-    """The caller must still hide the score and the verdict, if `strictest_visibility` says so."""
-    if not report.notes and not strictest_visibility(report):
+    """The caller must still hide the score and the verdict, by the report's own `visibility`."""
+    if not report.notes and not strictest(test.visibility for test in report.tests):
         return report
     kept = {
         "tests": [test for test in report.tests if test.visibility in shown],

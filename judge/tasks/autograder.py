@@ -17,9 +17,12 @@ from judge.report import Report
 from judge.running.outcome import JuryError
 from judge.search.report import CustomRunReport
 from judge.tasks.task import OnResult, Task
+from judge.verification.parts import some_of
 from judge.verification.report import SolutionResult, Verification
 from problems.formats.gradescope.files import SETUP
 from problems.model import Autograder, Files, Problem, Program
+
+_RETRIES = 2  # To tell a test that is random from one that the reference fails.
 
 
 class AutograderTask(Task):
@@ -167,12 +170,23 @@ class AutograderTask(Task):
     def _verify_reference(self, reference: Program, found: Verification) -> None:
         report, result = self._try(reference.name, "accepted", reference.files)
         found.solutions.append(result)
+        if failed := {(t.name, t.score) for t in report.tests if t.verdict is not Verdict.AC}:
+            steady = set(failed)
+            for _ in range(_RETRIES):
+                if steady:
+                    again = self._try(reference.name, "accepted", reference.files)[0]
+                    steady &= {(test.name, test.score) for test in again.tests or report.tests}
+            if varying := sorted(name for name, _ in failed - steady):
+                found.warnings.append(
+                    f"These tests score differently each time: {some_of(varying)}"
+                )
+            result.ok = not steady or bool(report.max_score and report.score >= report.max_score)
         if not result.ok:
             result.reason = f"earns {_points(report)}. {report.message}"
             found.errors.append(f"{reference.name}: {result.reason}")
             return
         if not report.is_solved:
-            found.warnings.append(f"{reference.name}: passes, but earns {_points(report)}")
+            found.warnings.append(f"{reference.name}: earns {_points(report)}, and is not perfect")
         if self._autograder.uses_solution:
             found.warnings.append(
                 f"{reference.name}: the autograder needs it, so a student's code can read it"

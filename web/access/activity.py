@@ -9,6 +9,8 @@ from typing import Any, ClassVar, NamedTuple
 from sqlalchemy import ColumnElement, Integer, bindparam, false
 from sqlalchemy.orm import Session
 
+from judge.feedback.visibility import ALWAYS
+from judge.report import Visibility
 from problems.model import Problem
 from web.accounts.tables import User
 from web.catalog.feedback import FeedbackLevel
@@ -68,6 +70,7 @@ class ResultVisibility(NamedTuple):
     names_groups: bool = False  # Test groups carry points here, even in a pass-fail problem.
     shown: Callable[[Problem], ShownNames] | None = None  # None: no result is hidden.
     hidden_until: str = ""
+    visibilities: Collection[Visibility] = ALWAYS  # Those of an autograder's tests that show now.
     feedback: FeedbackLevel = FeedbackLevel.FULL  # The policy fills this in.
 
 

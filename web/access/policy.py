@@ -105,6 +105,10 @@ class Policy:
         activities = () if self.is_staff else self._activities
         return or_(false(), *(each.concealed_submissions() for each in activities))
 
+    def taught_submissions(self) -> Condition:
+        """It needs a value for `VIEWER_ID`."""
+        return true() if self.is_staff else or_(*(each.taught_submissions for each in self.kinds))
+
     def private_submissions(self) -> Condition:
         return or_(*(each.private_submissions for each in self.kinds))
 

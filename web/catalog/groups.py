@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 from checkers.outcome import Verdict
 from judge.report import Report
-from problems.model import Group, Problem, Test
+from problems.model import Autograder, Group, Problem, Test
 from problems.store import FileStore
 from web.core.standings.model import ZERO
 from web.core.standings.subtasks import subtasks
 
 ALL_TESTS = ""  # The name of the one group of a problem that cannot be divided.
 MAX_GROUPS = 100
+# For `possible`, where only the run itself names an autograder's tests. A run that fails early
+# names fewer, so its points are taken out of those that the assignment gives the problem.
+AS_ASSIGNED = Decimal(-1)
 _SCORE_STEP = Decimal("1e-6")  # A report's scores are rounded to this.
 
 
@@ -63,6 +66,8 @@ def group_scores(problem: Problem, report: Report) -> GroupScores | None:
     """None if the program was never measured against the tests."""
     if report.verdict in (Verdict.JE, Verdict.CE):
         return None
+    if isinstance(problem.task, Autograder) and problem.root.max_score is None:
+        return (GroupScore(ALL_TESTS, report.score, AS_ASSIGNED),)
     groups = marked_groups(problem)
     if not problem.scored:
         passed = {test.name for test in report.tests if test.verdict is Verdict.AC}

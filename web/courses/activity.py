@@ -23,7 +23,7 @@ from web.accounts.tables import User
 from web.catalog.tables import ProblemRecord
 from web.core.columns import UtcDateTime, utc_now
 from web.courses.assignments.default_reveals import hide_new_groups
-from web.courses.assignments.hidden_tests import shown_names
+from web.courses.assignments.hidden_tests import shown_names, shown_visibilities
 from web.courses.grading.rules import Reveal
 from web.courses.membership import member_of
 from web.courses.tables import (
@@ -68,7 +68,8 @@ _HIDING = _ASSIGNED.with_only_columns(_assigned.problem_id).where(_HIDES_TESTS)
 _SUBMITTED_TO = select(Submission.assignment_problem_id).where(Submission.user_id == VIEWER_ID)
 _CONCERNING_VIEWER = (
     _WITH_OWN_EXTENSION.add_columns(_assigned.reveal, _assigned.reveals, _assigned.shares_secrets)
-    .add_columns(_assignment.due_at, _own.extended_to, _enrolment)
+    .join(Course, Course.id == _assignment.course_id)
+    .add_columns(_assignment, Course, _own.extended_to, _enrolment)
     .where(or_(_TEACHES, _assigned.id.in_(_SUBMITTED_TO)))
 )
 
@@ -150,11 +151,20 @@ class AssignmentActivity(Activity):
         """By `AssignmentProblem`, wherever the user teaches or has submitted."""
         found = {}
         for row in self.db.execute(_CONCERNING_VIEWER, {"viewer_id": self.viewer_id}):
-            assigned_id, reveal, reveals, is_shared, due_at, extended_to, own = row
+            assigned_id, reveal, reveals, is_shared, assignment, _, extended_to, own = row
+            due_at, closes_at = assignment.due_at, assignment.deadline(extended_to).closes_at
             teaches = bool(own and own.teaches)
             is_due = own and utc_now() > max(due_at, extended_to or due_at)
             open_now = (Reveal.ALWAYS, Reveal.AFTER_DUE) if is_due else (Reveal.ALWAYS,)
-            found[assigned_id] = ResultVisibility(teaches, teaches and is_shared, names_groups=True)
+            found[assigned_id] = ResultVisibility(
+                teaches,
+                teaches and is_shared,
+                names_groups=True,
+                visibilities=shown_visibilities(
+                    is_closed=bool(own) and utc_now() > closes_at,
+                    is_released=assignment.is_released,
+                ),
+            )
             if not teaches and reveal not in open_now:
                 shown = partial(shown_names, reveals, reveal, open_now)
                 until = "the due time" if reveal is Reveal.AFTER_DUE else ""

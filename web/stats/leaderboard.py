@@ -11,7 +11,7 @@ from web.access.activity import Condition
 from web.access.policy import Policy
 from web.accounts.tables import Role, User
 from web.catalog.tables import ProblemRecord
-from web.submissions.tables import IS_CURRENT, Judging, Submission
+from web.submissions.tables import IS_ALL_VISIBLE, IS_CURRENT, Judging, Submission
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def own_progress(policy: Policy) -> dict[int, bool]:
         select(Submission.problem_id, func.max(case((Judging.solved, 1), else_=0)))
         .join(Judging, IS_CURRENT)
         .where(Submission.user_id == policy.user.id, Judging.verdict != Verdict.JE)
-        .where(~policy.graded_submissions())
+        .where(~policy.graded_submissions(), IS_ALL_VISIBLE)
         .group_by(Submission.problem_id)
     )
     return {problem_id: bool(solved) for problem_id, solved in rows}
@@ -80,6 +80,6 @@ def _first_solves(public: Policy) -> Select[int, int, datetime]:
             func.min(Submission.created_at).label("solved_at"),
         )
         .join(Judging, IS_CURRENT)
-        .where(Judging.solved == true(), is_public(public))
+        .where(Judging.solved == true(), is_public(public), IS_ALL_VISIBLE)
         .group_by(Submission.user_id, Submission.problem_id)
     )

@@ -17,7 +17,7 @@ from web.contests.tables import Contest, Participant, TeamMember
 from web.core.columns import utc_now
 from web.core.errors import NotFoundError
 from web.stats.leaderboard import is_about_public_problem, is_public
-from web.submissions.tables import IS_CURRENT, Judging, Submission
+from web.submissions.tables import IS_ALL_VISIBLE, IS_CURRENT, Judging, Submission
 
 LISTED_SOLVERS = 10
 ACTIVE_WEEKS = 26
@@ -125,7 +125,7 @@ def _judged(condition: ColumnElement[bool], *columns: Any) -> Select[*tuple[Any,
         select(*columns)
         .select_from(Submission)
         .join(Judging, IS_CURRENT)
-        .where(condition, Judging.verdict != Verdict.JE)
+        .where(condition, Judging.verdict != Verdict.JE, IS_ALL_VISIBLE)
     )
 
 

@@ -16,7 +16,14 @@ from web.accounts.users import username_key
 from web.catalog.tables import ProblemRecord
 from web.core.errors import NotFoundError
 from web.jobs.queue import UNFINISHED, State
-from web.submissions.tables import IS_CURRENT, Decision, Judging, Rejudging, Submission
+from web.submissions.tables import (
+    IS_ALL_VISIBLE,
+    IS_CURRENT,
+    Decision,
+    Judging,
+    Rejudging,
+    Submission,
+)
 
 PENDING = "pending"
 
@@ -86,6 +93,7 @@ def list_entries(
         if filters.verdict not in (Verdict.CE, Verdict.JE):
             # Being found under a verdict would tell it.
             query = query.where(~policy.concealed_submissions())
+            query = query.where(or_(IS_ALL_VISIBLE, policy.taught_submissions()))
     if before_id is not None:
         query = query.where(Submission.id < before_id)
     # The same order either way, but each has an index that spares a sort.

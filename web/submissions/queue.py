@@ -76,6 +76,7 @@ class JudgingQueue(JobQueue[Claim, FinalReport]):
             "verdict": report.verdict,
             "score": report.score,
             "solved": report.is_solved,
+            "visibility": report.visibility,
             "cpu_ms": max((test.cpu_ms for test in report.tests), default=None),
             "memory_kib": max((test.memory_kib for test in report.tests), default=None),
         }

@@ -10,8 +10,9 @@ from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
 from judge.feedback.detail import TestDetail
+from judge.feedback.visibility import EVERYTHING, is_hidden, visible_part
 from judge.feedback.withholding import OUTPUT_WITHHELD, withheld_detail, withheld_report
-from judge.report import PartialReport, TestResult
+from judge.report import PartialReport, TestResult, Visibility
 from problems.included import secret_included_names
 from problems.model import Group, Problem, Test
 from web.access.activity import ShownNames
@@ -22,6 +23,11 @@ from web.core.site import Site
 from web.jobs.queue import UNFINISHED, State
 from web.submissions.history import Entry, find_entry
 from web.submissions.tables import Judging, StoredTestDetail, Submission
+
+_HIDDEN_UNTIL: dict[Visibility | None, str] = {
+    Visibility.AFTER_DUE_DATE: "it closes",
+    Visibility.AFTER_PUBLISHED: "it has closed and its marks are released",
+}
 
 
 def _as_number(score: Decimal) -> int | float:
@@ -40,6 +46,7 @@ class ShownTest(BaseModel):
     memory_kib: int
     message: str
     score: Score | None = Field(description="Only in a scored problem.")
+    max_score: Score | None = Field(default=None, description="Only if an autograder gives it.")
 
 
 class ShownGroup(BaseModel):
@@ -102,7 +109,15 @@ def shown_result(
     report_json = judging.report_json if problem else None
     report = PartialReport.model_validate_json(report_json or "{}")
     verdict, reads_secrets = judging.verdict, visibility.reads_secrets
-    is_concealed = visibility.shown is not None
+    visibilities = EVERYTHING if teaches else visibility.visibilities
+    report = visible_part(report, visibilities)
+    hides_score = is_hidden(judging.visibility, visibilities)
+    if hides_score:
+        verdict, report = _without_total(report)
+    is_concealed = hides_score or visibility.shown is not None
+    hidden_until = visibility.hidden_until
+    if visibility.shown is None and hides_score and submission.assignment_problem_id:
+        hidden_until = _HIDDEN_UNTIL.get(judging.visibility, "")
     withholds = problem and not reads_secrets and secret_included_names(problem, judging.language)
     if withholds:
         report = withheld_report(report, verdict)
@@ -150,7 +165,7 @@ def shown_result(
         ],
         groups=[ShownGroup(**group.model_dump()) for group in report.groups],
         concealed=is_concealed,
-        hidden_until=visibility.hidden_until,
+        hidden_until=hidden_until,
         feedback=level,
         failing_test=_failing_test(detail),
         detail=detail,
@@ -158,6 +173,11 @@ def shown_result(
         cpu_ms=judging.cpu_ms if is_measured else None,
         memory_kib=judging.memory_kib if is_measured else None,
     )
+
+
+def _without_total(shown: PartialReport) -> tuple[Verdict | None, PartialReport]:
+    failed = (test.verdict for test in shown.tests if test.verdict is not Verdict.AC)
+    return next(failed, None), PartialReport(tests=shown.tests, public_message=shown.public_message)
 
 
 def _without_secret_tests(

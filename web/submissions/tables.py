@@ -9,6 +9,7 @@ from sqlalchemy import Dialect, ForeignKey, Index, Text, TypeDecorator, UniqueCo
 from sqlalchemy.orm import Mapped, mapped_column
 
 from checkers.outcome import Verdict
+from judge.report import Visibility
 from web.catalog.groups import GroupScores
 from web.core.columns import Base, utc_now
 from web.core.standings.model import Subtasks
@@ -124,6 +125,7 @@ class Judging(LeasedJob):
         "thorough_version", key="all_tests_version", sort_order=1
     )
     group_scores: Mapped[GroupScores | None] = mapped_column(AsJson(GroupScores), sort_order=1)
+    visibility: Mapped[Visibility | None] = mapped_column(sort_order=1)  # Its report's.
 
     @property
     def name(self) -> str:
@@ -133,6 +135,7 @@ class Judging(LeasedJob):
 IS_CURRENT = and_(
     Judging.submission_id == Submission.id, Judging.number == Submission.current_judging
 )
+IS_ALL_VISIBLE = Judging.visibility.is_(None)
 
 
 class StoredTestDetail(Base):

@@ -38,6 +38,10 @@ def find_autograder(
             faults.refuse(name, f"holds {len(found)} autograders ({which}); bring one at a time")
         if found:
             return found[0]
+        for folder in (each for each in level if posixpath.join(each, SETUP) in tree.files):
+            for path in tree.children(folder):
+                if posixpath.basename(path).lower().partition(".")[0] == RUN and path in tree.files:
+                    faults.refuse(path, f"must be named {RUN}, with no ending, as on Gradescope")
         level = [path for folder in level for path in tree.children(folder) if tree.is_folder(path)]
     return None
 

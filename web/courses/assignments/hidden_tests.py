@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
+from judge.report import Visibility
 from problems.model import Group, Problem
 from web.access.activity import ShownNames
 from web.catalog.groups import marked_groups, running_all_tests
@@ -14,6 +15,16 @@ class Reveals(NamedTuple):
 
     tests: dict[str, Reveal]
     groups: dict[str, Reveal]
+
+
+def shown_visibilities(*, is_closed: bool, is_released: bool) -> list[Visibility]:
+    """Of an autograder's tests. As on Gradescope, the due date is the last one for late work."""
+    conditions = {
+        Visibility.VISIBLE: True,
+        Visibility.AFTER_DUE_DATE: is_closed,
+        Visibility.AFTER_PUBLISHED: is_closed and is_released,
+    }
+    return [visibility for visibility, holds in conditions.items() if holds]
 
 
 def shown_names(

@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
 from sqlalchemy import select, true
 from sqlalchemy.orm import Session
 
 from checkers.outcome import Verdict
+from web.catalog.groups import AS_ASSIGNED
 from web.catalog.tables import ProblemRecord
 from web.core.columns import utc_now
 from web.courses.assignments.lookup import list_assignments
@@ -107,10 +109,11 @@ def _load_attempts(
 ) -> tuple[dict[tuple[int, int], list[Attempt]], set[tuple[int, int]]]:
     """By user and assignment, with those that have an outdated result. A compile error can be."""
     assignment_of = {each.id: each.assignment_id for one in assignments for each in one.problems}
+    points_of = {each.id: each.points for one in assignments for each in one.problems}
     submissions = (
         select(Submission.id, Submission.user_id, Submission.assignment_problem_id)
         .add_columns(Submission.created_at, Judging.verdict, Judging.group_scores, Judging.solved)
-        .add_columns(IS_OUTDATED)
+        .add_columns(Judging.visibility, IS_OUTDATED)
         .where(Submission.assignment_problem_id.in_(assignment_of), ~Submission.is_ignored)
         .where(Submission.user_id == only.user_id if only else true())
         .select_from(Submission)
@@ -125,10 +128,14 @@ def _load_attempts(
         )
         rows |= {row[0]: row for row in db.execute(newer)}
     attempts, outdated = defaultdict(list), set()
-    for number, user_id, assigned_id, at, verdict, scores, is_solved, is_outdated in rows.values():
+    for row in rows.values():
+        number, user_id, assigned_id, at, verdict, scores, is_solved, visibility, is_outdated = row
         key = user_id, assignment_of[assigned_id]
         if verdict is not Verdict.CE:
-            attempts[key].append(Attempt(at, number, assigned_id, scores, is_solved))
+            if scores and scores[0].possible == AS_ASSIGNED:
+                scores = (scores[0]._replace(possible=points_of[assigned_id] or Decimal(1)),)
+                is_solved = is_solved and scores[0].earned >= scores[0].possible
+            attempts[key].append(Attempt(at, number, assigned_id, scores, is_solved, visibility))
         if is_outdated:
             outdated.add(key)
     return attempts, outdated

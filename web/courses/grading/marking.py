@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from judge.report import Visibility
 from web.catalog.groups import GroupScores
 from web.courses.assignments.deadlines import Deadline, deadline_of
 from web.courses.grading.rules import (
@@ -149,6 +150,8 @@ def _mark(
     rules: Rules, work: StudentWork, deadline: Deadline, grace_days: int, now: datetime
 ) -> Mark:
     in_time = sorted(attempt for attempt in work.attempts if attempt.at <= deadline.closes_at)
+    if any(attempt.visibility is Visibility.HIDDEN for attempt in in_time):
+        rules = rules._replace(has_secret_tests=True)
     problems = {}
     for problem in rules.problems:
         own = (attempt for attempt in in_time if attempt.assigned_id == problem.id)

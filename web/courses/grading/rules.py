@@ -6,6 +6,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
+from judge.report import Visibility
 from web.catalog.groups import GroupScores
 
 ZERO = Decimal(0)
@@ -69,6 +70,7 @@ class Attempt(NamedTuple):
     assigned_id: int
     scores: GroupScores | None  # None: it is unjudged, or a judge error.
     is_solved: bool = False
+    visibility: Visibility | None = None  # Of its score, where an autograder hides tests.
 
 
 class StudentWork(NamedTuple):

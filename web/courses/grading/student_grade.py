@@ -6,8 +6,11 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from judge.feedback.visibility import strictest
+from judge.report import Visibility
 from web.catalog.groups import GroupScore
 from web.core.columns import utc_now
+from web.courses.assignments.hidden_tests import shown_visibilities
 from web.courses.grading.marking import Mark, group_shares, penalty_percent, rounded
 from web.courses.grading.rules import Credit, Reveal
 from web.courses.tables import Assignment, AssignmentProblem
@@ -65,7 +68,17 @@ class StudentGrade:
     def shows_groups(self, assigned: AssignmentProblem) -> bool:
         reveal = assigned.reveal
         is_shown = reveal is Reveal.ALWAYS or (reveal is Reveal.AFTER_DUE and self.is_due)
-        return is_shown or self.is_for_teacher
+        return (is_shown and not self.hiding_visibility(assigned)) or self.is_for_teacher
+
+    def hiding_visibility(self, assigned: AssignmentProblem) -> Visibility | None:
+        """That of the autograder's tests which keep the points hidden for longest, if any do."""
+        visibility = strictest(
+            e.attempt.visibility for e in self.mark.problems[assigned.id].attempts
+        )
+        shown = shown_visibilities(
+            is_closed=self.is_closed, is_released=self.assignment.is_released
+        )
+        return None if visibility in shown else visibility
 
     def group_points(self, assigned: AssignmentProblem) -> list[GroupPoints]:
         """Of the attempt that counts."""
