@@ -82,7 +82,8 @@ def prepare_once(
     with suppress(OSError, ValueError):
         return store.read_problem(note.read_text())
     prepared = prepare_problem(machine, problem, store, progress, runs)
-    note.write_text(store.add_problem(prepared))
+    if task_of(machine, problem, store).may_keep(prepared):
+        note.write_text(store.add_problem(prepared))
     return prepared
 
 

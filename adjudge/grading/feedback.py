@@ -7,12 +7,14 @@ from pathlib import Path
 from textwrap import indent
 
 from adjudge.grading.marking import Mark
+from judge.feedback.visibility import EVERYTHING, visible_part
 from judge.feedback.withholding import OUTPUT_WITHHELD, withheld_report
-from judge.report import Report
+from judge.report import Report, Visibility
 from problems.included import secret_included_names
 from problems.model import Problem
 
 _MAX_NAME_CHARACTERS = 56  # At four bytes each, within what file systems take.
+_PUBLISHED = EVERYTHING - {Visibility.HIDDEN}  # The file goes back with the mark.
 
 
 def write_feedback(folder: Path, problem: Problem, marks: Sequence[Mark]) -> None:
@@ -37,7 +39,7 @@ def outcome_of(mark: Mark) -> str:
 
 
 def _lines(problem: Problem, mark: Mark) -> Iterator[str]:
-    choice, report = mark.submission.choice, mark.report
+    choice, report = mark.submission.choice, mark.report and visible_part(mark.report, _PUBLISHED)
     yield f"Problem:  {problem.title}"
     yield f"Student:  {mark.submission.student}"
     if choice.file:
@@ -74,8 +76,10 @@ def _results(problem: Problem, report: Report) -> Iterator[str]:
     yield "\nTests"
     for test in report.tests:
         measures = f"{test.cpu_ms:>6} ms {test.memory_kib / 1024:>7.1f} MiB"
-        yield f"  {titles[test.name]:<18}{test.verdict.label:<24}{measures}"
+        title = titles.get(test.name, f"{test.name} ")  # An autograder names its own.
+        yield f"  {title:<18}{test.verdict.label:<24}{measures}"
         if test.verdict != "AC" and test.public_message:
             yield indent(test.public_message, " " * 6)
     if len(report.tests) < len(tests):
         yield f"\n{len(tests) - len(report.tests)} of the {len(tests)} tests were not reached."
+    yield from (f"\n{note.text}" for note in report.notes)
