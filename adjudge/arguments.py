@@ -11,7 +11,7 @@ from adjudge.output import print_warnings, progress, steps
 from judge.compiling.program import Source
 from judge.engine import prepare_once
 from judge.hand_ins.gathering import on_disk
-from judge.hand_ins.model import UnknownLanguageError
+from judge.hand_ins.model import UnknownLanguageError, listed
 from judge.hand_ins.reading import read_hand_in
 from judge.hand_ins.rules import Rules
 from judge.hand_ins.source import source_of
@@ -54,6 +54,8 @@ def load_submission(
         told = language_of(source.name, {id_: e.extensions for id_, e in machine.languages.items()})
         unknown = f"{source.name} is in no known language. {advice}"
         raise CommandError(language_refusal(problem, told) if told else unknown) from None
+    if hand_in.extras:
+        progress.print(f"Not judged: {listed(list(hand_in.extras))}.")
     for note in hand_in.notes:
         progress.print(note)
     chosen = machine.toolchain(hand_in.language).language

@@ -26,11 +26,13 @@ A proxy may answer in the site's place, with any status. So a worker believes a 
 
 from decimal import Decimal
 from enum import StrEnum
+from operator import not_
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from judge.aliases import JSON_BY_ALIAS
+from judge.hand_ins.model import HandIn
 from judge.report import Report, TestResult
 from judge.search.report import CustomRunReport, SearchProgress
 from judge.verification.report import Verification
@@ -81,6 +83,7 @@ class WorkerStatus(BaseModel):
 class Claim(BaseModel):
     worker: str
     languages: list[str]
+    takes_projects: bool = False  # An older worker would judge only the first file.
 
 
 class ClaimedJob(BaseModel):
@@ -94,6 +97,7 @@ class Job(ClaimedJob):
     problem_version: Digest
     language: str
     source: Digest
+    manifest: Digest | None = None  # If it is set, it names the files, and `source` is one of them.
 
 
 class Attempt(BaseModel):
@@ -163,6 +167,19 @@ class CustomRunTask(BaseModel):
     given: bytes = b""
     output: bytes = b""
     seed: int = 0
+    files: dict[str, bytes] = Field(default={}, exclude_if=not_)  # In place of `source`.
+    entry: str | None = Field(default=None, exclude_if=not_)
+
+    def with_hand_in(self, hand_in: HandIn) -> "CustomRunTask":
+        if len(hand_in.files) == 1 and hand_in.entry is not None:
+            return self.model_copy(update={"source": hand_in.files[hand_in.entry]})
+        return self.model_copy(update={"files": dict(hand_in.files), "entry": hand_in.entry})
+
+    def hand_in(self, language: str) -> HandIn:
+        if self.files:
+            return HandIn(language, self.files, self.entry)
+        return HandIn.lone(language, self.source)
+
     progress: SearchProgress | None = None  # Of the search that this one goes on from.
 
 

@@ -19,6 +19,7 @@ from web.courses.activity import AssignmentActivity
 from web.http.auditing import audited
 from web.http.context import Services, close_db, db, site, speaks_json
 from web.http.errors import handle_errors
+from web.http.hand_ins import allow_hand_ins
 from web.http.replays import replay_if_sent
 from web.http.security_headers import add_security_headers
 from web.http.transactions import transactional
@@ -73,6 +74,7 @@ def create_app(settings: Settings) -> Flask:
     app.request_class = UploadRequest
     app.before_request(allow_large_files)
     app.before_request(allow_course_files)
+    app.before_request(allow_hand_ins)
     app.before_request(replay_if_sent)
     csrf = CSRFProtect(app)
 

@@ -1,6 +1,8 @@
 import base64
+import io
 import sys
 import time
+import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,9 +12,12 @@ import click
 import urllib3
 from rich.text import Text
 
-from adjudge.arguments import FILE, read_source
+from adjudge.arguments import SOURCE, read_source
 from adjudge.errors import CommandError
 from adjudge.output import finish, json_option, print_test, progress
+from judge.hand_ins.gathering import on_disk
+from judge.hand_ins.model import listed
+from judge.hand_ins.reading import unpack
 from judge.tls import refused_certificate
 
 FIRST_POLL_S, LAST_POLL_S = 0.05, 1.0
@@ -26,7 +31,7 @@ _HASTY = _PATIENT.new(connect=1, other=1, respect_retry_after_header=False)
 
 @click.command("submit")
 @click.argument("name")
-@click.argument("source", type=FILE)
+@click.argument("source", type=SOURCE)
 @click.option(
     "--language", metavar="ID", default="", help="By default, the file's ending tells it."
 )
@@ -57,7 +62,7 @@ def command(
     token: str | None,
     as_json: bool,
 ) -> None:
-    """Submit to the problem NAME on a site, and follow the verdict."""
+    """Submit a file, a folder or a zip to the problem NAME on a site, and follow the verdict."""
     server = server.strip().rstrip("/")
     if not server.lower().startswith(("http://", "https://")):
         raise CommandError(f"The site's address must start with http:// or https://, not {server}")
@@ -66,9 +71,7 @@ def command(
         "language": language,
         "contest": contest,
         "assignment": assignment,
-        "file_name": source.name.encode(errors="replace").decode(),
-        "encoding": "base64",
-        "source": base64.b64encode(read_source(source)).decode(),
+        **_fields_for(source),
     }
     token = token or _log_in(server)
     path = f"submissions/{_call(server, 'submissions', token, body)['id']}"
@@ -88,6 +91,26 @@ def command(
             time.sleep(pause_s)
             pause_s = min(pause_s * 1.2, LAST_POLL_S)
     finish(result, as_json)
+
+
+def _fields_for(source: Path) -> dict[str, object]:
+    """Clutter stays here. The rest is for the site, which knows what the problem needs."""
+    if not source.is_dir() and source.suffix.lower() != ".zip":
+        return {
+            "file_name": source.name.encode(errors="replace").decode(),
+            "encoding": "base64",
+            "source": base64.b64encode(read_source(source)).decode(),
+        }
+    files, left_out = unpack([on_disk(source)])
+    if left_out:
+        progress.print(f"Left out: {listed(left_out)}.")
+    # In a zip, even one file counts as a project, whose names matter.
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, content in files.items():
+            archive.writestr(path, content)
+    encoded = base64.b64encode(packed.getvalue()).decode()
+    return {"files": [{"name": "project.zip", "content": encoded, "encoding": "base64"}]}
 
 
 def _log_in(server: str) -> str:

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from adjudge.grading.folders import Entry, Folder, UnreadableError, is_zip, open_inner_zip
+from judge.hand_ins.model import CLASS_INDEX
 from problems.reading.listing import File
 
 _MOODLE = re.compile(
@@ -42,6 +43,11 @@ def sort_by_student(
 ) -> dict[Student, list[Upload]]:
     """`name` is that of the folder or zip, and `endings` are those of source files."""
     prefix, root = _unwrapped(root, name, endings, closing)
+    if root and all(isinstance(each, dict) and CLASS_INDEX in each for each in root.values()):
+        raise UnreadableError(
+            f"It has hand-ins for several problems. Unzip it, and give one of {', '.join(root)}."
+        )
+    root.pop(CLASS_INDEX, None)
     uploads = defaultdict(list)
     for student, upload in _uploads(prefix, root, endings):
         uploads[student].append(upload)
@@ -107,7 +113,7 @@ def _unwrapped(
 
 def _holds_a_class(folder: Folder, endings: Collection[str]) -> bool:
     people = {_by_hand(*inner, endings).lower() for inner in folder.items()}
-    return len(people - _GENERIC_NAMES) > 1
+    return CLASS_INDEX in folder or len(people - _GENERIC_NAMES) > 1
 
 
 def _uploads(

@@ -37,12 +37,12 @@ def read_submissions(
     with ExitStack() as closing:
         try:
             root = open_folder(path, path.name, closing)
+            for other in map(Path.resolve, ignored):
+                if other.parent == path:
+                    root.pop(other.name, None)
+            uploads = sort_by_student(root, path.stem, endings, closing)
         except UnreadableError as error:
             raise CommandError(f"The students' files cannot be read. {_plain(error)}") from error
-        for other in map(Path.resolve, ignored):
-            if other.parent == path:
-                root.pop(other.name, None)
-        uploads = sort_by_student(root, path.stem, endings, closing)
         if not uploads:
             raise CommandError(f"{path.name} holds no students' files.")
         namesakes = Counter(student.name for student in uploads)

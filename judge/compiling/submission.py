@@ -13,7 +13,7 @@ from problems.store import FileStore
 
 _COMPILED_APART = (
     "This is from compiling your code without the files that the problem keeps secret, so it may "
-    "also miss what they declare. Look at line {line} first."
+    "also miss what they declare. Look at {line} first."
 )
 _CHECK_NAMES = "Check that your code has the names and the types that the statement asks for."
 
@@ -35,7 +35,7 @@ def _public_message(machine: Machine, whole: Source, secret: set[str], error: Co
     """A source can have the compiler quote any file in its reach, so it is compiled apart."""
     if error.was_stopped:
         return "Compiling took too much time or memory."
-    own = b"\n".join(text for name, text in whole.files.items() if name not in whole.included)
+    own = {name: text for name, text in whole.files.items() if name not in whole.included}
     if not (lines := _named_lines(str(error), own)):
         return f"{COMPILER_WITHHELD} It names no line of yours. {_CHECK_NAMES}"
     toolchain = machine.toolchain(whole.language or "")
@@ -47,8 +47,9 @@ def _public_message(machine: Machine, whole: Source, secret: set[str], error: Co
     except CompileError as apart:
         if lines[0] in _named_lines(str(apart), own):
             return f"{_COMPILED_APART.format(line=lines[0])}\n{apart}"
-    return f"{COMPILER_WITHHELD} It first names line {lines[0]} of your code. {_CHECK_NAMES}"
+    return f"{COMPILER_WITHHELD} It first names {lines[0]} of your code. {_CHECK_NAMES}"
 
 
-def _named_lines(message: str, source: bytes) -> list[int]:
-    return [line for _, line in split_at_lines(message, source) if line]
+def _named_lines(message: str, files: dict[str, bytes]) -> list[str]:
+    places = (place for _, place in split_at_lines(message, files) if place)
+    return [f"line {at.line}" + f" in {at.path}" * (len(files) > 1) for at in places]

@@ -16,6 +16,8 @@ MAX_CODE_BYTES = 4 << 20
 MAX_UPLOAD_BYTES = 128 << 20
 # Where the extras lie when a hand-in is laid out as one folder, and are recognised again.
 EXTRAS_FOLDER = "not-judged/"
+CLASS_INDEX = "hand-ins.csv"  # Lies beside the students' folders in a site's download.
+NOTHING = "Nothing was handed in: the folder or zip is empty."
 _NAMES_SHOWN = 5
 
 
@@ -38,15 +40,24 @@ class HandIn:
     left_out: tuple[str, ...] = ()  # Clutter. A folder's path ends in "/".
     sent_as: Mapping[str, str] = field(default_factory=dict)  # By the path in `files`.
 
+    @classmethod
+    def lone(cls, language: str, content: bytes, name: str = "") -> "HandIn":
+        return cls(language, {name: content}, name)
+
+    @property
+    def is_lone(self) -> bool:
+        """Whether one file's content and name are all there is to keep."""
+        return len(self.files) == 1 and self.entry is not None and not (self.extras or self.notes)
+
     @property
     def notes(self) -> list[str]:
-        """What its author should know of how it was read."""
+        """What its author should know of how it was read, beside the list of its extras."""
         renamed = [
             f"{sent} as {path}"
             for path, sent in self.sent_as.items()
             if sent and sent.rpartition("/")[2] != path.rpartition("/")[2]
         ]
-        told = {"Taken": renamed, "Not judged:": list(self.extras), "Left out:": self.left_out}
+        told = {"Taken": renamed, "Left out:": self.left_out}
         return [f"{start} {listed(items)}." for start, items in told.items() if items]
 
 

@@ -22,11 +22,11 @@ _KINDS = {
 }
 
 # Of systems, editors and build tools. A hidden name is clutter too.
-_TOOL_FOLDER = re.compile(
+TOOL_FOLDER = re.compile(
     r"(?i)__macosx|__pycache__|venv|site-packages|node_modules|cmakefiles|cmake-build-.*|nbproject"
     r"|.*\.(egg-info|dsym|xcodeproj|xcworkspace|tlog)"
 )
-_TOOL_FILE = re.compile(
+TOOL_FILE = re.compile(
     r"(?i)thumbs\.db|desktop\.ini|icon\r|a\.out|(gradlew|mvnw)(\.bat|\.cmd)?|gradle-wrapper\..*"
     r"|~\$.*|.*~|#.*#|.*\.(class|jar|o|obj|exe|dll|so|dylib|a|lib|pdb|ilk|idb|pch|gch|ppu|py[co]"
     r"|iml|ctxt|bluej|sln|suo|vcxproj(\.\w+)?|code-workspace|sw[op])"
@@ -70,10 +70,10 @@ def clutter_in(path: str) -> str | None:
     """The file itself, or the outermost folder around it that is clutter, with a "/"."""
     parts = path.split("/")
     for count, name in enumerate(parts, 1):
-        if name.startswith(".") or _TOOL_FOLDER.fullmatch(name):
-            is_folder = count < len(parts) or _TOOL_FOLDER.fullmatch(name)
+        if name.startswith(".") or TOOL_FOLDER.fullmatch(name):
+            is_folder = count < len(parts) or TOOL_FOLDER.fullmatch(name)
             return "/".join(parts[:count]) + "/" * bool(is_folder)
-    return path if _TOOL_FILE.fullmatch(parts[-1]) else None
+    return path if TOOL_FILE.fullmatch(parts[-1]) else None
 
 
 def tool_folders(paths: Collection[str]) -> set[str]:

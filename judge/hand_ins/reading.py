@@ -7,15 +7,26 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 from judge.hand_ins import code, names, placing
 from judge.hand_ins.gathering import Gathering, Sent, base_name, in_memory, read
-from judge.hand_ins.model import EXTRAS_FOLDER, MAX_BYTES, MAX_CODE_BYTES, MAX_FILES, HandIn, listed
+from judge.hand_ins.model import (
+    EXTRAS_FOLDER,
+    MAX_BYTES,
+    MAX_CODE_BYTES,
+    MAX_FILES,
+    NOTHING,
+    HandIn,
+    listed,
+)
 from judge.hand_ins.programs import Choice, choose_program
 from judge.hand_ins.rules import Rules
 from judge.languages.jvm import public_class
 from judge.source import MAX_SOURCE_BYTES, BadSourceError, EmptySourceError, checked_source
 from problems.reading.listing import File
+
+_PACKAGED = {"python3": ".py", "java": ".java"}
 
 
 def read_hand_in(sent: Sent, rules: Rules) -> HandIn:
@@ -26,12 +37,28 @@ def read_hand_in(sent: Sent, rules: Rules) -> HandIn:
             content = checked_source(read(name, file, MAX_SOURCE_BYTES + 1), name)
             language = rules.choose_language(name)
             if not rules.problem.task and not rules.problem.required_files:
-                return HandIn(language, {name: content}, name)
-            if names.ending(name) in ("", ".txt") and name not in rules.problem.required_files:
-                stem = (language == "java" and public_class(content)) or "solution"
-                name = rules.sole_path or stem + rules.extensions[language][0]
-            sent = [(name, in_memory(content))]
-    return read_project(sent, rules)
+                return HandIn.lone(language, content, name)
+            is_unnamed = names.ending(name) in ("", ".txt")
+            is_unnamed &= name not in rules.problem.required_files
+            sent = [("" if is_unnamed else path, in_memory(content))]
+    return read_project([(path or _name_for(file, rules), file) for path, file in sent], rules)
+
+
+def unpack(sent: Sent) -> tuple[dict[str, bytes], tuple[str, ...]]:
+    """The files and the clutter, for one who does not know the problem's rules."""
+    with ExitStack() as closing:
+        gathering = Gathering(sent, closing)
+        _check_size(gathering.files, list(gathering.files))
+        files = {
+            path: read(path, file, MAX_BYTES) for path, file in gathering.files.items() if file
+        }
+    if not files:
+        raise BadSourceError(NOTHING)
+    root = names.common_folder(files)
+    for language, ending in _PACKAGED.items():
+        if own := {p: text for p, text in files.items() if names.ending(p) == ending}:
+            root = min(root, code.package_root(own, language), key=len)
+    return {path.removeprefix(root): each for path, each in files.items()}, gathering.left_out(root)
 
 
 def read_project(sent: Sent, rules: Rules) -> HandIn:
@@ -81,6 +108,14 @@ def read_project(sent: Sent, rules: Rules) -> HandIn:
             gathering.left_out(root),
             judged_as_sent,
         )
+
+
+def _name_for(typed: File | Path | None, rules: Rules) -> str:
+    if not isinstance(typed, File):
+        return ""
+    language = rules.choose_language("")
+    named = language == "java" and public_class(read("", typed, MAX_SOURCE_BYTES))
+    return rules.sole_path or (named or "solution") + rules.extensions[language][0]
 
 
 def _choose_for_tests(files: Collection[str], sources: Mapping[str, bytes], rules: Rules) -> Choice:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from judge.hand_ins import code, names
-from judge.hand_ins.model import NoSourceError, UnknownLanguageError, listed
+from judge.hand_ins.model import NOTHING, NoSourceError, UnknownLanguageError, listed
 from judge.source import language_of
 from problems.model import Problem
 from problems.reading.strays import is_source
@@ -72,7 +72,7 @@ class Rules:
         self, paths: Sequence[str], language_name: Callable[[str], str | None] = lambda _: None
     ) -> NoSourceError:
         if not paths:
-            return NoSourceError("Nothing was handed in: the folder or zip is empty.", paths)
+            return NoSourceError(NOTHING, paths)
 
         def described(path: str) -> str:
             if other := language_name(path) or (is_source(path) and "a language"):

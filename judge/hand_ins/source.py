@@ -27,6 +27,10 @@ _INCLUDE_FOLDERS = {"include", "includes", "inc", "headers"}
 def source_of(hand_in: HandIn, problem: Problem, language: Language) -> Source:
     files, entry = dict(hand_in.files), hand_in.entry
     if problem.task:
+        if hand_in.entry is not None and problem.required_files:
+            # It was handed in while the problem was still one of input and output.
+            files = {problem.required_files[0]: files[hand_in.entry]} if len(files) == 1 else files
+        files = {path or f"solution{language.extensions[0]}": text for path, text in files.items()}
         for path, text in files.items():
             if language.needs_utf8 and names.ending(path) in language.extensions:
                 files[path] = as_utf8(text)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 
 from judge.compiling.builder import CompileError
-from judge.compiling.program import submitted_source
+from judge.hand_ins.source import source_of
 from judge.machine import Machine
 from judge.protocol import CustomRunJob, CustomRunKind, FinalCustomRunReport
 from judge.running.outcome import JuryError
@@ -65,7 +65,7 @@ class CustomRunWork:
         if job.kind is CustomRunKind.OUTPUT:
             with Cases(machine, problem, store) as cases:
                 return check_typed_output(cases, job.task.given, job.task.output)
-        source = submitted_source(machine.languages[job.language], job.task.source)
+        source = source_of(job.task.hand_in(job.language), problem, machine.languages[job.language])
         if job.kind is CustomRunKind.SEARCH:
             start = job.task.progress or job.task.seed
             found = search_failing_input(

@@ -10,8 +10,9 @@ from typing import NoReturn
 from celery.app.trace import setup_worker_optimizations
 from celery.exceptions import WorkerTerminate
 
-from judge.compiling.program import submitted_source
 from judge.engine import judge_source, machine_error
+from judge.hand_ins.model import HandIn, Manifest
+from judge.hand_ins.source import source_of
 from judge.machine import Machine
 from judge.protocol import Claim, CustomRunClaim, CustomRunKind, FinalReport, Job
 from judge.queue import (
@@ -56,7 +57,8 @@ class WorkerProcess:
     ) -> None:
         """`on_fault` is given the language in which the machine has failed."""
         self._on_fault = on_fault
-        self._machine, self._client, self._claim = machine, client, claim
+        self._machine, self._client = machine, client
+        self._claim = claim.model_copy(update={"takes_projects": True})
         self._store = FetchingStore(machine.cache_dir / "files", client)
         self._read_problem = lru_cache(KEPT_PROBLEMS)(self._store.read_problem)
 
@@ -152,7 +154,7 @@ class WorkerProcess:
         try:
             problem = self._read_problem(job.problem_version)
             language = self._machine.languages[job.language]
-            source = submitted_source(language, self._store.read(job.source))
+            source = source_of(self._hand_in(job), problem, language)
             return judge_source(
                 self._machine, problem, self._store, source, lease.add_result, with_detail=True
             )
@@ -161,6 +163,12 @@ class WorkerProcess:
         except Exception as error:  # Whatever it is, it is not the solver's fault.
             log.exception("Submission %d: judging failed.", job.submission_id)
             return machine_error(f"{self._claim.worker}: {type(error).__name__}: {error}")
+
+    def _hand_in(self, job: Job) -> HandIn:
+        if not job.manifest:
+            return HandIn.lone(job.language, self._store.read(job.source))
+        manifest = Manifest.model_validate_json(self._store.read(job.manifest))
+        return manifest.judged_part(job.language, self._store)
 
 
 def _terminate(*_: object) -> NoReturn:

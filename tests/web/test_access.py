@@ -76,6 +76,8 @@ WHO_MAY = {
     "GET /submissions/{submission}": READERS,
     "GET /submissions/{submission}/result": READERS,
     "GET /submissions/{submission}/source": READERS,
+    "GET /submissions/{submission}/files/sum.py": READERS,
+    "POST /hand-ins/unpack": USERS,
     "GET /submissions/{submission}/search": READERS,
     "POST /submissions/{submission}/search": READERS,
     "GET /submissions/{submission}/test/input": set(),  # It has failed no test.
@@ -148,7 +150,9 @@ def test_only_those_in_the_table_get_in(web, ada, staff, admin, route):
         change = propose(
             web.policy(db, staff), web.site, web.manifest("new"), replaces=None, origin=""
         )
-    filled = route.format(submission=ada.submit(), user=target.user.id, change=change.id)
+    filled = route.format(
+        submission=ada.submit(file_name="sum.py"), user=target.user.id, change=change.id
+    )
     people = {"owner": ada, "staff": staff, "admin": admin}
     people |= {"visitor": web.visitor, "stranger": web.person("eve")}
     assert admitted(people, filled) == WHO_MAY[route]

@@ -1,9 +1,13 @@
 import base64
+from operator import not_
 from typing import Literal
 
 from flask import Blueprint, Response, request
 from pydantic import BaseModel, Field
+from werkzeug.exceptions import RequestEntityTooLarge
 
+from judge.hand_ins.gathering import Sent, in_memory
+from problems.reading.listing import File
 from web.access.activity import Admission
 from web.api.openapi import described
 from web.contests.participation import find_labelled, participation_in
@@ -12,6 +16,7 @@ from web.core.errors import UserError
 from web.courses.assignments import submitting
 from web.http.bodies import answer, read_body
 from web.http.context import API_PREFIX, db, policy, require_user, site
+from web.http.hand_ins import MAX_FORM_PARTS, MAX_JSON_BYTES
 from web.submissions.idempotency import earlier_submission, request_key
 from web.submissions.intake import submit
 from web.submissions.results import Result, find_result
@@ -19,11 +24,20 @@ from web.submissions.results import Result, find_result
 blueprint = Blueprint("submissions_api", __name__, url_prefix=API_PREFIX)
 
 
+Encoding = Literal["text", "base64"]
+
+
+class SubmittedFile(BaseModel):
+    name: str = Field(min_length=1, description="Its path in the project. A zip is opened.")
+    content: str
+    encoding: Encoding = Field("text", description="How content is written.")
+
+
 class NewSubmission(BaseModel):
     problem: str = Field(description="The problem's slug.")
-    language: str = Field("", description="A language id. Left out, file_name must tell it.")
-    source: str
-    encoding: Literal["text", "base64"] = Field(
+    language: str = Field("", description="A language id. Left out, the files' names must tell it.")
+    source: str | None = Field(None, description="One file. Give either this or files.")
+    encoding: Encoding = Field(
         "text", description="How source is written. base64 keeps a file that is not UTF-8 intact."
     )
     file_name: str = ""
@@ -31,14 +45,24 @@ class NewSubmission(BaseModel):
     assignment: int | None = Field(
         None, ge=1, lt=10**9, description="An assignment's id, as in its page's address."
     )
+    # Left out of the JSON while unset, since stored idempotency keys hold a digest of it.
+    files: list[SubmittedFile] | None = Field(None, max_length=MAX_FORM_PARTS, exclude_if=not_)
 
-    def source_bytes(self) -> bytes:
-        if self.encoding == "text":
-            return self.source.encode()
-        try:
-            return base64.b64decode("".join(self.source.split()), validate=True)
-        except ValueError:
-            raise UserError("source: This is not base64.") from None
+    def sent(self) -> Sent:
+        if self.files and not self.source:
+            return [(e.name, _decoded(e.name, e.content, e.encoding)) for e in self.files]
+        if self.files or self.source is None:
+            raise UserError("source: Give either source or files.")
+        return [(self.file_name, _decoded("source", self.source, self.encoding))]
+
+
+def _decoded(name: str, content: str, encoding: Encoding) -> File:
+    if encoding == "text":
+        return in_memory(content.encode())
+    try:
+        return in_memory(base64.b64decode("".join(content.split()), validate=True))
+    except ValueError:
+        raise UserError(f"{name[:80]}: This is not base64.") from None
 
 
 class Receipt(BaseModel):
@@ -54,7 +78,11 @@ def make_submission() -> Response:
     header, sending the same request again gives the same id and makes no second submission.
     """
     user = require_user()
+    usual_limit, request.max_content_length = request.max_content_length or 0, MAX_JSON_BYTES
     body = read_body(NewSubmission)
+    if not body.files and len(request.get_data()) > usual_limit:
+        request.max_content_length = usual_limit
+        raise RequestEntityTooLarge
     key = None
     if (given := request.headers.get("Idempotency-Key")) is not None:
         key = request_key(user.id, given, body.model_dump_json())
@@ -78,8 +106,7 @@ def make_submission() -> Response:
         record,
         admission,
         language=body.language,
-        source=body.source_bytes(),
-        file_name=body.file_name,
+        sent=body.sent(),
         key=key,
     )
     return answer(Receipt(id=submission_id), 202)

@@ -187,6 +187,7 @@ class LineComment(Base):
     author: Mapped[User] = relationship(viewonly=True, lazy="joined")
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     is_unread: Mapped[bool] = mapped_column(default=True, server_default=false())  # By the student.
+    file: Mapped[int] = mapped_column(server_default="1")  # From 1, in the hand-in's order.
 
 
 class CourseChange(Base):

@@ -7,6 +7,7 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session, undefer
 
 from checkers.outcome import Verdict
+from judge.hand_ins.gathering import Sent
 from judge.protocol import CustomRunKind, CustomRunTask
 from judge.queue import CUSTOM_RUNS
 from judge.search.report import CustomRunReport
@@ -22,8 +23,9 @@ from web.jobs.queue import UNFINISHED
 from web.jobs.waker import wake_after_commit
 from web.runs.tables import CustomRun
 from web.submissions.history import Entry
-from web.submissions.intake import checked_program
+from web.submissions.intake import checked_hand_in
 from web.submissions.results import Result
+from web.submissions.sources import judged_part
 
 RUNS = RateLimit("tries", 30, minutes=1)
 SEARCHES = RateLimit("searches", 10, minutes=10)
@@ -42,32 +44,35 @@ def _checked_kind(text: str, field: str) -> str:
 class NewCustomRun(BaseModel):
     kind: Annotated[CustomRunKind, checked_by(_checked_kind)]
     language: str = ""  # Empty means the file's.
-    file_name: str = ""
-    source: bytes = b""
     input: bytes = b""
     output: bytes = b""
 
 
-def start_run(policy: Policy, site: Site, record: ProblemRecord, new: NewCustomRun) -> CustomRun:
+def start_run(
+    policy: Policy, site: Site, record: ProblemRecord, new: NewCustomRun, sent: Sent
+) -> CustomRun:
     """The caller has checked that the user may read the problem. It replaces their last run."""
     db, user, problem, kind = policy.db, policy.user, site.manifest(record.version), new.kind
     for name, text in (("input", new.input), ("output", new.output)):
         if len(text) > MAX_TEXT_BYTES:
             raise UserError(f"The {name} is too large: the limit is {MAX_TEXT_BYTES >> 20} MiB.")
+    if problem.task and kind is not CustomRunKind.SAMPLES:
+        raise UserError("This assignment tests code, so it takes no input. Run its visible tests.")
+    task = CustomRunTask(given=new.input, output=new.output)
     if kind is CustomRunKind.OUTPUT:
         if problem.interactor:
             raise UserError("This problem is interactive, so it has no output to check.")
         if policy.feedback_level(record.id) is FeedbackLevel.VERDICT:
             raise ForbiddenError("Staff have switched the playground off for this problem for now.")
-        language, source = "", b""
+        language = ""
     else:
-        language, source = checked_program(db, problem, new.language, new.source, new.file_name)
+        hand_in = checked_hand_in(db, problem, new.language, sent, keeps_extras=False)
+        language, task = hand_in.language, task.with_hand_in(hand_in)
     if kind is CustomRunKind.SAMPLES and not any(test.is_sample for test in problem.tests):
         raise UserError("This problem has no samples to run. Give an input of your own.")
     if not user.is_staff:
         RUNS.spend(db, user.id)
     db.execute(delete(CustomRun).filter_by(user_id=user.id, submission_id=None))
-    task = CustomRunTask(source=source, given=new.input, output=new.output)
     return _queue(db, CustomRun(kind=kind, user_id=user.id, language=language), record, task)
 
 
@@ -95,7 +100,7 @@ def start_search(db: Session, site: Site, user: User, entry: Entry, shown: Resul
         submission_id=submission.id,
         language=submission.language,
     )
-    task = CustomRunTask(source=site.store.read(submission.source), seed=seed)
+    task = CustomRunTask(seed=seed).with_hand_in(judged_part(site.store, submission))
     if last and last.problem_version == entry.record.version:
         found = CustomRunReport.model_validate_json(last.report_json or "{}").search
         task.progress = found.progress if found else None

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import bindparam, delete, or_, select, tuple_
+from sqlalchemy import Boolean, bindparam, delete, or_, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
 from judge.protocol import (
@@ -34,12 +34,14 @@ class CustomRunQueue(JobQueue[CustomRunClaim, FinalCustomRunReport]):
         # A machine does one search at a time.
         in_hand = (other.state == State.RUNNING, other.worker == bindparam("claimant"))
         is_searching = select(other.id).where(*in_hand, other.kind == CustomRunKind.SEARCH).exists()
+        is_project = job.task_json.contains('"files":')  # The rest of it is base64.
         super().__init__(
             CustomRun,
             select(job.id)
             .where(job.state == State.QUEUED, job.kind.in_(bindparam("kinds")))
             .where(job.language.in_(bindparam("languages")), or_(~is_search, ~is_searching))
             .where(tuple_(job.problem_version, job.language).not_in(bindparam("left")))
+            .where(or_(bindparam("takes_projects", type_=Boolean), ~is_project))
             .order_by(is_search, job.id),
             CustomRun.id.label("run_id"),
             *(CustomRun.kind, CustomRun.language, CustomRun.task_json),
@@ -47,8 +49,13 @@ class CustomRunQueue(JobQueue[CustomRunClaim, FinalCustomRunReport]):
 
     def claim(self, db: Session, site: Site, request: CustomRunClaim) -> CustomRunJob | None:
         left = runs_for_others(db, site, request.worker, _WAITING)
-        wanted = {"kinds": request.kinds, "languages": ["", *request.languages], "left": left}
-        if not (row := self._lease(db, site, request.worker, claimant=request.worker, **wanted)):
+        wanted: dict[str, object] = {
+            "kinds": request.kinds,
+            "languages": ["", *request.languages],
+            "left": left,
+        }
+        wanted |= {"takes_projects": request.takes_projects, "claimant": request.worker}
+        if not (row := self._lease(db, site, request.worker, **wanted)):
             return None
         return CustomRunJob(task=CustomRunTask.model_validate_json(row.task_json), **row._asdict())
 

@@ -1,14 +1,19 @@
 """Taking a submission."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
-from judge.protocol import LanguageOffer
-from judge.source import BadSourceError, checked_source, language_of
+from judge.hand_ins.gathering import Sent, base_name
+from judge.hand_ins.model import HandIn, Manifest, UnknownLanguageError
+from judge.hand_ins.reading import read_hand_in
+from judge.hand_ins.rules import Rules
+from judge.source import BadSourceError
 from problems.model import Problem
+from problems.store import FileStore
 from web.access.activity import Admission
 from web.access.policy import Policy
 from web.catalog.groups import store_running_all_tests
@@ -24,7 +29,6 @@ from web.submissions.tables import Judging, Submission
 from web.submissions.turns import next_turn
 
 SUBMISSIONS = RateLimit("submissions", 60, minutes=1)
-MAX_FILE_NAME_LENGTH = 255
 
 _ADD_SUBMISSION = insert(Submission).returning(Submission.__table__)
 _ADD_JUDGING = insert(Judging)
@@ -39,20 +43,20 @@ def submit(
     admission: Admission,
     *,
     language: str,
-    source: bytes,
-    file_name: str = "",
+    sent: Sent,
     key: RequestKey | None = None,
 ) -> int:
-    """Returns the submission's id. An empty language means the file's."""
+    """Returns the submission's id. An empty language means the files'."""
     received_at = utc_now()  # Before any wait for the disk or the database.
-    db, user, file_name = policy.db, policy.user, _base_name(file_name)
+    db, user = policy.db, policy.user
     problem = site.manifest(record.version)
-    language, source = checked_program(db, problem, language, source, file_name)
+    hand_in = checked_hand_in(db, problem, language, sent)
+    language = hand_in.language
     if cause := policy.refusal(record.id, admission.purpose):
         raise ForbiddenError(cause)
     if not user.is_staff:
         SUBMISSIONS.check(db, user.id)  # Before the source takes room on the disk.
-    digest = site.store.add(source)
+    stored = _stored(site.store, hand_in)
     all_tests = store_running_all_tests(site.store, problem) if admission.runs_all_tests else None
 
     if not user.is_staff:
@@ -66,8 +70,7 @@ def submit(
             "user_id": user.id,
             "problem_id": record.id,
             "language": language,
-            "source": digest,
-            "file_name": file_name,
+            **stored,
             "created_at": received_at,
             **admission.foreign_keys,
         },
@@ -93,32 +96,28 @@ def submit(
     return int(submission.id)
 
 
-def checked_program(
-    db: Session, problem: Problem, language: str, source: bytes, file_name: str
-) -> tuple[str, bytes]:
-    """The language and the source to judge. An empty language means the file's."""
+def checked_hand_in(
+    db: Session, problem: Problem, language: str, sent: Sent, *, keeps_extras: bool = True
+) -> HandIn:
+    """An empty language means the files'."""
+    extensions = {offer.id: offer.extensions for offer in languages_for(db, problem).values()}
+    with refusing_bad_sources():
+        return read_hand_in(sent, Rules(problem, extensions, language, keeps_extras=keeps_extras))
+
+
+@contextmanager
+def refusing_bad_sources() -> Iterator[None]:
     try:
-        source = checked_source(source, file_name)
+        yield
     except BadSourceError as error:
-        raise UserError(str(error), field="source") from None
-    return _choose_language(language, file_name, languages_for(db, problem)), source
+        field = "language" if isinstance(error, UnknownLanguageError) else "source"
+        raise UserError(str(error), field=field) from None
 
 
-def _base_name(path: str) -> str:
-    name = path.replace("\\", "/").rpartition("/")[2][-MAX_FILE_NAME_LENGTH:]
-    return "".join(filter(str.isprintable, name))
-
-
-def _choose_language(asked: str, file_name: str, offers: Mapping[str, LanguageOffer]) -> str:
-    extensions = {offer.id: offer.extensions for offer in offers.values()}
-    language = asked or language_of(file_name, extensions)
-    if language is not None and language in offers:
-        return language
-    if asked:
-        cause = f"The language {asked[:40]} is unknown here, or not allowed for this problem."
-    elif file_name:
-        cause = f"The name {file_name} does not tell the language, or not one for this problem."
-    else:
-        cause = "No language is given."
-    choice = f"Choose one of: {', '.join(offers)}." if offers else "No worker has one that is."
-    raise UserError(f"{cause} {choice}", field="language")
+def _stored(store: FileStore, hand_in: HandIn) -> dict[str, str | None]:
+    """The submission's columns."""
+    path, content = next(iter(hand_in.files.items()))
+    manifest = None
+    if not hand_in.is_lone:
+        manifest = store.add(Manifest.of(hand_in, store).model_dump_json().encode())
+    return {"source": store.add(content), "file_name": base_name(path), "manifest": manifest}

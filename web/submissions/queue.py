@@ -3,7 +3,7 @@
 import json
 import logging
 
-from sqlalchemy import bindparam, or_, select, tuple_
+from sqlalchemy import Boolean, bindparam, exists, or_, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
 from checkers.outcome import Verdict
@@ -20,7 +20,9 @@ from web.jobs.waker import wake_after_commit
 from web.submissions.tables import Judging, StoredTestDetail, Submission
 
 _WAITING = select(Judging.problem_version, Judging.language).where(Judging.state == State.QUEUED)
-_SOURCE = select(Submission.source).where(Submission.id == bindparam("submission_id"))
+_SOURCE = select(Submission.source, Submission.manifest).where(
+    Submission.id == bindparam("submission_id")
+)
 
 log = logging.getLogger(__name__)
 
@@ -30,11 +32,13 @@ class JudgingQueue(JobQueue[Claim, FinalReport]):
 
     def __init__(self, activities: Activities) -> None:
         job = aliased(Judging)
+        is_project = exists().where(Submission.id == job.submission_id, Submission.manifest != "")
         super().__init__(
             Judging,
             select(job.id)
             .where(job.state == State.QUEUED, job.language.in_(bindparam("languages")))
             .where(tuple_(job.problem_version, job.language).not_in(bindparam("left")))
+            .where(or_(bindparam("takes_projects", type_=Boolean), ~is_project))
             .order_by(job.priority, job.turn, job.id),
             Judging.id.label("judging_id"),
             *(Judging.submission_id, Judging.language, Judging.all_tests_version),
@@ -46,13 +50,12 @@ class JudgingQueue(JobQueue[Claim, FinalReport]):
 
     def claim(self, db: Session, site: Site, request: Claim) -> Job | None:
         left = runs_for_others(db, site, request.worker, _WAITING)
-        if not (
-            row := self._lease(db, site, request.worker, languages=request.languages, left=left)
-        ):
+        able = {"languages": request.languages, "takes_projects": request.takes_projects}
+        if not (row := self._lease(db, site, request.worker, left=left, **able)):
             return None
-        source = db.connection().execute(_SOURCE, {"submission_id": row.submission_id}).scalar_one()
+        source = db.connection().execute(_SOURCE, {"submission_id": row.submission_id}).one()
         version = {"problem_version": row.all_tests_version or row.problem_version}
-        return Job(source=source, **row._asdict() | version)
+        return Job(**source._asdict(), **row._asdict() | version)
 
     def progress(self, db: Session, job_id: int, beat: Heartbeat) -> str | None:
         earlier = self._progress_json(db, job_id, beat.attempt) if beat.tests else None

@@ -48,7 +48,7 @@ class Submission(Base):
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id"))
     language: Mapped[str]
-    source: Mapped[str]  # A digest.
+    source: Mapped[str]  # A digest. Of several files, the first one's.
     file_name: Mapped[str]  # Empty if it was typed.
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     judging_count: Mapped[int] = mapped_column(default=1)
@@ -60,6 +60,7 @@ class Submission(Base):
     assignment_problem_id: Mapped[int | None] = mapped_column(
         "task_id", ForeignKey("tasks.id"), key="assignment_problem_id"
     )
+    manifest: Mapped[str | None]  # The digest of a `Manifest`, unless `source` is all there is.
 
 
 class KeyedRequest(Base):

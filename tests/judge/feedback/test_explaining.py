@@ -78,7 +78,9 @@ def test_a_crash_is_named_and_placed(judge, language, source, words, line):
     [test] = judge(language, source).tests
     assert words in test.public_message
     assert "ecret" not in test.public_message
-    assert [at for _, at in split_at_lines(test.message, source.encode()) if at][-1] == line
+    assert [at for _, at in split_at_lines(test.message, {"": source.encode()}) if at][
+        -1
+    ].line == line
 
 
 @pytest.mark.parametrize(
@@ -95,6 +97,22 @@ def test_a_crash_is_named_and_placed(judge, language, source, words, line):
     ],
 )
 def test_each_compilers_way_to_name_a_line(message, place):
-    pieces = list(split_at_lines(message, java("").encode()))
+    pieces = list(split_at_lines(message, {"": java("").encode()}))
     assert "".join(text for text, _ in pieces) == message
-    assert [piece for piece in pieces if piece[1]] == ([(place, 3)] if place else [])
+    assert [(text, at.line) for text, at in pieces if at] == ([(place, 3)] if place else [])
+
+
+@pytest.mark.parametrize(
+    ("message", "anchor"),
+    [
+        ("main.c:2:1: error", "L2"),
+        ("In file included from src/../include/list.h:2,", "F2-L2"),
+        ('File "/box/b/util.py", line 1, in add', "F4-L1"),
+        ('File "/usr/lib/python3.12/a/util.py", line 1', None),
+        ("util.py:1", None),
+    ],
+)
+def test_a_line_is_found_in_any_file(message, anchor):
+    files = dict.fromkeys(["main.c", "include/list.h", "a/util.py", "b/util.py"], b"1\n2\n")
+    found = [at.anchor for _, at in split_at_lines(message, files) if at]
+    assert found == [anchor] * bool(anchor)

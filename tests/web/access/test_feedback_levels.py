@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
+from judge.hand_ins.gathering import in_memory
 from tests.clock import advance_clock
 from tests.jury_packages import DOUBLE, DOUBLE_IF_SMALL, solution
 from tests.web.contests.hosting import Hosted
@@ -90,7 +91,8 @@ def hand_in(web, work, student, task, source):
             Purpose.OFFICIAL, {"assignment_problem_id": task.id}, runs_all_tests=True
         )
         policy = web.policy(db, student)
-        number = submit(policy, web.site, record, admission, language="c", source=source.encode())
+        sent = [("", in_memory(source.encode()))]
+        number = submit(policy, web.site, record, admission, language="c", sent=sent)
     work()
     return number
 

@@ -43,6 +43,7 @@ WHO_MAY = {
     f"GET {_WEEK}/problems/lab": MEMBERS,
     f"POST {_WEEK}/problems/lab": MEMBERS,
     f"GET {_WEEK}/similarity": TEACHERS,
+    f"GET {_WEEK}/hand-ins.zip": TEACHERS,
     f"POST {_WEEK}/regrades": LECTURERS,
     f"GET {_WEEK}/regrades/{{regrade}}": LECTURERS,
     f"POST {_WEEK}/regrades/{{regrade}}": LECTURERS,

@@ -163,6 +163,11 @@ def _(s):
     return form(s.ada, "/problems/sum", file=("sum.py", SOURCE.encode()))
 
 
+@case("hand_ins.unpack")
+def _(s):
+    return form(s.ada, "/hand-ins/unpack", acts=False, file=("sum.py", SOURCE.encode()))
+
+
 @case("feedback.start_run")
 def _(s):
     return form(s.ada, "/problems/sum/tries", kind="input", input="1 2", **PROGRAM)

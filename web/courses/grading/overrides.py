@@ -10,14 +10,17 @@ from pydantic import BaseModel, Field
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
+from judge.hand_ins.model import MAX_FILES
 from judge.source import MAX_SOURCE_BYTES
 from judge.wording import counted, exact_time
+from problems.store import FileStore
 from web.core.errors import ConflictError, NotFoundError, UserError
 from web.core.fields import Checkbox, whole_number
 from web.courses.assignments.lookup import assigned_ids_in
 from web.courses.fields import LOCAL_TIME, MAX_ATTEMPTS, MAX_POINTS, OR_DEFAULT, amount, text_of
 from web.courses.membership import CourseMember, lock, log
 from web.courses.tables import Adjustment, Assignment, Enrolment, Extension, LineComment
+from web.submissions.sources import manifest_of, text_of_file
 from web.submissions.tables import Submission
 
 MAX_COMMENTS = 500
@@ -36,6 +39,7 @@ class NewAdjustment(BaseModel, frozen=True):
 
 
 class NewComment(BaseModel, frozen=True):
+    file: Annotated[int, whole_number(least=1, most=MAX_FILES), OR_DEFAULT] = 1
     line: Annotated[int, whole_number(least=1, most=MAX_SOURCE_BYTES)]
     text: Annotated[str, text_of(what="the comment")]
 
@@ -95,8 +99,12 @@ def set_discarded(
 
 
 def comment(
-    db: Session, by: CourseMember, submission: Submission, line_count: int, new: NewComment
+    db: Session, store: FileStore, by: CourseMember, submission: Submission, new: NewComment
 ) -> None:
+    files = list(manifest_of(store, submission).as_folder.items())[new.file - 1 :]
+    if not files or (text := text_of_file(store, *files[0], is_source=new.file == 1)) is None:
+        raise UserError("The submission has no such text file.", field="file")
+    line_count = text.removesuffix("\n").count("\n") + 1
     if new.line > line_count:
         raise UserError(f"The source has only {counted(line_count, 'line')}.", field="line")
     if count_comments(db, [submission.id]).get(submission.id, 0) >= MAX_COMMENTS:
@@ -114,7 +122,7 @@ def withdraw_comment(
 
 def list_comments(db: Session, submission: Submission) -> Sequence[LineComment]:
     comments = select(LineComment).filter_by(submission_id=submission.id)
-    return db.scalars(comments.order_by(LineComment.line, LineComment.id)).all()
+    return db.scalars(comments.order_by(LineComment.file, LineComment.line, LineComment.id)).all()
 
 
 def count_comments(db: Session, submission_ids: Sequence[int]) -> dict[int, int]:

@@ -30,11 +30,14 @@ class Review:
     comments: Sequence[LineComment]
 
     @property
-    def line_notes(self) -> dict[int, str]:
-        notes = defaultdict(list)
+    def line_notes(self) -> dict[int, dict[int, str]]:
+        """By the numbers of the file and the line."""
+        notes: dict[int, dict[int, str]] = defaultdict(dict)
         for comment in self.comments:
-            notes[comment.line].append(f"{comment.author.username}: {comment.text}")
-        return {line: "\n".join(texts) for line, texts in notes.items()}
+            earlier = notes[comment.file].get(comment.line)
+            said = f"{comment.author.username}: {comment.text}"
+            notes[comment.file][comment.line] = f"{earlier}\n{said}" if earlier else said
+        return notes
 
 
 def review_of(db: Session, viewer: User, entry: Entry) -> Review | None:

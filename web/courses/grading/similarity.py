@@ -1,20 +1,25 @@
 """The similarity report on one problem of an assignment. It never touches a mark."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from judge.hand_ins.names import code_among
 from judge.source import MAX_SOURCE_BYTES
-from web.core.similarity import Pair, Program, find_pairs
+from problems.model import UnitTests
+from web.core.similarity import Pair, Program, find_pairs, starter_texts
 from web.core.site import Site
+from web.courses.export.hand_ins import hand_ins_of
 from web.courses.grading.gradebook import Gradebook
 from web.courses.tables import AssignmentProblem
-from web.submissions.sources import stored_text
+from web.submissions.sources import manifest_of, stored_text
 from web.submissions.tables import Submission
 
 CACHED_REPORTS = 8
+
+_Files = tuple[tuple[str, str], ...]  # Paths and digests.
 
 
 class SimilarityReport(NamedTuple):
@@ -25,33 +30,32 @@ class SimilarityReport(NamedTuple):
 def similarity_report(
     db: Session, site: Site, gradebook: Gradebook, assigned: AssignmentProblem
 ) -> SimilarityReport:
-    """Of each student, the attempt that counts or, while there is none, the latest."""
-    names = {}
-    for row in gradebook.rows:
-        mark = row.marks[assigned.assignment_id].problems[assigned.id]
-        if mark.attempts:
-            name = f"{row.person.name} ({row.person.user.username})"
-            names[(mark.counted or mark.attempts[-1]).attempt.id] = name
-    sources = select(Submission.id, Submission.language, Submission.source)
-    rows = db.execute(sources.where(Submission.id.in_(names)).order_by(Submission.id))
-    programs = tuple((key, names[key], language, digest) for key, language, digest in rows)
+    programs = tuple(
+        (each.id, f"{person.name} ({person.user.username})", each.language, _code(site, each))
+        for person, each in hand_ins_of(db, gradebook, assigned)
+    )
     return SimilarityReport(
         len(programs), _pairs(site, programs, assigned.starter, assigned.record.version)
     )
 
 
+def _code(site: Site, submission: Submission) -> _Files:
+    return tuple(code_among(manifest_of(site.store, submission).files).items())
+
+
 @lru_cache(CACHED_REPORTS)
 def _pairs(
-    site: Site, programs: tuple[tuple[int, str, str, str], ...], starter: str, version: str
+    site: Site, programs: tuple[tuple[int, str, str, _Files], ...], starter: str, version: str
 ) -> list[Pair]:
     problem, store = site.manifest(version), site.store
-    given = [*problem.attachments.values()]
-    given += [digest for files in problem.included_files.values() for digest in files.values()]
-    small = [digest for digest in given if store.path(digest).stat().st_size <= MAX_SOURCE_BYTES]
+
+    def texts(files: Iterable[tuple[str, str]]) -> dict[str, str]:
+        small = (each for each in files if store.path(each[1]).stat().st_size <= MAX_SOURCE_BYTES)
+        return {path: stored_text(store, digest) for path, digest in small}
+
+    given = [problem.attachments, code_among(problem.starter), *problem.included_files.values()]
+    given += [problem.task.visible_files] if isinstance(problem.task, UnitTests) else []
     return find_pairs(
-        [
-            Program(name, language, stored_text(store, at), key)
-            for key, name, language, at in programs
-        ],
-        starter=[starter, *(stored_text(store, digest) for digest in small)],
+        [Program.of_files(name, language, texts(at), key) for key, name, language, at in programs],
+        starter=[starter, *(text for each in given for text in starter_texts(texts(each.items())))],
     )

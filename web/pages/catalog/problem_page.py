@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from flask import Response, make_response, redirect, render_template, request, url_for
+from flask import Response, make_response, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import ColumnElement
 
+from judge.hand_ins import names
+from judge.hand_ins.model import MAX_UPLOAD_BYTES
 from judge.source import MAX_SOURCE_BYTES
 from web.access.activity import Admission
 from web.catalog.languages import languages_for
@@ -16,11 +18,17 @@ from web.core.errors import UserError
 from web.http.context import db, on_error, policy, require_user, show, site, viewer
 from web.http.security_headers import page_policy_allowing
 from web.jobs.workers import language_names
+from web.pages.catalog.editor_files import (
+    EditorFiles,
+    files_of,
+    sent_files,
+    starting_files,
+    typed_files,
+)
 from web.pages.forms import typed
 from web.pages.paging import number_argument
 from web.submissions import history, intake
 from web.submissions.results import shown_result
-from web.submissions.sources import stored_text
 
 RECENT_SUBMISSIONS = 3
 FIRST_LANGUAGE = "cpp"
@@ -41,27 +49,26 @@ class ProblemPage:
         user = viewer()
         if user and (earlier_id := number_argument("edit")):
             earlier = history.find_entry(policy(), earlier_id).submission
-            return self._page(earlier.language, stored_text(site().store, earlier.source))
+            return self._page(earlier.language, files_of(earlier))
         language = history.last_language(db(), user) if user else None
-        return self._page(language or FIRST_LANGUAGE, self.starter)
+        return self._page(language or FIRST_LANGUAGE, self._starting_files())
 
     def take_submission(self) -> ResponseReturnValue:
         language = typed("language")
-        text = typed("source").replace("\r\n", "\n")  # The browser added the CRs.
-        upload = request.files.get("file")
-        source, file_name = (upload.read(), upload.filename) if upload else (text.encode(), "")
         own = policy(require_user())
-        on_error(self._page, language, text)
+        on_error(self._page, language, typed_files())
         submission_id = intake.submit(
             own,
             site(),
             self.record,
             self.admission(),
             language=language,
-            source=source,
-            file_name=file_name or "",
+            sent=sent_files(),
         )
         return redirect(url_for("submissions.submission", submission_id=submission_id), 303)
+
+    def _starting_files(self) -> EditorFiles:
+        return starting_files(site().manifest(self.record.version), self.starter)
 
     def _closed_reason(self) -> str:
         """Why an activity would refuse a submission here, told before one is typed."""
@@ -70,7 +77,7 @@ class ProblemPage:
         except UserError:  # The activity's own page says why.
             return ""
 
-    def _page(self, language: str, source: str) -> Response:
+    def _page(self, language: str, files: EditorFiles) -> Response:
         user, record = viewer(), self.record
         manifest = site().manifest(record.version)
         files_url = f"{url_for('catalog.problem', slug=record.slug)}/files"
@@ -91,10 +98,12 @@ class ProblemPage:
             language_names=language_names(db()),
             recent=recent,
             language=language,
-            source=source,
-            is_starter=bool(source) and source == self.starter,
+            files=files,
+            is_starter=files in (self._starting_files(), EditorFiles([("", "")])),
+            clutter={"folder": names.TOOL_FOLDER.pattern, "file": names.TOOL_FILE.pattern},
             closed_reason=self._closed_reason() if user and not show()["error"] else "",
             max_source_bytes=MAX_SOURCE_BYTES,
+            max_upload_bytes=MAX_UPLOAD_BYTES,
         )
         allowed = page_policy_allowing(presentation.style_attributes)
         return make_response(page, {"Content-Security-Policy": allowed})

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from judge.feedback.source_lines import line_anchor
 from web.core.errors import NotFoundError
 from web.courses.assignments.lookup import find_assignment, find_problem
 from web.courses.grading import overrides, regrading
@@ -17,7 +18,6 @@ from web.pages.courses.permissions import as_lecturer, as_teacher, redirect_to
 from web.pages.forms import Buttons, read_form, typed
 from web.pages.paging import PAGE_SIZE, number_argument, numbered_page, page_offset
 from web.pages.stale_forms import Values, changed_since_loaded
-from web.submissions.sources import stored_text
 from web.submissions.tables import Decision
 
 blueprint = Blueprint("grading", __name__, url_prefix="/courses/<slug>")
@@ -27,10 +27,9 @@ blueprint = Blueprint("grading", __name__, url_prefix="/courses/<slug>")
 def comment(slug: str, submission_id: int) -> ResponseReturnValue:
     member = as_teacher(slug)
     submission = overrides.find_submission(db(), member, submission_id)
-    line_count = stored_text(site().store, submission.source).removesuffix("\n").count("\n") + 1
     new = read_form(overrides.NewComment)
-    overrides.comment(db(), member, submission, line_count, new)
-    return _to_submission(submission_id, f"L{new.line}")
+    overrides.comment(db(), site().store, member, submission, new)
+    return _to_submission(submission_id, line_anchor(new.file, new.line), new.file)
 
 
 @blueprint.post("/submissions/<int:submission_id>/comments/<int:comment_id>/withdraw")
@@ -104,6 +103,9 @@ def similarity(slug: str, assignment_id: int) -> ResponseReturnValue:
     raise NotFoundError("These two are not in the report now. One may have submitted again.")
 
 
-def _to_submission(submission_id: int, anchor: str | None) -> ResponseReturnValue:
-    page = url_for("submissions.submission", submission_id=submission_id, _anchor=anchor)
+def _to_submission(submission_id: int, anchor: str | None, file: int = 1) -> ResponseReturnValue:
+    wanted = file if file > 1 else None
+    page = url_for(
+        "submissions.submission", submission_id=submission_id, file=wanted, _anchor=anchor
+    )
     return redirect(page, 303)

@@ -17,6 +17,7 @@ from web.runs.custom_runs import can_search, last_search
 from web.runs.tables import CustomRun
 from web.submissions.history import Entry
 from web.submissions.results import Result
+from web.submissions.sources import code_of
 
 _NOT_YOUR_FAULT = "This could not be done. The judge or the problem is at fault, so tell the staff."
 
@@ -45,7 +46,8 @@ def _shown_run(run: CustomRun, level: FeedbackLevel) -> ShownRun:
 
 def run_panel(run: CustomRun) -> dict[str, Any]:
     is_done = run.state is State.DONE
-    source = CustomRunTask.model_validate_json(run.task_json).source if is_done else b""
+    task = CustomRunTask.model_validate_json(run.task_json if is_done else "{}")
+    source = task.hand_in(run.language).files if task.source or task.files else {}
     return {"run": _shown_run(run, policy().feedback_level(run.problem_id)), "source": source}
 
 
@@ -55,7 +57,7 @@ def search_panel(entry: Entry, shown: Result) -> dict[str, Any]:
     is_offered = can_search(site(), entry, shown)
     run = last_search(db(), entry.submission.id) if is_offered else None
     return {
-        "source": site().store.read(entry.submission.source) if is_rejected else b"",
+        "source": code_of(site().store, entry.submission) if is_rejected else {},
         "offers_search": is_offered,
         "search": run and _shown_run(run, shown.feedback),
         "search_seconds": DEFAULT_SECONDS,

@@ -11,6 +11,7 @@ from web.catalog.tables import ProblemRecord
 from web.core.errors import ForbiddenError
 from web.http.context import db, policy, require_staff, require_user, site
 from web.pages.authoring.version_views import heading
+from web.pages.catalog.editor_files import sent_files
 from web.pages.catalog.file_views import serve_file
 from web.pages.feedback.panels import run_panel, search_panel
 from web.pages.forms import read_form, typed
@@ -18,7 +19,7 @@ from web.pages.stale_forms import Values, unless_stale
 from web.runs import custom_runs
 from web.submissions.results import find_result
 
-_TEXT_FIELDS = ("source", "input", "output")  # Their spaces count.
+_TEXT_FIELDS = ("input", "output")  # Their spaces count.
 
 blueprint = Blueprint("feedback", __name__, template_folder="templates")
 blueprint.add_app_template_global(split_at_lines)
@@ -34,10 +35,8 @@ def feedback_level(record: ProblemRecord) -> FeedbackLevel:
 def start_run(slug: str) -> ResponseReturnValue:
     record = policy(require_user()).find_problem(slug, anywhere=True)
     texts = {name: typed(name).replace("\r\n", "\n").encode() for name in _TEXT_FIELDS}
-    upload = request.files.get("file")
-    chosen_file = {"source": upload.read(), "file_name": upload.filename} if upload else {}
-    new = read_form(custom_runs.NewCustomRun, **texts | chosen_file)
-    run = custom_runs.start_run(policy(), site(), record, new)
+    new = read_form(custom_runs.NewCustomRun, **texts)
+    run = custom_runs.start_run(policy(), site(), record, new, sent_files())
     return render_template("feedback/run.html", **run_panel(run))
 
 

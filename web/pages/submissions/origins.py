@@ -19,7 +19,7 @@ class Origin(NamedTuple):
     banner: str | None = None
     subject: Any = None  # What those templates show.
     footer: str | None = None  # A template for below the source.
-    line_notes: Mapping[int, str] | None = None  # Shown beneath those lines of the source.
+    line_notes: Mapping[int, Mapping[int, str]] | None = None  # By file, and then by line.
 
 
 def origin_of(entry: Entry) -> Origin:

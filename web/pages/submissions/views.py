@@ -1,21 +1,25 @@
 from dataclasses import fields
 from typing import Any
 
-from flask import Blueprint, flash, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from checkers.outcome import Verdict
+from judge.feedback.source_lines import line_anchor
 from web.accounts.audit import audit
-from web.core.errors import ForbiddenError
+from web.core.errors import ForbiddenError, NotFoundError
 from web.http.context import db, policy, require_staff, require_user, site
+from web.http.hand_ins import zip_download
 from web.jobs.queue import State
 from web.jobs.workers import has_live_worker, language_names, offered_languages
+from web.pages.catalog.file_views import serve_file
 from web.pages.feedback.panels import search_panel
+from web.pages.paging import number_argument
 from web.pages.submissions.origins import origin_of
 from web.pages.submissions.paging import results_page
 from web.submissions import history, rejudge
 from web.submissions.results import Result, find_result, shown_result
-from web.submissions.sources import excerpt, stored_text
+from web.submissions.sources import manifest_of, shown_files
 
 blueprint = Blueprint("submissions", __name__, template_folder="templates")
 
@@ -48,9 +52,12 @@ def submission(submission_id: int) -> ResponseReturnValue:
         (judging, shown_result(policy(), entry.submission, judging))
         for judging in history.earlier_judgings(db(), entry.submission)
     ]
+    manifest = manifest_of(site().store, entry.submission)
     return render_template(
         "submissions/submission.html",
-        shown_source=excerpt(stored_text(site().store, entry.submission.source)),
+        files=shown_files(site().store, manifest, number_argument("file")),
+        notes=manifest.notes,
+        line_anchor=line_anchor,
         may_rejudge=rejudge.may_rejudge(policy(), entry.submission, entry.judging),
         earlier=earlier,
         origin=origin_of(entry),
@@ -69,18 +76,21 @@ def result(submission_id: int) -> ResponseReturnValue:
 @blueprint.get("/submissions/<int:submission_id>/source")
 def source(submission_id: int) -> ResponseReturnValue:
     found = history.find_entry(policy(require_user()), submission_id).submission
+    files = manifest_of(site().store, found).as_folder
+    if len(files) > 1:
+        members = [(path, digest, found.created_at) for path, digest in files.items()]
+        return zip_download(members, f"submission-{found.id}.zip")
     offer = offered_languages(db()).get(found.language)
     ending = offer.extensions[0] if offer and offer.extensions else ".txt"
-    response = send_file(
-        site().store.path(found.source),
-        "application/octet-stream",
-        as_attachment=True,
-        download_name=found.file_name or f"submission-{found.id}{ending}",
-        conditional=False,
-        etag=False,
-    )
-    response.headers["Cache-Control"] = "no-store"
-    return response
+    return _download(found.source, found.file_name or f"submission-{found.id}{ending}")
+
+
+@blueprint.get("/submissions/<int:submission_id>/files/<path:path>")
+def file(submission_id: int, path: str) -> ResponseReturnValue:
+    found = history.find_entry(policy(require_user()), submission_id).submission
+    if not (digest := manifest_of(site().store, found).as_folder.get(path)):
+        raise NotFoundError("The submission has no such file.")
+    return _download(digest, path)
 
 
 @blueprint.post("/submissions/<int:submission_id>/rejudge")
@@ -104,6 +114,13 @@ def rejudge_problem(slug: str) -> ResponseReturnValue:
     count = rejudge.rejudge_problem(policy(), site(), record)
     flash(f"Queued to be judged again: {count:,}.")
     return redirect(url_for(".submissions", problem=slug), 303)
+
+
+def _download(digest: str, name: str) -> Response:
+    """Never shown in the site's own pages, whatever it holds."""
+    response = serve_file(digest, name)
+    response.headers["Cache-Control"] = "no-store"
+    return response
 
 
 def _result_panel(entry: history.Entry, shown: Result) -> dict[str, Any]:

@@ -7,15 +7,15 @@ if (zone && !zone.value) {
 }
 
 const commenting = document.getElementById("commenting");
-if (commenting) {
-  const listing = document.getElementById("listing");
+for (const listing of commenting ? document.querySelectorAll(".listing") : []) {
   listing.classList.add("takes-comments");
   listing.addEventListener("click", (event) => {
-    const line = event.target.closest("#listing > span");
+    const line = event.target.closest(".listing > span");
     if (!line) return;
     const gutterWidth = parseFloat(getComputedStyle(line, "::before").width);
     if (event.clientX - line.getBoundingClientRect().left > gutterWidth) return;
-    commenting.elements.line.value = line.id.slice(1);
+    if (commenting.elements.file) commenting.elements.file.value = listing.dataset.file;
+    commenting.elements.line.value = line.id.split("L").at(-1);
     commenting.elements.text.focus();
   });
 }

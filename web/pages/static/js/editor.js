@@ -1,16 +1,23 @@
-// The submit form. A chosen file is sent as it is until its text is edited; then the text is sent.
+// The submit form. One chosen file is sent as it is until its text is edited; then the text is sent.
 
+import { currentFiles, showFile, shownPath, shownText } from "./editor_files.js";
 import { modeOf } from "./modes.js";
+import { droppedFiles, takeFiles } from "./projects.js";
 
 const form = document.getElementById("solution");
-const { source, language, file } = form.elements;
+const { language, file, folder } = form.elements;
+const texts = document.getElementById("texts");
 const errorBox = document.getElementById("solution-error");
 const maxBytes = Number(form.dataset.maxBytes);
 const tooLarge = `is too large: the limit is ${maxBytes / 1024} KiB.`;
+const NO_LONE_SOURCE = /\.(zip|pdf|docx?|odt|rtf|pages|pptx?|odp|png|jpe?g|md)$/i;
+const sessions = new WeakMap(); // Each text has its own history of edits.
 
+let editor = null;
 let isShowingFile = false;
 let isShowingSource = false;
 let isSent = false;
+let opening = null;
 
 function showFault(cause) {
   errorBox.lastElementChild.textContent = cause;
@@ -18,80 +25,86 @@ function showFault(cause) {
   editor?.resize();
 }
 
+function setSource(source, text) {
+  source.value = text;
+  source.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 // Also follows a draft that is put into the text box.
-function onEdit() {
-  if (editor && editor.getValue() !== source.value) {
+function showInAce() {
+  if (!editor) return;
+  const source = shownText();
+  if (!sessions.has(source)) {
+    const session = ace.createEditSession(source.value);
+    session.setOptions({ useWorker: false, newLineMode: "unix" });
+    session.on("change", () => isShowingSource || setSource(source, session.getValue()));
+    sessions.set(source, session);
+  }
+  editor.setSession(sessions.get(source));
+  editor.session.setMode(modeOf(language.value, shownPath()));
+  if (editor.getValue() !== source.value) {
     isShowingSource = true;
     editor.setValue(source.value, -1);
     isShowingSource = false;
   }
-  if (!isShowingFile) file.value = "";
-}
-
-function setSource(text) {
-  source.value = text;
-  source.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 function startAce() {
   const box = document.createElement("div");
   box.id = "editor";
-  source.after(box);
-  source.hidden = true;
+  texts.after(box);
+  form.classList.add("has-ace");
   document.getElementById("editor-keys").hidden = false;
-  const started = ace.edit(box, {
-    value: source.value,
+  editor = ace.edit(box, {
     theme: { cssClass: "ace-adjudge", cssText: "" },
     useWorker: false,
-    mode: modeOf(language.value),
-    placeholder: source.placeholder,
-    newLineMode: "unix",
+    placeholder: shownText().placeholder,
     showPrintMargin: false,
     showFoldWidgets: false,
     displayIndentGuides: false,
     textInputAriaLabel: "Your solution",
     enableKeyboardAccessibility: true,
   });
-  started.renderer.setScrollMargin(10, 10);
+  editor.renderer.setScrollMargin(10, 10);
   // These load parts of Ace that are not served.
-  started.commands.removeCommands([
+  editor.commands.removeCommands([
     "find", "findnext", "findprevious", "replace", "gotoline", "showSettingsMenu",
     "openCommandPalette", "goToNextError", "goToPreviousError",
   ]);
-  started.on("change", () => isShowingSource || setSource(started.getValue()));
-  source.labels[0].addEventListener("click", () => started.focus());
-  return started;
+  form.querySelector("[for=source]").addEventListener("click", () => editor.focus());
+  showInAce();
 }
 
-function showLine(number) {
+function showLine({ path, line }) {
+  showFile(path);
+  const source = shownText();
   form.scrollIntoView({ block: "nearest" });
-  editor?.gotoLine(number);
+  editor?.gotoLine(line);
   (editor ?? source).focus();
-  const start = source.value.split("\n", number - 1).reduce((sum, line) => sum + line.length + 1, 0);
+  const start = source.value.split("\n", line - 1).reduce((sum, text) => sum + text.length + 1, 0);
   source.setSelectionRange(start, start);
 }
 
-function chooseLanguageFor(fileName) {
-  const ending = fileName.toLowerCase().match(/\.[^.]*$/)?.[0];
-  const fitting = [...language.options].filter((option) =>
-    option.dataset.extensions.split(" ").includes(ending),
-  );
-  if (fitting.length && !fitting.some((option) => option.selected)) {
-    language.value = fitting[0].value;
+// That of the most files. A C++ project may have C in it.
+function chooseLanguageFor(names) {
+  const endings = names.map((name) => name.toLowerCase().match(/\.[^.]*$/)?.[0]);
+  const count = (option) => endings.filter((each) => option.dataset.extensions.split(" ").includes(each)).length;
+  const options = [...language.options].filter(count);
+  const fitting = options.filter((each) => each.value !== "c" || !options.some(({ value }) => value === "cpp"));
+  const best = fitting.filter((option) => count(option) === Math.max(...fitting.map(count)));
+  if (best.length && !best.some((option) => option.selected)) {
+    language.value = best[0].value;
     language.dispatchEvent(new Event("change", { bubbles: true }));
   }
 }
 
-async function showFile() {
-  const [chosen] = file.files;
-  showFault("");
-  if (!chosen) return;
+async function showLoneFile(chosen) {
   if (chosen.size > maxBytes) {
     file.value = "";
     showFault(`${chosen.name} ${tooLarge}`);
     return;
   }
-  chooseLanguageFor(chosen.name);
+  chooseLanguageFor([chosen.name]);
   // Unlike `chosen.text()`, a FileReader obeys a UTF-16 byte order mark.
   const reader = new FileReader();
   reader.readAsText(chosen);
@@ -99,17 +112,81 @@ async function showFile() {
   // The server says what kind of binary file it is; the typed text stays meanwhile.
   if (text.includes("\0") || !text.trim() || file.files[0] !== chosen) return;
   isShowingFile = true;
-  setSource(text);
+  setSource(shownText(), text);
   isShowingFile = false;
 }
 
-// A touch screen's own text field selects and scrolls better than Ace does.
-const editor = matchMedia("(pointer: coarse)").matches ? null : startAce();
+// `chosen` are pairs of a path and a file.
+async function open(chosen) {
+  showFault("");
+  if (!chosen.length) return;
+  const [[path, first]] = chosen;
+  if (chosen.length === 1 && currentFiles().texts.length === 1 && !path.includes("/") && !NO_LONE_SOURCE.test(path)) {
+    if (file.files[0] !== first) {
+      const transfer = new DataTransfer();
+      transfer.items.add(first);
+      file.files = transfer.files;
+    }
+    return showLoneFile(file.files[0]);
+  }
+  form.ariaBusy = true;
+  try {
+    chooseLanguageFor(await takeFiles(chosen));
+  } catch (error) {
+    showFault(error.message);
+  }
+  file.value = folder.value = "";
+  form.ariaBusy = false;
+  editor?.resize();
+}
 
-source.addEventListener("input", onEdit);
-language.addEventListener("change", () => editor?.session.setMode(modeOf(language.value)));
-file.addEventListener("change", showFile);
+function startOpening(chosen) {
+  const started = (opening = Promise.resolve(chosen).then(open, () => showFault("That could not be read. Try again.")));
+  started.finally(() => opening === started && (opening = null));
+}
+
+// A page that comes back with a refusal would have lost the attachments.
+async function sendInPlace() {
+  try {
+    const response = await fetch(form.action, { method: "POST", body: new FormData(form) });
+    if (response.redirected && /\/submissions\/\d+$/.test(response.url)) return location.assign(response.url);
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    const cause = page.querySelector("#solution-error span, #cause")?.textContent;
+    if (cause) showFault(cause);
+    else form.submit();
+  } catch {
+    showFault("The site is out of reach. Try again.");
+  }
+  isSent = false;
+}
+
+// A touch screen's own text field selects and scrolls better than Ace does.
+if (!matchMedia("(pointer: coarse)").matches) startAce();
+
+texts.addEventListener("input", () => {
+  showInAce();
+  if (!isShowingFile) file.value = "";
+});
+language.addEventListener("change", showInAce);
+for (const field of [file, folder]) {
+  field.addEventListener("change", () => startOpening([...field.files].map((each) => [each.webkitRelativePath || each.name, each])));
+}
+form.addEventListener("show-file", showInAce);
+form.addEventListener("focus-text", () => (editor ?? shownText()).focus());
 form.addEventListener("show-line", (event) => showLine(event.detail));
+
+// Anywhere on the page, since a browser would otherwise leave it to show a file that misses.
+for (const type of ["dragover", "dragleave", "drop"]) {
+  const onDrag = (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    form.classList.toggle("takes-drop", type === "dragover");
+    if (type === "drop") startOpening(droppedFiles(event.dataTransfer));
+  };
+  document.addEventListener(type, onDrag, { capture: true });
+}
+
 form.addEventListener(
   "keydown",
   (event) => {
@@ -121,14 +198,24 @@ form.addEventListener(
   { capture: true },
 );
 form.addEventListener("submit", (event) => {
-  if (!file.files.length && new Blob([source.value]).size > maxBytes) {
-    showFault(`The source ${tooLarge}`);
+  const files = currentFiles();
+  const large = !file.files.length && files.texts.find(({ text }) => new Blob([text]).size > maxBytes);
+  if (opening) {
+    event.preventDefault();
+    opening.then(() => errorBox.hidden && setTimeout(() => form.requestSubmit()));
+  } else if (large) {
+    showFault(`${large.path || "The source"} ${tooLarge}`);
     event.preventDefault();
   } else if (isSent) {
     event.preventDefault();
+  } else if (files.attached.length) {
+    isSent = true;
+    event.preventDefault();
+    sendInPlace();
   } else {
     // Long enough to swallow a double click, short enough to allow a retry.
     isSent = true;
     setTimeout(() => (isSent = false), 2000);
   }
 });
+addEventListener("pageshow", () => (isSent = false));

@@ -1,8 +1,6 @@
-// Colours a submission's listing with the editor's own rules.
+// Colours a submission's listings with the editor's own rules.
 
 import { modeOf } from "./modes.js";
-
-const listing = document.getElementById("listing");
 
 function painted({ type, value }) {
   const span = document.createElement("span");
@@ -11,12 +9,14 @@ function painted({ type, value }) {
   return span;
 }
 
-ace.config.loadModule(["mode", modeOf(listing.dataset.language)], ({ Mode }) => {
-  const tokenizer = new Mode().getTokenizer();
-  let state = "start";
-  for (const line of listing.children) {
-    const found = tokenizer.getLineTokens(line.textContent.slice(0, -1), state);
-    line.replaceChildren(...found.tokens.map(painted), "\n");
-    state = found.state;
-  }
-});
+for (const listing of document.querySelectorAll(".listing")) {
+  ace.config.loadModule(["mode", modeOf(listing.dataset.language, listing.dataset.path)], ({ Mode }) => {
+    const tokenizer = new Mode().getTokenizer();
+    let state = "start";
+    for (const line of listing.children) {
+      const found = tokenizer.getLineTokens(line.textContent.slice(0, -1), state);
+      line.replaceChildren(...found.tokens.map(painted), "\n");
+      state = found.state;
+    }
+  });
+}

@@ -16,6 +16,9 @@ const MODES = {
 ace.config.set("useStrictCSP", true);
 ace.config.set("basePath", new URL("../vendor/ace", import.meta.url).href);
 
-export function modeOf(language) {
+const NOT_CODE = /\.(md|txt|csv|json|xml|ya?ml|toml|html?|in|out)$|(^|\/)(makefile|readme)$/i;
+
+export function modeOf(language, path = "") {
+  if (NOT_CODE.test(path)) return "ace/mode/text";
   return `ace/mode/${MODES[language] ?? "text"}`;
 }

@@ -1,0 +1,58 @@
+"""An assignment's hand-ins, laid out for `adjudge grade`."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from judge.hand_ins.model import CLASS_INDEX
+from judge.wording import exact_time
+from web.core.columns import utc_now
+from web.core.site import Site
+from web.core.spreadsheets.writing import csv_bytes
+from web.courses.grading.gradebook import Gradebook
+from web.courses.tables import Assignment, AssignmentProblem, Enrolment
+from web.jobs.workers import offered_languages
+from web.submissions.sources import as_folder
+from web.submissions.tables import Submission
+
+_COLUMNS = ("student", "name", "submission", "handed in", "language")
+
+
+def hand_ins_of(
+    db: Session, gradebook: Gradebook, assigned: AssignmentProblem, *, latest: bool = False
+) -> list[tuple[Enrolment, Submission]]:
+    """Of each student, the attempt that counts or, while there is none, the latest submission."""
+    is_here = (Submission.assignment_problem_id == assigned.id, ~Submission.is_ignored)
+    lasts = select(Submission.user_id, func.max(Submission.id)).where(*is_here)
+    last_ids = dict(db.execute(lasts.group_by(Submission.user_id)).all())
+    people = {}
+    for row in gradebook.rows:
+        counted = row.marks[assigned.assignment_id].problems[assigned.id].counted
+        if counted and not latest:
+            people[counted.attempt.id] = row.person
+        elif row.person.user_id in last_ids:
+            people[last_ids[row.person.user_id]] = row.person
+    chosen = select(Submission).where(Submission.id.in_(people)).order_by(Submission.id)
+    return [(people[each.id], each) for each in db.scalars(chosen)]
+
+
+def class_files(
+    db: Session, site: Site, gradebook: Gradebook, assignment: Assignment, *, latest: bool
+) -> Iterator[tuple[str, str | bytes, datetime]]:
+    """A folder for each problem, with a folder for each student."""
+    offers, zone = offered_languages(db), assignment.course.zone
+    for assigned in assignment.problems:
+        folder, rows = assigned.record.slug, []
+        for person, submission in hand_ins_of(db, gradebook, assigned, latest=latest):
+            username, at = person.user.username, submission.created_at
+            offer = offers.get(submission.language)
+            for path, digest in as_folder(
+                site.store, submission, offer.extensions if offer else []
+            ):
+                yield f"{folder}/{username}/{path}", digest, at.astimezone(zone)
+            when = exact_time(at, zone)
+            rows.append((username, person.name, submission.id, when, submission.language))
+        index = csv_bytes([_COLUMNS, *sorted(rows)])
+        yield f"{folder}/{CLASS_INDEX}", index, utc_now().astimezone(zone)
