@@ -68,7 +68,7 @@ def failure_of(
             "too many that it has deleted.",
         )
     if stop is Stop.THREADS:
-        return _plain(Verdict.RTE, "The program started more than 256 threads.")
+        return _plain(Verdict.RTE, f"The program started more than {command.max_threads} threads.")
     if stop:
         return _plain(Verdict.RTE, "The program was stopped after 100 refused calls.")
     is_c = language and ".c" in language.extensions

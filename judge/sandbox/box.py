@@ -87,6 +87,7 @@ class Box:
             command.wall_ms * 1000,
             command.memory_kib,
             command.output_bytes,
+            command.max_threads,
             self.scratch.given_kib,
             len(command.argv),
             command.ignores_sigpipe,

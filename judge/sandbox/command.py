@@ -7,7 +7,7 @@ from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 # The layouts and the two enumerations mirror supervisor/supervisor.h.
-REQUEST = struct.Struct("=9q")
+REQUEST = struct.Struct("=10q")
 RESULT = struct.Struct("=11q")
 
 
@@ -65,6 +65,7 @@ class Command:
     may_hang_up: bool = False  # A reader sees its stdout close at once, not only when it is timed.
     wall_excludes_cpu: bool = False  # Then `wall_ms` limits only the time that it waits.
     idle_threads: Sequence[str] = ()  # A runtime's own, which wake though the program waits.
+    max_threads: int = 256
 
 
 class Measurement(NamedTuple):

@@ -22,6 +22,12 @@ class Layout:
     is_sanitized: bool = False
 
 
+def beside_visible(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """With the files in hidden/ moved up a folder, where they replace any of the same name."""
+    hidden_last = sorted(files, key=lambda path: path.startswith("hidden/"))
+    return {path.removeprefix("hidden/"): files[path] for path in hidden_last}
+
+
 class FoundTest(NamedTuple):
     name: str  # The same for every hand-in.
     file: str = ""  # The key in `Layout.files` of its source, if that is known.

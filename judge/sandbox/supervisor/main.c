@@ -27,7 +27,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { CONTROL = 0, MAX_THREADS = 256, MAX_REFUSALS = 100, MAX_STRINGS = 4096 };
+enum { CONTROL = 0, MAX_REFUSALS = 100, MAX_STRINGS = 4096 };
 // However busy the machine, a command ends after this many times its wall limit.
 enum { MAX_WALL_STRETCH = 20, MAX_ANSWER_DELAY_US = 20000 };
 enum { OUTPUT_NAME, IDLE_THREADS, ARGUMENTS };  // Where each is among a request's strings.
@@ -134,7 +134,7 @@ static enum stop check_limits(pid_t pid, int64_t wall_us) {
     result.cpu_us = usage.cpu_us;
     if (stop) return stop;
     if (usage.is_hiding) return HIDING;
-    if (usage.threads > MAX_THREADS) return THREADS;
+    if (usage.threads > request->max_threads) return THREADS;
     if (usage.cpu_us > request->cpu_us) return CPU;
     // Time spent waiting for a core is the machine's doing, not the command's.
     children_waited.total_us += larger(0, usage.children_waited_us - children_waited.last_us);

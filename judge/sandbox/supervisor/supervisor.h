@@ -26,7 +26,7 @@
 // Followed by NUL-ended strings: the output file's name, the idle threads' names, argc arguments,
 // the environment. Standard input, output and error come with it as descriptors.
 struct request {
-    int64_t cpu_us, wall_us, memory_kib, output_bytes;
+    int64_t cpu_us, wall_us, memory_kib, output_bytes, max_threads;
     int64_t given_kib;  // Scratch space taken by files that the judge put there.
     int64_t argc, ignores_sigpipe, may_hang_up, wall_excludes_cpu;
 };

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -13,8 +14,8 @@ from judge.machine import Machine
 from judge.running.outcome import JuryError
 from judge.source import as_utf8
 from judge.unit_tests.channel import Event
-from judge.unit_tests.framework import CaseResult, FoundTest, Framework, Layout
-from judge.unit_tests.junit.tools import ENV, Tools, find_tools, machine_jar
+from judge.unit_tests.framework import CaseResult, FoundTest, Framework, Layout, beside_visible
+from judge.unit_tests.junit.tools import ENV, Tools, find_tools, jar_version
 from judge.unit_tests.reference import rule_out_machine
 from judge.unit_tests.runner import Runner, runner_command
 from problems.decoding import decode
@@ -23,6 +24,7 @@ from problems.store import FileStore
 
 COMPILE_TIME_S = 60
 JVM_MIB = 192  # Beside the heap.
+MAX_THREADS = 2000  # Tests of thread safety often start a thousand.
 _TITLE = ": "  # Between a test's method and its display name.
 _TITLE_CHARACTERS = 100
 _TYPE = re.compile(r"\b(?:class|interface|enum|record)\s+(\w+)")
@@ -50,10 +52,7 @@ class JUnit(Framework):
             causes = "".join(f" {result.summary} {result.details}" for result in results)
             raise LanguageError(f"JUnit does not pass its own test in the sandbox.{causes}")
         jars = {"JUnit": "junit-jupiter-api", "and": "junit4", "with AssertJ": "assertj-core"}
-        return " ".join(
-            f"{name} {machine_jar(jar).resolve().stem.rpartition('-')[2]}"
-            for name, jar in jars.items()
-        )
+        return " ".join(f"{name} {jar_version(jar)}" for name, jar in jars.items())
 
     def find_tests(self, layout: Layout) -> list[FoundTest]:
         try:
@@ -133,7 +132,7 @@ class JUnit(Framework):
 
     @contextmanager
     def _runner(self, layout: Layout, built: Path) -> Iterator[Runner]:
-        own, given = _data(layout.hand_in), _data(layout.files)
+        own, given = _data(layout.hand_in), _data({**layout.files, **beside_visible(layout.files)})
         folders = [built / "classes"]
         if resources := _resources(own, given):
             key = build_key("resources", resources)
@@ -141,7 +140,7 @@ class JUnit(Framework):
         limits = self.problem.limits
         heap = (f"-Xm{bound}{limits.memory_mib + 32}m" for bound in "sx")
         argv = self._tools.argv("Run", *heap, folders=tuple(folders))
-        command = runner_command(argv, ENV, limits, JVM_MIB)
+        command = replace(runner_command(argv, ENV, limits, JVM_MIB), max_threads=MAX_THREADS)
         readable = [*self._tools.readable, *folders]
         with self.machine.sandbox.open_box(readable, forking=self.problem.may_fork) as box:
 
@@ -175,6 +174,6 @@ def _resources(own: Mapping[str, bytes], given: Mapping[str, bytes]) -> dict[str
             found[resource[1]] = content
     for path, content in given.items():
         resource = _RESOURCE.fullmatch(path)
-        found[resource[1] if resource else path.removeprefix("hidden/")] = content
+        found[resource[1] if resource else path] = content
     folders = {str(folder) for path in found for folder in PurePosixPath(path).parents}
     return {path: content for path, content in found.items() if path not in folders}

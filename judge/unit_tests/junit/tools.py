@@ -23,7 +23,7 @@ _PLATFORM = (
     *("opentest4j", "apiguardian-api"),
 )
 _JUNIT4 = "junit4"
-_ASSERTIONS = ("hamcrest", "assertj-core", "byte-buddy")
+_ASSERTIONS = ("hamcrest", "assertj-core")
 _LAUNCHER = "org/junit/platform/launcher/Launcher.class"
 _SOURCES = Path(__file__).with_name("java")
 _JVM_FLAGS = (
@@ -67,10 +67,18 @@ def machine_jar(name: str) -> Path:
     return jar
 
 
+def jar_version(name: str) -> str:
+    """Debian also keeps each jar under a name with its version."""
+    return "".join(
+        jar.stem[len(name) + 1 :] for jar in sorted(JARS.glob(f"{name}-[0-9]*.jar"))[-1:]
+    )
+
+
 def find_tools(machine: Machine, jars: Files, store: FileStore) -> Tools:
     toolchain = machine.toolchain("java")
     platform = [machine_jar(name) for name in _PLATFORM]
     junit4, assertions = machine_jar(_JUNIT4), [machine_jar(name) for name in _ASSERTIONS]
+    assertions += JARS.glob("byte-buddy.jar")  # Newer AssertJ needs it.
     runner = _build_runner(machine, [*platform, junit4, *assertions])
     own = _keep_jars(machine, jars, store)
     # Only a whole JUnit 5 can replace the machine's, whose parts work with no other version's.

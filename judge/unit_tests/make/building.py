@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from judge.compiling.builder import SCRIPT_TIME_S, CompileError, build_key
+from judge.compiling.builder import MESSAGE_CHARACTERS, SCRIPT_TIME_S, CompileError, build_key
 from judge.languages.definition import LanguageError
 from judge.languages.toolchain import Toolchain
 from judge.machine import Machine
+from judge.text import shorten
 from judge.unit_tests.make.sources import (
     CODE_ENDINGS,
     MAKEFILES,
@@ -25,11 +26,14 @@ WORK = re.compile(r"/work/(?:tests/)?(?:\./)?")  # What build.sh calls the sourc
 _HARNESS = Path(__file__).with_name("harness")
 _WRAPPED = (
     *("main", "exit", "UnityDefaultTestRun", "UnityTestRunner", "_cmocka_run_group_tests"),
-    *("_tcase_add_test", "srunner_run_all"),
+    "_tcase_add_test",
 )
 # So that every call is on the stack, and has its line.
 _FLAGS = "-g1 -fno-optimize-sibling-calls -fno-lto -fdiagnostics-color=never -UNDEBUG"
-_SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -w"
+_SANITIZERS = (
+    "-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -w"
+    " -fno-sanitize=nonnull-attribute"  # Copying no bytes from NULL is harmless, and common.
+)
 _COMPILERS = ("cc", "gcc", "clang", "c++", "g++", "clang++")
 _VERSIONED_COMPILER = re.compile(r"\b(?:gcc|g\+\+|clang|clang\+\+)-\d+\b")
 _GOALS = ("test", "tests", "check")
@@ -52,6 +56,7 @@ class Build:
     programs: list[Program]
     sources: Mapping[str, bytes]  # The assignment's, with its headers.
     readable: tuple[Path, ...]
+    errors: str
 
 
 def build(
@@ -61,8 +66,12 @@ def build(
     left_out: Mapping[str, bytes],
     *,
     is_sanitized: bool,
+    is_lenient: bool = False,
 ) -> Build:
-    """The makefile may name the files in `left_out`, so empty ones stand in for them."""
+    """The makefile may name the files in `left_out`, so empty ones stand in for them.
+
+    Raises `CompileError`, unless it `is_lenient`: then it goes on with the programs that it can.
+    """
     if not shutil.which("make", path="/usr/bin:/bin"):
         raise LanguageError("make is not installed. To get it: sudo apt install make")
     c, cpp = machine.toolchain("c"), machine.toolchain("cpp")
@@ -80,6 +89,7 @@ def build(
     wraps = ",".join(f"--wrap={name}" for name in _WRAPPED)
     env = {
         "PATH": f"{c.home}/bin:/usr/bin:/bin",
+        "ADJUDGE_LENIENT": "1" * is_lenient,
         "ADJUDGE_CC": str(c.tool),
         "ADJUDGE_CXX": str(cpp.tool),
         "ADJUDGE_HARNESS_FILE": str(harness),
@@ -100,9 +110,10 @@ def build(
         p: text for p, text in given.items() if p.endswith(SOURCE_ENDINGS) and p not in left_out
     }
     empty = {stem(path) for path, text in stand_ins.items() if text == _EMPTY_PROGRAM}
+    errors = shorten((folder / "errors").read_bytes(), MESSAGE_CHARACTERS)
     folder /= "programs"
     sources = {path: text for path, text in given.items() if path.endswith(CODE_ENDINGS)}
-    return Build(folder, _programs(folder, real, empty), sources, (*readable, folder))
+    return Build(folder, _programs(folder, real, empty), sources, (*readable, folder), errors)
 
 
 def _stand_in(path: str, content: bytes) -> bytes:
@@ -134,7 +145,7 @@ def _programs(folder: Path, sources: Mapping[str, bytes], empty: set[str]) -> li
 
 def _build_harness(machine: Machine, c: Toolchain) -> Path:
     files = {f".c/{path.name}": path.read_bytes() for path in _HARNESS.glob("*.[ch]")}
-    argv = [str(c.tool), "-O2", "-fPIC", "-fno-optimize-sibling-calls", "-r", "-o", "harness.o"]
+    argv = [str(c.tool), "-O2", "-fPIC", "-fno-builtin", "-r", "-o", "harness.o"]
     argv += sorted(name for name in files if name.endswith(".c"))
     key, env = build_key(c.fingerprint + repr(argv), files), {"PATH": f"{c.home}/bin:/usr/bin"}
     try:

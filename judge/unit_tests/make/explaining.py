@@ -1,6 +1,7 @@
 """Turns a test program's run into a verdict and a message."""
 
 import re
+from textwrap import dedent
 
 from checkers.outcome import Verdict
 from judge.sandbox.command import Stop
@@ -58,7 +59,7 @@ def result_of(name: str, run: ProgramRun, time_ms: int, *, has_passed: bool) -> 
     elif run.status is None or measured.stop or measured.exit_code != run.status % 256:
         ending = ended_early(name, measured, run.command, time_ms, details)
         verdict, summary = ending.verdict, ending.summary
-        places = [_places(note.frames) for note in run.of_kind("crashed", "exited")[:1]]
+        places = [dedent(_places(note.frames)) for note in run.of_kind("crashed", "exited")[:1]]
         details = "\n".join(filter(None, (*places, ending.details)))
     elif run.status or not has_passed:
         summary = SKIPPED if _SKIP.search(printed) else ""

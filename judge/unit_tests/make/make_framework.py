@@ -13,7 +13,7 @@ from judge.languages.definition import LanguageError
 from judge.machine import Machine
 from judge.running.outcome import JuryError
 from judge.sandbox.host import tracing_trouble
-from judge.unit_tests.framework import CaseResult, FoundTest, Framework, Layout
+from judge.unit_tests.framework import CaseResult, FoundTest, Framework, Layout, beside_visible
 from judge.unit_tests.judging import read_files
 from judge.unit_tests.make import sources
 from judge.unit_tests.make.building import Build, Program, build
@@ -26,7 +26,6 @@ from problems.model import Limits
 
 _PRINTS_TAP = re.compile(rb'"not(?: ok| ?")|\btap\.h')
 _NOT_DATA = (*sources.CODE_ENDINGS, *sources.MAKEFILES, ".o", ".a", ".so")
-_HIDDEN = "hidden/"
 _NAMES_HIDDEN = re.compile(r"(?m)^[^#\n]*(\bhidden/|(-C|\bcd) *hidden\b|= *hidden *$)")
 _MISSING_LIBRARY = re.compile(
     r"(?m)^/\S*ld: cannot find (-l[\w+-]+)"
@@ -70,12 +69,14 @@ class Make(Framework):
         return [*{test.name: test for test in found}.values()]
 
     def run(self, layout: Layout, names: Sequence[str]) -> Iterator[CaseResult]:
-        with self._runner(layout) as runner:
+        with self._runner(layout, is_lenient=layout.has_hidden) as runner:
             for program in runner.build.programs:
                 owners = {program.name, *map(sources.stem, program.sources)}
                 wanted = [name for name in names if name.partition("::")[0] in owners]
                 if program.sources and wanted:
                     yield from self._run_program(runner, program, wanted)
+        if runner.build.errors:
+            raise CompileError(runner.build.errors)
 
     def _tests_in(self, runner: ProgramRunner, program: Program) -> list[FoundTest]:
         selector, run, tests = _list(runner, program)
@@ -117,18 +118,15 @@ class Make(Framework):
             yield from (whole._replace(name=name, is_own_run=False) for name in wanted)
 
     @contextmanager
-    def _runner(self, layout: Layout) -> Iterator[ProgramRunner]:
+    def _runner(self, layout: Layout, *, is_lenient: bool = False) -> Iterator[ProgramRunner]:
         try:
-            built = self._build(layout)
+            built = self._build(layout, is_lenient=is_lenient)
         except CompileError as error:
-            for names in _MISSING_LIBRARY.findall(str(error)):
-                if any((name := "".join(names)).encode() in text for text in layout.files.values()):
-                    raise LanguageError(f"The tests need {name}, which is not here.") from error
-            if not self.problem.solutions:
-                _prove(self.machine, is_sanitized=layout.is_sanitized, salt=secrets.token_hex())
-            rule_out_machine(self, layout, self._build)
+            self._rule_out_machine(layout, str(error))
             raise
-        files = {**layout.hand_in, **layout.files, **_beside_visible(layout.files)}
+        if built.errors:
+            self._rule_out_machine(layout, built.errors)
+        files = {**layout.hand_in, **layout.files, **beside_visible(layout.files)}
         prints_tap = any(map(_PRINTS_TAP.search, built.sources.values()))
         with self.machine.sandbox.open_box(built.readable, scripting=True) as box:
             yield ProgramRunner(
@@ -140,10 +138,20 @@ class Make(Framework):
                 prints_tap,
             )
 
-    def _build(self, layout: Layout) -> Build:
+    def _rule_out_machine(self, layout: Layout, errors: str) -> None:
+        for name in map("".join, _MISSING_LIBRARY.findall(errors)):
+            is_named = any(name.encode() in text for text in layout.files.values())
+            # A hand-in can make the compiler say anything, so the reference has the last word.
+            if is_named and not (self.problem.solutions and self.task.is_prepared):
+                raise LanguageError(f"The tests need {name}, which this machine lacks.")
+        if not self.problem.solutions:
+            _prove(self.machine, is_sanitized=layout.is_sanitized, salt=secrets.token_hex())
+        rule_out_machine(self, layout, self._build)
+
+    def _build(self, layout: Layout, *, is_lenient: bool = False) -> Build:
         given, hidden = layout.files, read_files(self.store, self.task.hidden_files)
         if not _NAMES_HIDDEN.search(sources.makefile_of(given)):
-            given, hidden = _beside_visible(given), _beside_visible(hidden)
+            given, hidden = beside_visible(given), beside_visible(hidden)
         left_out = {path: text for path, text in hidden.items() if path not in given}
         mains = {
             path
@@ -156,17 +164,19 @@ class Make(Framework):
         models = (path for each in self.problem.solutions for path in each.program.files)
         expected = [*self.problem.required_files, *self.problem.starter, *models]
         code = sources.students_code(layout.hand_in, given, expected)
-        return build(self.machine, code, given, left_out, is_sanitized=layout.is_sanitized)
+        return build(
+            self.machine,
+            code,
+            given,
+            left_out,
+            is_sanitized=layout.is_sanitized,
+            is_lenient=is_lenient,
+        )
 
     @property
     def _hides_visible_tests(self) -> bool:
         """Then a visible program may hold tests that run with the hidden ones."""
         return any(rule.visible is False for rule in self.task.rules)
-
-
-def _beside_visible(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    hidden_last = sorted(files, key=lambda path: path.startswith(_HIDDEN))
-    return {path.removeprefix(_HIDDEN): files[path] for path in hidden_last}
 
 
 def _working_files(files: Mapping[str, bytes], built: Build) -> dict[str, bytes]:

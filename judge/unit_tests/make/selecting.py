@@ -41,7 +41,9 @@ def _prints(success: str, failure: str) -> Callable[[ProgramRun], bool]:
 
 def _has_finished(run: ProgramRun) -> bool:
     kinds = [note.kind for note in run.notes]
-    return "failed" not in kinds and 0 < kinds.count("began") == kinds.count("finished")
+    # Check's own count also has a test's teardown, and a signal that should have come.
+    has_failed = "failed" in kinds or re.search(r"Checks: .*(Failures|Errors): [1-9]", run.printed)
+    return not has_failed and 0 < kinds.count("began") == kinds.count("finished")
 
 
 _CATCH_PASSED = _prints(r"All tests passed|test cases: 1 \| 1 passed", r"test cases: .*failed")
@@ -58,7 +60,7 @@ SELECTORS = (
         ("--list-test-cases", "--no-version"),
         _doctest_names,
         lambda _, number: [f"--first={number}", f"--last={number}"],
-        _prints(r"test cases: +1 \| +1 passed", r"Status: FAILURE"),
+        _prints(r"Status: SUCCESS", r"Status: FAILURE|test cases: +0"),
     ),
     Selector(  # Catch2 2.
         b"--list-test-names-only",

@@ -27,7 +27,6 @@ public class Usual {
         assertThat(words.get(0) + 1).isEqualTo("a1");
         assertThat(words.size()).isEqualTo(2);
         assertThat(words.isEmpty()).isFalse();
-        assertThatExceptionOfType(NumberFormatException.class).isThrownBy(() -> Integer.parseInt(""));
     }
 
     @Test void fails() { assertEquals(1, words.size()); }

@@ -17,14 +17,14 @@ for word; do
     set -- "$@" "$word"
 done
 inputs=$(printf '%s\n' "$@")
-[ $makes = other ] || [ ! -s "$ADJUDGE_ROOT/errors" ] || exit 1  # It would only repeat them.
 # shellcheck disable=SC2086  # These are lists.
 [ $makes != program ] || set -- "$ADJUDGE_HARNESS_FILE" $ADJUDGE_LINK_FLAGS "$@"
 
 messages=$ADJUDGE_ROOT/.messages-$$
 # shellcheck disable=SC2086
 if ! "$compiler" "$@" $ADJUDGE_FLAGS 2>"$messages"; then
-    cat "$messages" >>"$ADJUDGE_ROOT/errors"
+    # After an error, linking would only repeat it.
+    [ $makes != other ] && [ -s "$ADJUDGE_ROOT/errors" ] || cat "$messages" >>"$ADJUDGE_ROOT/errors"
     exit 1
 fi
 kept=$ADJUDGE_ROOT/programs

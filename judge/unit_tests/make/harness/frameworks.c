@@ -72,8 +72,6 @@ struct check_test {
     int line;
 };
 WEAK void __real__tcase_add_test(void *, const struct check_test *, int, int, int, int);
-WEAK void __real_srunner_run_all(void *, int);
-WEAK int srunner_ntests_failed(void *);
 static struct check_test check_test, watched_check_test;
 
 static void run_check_test(int turn) { WATCHED(check_test.function(turn)); }
@@ -88,9 +86,4 @@ void __wrap__tcase_add_test(void *group, const struct check_test *test, int sign
         setenv("CK_FORK", "no", 1);
     }
     __real__tcase_add_test(group, &watched_check_test, signal, status, start, end);
-}
-
-void __wrap_srunner_run_all(void *runner, int verbosity) {
-    __real_srunner_run_all(runner, verbosity);
-    report_failures(srunner_ntests_failed(runner));
 }

@@ -3,8 +3,24 @@
 #define _GNU_SOURCE
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #define WEAK __attribute__((weak))
+
+// Students write their own `read`, `write` and string functions, so the harness calls none of them.
+#define SYSTEM(name, ...) syscall(SYS_##name, __VA_ARGS__)
+
+static inline bool starts_with(const char *text, size_t size, const char *start) {
+    for (; size && *start && *text == *start; size--) text++, start++;
+    return !*start;
+}
+
+static inline bool contains(const char *text, const char *part) {
+    while (*text && !starts_with(text, -1, part)) text++;
+    return *text;
+}
+
 #pragma GCC visibility push(hidden)
 
 enum { MAX_FRAMES = 32, MAX_TEXT = 1000 };

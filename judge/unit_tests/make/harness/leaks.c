@@ -8,10 +8,8 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 WEAK int __sanitizer_install_malloc_and_free_hooks(void (*)(void *, size_t), void (*)(void *));
 WEAK int __sanitizer_get_ownership(const void *);
@@ -91,7 +89,7 @@ static void scan(const void *start, size_t size) {
 
 static int scan_library(struct dl_phdr_info *library, size_t size, void *unused) {
     (void)size, (void)unused;
-    if (strstr(library->dlpi_name, "san.so")) return 0;
+    if (contains(library->dlpi_name, "san.so")) return 0;
     for (const ElfW(Phdr) *part = library->dlpi_phdr; part < library->dlpi_phdr + library->dlpi_phnum; part++) {
         uintptr_t start = library->dlpi_addr + part->p_vaddr;
         if (part->p_type == PT_TLS && library->dlpi_tls_data) scan(library->dlpi_tls_data, part->p_memsz);
@@ -105,8 +103,8 @@ static int scan_library(struct dl_phdr_info *library, size_t size, void *unused)
 
 static bool has_other_threads(void) {
     static char status[8192];
-    int file = open("/proc/self/status", O_RDONLY);
-    return read(file, status, sizeof status - 1) > 0 && !strstr(status, "\nThreads:\t1\n");
+    int file = SYSTEM(openat, AT_FDCWD, "/proc/self/status", O_RDONLY);
+    return SYSTEM(read, file, status, sizeof status - 1) > 0 && !contains(status, "\nThreads:\t1\n");
 }
 
 void adjudge_report_leaks(void *stack_start, void *stack_end) {

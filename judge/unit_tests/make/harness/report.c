@@ -4,8 +4,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 #include <unwind.h>
 
 int __real_main(int, char **, char **);
@@ -38,14 +36,14 @@ void adjudge_report(const char *kind, const struct stack *stack, const char *tex
     if (!adjudge_is_active) return;
     end += sprintf(end, "\n%s{\"event\":\"note\",\"names\":[\"%s\",\"", secret, kind);
     for (size_t i = 0; stack && i < stack->depth; i++) end += sprintf(end, "%p ", stack->frames[i]);
-    end = stpcpy(end, "\",\"");
+    end += sprintf(end, "\",\"");
     for (size_t i = 0; i < MAX_TEXT && text[i]; i++) {
         unsigned char each = text[i];
         if (each < ' ' || each == '"' || each == '\\') end += sprintf(end, "\\u%04x", each);
         else *end++ = each;
     }
-    end = stpcpy(end, "\"]}\n");
-    if (write(channel, note, end - note) < 0) _exit(1);
+    end += sprintf(end, "\"]}\n");
+    if (SYSTEM(write, channel, note, end - note) < 0) _exit(1);
 }
 
 static void report_status(const char *kind, const struct stack *stack, int status) {
@@ -57,7 +55,7 @@ static void report_status(const char *kind, const struct stack *stack, int statu
 static void on_crash(int signal) {
     struct stack stack = adjudge_stack();
     report_status("crashed", &stack, signal);
-    raise(signal);
+    SYSTEM(kill, getpid(), signal);
 }
 
 static void on_exit_check_leaks(void) {
@@ -66,15 +64,16 @@ static void on_exit_check_leaks(void) {
 
 static void start(int argc, char **argv, char **environment) {
     (void)argc;
-    while (*environment && strcmp(*environment, "ADJUDGE_HARNESS=1")) environment++;
+    while (*environment && !starts_with(*environment, -1, "ADJUDGE_HARNESS=1")) environment++;
     if (!*environment) return;
-    *strchr(*environment, '1') = '0';
+    (*environment)[sizeof "ADJUDGE_HARNESS"] = '0';
 
     char request[128] = "";
     int prints_tap;
-    if (read(0, request, sizeof request - 1) < 0 ||
+    if (SYSTEM(read, 0, request, sizeof request - 1) < 0 ||
         sscanf(request, "%64s %ld %d", secret, &adjudge_selected, &prints_tap) != 3 ||
-        (channel = fcntl(0, F_DUPFD_CLOEXEC, 100)) < 0 || close(0) || open("/dev/null", O_RDONLY))
+        (channel = SYSTEM(fcntl, 0, F_DUPFD_CLOEXEC, 100)) < 0 || SYSTEM(close, 0) ||
+        SYSTEM(openat, AT_FDCWD, "/dev/null", O_RDONLY))
         _exit(1);
     adjudge_is_active = true;
     first_process = getpid();

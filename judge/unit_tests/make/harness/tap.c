@@ -1,17 +1,11 @@
 // Reports each line of TAP with the stack that printed it, which shows whose line it is.
 #include "harness.h"
 #include <stdio.h>
-#include <string.h>
-#include <unistd.h>
 
 static char line[MAX_TEXT];
 static size_t length;
 static bool is_in_line;
 static struct stack printer;
-
-static bool starts_with(const char *text, size_t size, const char *start) {
-    return size >= strlen(start) && !memcmp(text, start, strlen(start));
-}
 
 static void add_piece(const char *text, size_t size, bool ends_line) {
     bool follows_not = is_in_line && length <= 4 && starts_with(line, length, "not");
@@ -34,12 +28,11 @@ static void add_piece(const char *text, size_t size, bool ends_line) {
 
 static ssize_t write_stdout(void *unused, const char *text, size_t size) {
     (void)unused;
-    for (const char *piece = text, *end = text + size; piece < end;) {
-        const char *line_end = memchr(piece, '\n', end - piece);
-        add_piece(piece, (line_end ?: end) - piece, line_end);
-        piece = line_end ? line_end + 1 : end;
+    for (size_t start = 0, end; start < size; start = end + 1) {
+        for (end = start; end < size && text[end] != '\n';) end++;
+        add_piece(text + start, end - start, end < size);
     }
-    return write(STDOUT_FILENO, text, size);
+    return SYSTEM(write, STDOUT_FILENO, text, size);
 }
 
 void adjudge_watch_stdout(void) {
