@@ -31,12 +31,12 @@ def confirm_publishing(db: Session, contest: Contest) -> None:
     starts_at, freezes_at = before
     if _shows_submission(db, contest, freezes_at) or _shows_ghost(db, contest, *before):
         # No count: submissions keep coming, and the question would never stay the same.
-        until = f"until {utc_time(contest.freezes_at)}" if contest.freezes_at else "on"
+        shown = f"those before {utc_time(contest.freezes_at)}" if contest.freezes_at else "them all"
         confirm(
             db,
             "Publish frozen verdicts?",
             f"The freeze hides the verdicts from {utc_time(freezes_at)} on.",
-            f"With this change, everyone sees those from then {until} at once.",
+            f"This change shows {shown} to everyone at once.",
             button="Publish them",
             facts=[starts_at, contest.starts_at],
         )
