@@ -87,6 +87,8 @@ def _print_report(found: Verification) -> None:
             _heading(f"The package's own {title} to tell apart: {tally}")
     if found.mutants_tried:
         _print_mutants(found)
+    if found.code_mutants:
+        _print_code_mutants(found)
     out.print()
     for label, style, messages in (
         ("Warning: ", "yellow", found.warnings),
@@ -135,6 +137,17 @@ def _print_mutants(found: Verification) -> None:
         out.print(Text.assemble(mark, f"{first.change} ({where})  ", (excerpt, "dim")))
     if len(changes) > SHOWN_MUTANTS:
         out.print(f"       and {len(changes) - SHOWN_MUTANTS} other changes; --json lists all")
+
+
+def _print_code_mutants(found: Verification) -> None:
+    caught = sum(mutant.is_caught for mutant in found.code_mutants)
+    _heading(f"Mutants of the reference: the tests catch {caught} of {len(found.code_mutants)}")
+    for mutant in found.code_mutants:
+        mark = _mark(True, False) if mutant.is_caught else Text("  ?    ", "yellow")
+        score = "TLE" if mutant.score is None else f"{mutant.score:f}"
+        was = "" if mutant.is_caught else f"  (not caught; was: {mutant.before})"
+        place = f"{score:>8}  {mutant.path}:{mutant.line}  "
+        out.print(Text.assemble(mark, place, mutant.after, (was, "dim")))
 
 
 def _heading(text: str) -> None:

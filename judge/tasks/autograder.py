@@ -16,6 +16,7 @@ from judge.preparation.preparer import Progress
 from judge.report import Report
 from judge.running.outcome import JuryError
 from judge.search.report import CustomRunReport
+from judge.tasks.mutation_testing import verify_with_mutants
 from judge.tasks.task import OnResult, Task
 from judge.verification.parts import some_of
 from judge.verification.report import SolutionResult, Verification
@@ -90,6 +91,7 @@ class AutograderTask(Task):
                 found.warnings.append("There is no solution folder to show that the tests work.")
             progress("Running the starter" if self.problem.starter else "Running an empty hand-in")
             self._verify_starter(found)
+            verify_with_mutants(self, found, progress)
         except JuryError as error:
             found.errors.append(str(error))
         found.ok = not found.errors

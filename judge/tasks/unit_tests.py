@@ -14,6 +14,7 @@ from judge.running.grading import grade_tests, judge_error
 from judge.running.jury import Jury
 from judge.running.outcome import JuryError
 from judge.search.report import CustomRunReport
+from judge.tasks.mutation_testing import verify_with_mutants
 from judge.tasks.task import OnResult, Task
 from judge.unit_tests.framework import Framework
 from judge.unit_tests.judging import run_tests
@@ -45,7 +46,9 @@ class UnitTestTask(Task):
         return CustomRunReport(details=list(map(_as_detail, results)), remark=remark)
 
     def verify(self, progress: Progress, runs: LongRuns) -> Verification:
-        return verify_unit_tests(self.problem, self.store, self._judge_files, progress)
+        found = verify_unit_tests(self.problem, self.store, self._judge_files, progress)
+        verify_with_mutants(self, found, progress)
+        return found
 
     def _judge_files(self, files: Mapping[str, bytes]) -> Report:
         source = Source(self.problem.languages[0], files)

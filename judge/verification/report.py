@@ -61,6 +61,17 @@ class AcceptedMutant(BaseModel):
     is_fault: bool = False  # False: it may be a right answer, which only a person can tell.
 
 
+class CodeMutantResult(BaseModel):
+    """An assignment's reference with one line changed."""
+
+    path: str
+    line: int
+    before: str
+    after: str
+    score: Decimal | None  # None: it ran out of time, and was stopped there.
+    is_caught: bool  # It earns less than the reference.
+
+
 class Verification(BaseModel):
     ok: bool  # There are no errors.
     errors: list[str] = []  # Every fault below is also here, as "path: cause".
@@ -77,6 +88,7 @@ class Verification(BaseModel):
     mutants_respaced: int = 0  # Those of the accepted that only changed whitespace.
     mutants_unscored: int = 0  # Got AC but no points, and so are not among the accepted.
     accepted_mutants: list[AcceptedMutant] = []  # Not those that only changed whitespace.
+    code_mutants: list[CodeMutantResult] = []  # Those that are not caught come first.
 
     @property
     def mutant_counts(self) -> str:
