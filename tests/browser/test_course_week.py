@@ -142,7 +142,7 @@ def test_a_week_from_the_roster_to_the_exported_marks(open_page, site, username)
     expect(lecturer.get_by_role("heading", name="3 marks would change")).to_be_visible()
     expect(lecturer.get_by_role("row", name="Late, Lee")).to_contain_text("+27")
     follow(zoe, "Week 1")
-    expect(zoe.locator("#mark")).to_have_text("70 / 100")
+    expect(zoe.locator("#mark")).to_have_text("70 / 100 Awaits a regrade")
     press(lecturer, "Apply the regrade")
 
     follow(lecturer, "Núñez, Zoë")

@@ -15,7 +15,7 @@ from web.core.database import upsert
 
 _NOT_USED_IN_JUDGING = {
     *("title", "credit", "license", "statement", "samples", "attachments"),
-    *("generators", "search", "input_validators", "solutions", "checker_cases", "invalid_inputs"),
+    *("generators", "search", "input_validators", "checker_cases", "invalid_inputs"),
 }
 
 
@@ -87,6 +87,11 @@ def _record_version(
     # A migration cannot read manifests, so the versions from before it get their keys here too.
     unkeyed = select(ProblemVersion).filter_by(problem_id=problem_id, judging_key=None)
     for each in db.scalars(unkeyed):
-        judged = store.read_problem(each.version).model_dump_json(exclude=_NOT_USED_IN_JUDGING)
-        each.judging_key = hashlib.sha256(judged.encode()).hexdigest()
+        each.judging_key = _judging_key(store.read_problem(each.version))
     return row
+
+
+def _judging_key(problem: Problem) -> str:
+    # In any task but a batch one, the reference decides how a student's files are laid out.
+    unused = _NOT_USED_IN_JUDGING | (set() if problem.task else {"solutions"})
+    return hashlib.sha256(problem.model_dump_json(exclude=unused).encode()).hexdigest()

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import update
 
-from problems.model import Limits
+from problems.model import Autograder, Limits, Program, Solution
 from tests.web.courses.export.test_exports import fill
 from tests.web.courses.teaching import DAY, HARD, TESTS, done, root_of, table_of
 from tests.web.harness import words
@@ -134,6 +134,16 @@ def test_a_new_title_needs_no_regrade_even_of_a_version_from_an_older_site(web, 
     replace(web, title="Lab, corrected")
     assert "earlier version" not in words(course.get(week.path))
     assert "Awaits" not in words(zoe.get(course.url))
+
+
+@pytest.mark.parametrize("task", [None, Autograder(files={}, is_prepared=True)])
+def test_a_new_reference_needs_a_regrade_unless_the_task_is_a_batch(web, task):
+    for name in ("a.py", "b.py"):
+        program = Program(name=name, files={name: web.site.store.add(b"pass")})
+        reference = Solution(program=program, expected="accepted", expectations=(), is_model=True)
+        web.add_problem("other", task=task, solutions=(reference,))
+    first, second = (each.judging_key for each in web.rows(ProblemVersion)[-2:])
+    assert (first == second) == (task is None)
 
 
 def test_a_late_mark_awaits_the_regrade_that_may_move_its_grace_days(web, course, zoe):
