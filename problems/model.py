@@ -209,6 +209,8 @@ class UnitTests(Record):
     rules: tuple[TestRule, ...] = ()
     command: str = ""  # For the framework "command": a shell command that reports on the tests.
     sanitized: tuple[str, ...] = ()  # Names or globs of the tests that also run under sanitizers.
+    # Those that a rule hides, though their source is in a visible file. Found by preparing.
+    exposed_tests: tuple[str, ...] = Field(default=(), exclude_if=not_)
     is_prepared: bool = False
 
 

@@ -69,7 +69,7 @@ def _framework_line(machine: Machine, name: str) -> dict[str, object]:
         with progress.status(f"Trying {name}"):
             return _line(name, True, FRAMEWORKS[name].prove(machine))
     except (LanguageError, SandboxError) as error:
-        return _line(name, False, str(error))
+        return _line(name, False, " ".join(str(error).split()))
 
 
 def _line(name: str, ok: bool, message: str) -> dict[str, object]:

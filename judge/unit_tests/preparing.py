@@ -47,9 +47,10 @@ def prepare_unit_tests(
     if not 0 < len(names) + len(hidden) <= MAX_TESTS:
         found = f"more than {MAX_TESTS:,} tests, which is the limit" if every else "no tests"
         raise JuryError(f"{task.framework} finds {found}.")
+    exposed = tuple(name for name in names if is_hidden_by_rule(task, name))
     changes = {
         "root": group_tests(task, [*names], hidden),
-        "task": task.model_copy(update={"is_prepared": True}),
+        "task": task.model_copy(update={"is_prepared": True, "exposed_tests": exposed}),
     }
     problem = problem.model_copy(update=changes)
     if stated_ms or not reference:

@@ -10,7 +10,8 @@ from judge.running.points import best_score
 from judge.unit_tests.judging import read_files
 from judge.verification.parts import some_of
 from judge.verification.report import SolutionResult, Verification
-from problems.model import Files, Problem
+from judge.wording import plural
+from problems.model import Files, Problem, UnitTests
 from problems.store import FileStore
 
 STARTERS_SHARE = Decimal("0.25")  # A starter that earns more is warned of.
@@ -43,6 +44,12 @@ def verify_unit_tests(
             result.reason = f"earns {report.score} of {best}, not all.\n{_failures(report)}"
     if not problem.solutions:
         found.warnings.append("There is no solution/, so nothing shows that the tests can pass.")
+    if isinstance(problem.task, UnitTests) and (exposed := list(problem.task.exposed_tests)):
+        which = f"{some_of(exposed)} {plural(len(exposed), 'is', 'are')} hidden"
+        found.warnings.append(
+            f"{which}, but students can read {plural(len(exposed), 'its', 'their')} source. "
+            "Only tests/hidden/, or a file with no visible test, keeps source secret."
+        )
     if problem.starter:
         report, result = attempt("starter", "rejected", problem.starter)
         passed = [test.name for test in report.tests if test.score]

@@ -32,9 +32,11 @@ def write_assignment(archive: Archive, problem: Problem, task: UnitTests) -> Non
 
 
 def _in_package(path: str, task: UnitTests) -> str:
-    """pytest's files keep their places, apart from those of an exercise that had no tests/."""
+    """Files keep their places if they are laid in tests/, as pytest's are."""
     has_folder = any(each.startswith("tests/") for each in task.visible_files | task.hidden_files)
-    is_in_place = path.startswith("data/") or (task.framework == "pytest" and has_folder)
+    is_in_place = path.startswith("data/") or (
+        task.framework in ("pytest", "command") and has_folder
+    )
     return path if is_in_place else f"tests/{path}"
 
 

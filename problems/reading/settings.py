@@ -21,9 +21,12 @@ _MAX_YAML_DEPTH = 32
 _PROSE_WITH_COLON = re.compile(
     r"(?m)^(name:|source:|author:|rights_owner:) ++(?=[^#\n]*: )(\w(?>[^ \n]| ++[^#\n])*+)"
 )
+_QUOTE_STAR = "put text that starts with * or & in quotes"
 _YAML_CAUSES = {
     "'\\t'": "indent it with spaces, not a tab",
     "another document": "remove this `---`, which starts a second document",
+    "undefined alias": _QUOTE_STAR,
+    "expected alphabetic or numeric": _QUOTE_STAR,
     "unhashable key": "fill in the template's `{{...}}`, or put it in quotes",
 }
 

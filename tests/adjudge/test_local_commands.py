@@ -16,7 +16,7 @@ def test_run_accepts_a_source_named_as_at_the_olympiad(adjudge, tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     tests = done.json.pop("tests")
     assert done.json == {"verdict": "AC", "score": 100, "max_score": 100, "message": ""}
-    assert list(tests[0]) == ["name", "verdict", "cpu_ms", "memory_kib", "message"]
+    assert list(tests[0]) == ["name", "verdict", "cpu_ms", "memory_kib", "message", "score"]
 
 
 def test_run_explains_a_rejection_to_people(adjudge, tmp_path):
@@ -110,7 +110,7 @@ def test_doctor_lists_what_works_and_the_fix_for_the_rest(adjudge, machine, tmp_
     lines = {line.split()[1]: line for line in done.stdout.splitlines() if line[0] == " "}
     assert done.returncode == 0
     assert [name for name, line in lines.items() if line.startswith("  ok")] == [
-        *("seccomp", "landlock", "c", "python3")
+        *("seccomp", "landlock", "c", "python3", "pytest")
     ]
     assert "apt install bubblewrap" in lines["namespaces"]
     assert "apt install default-jdk-headless" in lines["java"]

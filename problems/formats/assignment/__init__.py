@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 
 from problems.formats.assignment.building import Parts, build_assignment
-from problems.formats.assignment.frameworks import framework_of
+from problems.formats.assignment.frameworks import SOURCE_ENDINGS, framework_of
 from problems.formats.assignment.python import PYTEST_SETTINGS, is_test_file
 from problems.formats.assignment.settings import AssignmentSettings
 from problems.formats.plain.names import is_config
@@ -77,6 +77,7 @@ def read_assignment(reader: Reader, name: str) -> Problem:
     hidden = {_laid_at(p, keeps_folder): reader.keep(p) for p in paths if p.startswith(_HIDDEN)}
     starter, reference = reader.keep_folder("starter"), reader.keep_folder("solution")
     _warn_of_secrets_in_starter(reader, starter, hidden, visible)
+    _refuse_solution_among_tests(reader, starter, reference)
     title, statement = _read_statement(reader)
     parts = Parts(framework, visible, hidden, starter, reference, "solution", title, statement)
     return build_assignment(reader, settings, name, parts)
@@ -91,9 +92,17 @@ def _refuse_misnamed_folders(reader: Reader) -> None:
     for path in filter(tree.is_folder, (*tree.children(""), *tree.children("tests"))):
         for pattern, meant in _MISNAMED.items():
             if re.fullmatch(pattern, path.lower()):
-                reader.faults.error(
-                    path, f"is not a folder that is kept secret; move it to {meant}"
-                )
+                reader.faults.error(path, f"move it to {meant}, the folder that is kept secret")
+
+
+def _refuse_solution_among_tests(reader: Reader, starter: Files, reference: Files) -> None:
+    """A file that the starter and the reference both have unchanged is only a given helper."""
+    sources = [path for path in reference if path.endswith(SOURCE_ENDINGS)]
+    for path in sources:
+        is_students = starter[path] != reference[path] if path in starter else len(sources) == 1
+        copy = reader.tree.first(f"tests/{path}", _HIDDEN + path)
+        if copy and is_students and not re.search(r"(?i)test|__init__", path):
+            reader.faults.error(copy, f"would replace every student's {path}; remove it")
 
 
 def _warn_of_unrun_tests(reader: Reader, paths: list[str]) -> None:
@@ -105,9 +114,7 @@ def _warn_of_unrun_tests(reader: Reader, paths: list[str]) -> None:
 def _warn_of_secrets_in_starter(
     reader: Reader, starter: Files, hidden: Files, visible: Files
 ) -> None:
-    secret = {digest for digest in hidden.values() if reader.size_bytes(digest)} - {
-        *visible.values()
-    }
+    secret = set(filter(reader.size_bytes, hidden.values())).difference(visible.values())
     for path, digest in starter.items():
         if digest in secret:
             reader.faults.warn(f"starter/{path}", "is also in tests/hidden, but students get it")

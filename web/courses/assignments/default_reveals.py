@@ -30,7 +30,9 @@ def default_reveals(policy: Policy, record: ProblemRecord, problem: Problem) -> 
     if not may_hide(policy, record):
         return {group.name: Reveal.ALWAYS for group in groups}
     return {
-        group.name: _or_by_folder(strictest(*(_reveal_in(each, group) for each in uses)), group)
+        group.name: _or_by_folder(
+            strictest(*(_reveal_in(each, group) for each in uses)), group, problem
+        )
         for group in groups
     }
 
@@ -41,7 +43,9 @@ def hide_new_groups(db: Session, problem_id: int, problem: Problem) -> None:
         is_current = assigned.shares_secrets and utc_now() <= assigned.assignment.closes_at
         if is_current or not assigned.record.published:
             gained = (each for each in marked_groups(problem) if each.name not in assigned.reveals)
-            reveals = {group.name: _or_by_folder(assigned.reveal, group) for group in gained}
+            reveals = {
+                group.name: _or_by_folder(assigned.reveal, group, problem) for group in gained
+            }
             assigned.reveals = assigned.reveals | reveals
             assigned.reveal = strictest(assigned.reveal, *reveals.values())
 
@@ -54,6 +58,8 @@ def _reveal_in(assigned: AssignmentProblem, group: MarkedGroup) -> Reveal:
     return Reveal(assigned.reveals.get(group.name, assigned.reveal))
 
 
-def _or_by_folder(reveal: Reveal, group: MarkedGroup) -> Reveal:
+def _or_by_folder(reveal: Reveal, group: MarkedGroup, problem: Problem) -> Reveal:
+    tests = (test for test in problem.tests if test.is_unit_test and not test.is_sample)
     is_called_hidden = any(map(_HIDDEN_FOLDER.search, group.tests))
+    is_called_hidden |= not {test.name for test in tests}.isdisjoint(group.tests)
     return Reveal.NEVER if reveal is Reveal.ALWAYS and is_called_hidden else reveal
