@@ -28,9 +28,9 @@ def test_grades_feedback_names_and_quotes_only_visible_tests(adjudge, lab, tmp_p
     for student, calc in (("ann", CALC), ("bob", WRONG_CALC)):
         (tmp_path / "class" / student).mkdir(parents=True)
         (tmp_path / "class" / student / "calc.py").write_text(calc)
-    done = adjudge("grade", lab, "class", "--json", "--feedback", "notes")
+    done = adjudge("grade", lab, "class", "--json")
     assert [(mark["student"], mark["score"]) for mark in done.json] == [("ann", 5), ("bob", 1)]
-    note = (tmp_path / "notes" / "bob.txt").read_text()
+    note = (tmp_path / "class-feedback" / "bob.txt").read_text()
     assert "test_calc.py::test_add" in note and "assert -1 == 5" in note
     assert SECRET not in note and "test_large" not in note
 
