@@ -53,6 +53,7 @@ def test_links_lead_to_a_file_and_a_heading(page):
 @each_page
 def test_cited_paths_exist(page):
     cited = [span.content for span in spans(page) if span.type == "code_inline"]
+    cited = [path for path in cited if path != "tests/hidden/"]  # That one is an assignment's.
     assert [p for p in cited if SOURCE_PATH.fullmatch(p) and not (ROOT / p).exists()] == []
 
 
@@ -68,6 +69,7 @@ def test_pages_that_the_code_cites_exist():
     for folder in SOURCE_FOLDERS:
         files += (ROOT / folder).rglob("*")
     texts = (f.read_bytes() for f in files if f.is_file() and f.suffix != ".pyc")
-    cited = {path.decode() for text in texts for path in re.findall(rb"docs/[\w/-]+\.md", text)}
+    page = re.compile(rb"(?<!\.)docs/[\w/-]+\.md")  # An Exercism exercise has a `.docs`.
+    cited = {path.decode() for text in texts for path in page.findall(text)}
     assert "docs/architecture.md" in cited
     assert [path for path in cited if not (ROOT / path).exists()] == []
