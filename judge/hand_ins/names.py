@@ -10,9 +10,14 @@ from problems.reading.strays import is_backup, is_source, without_copy_mark
 T = TypeVar("T")
 
 HEADER_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".tpp")
-DOCUMENT_ENDINGS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".odp")
+_VIDEO_ENDINGS = (".mp4", ".mov", ".mkv", ".webm")
+DOCUMENT_ENDINGS = (
+    *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".odp"),
+    *_VIDEO_ENDINGS,
+)
 _KINDS = {
     "a PDF": (".pdf",),
+    "a video": _VIDEO_ENDINGS,
     "a document": DOCUMENT_ENDINGS,
     "a picture": (".png", ".jpg", ".jpeg", ".heic"),
     "a notebook": (".ipynb",),

@@ -106,6 +106,23 @@ def test_submit_follows_the_verdict(adjudge, site, tmp_path):
     assert (done.returncode, "must start with http://" in done.stderr) == (2, True)
 
 
+def test_run_and_submit_take_a_folder(adjudge, site, tmp_path):
+    files = {
+        "hw/src/main.cpp": b'#include "all.h"',
+        "hw/include/all.h": accepted("boardcovering").read_bytes(),
+        "hw/.git/HEAD": b"",
+        "hw/report.pdf": b"%PDF-",
+    }
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    for command in ("run", "submit"):
+        done = adjudge(
+            command, "boardcovering", "hw", "--json", server_url=site.url, token=site.admin_token
+        )
+        assert (done.json["verdict"], "Left out: .git/." in done.stderr) == ("AC", True)
+
+
 def test_a_lost_password_is_set_from_the_servers_shell(adjudge, site):
     site.add_user("forgetful")
     for name, typed, status in [

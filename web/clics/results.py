@@ -133,6 +133,12 @@ class Results:
             **objects.times_data(self.contest, end, "end_"),
         }
 
+    def _files(self, submission_id: str, language: str) -> list[Data]:
+        if not self._sees_all or language == GHOSTS_LANGUAGE:
+            return []
+        href = f"contests/{self.contest.slug}/submissions/{submission_id}/files"
+        return [{"href": href, "filename": "files.zip", "mime": "application/zip"}]
+
     def _publish(
         self, submission_id: str, attempt: Attempt, language: str, judgement: Data | None
     ) -> None:
@@ -144,7 +150,7 @@ class Results:
             "team_id": attempt.team_id,
             **objects.times_data(self.contest, self._time_of(attempt)),
             "entry_point": None,
-            "files": [],
+            "files": self._files(submission_id, language),
         }
         # Of two in one millisecond, a reader takes the first that it meets to be the earlier.
         place = attempt.at_ms << 32 | attempt.number

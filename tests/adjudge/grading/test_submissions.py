@@ -173,8 +173,6 @@ def test_the_one_program_is_found_among_other_things(read, files):
     [{}, {"task": UnitTests(framework="pytest"), "required_files": ["main.py", "util.py"]}],
 )
 def test_a_students_several_files_are_one_hand_in(read, files, fields):
-    if fields and "x/film.mp4" in files:
-        files = {name: files[name] for name in files if name != "x/film.mp4"}
     choice = read(files | {"other.py": TWO}, **fields)["x"]
     assert list(choice.hand_in.files) == ["main.py", "util.py"]
     assert choice.file.endswith("main.py")

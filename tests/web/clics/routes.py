@@ -12,6 +12,7 @@ WHO_MAY = {
     "GET /api/v1/contests/cup/event-feed": ANYONE,
     "GET /api/v1/contests/cup/teams": ANYONE,
     "GET /api/v1/contests/cup/teams/ada": ANYONE,
+    "GET /api/v1/contests/cup/submissions/0/files": set(),  # There is no such submission.
     "GET /contests/cup/staff/ghosts": STAFF,
     "POST /contests/cup/staff/ghosts": STAFF,
     "POST /contests/cup/staff/ghosts/remove": STAFF,

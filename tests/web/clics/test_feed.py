@@ -10,6 +10,7 @@ from tests.web.clics.following import Follower, apply_events
 from tests.web.clics.test_ghosts import load
 from tests.web.harness import PASSWORD, on_both_databases
 from tests.web.jobs.test_leases import let_leases_expire
+from tests.web.runs.test_projects import PROJECT, hand_in, unzipped
 from web.accounts.tables import Token, User
 from web.clics import streaming
 from web.clics.event_log import COLLECTIONS, EventLog
@@ -28,6 +29,18 @@ def no_waiting(monkeypatch):
 
 def kinds_in(text):
     return [json.loads(line)["type"] for line in text.splitlines() if line]
+
+
+def test_only_staff_get_a_submissions_files(web, ada, staff, host):
+    web.add_problem("other")
+    practice = ada.submit(problem="other")
+    host().join(ada)
+    number = hand_in(ada, PROJECT | {"report.pdf": b"%PDF-"}, contest="cup").json["id"]
+    [reference] = staff.api(f"contests/cup/submissions/{number}").json["files"]
+    assert list(unzipped(staff.api(reference["href"]))) == list(PROJECT)
+    assert ada.api(f"contests/cup/submissions/{number}").json["files"] == []
+    assert [each.api(reference["href"]).status_code for each in (ada, web.visitor)] == [403, 401]
+    assert staff.api(f"contests/cup/submissions/{practice}/files").status_code == 404
 
 
 @pytest.mark.parametrize("scoring", Scoring)

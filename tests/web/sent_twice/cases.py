@@ -165,7 +165,7 @@ def _(s):
 
 @case("hand_ins.unpack")
 def _(s):
-    return form(s.ada, "/hand-ins/unpack", acts=False, file=("sum.py", SOURCE.encode()))
+    return form(s.ada, "/hand-ins/unpack", file=("sum.py", SOURCE.encode()))._replace(acts=False)
 
 
 @case("feedback.start_run")

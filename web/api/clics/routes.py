@@ -6,6 +6,7 @@ from importlib.metadata import version
 from flask import Blueprint, Response, jsonify, request
 from sqlalchemy import select
 
+from judge.hand_ins.model import EXTRAS_FOLDER
 from web.api.clics import schemas
 from web.api.clics.permissions import flag, reader, sees_all, staff_check
 from web.api.openapi import described
@@ -16,10 +17,14 @@ from web.clics.streaming import chunks, follow
 from web.contests.scoreboard.cache import ScoreboardCache, to_json
 from web.contests.scoreboard.live import LiveContest
 from web.contests.tables import Contest
-from web.core.errors import NotFoundError, UserError
+from web.core.errors import ForbiddenError, NotFoundError, NotLoggedInError, UserError
 from web.core.standings.model import Row
 from web.core.standings.scoring import ranked
-from web.http.context import API_PREFIX, db, services
+from web.http.context import API_PREFIX, db, services, site
+from web.http.hand_ins import zip_download
+from web.jobs.workers import offered_languages
+from web.submissions.sources import as_folder
+from web.submissions.tables import Submission
 
 VERSION = "2023-06"
 FEED_TYPE = "application/x-ndjson"
@@ -158,6 +163,23 @@ def read_object(slug: str, collection: str, object_id: str) -> Response:
     if text is None:
         raise NotFoundError(f"The contest's {collection} have no such id: {object_id[:64]}.")
     return _json(text)
+
+
+@blueprint.get("/contests/<slug>/submissions/<int:submission_id>/files")
+@described(schemas.ClicsObject, refusals=(403, 404))
+def read_files(slug: str, submission_id: int) -> Response:
+    """Download a submission's judged files, as application/zip. For staff."""
+    if (user := reader()) is None:
+        raise NotLoggedInError("Only staff may download a submission's files. Log in.")
+    if not user.is_staff:
+        raise ForbiddenError("Only staff may download a submission's files.")
+    found = db().get(Submission, submission_id)
+    if found is None or found.contest_id != _contest(slug).id:
+        raise NotFoundError("The contest has no such submission.")
+    offer = offered_languages(db()).get(found.language)
+    files = as_folder(site().store, found, offer.extensions if offer else [])
+    judged = (each for each in files if not each[0].startswith(EXTRAS_FOLDER))
+    return zip_download([(*each, found.created_at) for each in judged], "files.zip")
 
 
 def _scoreboard(
