@@ -22,7 +22,7 @@ from judge.search.searching import Budget, search_failing_input
     type=click.IntRange(1),
     default=DEFAULT_SECONDS,
     show_default=True,
-    help="How long to search.",
+    help="How much CPU time to search for.",
 )
 @click.option("--seed", type=click.IntRange(0), default=0, help="Another tries other inputs.")
 @json_option
