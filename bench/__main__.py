@@ -7,6 +7,7 @@ import click
 
 from bench.board import watching_a_board
 from bench.checker import checking_swaps
+from bench.coursework import grading_a_class
 from bench.engine import compiling_java, each_further_test
 from bench.faults import faults
 from bench.gradebook import gradebook
@@ -25,6 +26,7 @@ PARTS = {
     "checker": checking_swaps,
     "search": searching,
     "crowd": crowd,
+    "coursework": grading_a_class,
     "board": watching_a_board,
     "similarity": comparing_a_class,
     "gradebook": gradebook,
