@@ -79,6 +79,7 @@ def find_tools(machine: Machine, jars: Files, store: FileStore) -> Tools:
     platform = [machine_jar(name) for name in _PLATFORM]
     junit4, assertions = machine_jar(_JUNIT4), [machine_jar(name) for name in _ASSERTIONS]
     assertions += JARS.glob("byte-buddy.jar")  # Newer AssertJ needs it.
+    platform += JARS.glob("univocity-parsers.jar")  # For @CsvSource.
     runner = _build_runner(machine, [*platform, junit4, *assertions])
     own = _keep_jars(machine, jars, store)
     # Only a whole JUnit 5 can replace the machine's, whose parts work with no other version's.

@@ -33,7 +33,7 @@ _DECLARATION = re.compile(
 )
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)', re.MULTILINE)
 _FRAMEWORK_FILE = re.compile(
-    r"(?:.*/)?(?:unity(?:_\w+)?|g(?:test|mock)(?:[_-]\w+)?|catch(?:_\w+)?|doctest|cmocka)\.\w+"
+    r"(?:.*/)?(?:unity(?:_\w+)?|g(?:test|mock)(?:[_-]\w+)?|catch|catch2/.*|catch_amalgamated|doctest|cmocka)\.\w+"
 )
 _TEST_MACRO = re.compile(
     r"^[ \t]*#[ \t]*(?:define|undef)[ \t]+(assert|NDEBUG|main|RUN_TEST|TEST|TEST_F|CHECK|REQUIRE"
@@ -90,33 +90,34 @@ def students_code(
     included = {PurePosixPath(path).name for text in tests for path in _INCLUDE.findall(text)}
     asked_for = {*map(stem, expected), *re.findall(r"[\w+-]+", makefile_of(given))}
     given_names = {PurePosixPath(path).name for path in given}
-    code = {}
-    for path, content in hand_in.items():
-        name = PurePosixPath(path).name
-        if not path.endswith(CODE_ENDINGS) or not _PLAIN_PATH.fullmatch(path):
-            continue
-        text = without_comments(content)
-        uses_framework = includes_framework(content)
+    texts = {
+        path: without_comments(content)
+        for path, content in hand_in.items()
+        if path.endswith(CODE_ENDINGS) and _PLAIN_PATH.fullmatch(path)
+    }
+    for path in [*texts]:
+        name, uses_framework = PurePosixPath(path).name, includes_framework(hand_in[path])
         if stem(path) not in asked_for and (
             name in given_names
-            or _is_library_header(path, tests)
-            or (name not in included and (uses_framework or has_main(content)))
+            or _replaces_library(path, tests)
+            or (name not in included and (uses_framework or has_main(hand_in[path])))
         ):
-            continue
-        if uses_framework:
+            del texts[path]
+        elif uses_framework:
             raise CompileError(f"{path} includes the tests' framework, which only tests may do.")
-        if name in included or not path.endswith(SOURCE_ENDINGS):
-            _refuse_redefinitions(path, text, tests)
-        code[path] = content
-    return code
+    unseen = dict(texts)
+    while reached := [path for path in unseen if PurePosixPath(path).name in included]:
+        for path in reached:
+            _refuse_redefinitions(path, unseen.pop(path), tests)
+            included |= {PurePosixPath(each).name for each in _INCLUDE.findall(texts[path])}
+    return {path: hand_in[path] for path in texts}
 
 
-def _is_library_header(path: str, tests: list[str]) -> bool:
-    """Such as assert.h. One that the tests include in quotes, as "search.h", is the student's."""
+def _replaces_library(path: str, tests: list[str]) -> bool:
+    """A student's own "search.h" replaces nothing, unless the tests include the system's."""
     name = PurePosixPath(path).name
-    is_system = any((_SYSTEM_HEADERS / each).is_file() for each in (path, name))
-    is_own = name != "assert.h" and any(f'{name}"' in text for text in tests)
-    return is_framework(path) or (is_system and not is_own)
+    is_used = name == "assert.h" or any(f"<{name}>" in text for text in tests)
+    return is_framework(path) or (is_used and (_SYSTEM_HEADERS / name).is_file())
 
 
 def _refuse_redefinitions(path: str, text: str, tests: list[str]) -> None:

@@ -114,6 +114,8 @@ def test_the_students_makefile_objects_and_tests_change_nothing(hand_in):
         "my_test.c": '#include "unity.h"\nbroken\n',
         "setjmp.h": "#error\n",
         "calc copy.c": CALC,
+        "search.h": "#define TEST_ASSERT_EQUAL 1\n",
+        "search.c": '#include "search.h"\nint own = TEST_ASSERT_EQUAL;\n',
         "buffer.c": "int write(void) { return -1; }\nint read(void) { return -1; }\n",
     }
     report = hand_in(doing({1: "return 0;"}) | others)
