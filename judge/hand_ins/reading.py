@@ -96,7 +96,10 @@ def read_project(sent: Sent, rules: Rules) -> HandIn:
         extras = _extras(everything, set(judged_as_sent.values()), root)
         kept = extras.values() if rules.keeps_extras else ()
         _check_size(everything, [*judged_as_sent.values(), *kept])
-        order = sorted(placed, key=lambda path: (path != entry, path not in found, path))
+        order = sorted(
+            placed,
+            key=lambda path: (path != entry, placed[path] not in own, path not in found, path),
+        )
         return HandIn(
             language,
             {path: content_of(placed[path]) for path in order},

@@ -29,6 +29,8 @@ from web.submissions.tables import Judging, Submission
 from web.submissions.turns import next_turn
 
 SUBMISSIONS = RateLimit("submissions", 60, minutes=1)
+LARGE_SUBMISSIONS = RateLimit("submissions of over 1 MiB", 60, minutes=60)
+_LARGE_BYTES = 1 << 20
 
 _ADD_SUBMISSION = insert(Submission).returning(Submission.__table__)
 _ADD_JUDGING = insert(Judging)
@@ -56,6 +58,8 @@ def submit(
         raise ForbiddenError(cause)
     if not user.is_staff:
         SUBMISSIONS.check(db, user.id)  # Before the source takes room on the disk.
+        if sum(map(len, [*hand_in.files.values(), *hand_in.extras.values()])) > _LARGE_BYTES:
+            LARGE_SUBMISSIONS.spend_now(db, user.id)  # It takes that room even if it is refused.
     stored = _stored(site.store, hand_in)
     all_tests = store_running_all_tests(site.store, problem) if admission.runs_all_tests else None
 

@@ -66,7 +66,7 @@ def shown_files(store: FileStore, manifest: Manifest, wanted: int | None) -> lis
     room_lines, room_bytes = MAX_SHOWN_LINES, MAX_SHOWN_BYTES
     for number, (path, digest) in sorted(numbered, key=lambda each: each[0] != wanted):
         part, is_first = None, not shown
-        text = text_of_file(store, path, digest, is_source=number == 1)
+        text = text_of_file(store, path, digest, is_source=len(numbered) == 1)
         if text is not None and (is_first or names.is_code(path) or len(text) < room_bytes // 20):
             part = excerpt(text, room_lines, room_bytes)
             if part.is_whole or is_first:

@@ -11,6 +11,7 @@ from judge.hand_ins.model import MAX_FILES
 from problems.model import UnitTests
 from tests.judge.hand_ins.test_reading import PDF, zipped
 from tests.web.harness import on_both_databases, words
+from web.submissions.intake import LARGE_SUBMISSIONS
 from web.submissions.tables import Submission
 
 MAIN, TWICE = (
@@ -159,3 +160,12 @@ def test_a_long_project_is_shown_a_part_at_a_time(ada, doubling):
     page = ada.get(address).text
     assert ('id="F2-L6000"' in page, 'id="F3-L1"' in page, "?file=3" in page) == (True, False, True)
     assert 'id="F3-L6000"' in ada.get(f"{address}?file=3").text
+
+
+def test_large_submissions_have_a_rate_of_their_own(web, ada, doubling):
+    with web.db() as db:
+        for _ in range(LARGE_SUBMISSIONS.count - 1):
+            LARGE_SUBMISSIONS.spend(db, ada.user.id)
+    large = PROJECT | {"report.pdf": bytes(1 << 20)}
+    statuses = [hand_in(ada, files).status_code for files in (large, large, PROJECT)]
+    assert statuses == [202, 429, 202]
