@@ -42,6 +42,10 @@ ln)  # The sandbox allows no symbolic link, and most scripts do as well with a c
         shift
     done
     ;;
+nice)  # A process cannot change its priority.
+    case $1 in -n) shift 2 ;; -*) shift ;; esac
+    exec "$@"
+    ;;
 git)
     case " $* " in *" clone "* | *" pull "* | *" fetch "*) ;; *) exec /usr/bin/git "$@" ;; esac
     echo "git: there is no network" >&2

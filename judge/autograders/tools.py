@@ -19,7 +19,7 @@ from problems.store import FileStore
 _STAND_INS = Path(__file__).with_name("stand_ins.sh").read_text()
 _FOLDER = ".bin"
 _VERSIONS = ("", "3", *(f"3.{minor}" for minor in range(5, 16)))
-_NAMES = (*INSTALLERS, *ADMINISTRATION, *DOWNLOADERS, "sudo", "su", "runuser", "ln", "git")
+_NAMES = (*INSTALLERS, *ADMINISTRATION, *DOWNLOADERS, "sudo", "su", "runuser", "ln", "git", "nice")
 # Tools that Adjudge has no language for keep their settings in these.
 _SETTINGS = ("/etc/R", "/etc/fonts", "/etc/maven", "/etc/ocamlfind.conf", "/var/lib/ghc")
 _SYSTEM_BINS = ("/usr/local/bin", "/usr/bin", "/bin")
@@ -48,6 +48,7 @@ class Tools:
         self._bins = [str(each.home / "bin") for each in self._toolchains.values()]
         # Bytecode cannot be written beside the libraries, and each try is a refused call.
         self._env = {"LANG": "C.UTF-8", "PYTHONDONTWRITEBYTECODE": "1", "SHELL": "/bin/bash"}
+        self._env["VALGRIND_OPTS"] = "--vgdb=no"  # That needs named pipes.
         if problem.libraries:
             libraries = machine.environment(problem.libraries, store)
             self.readable += libraries.readable

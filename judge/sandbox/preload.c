@@ -44,7 +44,15 @@ static bool find_real_path(const char *path, char real[PATH_MAX]) {
 
 static bool may_be_redirected(int error) { return error == ENOENT || error == EACCES; }
 
+// The box's own folders may lie in the machine's /tmp, and `mkdir -p` goes to them step by step.
+// Paths that are relative to that folder are redirected as usual.
+static bool may_hold_box(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    return !strcmp(name, "tmp") || !strcmp(name, "shm");
+}
+
 int chdir(const char *path) {
+    if (may_hold_box(path) && !syscall(SYS_chdir, path)) return 0;
     int descriptor = open_path(path, O_DIRECTORY);
     if (descriptor < 0) return -1;
     int result = fchdir(descriptor);
@@ -111,5 +119,6 @@ SPAWNING(posix_spawnp)
 // a session only to have a group that they can kill.
 pid_t setsid(void) { return setpgid(0, 0) ? -1 : getpid(); }
 
-// AddressSanitizer would refuse to start behind any preloaded library.
-const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }
+// AddressSanitizer would refuse to start behind any preloaded library. Its search for leaks must
+// trace the program, which is not allowed, and would make a right one fail.
+const char *__asan_default_options(void) { return "verify_asan_link_order=0:detect_leaks=0"; }

@@ -28,6 +28,7 @@ _REFERENCE = re.compile(r"(?i)((reference|model)[ _-]?)?solutions?")
 _GENERIC_NAME = re.compile(
     r"(?i)(gradescope[ _-]?)?(auto[ _-]?grader|archive|source|src|problem|main)"
 )
+_SANITIZES = re.compile(rb"-fsanitize=[a-z,-]*(address|leak)")
 _SWITCHES_USER = ("su", "runuser", "adduser", "useradd")
 
 
@@ -61,6 +62,7 @@ def read_gradescope(reader: Reader, name: str, *, root: str, folders: Iterable[s
         setup.requirement_files.append("requirements.txt")
 
     files = {path: keep_file(reader, path) for path in tree.files if path != OPTIONS_FILE}
+    _warn_of_leak_checks(reader)
     reference = _read_reference(reader, options)
     required = _read_required(reader, options, running, reference)
     paths = [*required, *(reference.files if reference else ())]
@@ -145,6 +147,13 @@ def _read_required(
     for path in set(options.required_files) - set(valid):
         reader.faults.error(OPTIONS_FILE, f"`required_files` has {path}, which is no file's path")
     return tuple(dict.fromkeys(valid))
+
+
+def _warn_of_leak_checks(reader: Reader) -> None:
+    paths = (path for path in reader.tree.files if _SANITIZES.search(reader.read_start(path)))
+    reader.faults.warn_of_all(
+        paths, "uses AddressSanitizer, which finds no leaks here; valgrind does"
+    )
 
 
 def _warn_of_users(reader: Reader, commands: list[ShellCommand]) -> None:

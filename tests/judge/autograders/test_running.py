@@ -118,13 +118,14 @@ env/bin/python -c 'print(6 * 7)'; cat source/seed"""
          (RIGHT * 2).strip()),
         ("cd source; echo 'int f() { return f() + 1; } int main() { f(); }' > deep.c; make -s deep"
          "; sh -c './deep; echo $?' 2>&-", "139"),
+        ("echo 'int main() {}' | nice -n 5 gcc -fsanitize=address -xc -; ./a.out; echo $?", "0"),
         ("python3 pool.py", "[1, 2]\n-9"),
         ("cd /tmp; echo 'class A { public static void main(String[] a) throws Exception {"
          ' new ProcessBuilder("/autograder/source/where")'
          '.directory(new java.io.File("/autograder"))'
          ".inheritIO().start().waitFor(); } }' > A.java; javac A.java && java A", "/autograder"),
     ],
-    ids=["metadata", "other users", "links", "make", "processes", "java"],
+    ids=["metadata", "other users", "links", "make", "sanitizer", "processes", "java"],
 )  # fmt: skip
 def test_what_scripts_do(prepared, steps, said):
     pool = """import multiprocessing, os, subprocess

@@ -27,6 +27,12 @@ SCRIPTS = {
         cat <(cat /autograder/c/one)
         rm -r /autograder/b""",
     ),
+    "its own folders, by any name": (
+        Stop.NONE,
+        "a\nb\nc\nran\n",
+        """mkdir -p $TMPDIR/a/1 /tmp/b/1 $HOME/c/1; cd /tmp; ls; ls $HOME
+        cp /bin/echo .; ./echo ran""",
+    ),
     "its own programs, by any name": (
         Stop.NONE,
         "ran\n" * 4,
