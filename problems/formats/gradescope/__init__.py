@@ -58,7 +58,7 @@ def read_gradescope(reader: Reader, name: str, *, root: str, folders: Iterable[s
     for command in running:
         warn_if_left_out(reader, command)
     _warn_of_users(reader, [*installing, *running])
-    if "requirements.txt" in tree.files and SETUP not in tree.files:
+    if "requirements.txt" in tree.files and not installing:
         setup.requirement_files.append("requirements.txt")
 
     files = {path: keep_file(reader, path) for path in tree.files if path != OPTIONS_FILE}
