@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, String
+from pygments.token import Comment, String, is_token_subtype
 
 from judge.source import MAX_SOURCE_BYTES
 
@@ -57,8 +57,9 @@ def code_mutants(files: Mapping[str, bytes], starter: Mapping[str, bytes]) -> li
     found = chain.from_iterable(_in_file(p, files[p], given.get(p, set())) for p in sorted(files))
     lines = [list(same) for _, same in groupby(found, lambda mutant: (mutant.path, mutant.line))]
     shuffler = random.Random(0)
-    for each in (*lines, lines):
-        shuffler.shuffle(each)
+    shuffler.shuffle(lines)
+    for mutants in lines:
+        shuffler.shuffle(mutants)
     return [mutant for turn in zip_longest(*lines) for mutant in turn if mutant]
 
 
@@ -79,7 +80,7 @@ def _only_code(text: str, lexer: str) -> str:
     """Everything stays in its place. Comments and directives are blank, and strings are names."""
     parts = []
     for _, kind, part in get_lexer_by_name(lexer).get_tokens_unprocessed(text):
-        filler = " " if kind in Comment else "_" if kind in String else ""
+        filler = " " if is_token_subtype(kind, Comment) else "_" * is_token_subtype(kind, String)
         parts.append(re.sub(".", filler, part) if filler else part)
     unchanged = _NOT_FOR_TESTS if lexer == "python" else _TYPE_ARGUMENTS
     return unchanged.sub(lambda found: re.sub(".", " ", found[0]), "".join(parts))
