@@ -36,7 +36,8 @@ def one_of_each(*scores):
 
 def hand_in(web, person, results, **where):
     number = person.submit(problem="auto", **where)
-    job = web.worker.claim()
+    claim = {"worker": web.worker.name, "languages": web.worker.languages, "takes_projects": True}
+    job = web.worker.post("claims", claim).json
     full_marks = web.site.store.read_problem(job["problem_version"]).root.max_score
     run = finished_run(json.dumps(results), printed=b"P-printed")
     report = report_of(read_results(run.results), run, full_marks)
