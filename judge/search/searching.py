@@ -36,6 +36,7 @@ QUICK_MISSES, THOROUGH_MISSES = 15, 80
 MAX_INPUT_BYTES = 32 * 1024
 HASH_BYTES, MAX_KEPT_HASHES = 8, 4000  # Repeats are among the small inputs, which come first.
 MAX_SLOWDOWN = 30  # Time on the clock for each second of the budget, for a program that sleeps.
+MAX_REDUCING_SLOWDOWN = 3  # The same, once there is an answer that someone is waiting for.
 TURN_S = 0.25  # How long it keeps a core. Queueing for each try would take longer than the try.
 
 
@@ -240,6 +241,7 @@ class _Search:
             self._turn_ends_s = time.monotonic() + TURN_S
         started_s, started_cpu_s = time.monotonic(), used_cpu_s()
         yield
-        least_s = (time.monotonic() - started_s) / MAX_SLOWDOWN
+        slowdown = MAX_REDUCING_SLOWDOWN if self.report.detail else MAX_SLOWDOWN
+        least_s = (time.monotonic() - started_s) / slowdown
         self._spent_s += max(used_cpu_s() - started_cpu_s, least_s)
         self._runs += 1
