@@ -19,6 +19,11 @@ import os, runpy, sys
 root = os.path.dirname(os.path.abspath(__file__))
 sys.path[:1] = [os.path.join(root, folder) for folder in {first!r}]
 sys.path += [os.path.join(root, folder) for folder in {last!r}]
+def report(kind, error, trace):
+    while trace and id(trace.tb_frame.f_globals) in (id(globals()), id(vars(runpy))):
+        trace = trace.tb_next
+    sys.__excepthook__(kind, error.with_traceback(trace), trace)
+sys.excepthook = report
 {start}
 """
 _INCLUDE_FOLDERS = {"include", "includes", "inc", "headers"}
@@ -106,7 +111,10 @@ def _with_includes_resolved(
 
 
 def _launcher(files: Mapping[str, bytes], entry: str) -> bytes:
-    """Modules are found from the main file's folder outwards, and then in any other."""
+    """Modules are found from the main file's folder outwards, and then in any other.
+
+    A traceback leaves out the launcher's own frames.
+    """
     first = names.folders_of(entry)[::-1]
     last = sorted({folder for path in files for folder in names.folders_of(path)} - set(first))
     start = f"runpy.run_path(os.path.join(root, {entry!r}), run_name='__main__')"

@@ -36,8 +36,7 @@ def tabs(page):
 
 
 def handed_in(page):
-    page.wait_for_url("**/submissions/*")
-    return page.locator(".file-index a").all_inner_texts()
+    return page.locator(".file-index a")
 
 
 def test_a_folder_is_edited_in_tabs_and_keeps_its_report_when_resubmitted(page, folder):
@@ -52,14 +51,14 @@ def test_a_folder_is_edited_in_tabs_and_keeps_its_report_when_resubmitted(page, 
     page.get_by_role("link", name='answer.py", line 2').first.click()
     expect(page.locator("#editor")).to_contain_text("1 / 0")
     press_submit(page)
-    assert handed_in(page) == ["main.py", "answer.py", "report.pdf"]
+    expect(handed_in(page)).to_have_text(["main.py", "answer.py", "report.pdf"])
     assert verdict(page) == "Run-time error"
 
     page.get_by_role("link", name="Edit and resubmit").click()
     page.get_by_role("button", name="answer.py").click()
     paste_into_editor(page, ANSWER)
     press_submit(page)
-    assert handed_in(page) == ["main.py", "answer.py", "report.pdf"]
+    expect(handed_in(page)).to_have_text(["main.py", "answer.py", "report.pdf"])
     expect(page.locator("#F2-L1")).to_contain_text("NIE")
 
 
@@ -81,7 +80,7 @@ def test_files_are_added_renamed_removed_and_kept_as_a_draft(page):
     page.reload()
     expect(tabs(page)).to_have_text(["main.py", "answer.py"])
     press_submit(page)
-    assert handed_in(page) == ["main.py", "answer.py"]
+    expect(handed_in(page)).to_have_text(["main.py", "answer.py"])
     expect(page.locator("#F2-L1")).to_contain_text("NIE")
 
 
@@ -93,7 +92,7 @@ def test_a_refusal_keeps_the_attachments_and_a_dropped_file_replaces_its_namesak
     page.evaluate(DROP, {"main.py": "import a"})
     expect(page.locator("#editor")).to_contain_text("import a")
     press_submit(page)
-    assert handed_in(page) == ["main.py", "a.py", "report.pdf"]
+    expect(handed_in(page)).to_have_text(["main.py", "a.py", "report.pdf"])
 
 
 def test_on_a_phone(open_page, username):
@@ -113,9 +112,9 @@ def test_without_javascript(open_page, username, folder):
     page.goto(PROBLEM)
     page.get_by_label("Choose a folder").set_input_files(folder)
     press_submit(page)
-    assert handed_in(page) == ["main.py", "answer.py", "report.pdf"]
+    expect(handed_in(page)).to_have_text(["main.py", "answer.py", "report.pdf"])
     page.goto(f"{PROBLEM}?edit={page.url.rpartition('/')[2]}")
     page.get_by_label("answer.py").fill("WORD = 'TAK'")
     press_submit(page)
-    assert handed_in(page) == ["main.py", "answer.py", "report.pdf"]
+    expect(handed_in(page)).to_have_text(["main.py", "answer.py", "report.pdf"])
     expect(page.locator("#F2-L1")).to_contain_text("TAK")

@@ -136,3 +136,9 @@ def test_a_grader_drives_a_project_whatever_main_file_it_brings(judge_project, s
     for files in (in_c, in_python):
         report = judge_project(files, included_files=included)
         assert report.verdict == "AC", report.message
+
+
+def test_a_traceback_begins_in_the_projects_own_code(judge_project):
+    [test] = judge_project({"main.py": "import lib.calc", "lib/calc.py": "1 / 0"}).tests
+    assert 'last):\n  File "main.py", line 1' in test.message
+    assert "ZeroDivisionError”" in test.message

@@ -169,7 +169,9 @@ texts.addEventListener("input", () => {
 });
 language.addEventListener("change", showInAce);
 for (const field of [file, folder]) {
-  field.addEventListener("change", () => startOpening([...field.files].map((each) => [each.webkitRelativePath || each.name, each])));
+  const onChoice = () => startOpening([...field.files].map((each) => [each.webkitRelativePath || each.name, each]));
+  field.addEventListener("change", onChoice);
+  if (field.files.length) onChoice(); // It was chosen while this script loaded.
 }
 form.addEventListener("show-file", showInAce);
 form.addEventListener("focus-text", () => (editor ?? shownText()).focus());
