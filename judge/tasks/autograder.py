@@ -138,8 +138,9 @@ class AutograderTask(Task):
         if not without or len(without.tests) != len(results.tests):
             return True
         if changed := _differences(results, without):
-            again = self._try_reference(left_out="")
-            changed -= _differences(results, again) if again else set()
+            for earlier, left_out in ((results, ""), (without, folder)):
+                again = self._try_reference(left_out=left_out)
+                changed -= _differences(earlier, again) if again else set()
         return bool(changed)
 
     def _rule_out_own_fault(self, failure: NoResultsError) -> None:
