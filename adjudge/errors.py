@@ -11,7 +11,6 @@ from judge.running.outcome import JuryError
 from judge.sandbox.command import SandboxError
 from judge.settings import FOLDERS_ADVICE, default_cache_dir, default_data_dir
 from judge.source import BadSourceError
-from problems.export import ExportError
 from problems.faults import PackageError
 from problems.libraries.errors import LibraryError
 from web.core.errors import UserError
@@ -26,7 +25,6 @@ class CommandError(Exception):
 _EXPLAINED = (
     CommandError,
     BadSourceError,
-    ExportError,
     JuryError,
     LanguageError,
     LibraryError,

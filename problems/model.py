@@ -238,6 +238,16 @@ class PinnedFiles(Record):
 class Libraries(Record):
     requirements: tuple[str, ...]  # As pip takes them.
     pinned: dict[str, PinnedFiles] = {}  # By Python's series: "3.12". Filled in on import.
+    # Versions to pin if they suit, from an exported package. Pinning empties it.
+    preferred: dict[str, str] = Field(default={}, exclude_if=not_)
+
+
+class PackageFiles(Record):
+    """An assignment's package as it was brought, to be edited and downloaded. All is secret."""
+
+    name: str  # Of its folder or zip, which is the title if it states none.
+    files: Files
+    empty_folders: tuple[RelativePath, ...] = ()
 
 
 class Problem(Record):
@@ -273,6 +283,7 @@ class Problem(Record):
     task: UnitTests | Autograder | None = Field(default=None, discriminator="kind", exclude_if=not_)
     starter: Files = Field(default={}, exclude_if=not_)  # What a student downloads.
     required_files: tuple[RelativePath, ...] = Field(default=(), exclude_if=not_)  # In a hand-in.
+    package: PackageFiles | None = Field(default=None, exclude_if=not_)  # Only with a `task`.
 
     @property
     def kind(self) -> str:

@@ -23,7 +23,8 @@ from problems.formats.plain import read_plain
 from problems.formats.plain.names import may_be_test
 from problems.formats.polygon import read_polygon
 from problems.languages import LANGUAGE_IDS, languages_with_grader
-from problems.model import BuiltinChecker, Limits, Problem
+from problems.libraries.requirements import PINS_FILE
+from problems.model import Autograder, BuiltinChecker, Limits, PackageFiles, Problem
 from problems.reading.listing import list_into, list_package
 from problems.reading.options import Options, add_generated_tests, apply_options, read_options
 from problems.reading.reader import Reader, is_note
@@ -70,7 +71,7 @@ def read_package(path: Path, store: FileStore, *, name: str | None = None) -> Pa
         reader = Reader(respell(tree.beneath(root), _FIXED_NAMES, faults), faults, closing)
         stem = re.sub(r"(?i)( \(\d+\))?\.(zip|kpp)$", "", name) or "problem"
         if read_whole:
-            problem = read_whole(reader, stem)
+            problem = _with_package(read_whole(reader, stem), reader, stem)
         else:
             problem = _read_batch(reader, name, stem, posixpath.basename(root))
         if autograder is None:  # Its limits are for a whole run.
@@ -79,6 +80,15 @@ def read_package(path: Path, store: FileStore, *, name: str | None = None) -> Pa
             faults.warn(name, "has no statement")
         reader.finish(store)
     return Package(problem, faults.warnings)
+
+
+def _with_package(problem: Problem, reader: Reader, name: str) -> Problem:
+    files = {path: digest for path, digest in reader.keep_all().items() if path != PINS_FILE}
+    folders: tuple[str, ...] = ()
+    if isinstance(problem.task, Autograder):  # Its title may be from a folder that wrapped it.
+        name, folders = re.sub(r"[/\\]", "-", problem.title), problem.task.empty_folders
+    package = PackageFiles(name=name, files=files, empty_folders=folders)
+    return problem.model_copy(update={"package": package})
 
 
 def _assignment_reader(tree: Tree, folder: str) -> Read | None:

@@ -30,7 +30,7 @@ from web.core.site import open_store
 def command(name: str, file: Path, data: Path | None) -> None:
     """Write a problem to FILE as a zip in the Kattis legacy format.
 
-    A unit-test assignment is written in Adjudge's own layout.
+    A unit-test assignment or an autograder is written as the files that it was made from.
 
     NAME is a problem of the site, or else a bundled name or the path of a package.
     """

@@ -48,7 +48,8 @@ def verify_unit_tests(
         which = f"{some_of(exposed)} {plural(len(exposed), 'is', 'are')} hidden"
         found.warnings.append(
             f"{which}, but students can read {plural(len(exposed), 'its', 'their')} source. "
-            "Only tests/hidden/, or a file with no visible test, keeps source secret."
+            "Only tests/hidden/, or a file with no visible test, keeps source secret. "
+            "Until then, the starter's download has no tests."
         )
     if problem.starter:
         report, result = attempt("starter", "rejected", problem.starter)

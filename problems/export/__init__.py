@@ -14,25 +14,19 @@ from problems.export.statement import write_statement
 from problems.export.validators import write_input_validators, write_output_validator
 from problems.included import included_for
 from problems.languages import LANGUAGE_IDS, language_refusal
-from problems.model import BuiltinChecker, Problem, Search, UnitTests
+from problems.model import BuiltinChecker, Problem, Search
 from problems.store import FileStore
 
 _LICENSES = ("public domain", "cc0", "cc by", "cc by-sa", "educational", "permission")
 _LANGUAGES = [language for language in LANGUAGE_IDS if language != "pypy3"]
 
 
-class ExportError(Exception):
-    """The text says why the problem cannot be written."""
-
-
 def export_problem(problem: Problem, store: FileStore, file: Path | BinaryIO) -> list[str]:
     """Zips a prepared problem in the format for its kind, and returns what that could not say."""
-    if not problem.task:
+    if not problem.package:
         return export_kattis(problem, store, file)
-    if not isinstance(problem.task, UnitTests):
-        raise ExportError("An autograder cannot be exported. Use the zip that it came from.")
     archive = Archive(store)
-    write_assignment(archive, problem, problem.task)
+    write_assignment(archive, problem.package, problem.libraries)
     archive.write(file)
     return archive.warnings
 

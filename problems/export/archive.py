@@ -13,6 +13,7 @@ import yaml
 from problems.store import CHUNK_BYTES, FileStore
 
 SCRIPTS = ("build", "run")
+_EXECUTABLE = (*SCRIPTS, "run_autograder", "gradlew")
 
 
 def valid_name(name: str) -> str:
@@ -25,6 +26,7 @@ class Archive:
         self.store = store
         self.warnings: list[str] = []
         self._files: dict[str, bytes | Path] = {}
+        self._folders: list[str] = []
         self._claimed: set[str] = set()
 
     def warn(self, message: str) -> None:
@@ -56,12 +58,17 @@ class Archive:
     def add_as_named(self, path: str, digest: str) -> None:
         self._files[path] = self.store.path(digest)
 
+    def add_folder(self, path: str) -> None:
+        self._folders.append(path)
+
     def write(self, file: Path | BinaryIO) -> None:
         """The same problem always gives the same bytes."""
         with ZipFile(file, "w") as archive:
+            for folder in self._folders:
+                archive.mkdir(folder, 0o755)
             for path, content in sorted(self._files.items()):
                 entry = ZipInfo(path)
-                is_script = path.endswith(".sh") or PurePosixPath(path).name in SCRIPTS
+                is_script = path.endswith(".sh") or PurePosixPath(path).name in _EXECUTABLE
                 entry.external_attr = (stat.S_IFREG | (0o755 if is_script else 0o644)) << 16
                 entry.compress_type = ZIP_DEFLATED
                 if isinstance(content, bytes):

@@ -19,7 +19,7 @@ CONFIG_FILE = ".meta/config.json"
 _TEXTS = ("introduction", "introduction.append", "instructions", "instructions.append")
 # They serve Exercism's site and its own tools.
 _NOT_NEEDED = re.compile(r"\.(meta|docs)/.*|gradle/.*|gradlew.*|build\.gradle")
-_NOT_BESIDE_TESTS = re.compile(r"adjudge\.yaml|requirements\.txt|lib/.*\.jar")
+_NOT_BESIDE_TESTS = re.compile(r"adjudge\.yaml|(requirements|pinned-versions)\.txt|lib/.*\.jar")
 _NOTE_BLOCK = re.compile(r"^(~{3,}|`{3,})exercism/\w+\n(.*?)^\1[ \t]*$", re.MULTILINE | re.DOTALL)
 _TEST_SOURCE = re.compile(r"src/test/.*\.java|test_\w+\.c")
 # The tracks switch off all tests but the first, for the learner to switch on one by one.

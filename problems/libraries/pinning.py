@@ -32,7 +32,7 @@ def pin_libraries(
     if not missing:
         return libraries
     pinned = dict(libraries.pinned)
-    preferred: dict[str, str] = {}
+    preferred = libraries.preferred
     for files in (*(earlier.pinned.values() if earlier else ()), *pinned.values()):
         preferred = files.versions | preferred
     with open_index(index_url, store.root, show) as index:
@@ -40,7 +40,7 @@ def pin_libraries(
             if (series := python_series(python)) not in pinned:
                 pinned[series] = _pin(index, libraries.requirements, python, preferred, store)
                 preferred = pinned[series].versions | preferred
-    return libraries.model_copy(update={"pinned": pinned})
+    return libraries.model_copy(update={"pinned": pinned, "preferred": {}})
 
 
 def _pin(

@@ -11,6 +11,8 @@ from problems.model import Libraries
 from problems.reading.reader import Reader
 
 MAX_REQUIREMENTS = 500
+PINS_FILE = "pinned-versions.txt"  # An export writes it, so that an import pins the same versions.
+_PIN = re.compile(r"^([\w.-]+)==(\S+)", re.MULTILINE)
 _INCLUDE = re.compile(r"(?:-r\s*|--requirement[\s=]+)(.+)")
 _EDITABLE = re.compile(r"-e|--editable")
 _COMMENT_OR_HASH = re.compile(r"(?:^|\s)(?:#.*|--hash[\s=]\S+)")
@@ -27,7 +29,10 @@ def read_requirements(
         reader.faults.error(lines[-1][0], f"asks for over {MAX_REQUIREMENTS} libraries")
         return None
     requirements = {_requirement(reader, path, line) for path, line in lines} - {""}
-    return Libraries(requirements=tuple(sorted(requirements))) if requirements else None
+    if not requirements:
+        return None
+    pins = _PIN.findall(reader.read_text(PINS_FILE)) if PINS_FILE in reader.tree.files else []
+    return Libraries(requirements=tuple(sorted(requirements)), preferred=dict(pins))
 
 
 def _lines(reader: Reader, path: str, seen: set[str]) -> Iterator[tuple[str, str]]:

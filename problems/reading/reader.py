@@ -107,6 +107,13 @@ class Reader:
         files = {posixpath.join(folder, name): file for name, file in inner.files.items()}
         self.tree = Tree(self.tree.files | files)
 
+    def keep_all(self) -> dict[str, str]:
+        """Every file as it is. That does not count as using them."""
+        used = set(self._used)
+        files = {path: self.keep(path) for path in self.tree.files}
+        self._used = used
+        return files
+
     def finish(self, store: FileStore) -> None:
         self.faults.raise_errors()
         self.faults.warn_of_all(self.unused(), "is not used, so was left out")

@@ -2,14 +2,18 @@
 
 import json
 import shutil
+from zipfile import ZipFile
 
 import pytest
 
 from problems.export import export_problem
 from problems.faults import PackageError
+from problems.libraries.pinning import pin_libraries
 from problems.package import read_package
 from problems.store import FileStore
 from tests.assignments import CALC, calculator
+from tests.judge.autograders.packages import DOUBLING
+from tests.package_index import PackageIndex
 
 TEST = "from calc import add\ndef test_add(): assert add(1, 2) == 3\n"
 INPUTS = {"tests/1.in": "1\n", "tests/1.out": "2\n"}
@@ -149,9 +153,37 @@ def test_an_exercises_faulty_config_is_explained(read, config, cause):
         read(EXERCISE | {".meta/config.json": config})
 
 
-def test_an_exported_assignment_reads_back_the_same(read, store, tmp_path):
-    settings = "points: {hidden: 2.5, test_*: 0}\nhidden: test_div\nlimits: {time_limit: 1.5}"
-    files = {"adjudge.yaml": settings, "data/a b.txt": "", "conftest.py": "", "lib/a.jar": ""}
-    problem = read(calculator(files | {"requirements.txt": "numpy>=2"})).problem
-    assert export_problem(problem, store, tmp_path / "lab.zip") == []
-    assert read_package(tmp_path / "lab.zip", store).problem == problem
+SETTINGS = "points: {hidden: 2.5, test_*: 0}\nhidden: test_div\nlimits: {time_limit: 1.5}"
+EXTRAS = {"data/a b.txt": "", "conftest.py": "", "lib/a.jar": "", "notes/plan.txt": "Unused\r\n"}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        calculator(EXTRAS | {"adjudge.yaml": SETTINGS, "requirements.txt": "numpy>=2"}),
+        EXERCISE,
+        DOUBLING | {".pylintrc": "", "adjudge.yaml": "points: 10"},
+    ],
+    ids=["ours", "exercism", "gradescope"],
+)
+def test_an_exported_assignment_reads_back_the_same(read, store, tmp_path, files):
+    package = read(files)
+    assert export_problem(package.problem, store, tmp_path / "lab.zip") == []
+    assert read_package(tmp_path / "lab.zip", store).problem == package.problem
+    with ZipFile(tmp_path / "lab.zip") as archive:
+        found = {path: archive.read(path).decode() for path in archive.namelist()}
+    assert found == {path: text for path, text in files.items() if ".approaches" not in path}
+
+
+def test_an_exported_assignment_is_pinned_to_the_same_libraries(read, store, tmp_path):
+    def pinned(problem):
+        libraries = pin_libraries(problem.libraries, None, ["3.12.0"], store, index.url)
+        return problem.model_copy(update={"libraries": libraries})
+
+    index = PackageIndex(tmp_path / "index")
+    index.add_wheel("helpful", "1.0")
+    problem = pinned(read(calculator({"requirements.txt": "helpful"})).problem)
+    export_problem(problem, store, tmp_path / "lab.zip")
+    index.add_wheel("helpful", "2.0")
+    again = read_package(tmp_path / "lab.zip", store)
+    assert (pinned(again.problem), again.warnings) == (problem, [])

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from problems.export import export_problem
 from problems.faults import PackageError
 from problems.formats.gradescope.required import required_files
 from problems.formats.gradescope.shell import Shell
@@ -34,16 +35,20 @@ def test_a_folder_a_zip_and_a_wrapped_zip_from_windows_are_one_problem(read, tmp
         for path, text in DOUBLING.items()
     }
     clutter = {"__MACOSX/lab/._run_autograder": "", "lab/autograder/.DS_Store": ""}
-    assert read(saved | clutter, "autograder (1).zip").problem == problem
+    found = read(saved | clutter, "autograder (1).zip").problem
+    assert found.model_copy(update={"package": problem.package}) == problem  # That is as saved.
+    assert (found.package.name, found.package.files.keys()) == ("lab", DOUBLING.keys())
 
 
 def test_it_is_named_after_its_hand_in_if_its_zip_has_the_usual_name(read):
     assert read(DOUBLING, "autograder.zip").problem.slug == "work"
 
 
-def test_hidden_files_and_empty_folders_are_kept(read):
-    task = read(DOUBLING | {".pylintrc": "", "bin/": "", "out/.gitkeep": "", ".git/HEAD": ""})
-    task = task.problem.task
+def test_hidden_files_and_empty_folders_are_kept(read, tmp_path):
+    found = read(DOUBLING | {".pylintrc": "", "bin/": "", "out/.gitkeep": "", ".git/HEAD": ""})
+    export_problem(found.problem, read.store, tmp_path / "lab.zip")
+    assert read_package(tmp_path / "lab.zip", read.store) == found
+    task = found.problem.task
     assert task.files.keys() - DOUBLING.keys() == {".pylintrc", "out/.gitkeep"}
     assert task.empty_folders == ("bin",)
 

@@ -14,7 +14,7 @@ from web.core.columns import utc_now
 from web.core.database import upsert
 
 _NOT_USED_IN_JUDGING = {
-    *("title", "credit", "license", "statement", "samples", "attachments"),
+    *("title", "credit", "license", "statement", "samples", "attachments", "package"),
     *("generators", "search", "input_validators", "checker_cases", "invalid_inputs"),
 }
 

@@ -14,7 +14,7 @@ from problems.formats.gradescope.required import required_files
 from problems.formats.gradescope.setup import read_setup, warn_if_left_out
 from problems.formats.gradescope.shell import SOURCE, Shell, ShellCommand
 from problems.languages import languages_of_files
-from problems.libraries.requirements import read_requirements
+from problems.libraries.requirements import PINS_FILE, read_requirements
 from problems.model import Autograder, Group, Limits, Problem, Program, RelativePath, Solution
 from problems.reading.listing import MAX_DEPTH, MAX_PATH_CHARACTERS
 from problems.reading.names import make_slug
@@ -61,7 +61,8 @@ def read_gradescope(reader: Reader, name: str, *, root: str, folders: Iterable[s
     if "requirements.txt" in tree.files and not installing:
         setup.requirement_files.append("requirements.txt")
 
-    files = {path: keep_file(reader, path) for path in tree.files if path != OPTIONS_FILE}
+    own = (path for path in tree.files if path not in (OPTIONS_FILE, PINS_FILE))
+    files = {path: keep_file(reader, path) for path in own}
     _warn_of_leak_checks(reader)
     reference = _read_reference(reader, options)
     required = _read_required(reader, options, running, reference)

@@ -7,14 +7,13 @@ from typing import Any
 from flask import Blueprint, Response, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from problems.export import ExportError, export_problem
+from problems.export import export_problem
 from web.accounts.audit import audit
 from web.authoring import changes, versions
 from web.authoring.tables import ProblemJob
 from web.catalog.problems import set_published
 from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.core.confirmation import confirm
-from web.core.errors import UserError
 from web.http.context import db, policy, require_staff, site
 from web.jobs.queue import UNFINISHED, State
 from web.jobs.workers import live_workers
@@ -97,17 +96,16 @@ def unpublish(slug: str) -> ResponseReturnValue:
 def package(slug: str) -> ResponseReturnValue:
     """If the format cannot say everything, a page says so first."""
     record, store = _record(slug), site().store
+    problem = site().manifest(record.version)
+    name = "".join(filter(str.isprintable, problem.package.name if problem.package else slug))
     with ExitStack() as closing:
         file = closing.enter_context(tempfile.TemporaryFile(dir=store.root))
-        try:
-            losses = export_problem(site().manifest(record.version), store, file)
-        except ExportError as error:
-            raise UserError(str(error)) from error
+        losses = export_problem(problem, store, file)
         if losses and "anyway" not in request.args:
             return render_template("authoring/export.html", losses=losses, **heading(record))
         size_bytes = file.tell()
         file.seek(0)
-        response = send_file(file, as_attachment=True, download_name=f"{slug}.zip")
+        response = send_file(file, as_attachment=True, download_name=f"{name}.zip")
         response.content_length = size_bytes
         response.headers["Cache-Control"] = "no-store"
         closing.pop_all()  # The response closes it.

@@ -1,0 +1,38 @@
+"""What a student downloads to work on an assignment at home."""
+
+import re
+
+from problems.model import Files, Problem, UnitTests
+
+
+def starter_files(problem: Problem) -> Files:
+    """The starter with the visible tests, laid out as they are when a hand-in is judged."""
+    task = problem.task
+    if not isinstance(task, UnitTests):
+        return problem.starter
+    has_tests, secret = offers_tests(problem), _students_work(problem)
+    given = {
+        path: digest
+        for path, digest in task.visible_files.items()
+        # Tests may compare a hand-in with a copy of the reference.
+        if (has_tests or path.startswith("data/")) and digest not in secret
+    }
+    return problem.starter | {f"lib/{path}": digest for path, digest in task.jars.items()} | given
+
+
+def offers_tests(problem: Problem) -> bool:
+    """It does not if a hidden test shares its file with visible ones."""
+    task = problem.task
+    has_visible = any(test.is_sample for test in problem.tests)
+    return isinstance(task, UnitTests) and has_visible and not task.exposed_tests
+
+
+def _students_work(problem: Problem) -> set[str]:
+    """The digests of the reference's files, but for its copies of what students are given."""
+    required = problem.required_files
+    return {
+        digest
+        for solution in problem.solutions
+        for path, digest in solution.program.files.items()
+        if (path in required if required else not re.search(r"(?i)test|__init__|^data/", path))
+    }.difference(problem.starter.values())
