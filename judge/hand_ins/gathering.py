@@ -129,7 +129,7 @@ class Gathering:
             self.files[path] = entry
 
     def _add_inside(self, path: str, container: Path | IO[bytes]) -> None:
-        listing = _Listing(path, self)
+        listing = _Listing(path, self, container if isinstance(container, Path) else None)
         try:
             list_into(listing, container, self._closing, follows_links=False)
         except PackageError as error:
@@ -160,9 +160,10 @@ def _as_build_output(path: str, file: File | None, root: str) -> str | None:
 
 
 class _Listing(Listing):
-    def __init__(self, name: str, gathering: Gathering) -> None:
+    def __init__(self, name: str, gathering: Gathering, folder: Path | None) -> None:
         super().__init__(name, Faults())
-        self._gathering = gathering
+        self._gathering, self._folder = gathering, folder
 
     def skips(self, path: str) -> bool:
-        return self._gathering.leaves_out(posixpath.join(self.name, path))
+        is_folder = self._folder is not None and (self._folder / path).is_dir()
+        return self._gathering.leaves_out(posixpath.join(self.name, path) + "/" * is_folder)

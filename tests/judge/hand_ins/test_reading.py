@@ -206,8 +206,8 @@ def test_with_nothing_required_only_wrapping_folders_go():
     script = Autograder(files={})
     files = {"hw/src/uni/hw/Calc.java": JAVA, "hw/report.pdf": PDF}
     assert list(for_tests(files, language="java", task=script).files) == [
-        "report.pdf",
         "uni/hw/Calc.java",
+        "report.pdf",
     ]
     package = {"hw/shop/cart.py": b"from shop.items import A", "hw/shop/items.py": b"A = 1"}
     assert list(for_tests(package).files) == ["shop/cart.py", "shop/items.py"]
