@@ -45,7 +45,8 @@ def manifest_of(store: FileStore, submission: Submission) -> Manifest:
     """A lone file needs none in the store. Its path is empty if it was typed."""
     if submission.manifest:
         return Manifest.model_validate_json(store.read(submission.manifest))
-    return Manifest.model_construct(files={submission.file_name: submission.source})
+    name = submission.file_name
+    return Manifest.model_construct(files={name: submission.source}, entry=name)
 
 
 def judged_part(store: FileStore, submission: Submission) -> HandIn:

@@ -53,5 +53,5 @@ results.addEventListener("click", (event) => {
   const link = event.target.closest("[data-line]");
   if (!link) return;
   event.preventDefault();
-  solution?.dispatchEvent(new CustomEvent("show-line", { detail: { path: link.dataset.path, line: Number(link.dataset.line) } }));
+  solution?.dispatchEvent(new CustomEvent("show-line", { detail: { path: link.dataset.path ?? "", line: Number(link.dataset.line) } }));
 });
