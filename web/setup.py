@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from problems.bundled import BUNDLED_NAMES, load_bundled
 from web.accounts.tables import Role, User
 from web.accounts.users import add_user
+from web.catalog.judging_keys import add_missing_keys
 from web.catalog.problems import update_bundled
 from web.core.database import open_session
 from web.core.errors import ConflictError
@@ -19,6 +20,8 @@ def set_up(settings: Settings, engine: Engine) -> str | None:
     """Returns the password of `admin` if this call made one up."""
     store = open_store(settings)
     with open_session(engine) as db:
+        add_missing_keys(db, store)
+        db.commit()
         for name in BUNDLED_NAMES:
             update_bundled(db, store, load_bundled(name, store))
             db.commit()

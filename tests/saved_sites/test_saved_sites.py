@@ -6,12 +6,15 @@ from pathlib import Path
 import pytest
 
 from adjudge.backups.restoring import open_backup, restore
+from tests.bundled_files import lend_bundled_files
 from tests.running_site import ADJUDGE, clean_environment
 from tests.web.databases import KINDS, empty_database
 from tests.web.harness import PASSWORD, SOURCE, Harness, Person, words
 from web.app import create_app
+from web.catalog.tables import ProblemVersion
 from web.core.settings import Settings
 from web.courses.tables import Course
+from web.setup import set_up
 
 SAVED = sorted(Path(__file__).parent.glob("*.backup"))
 
@@ -47,6 +50,21 @@ def test_it_opens_whole(request, tmp_path, path, kind):
         assert confined == (["cs2"] if path.stem >= "0005" else [])
         assert web.worker.claim()["submission_id"] == 7
         web.site.engine.dispose()
+
+
+@pytest.mark.parametrize("path", SAVED, ids=[path.stem for path in SAVED])
+def test_starting_it_changes_and_flags_no_mark(tmp_path, path):
+    web = Harness(create_app(Settings(data_dir=tmp_path, database_url=None)))
+    with open_backup(path) as backup:
+        restore(backup, web.site.engine, web.site.settings, print)
+    lend_bundled_files(tmp_path / "files")
+    set_up(web.site.settings, web.site.engine)
+
+    marks = logged_in(web, "lecturer").get("/courses/cs1/marks.csv")
+    assert ",zoe,,50.00," in marks.text
+    assert "regrade" not in marks.text + marks.headers["Content-Disposition"]
+    assert all(each.judging_key for each in web.rows(ProblemVersion))
+    web.site.engine.dispose()
 
 
 def test_the_commands_bring_a_site_back_and_save_it_again(tmp_path):

@@ -1,6 +1,5 @@
 """How a problem gets a new version. Who may see one is for `web.access` to say."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,14 +8,10 @@ from sqlalchemy.orm import Session
 
 from problems.model import Problem
 from problems.store import FileStore
+from web.catalog.judging_keys import judging_key
 from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.core.columns import utc_now
 from web.core.database import upsert
-
-_NOT_USED_IN_JUDGING = {
-    *("title", "credit", "license", "statement", "samples", "attachments", "package"),
-    *("generators", "search", "input_validators", "checker_cases", "invalid_inputs"),
-}
 
 
 @dataclass(frozen=True)
@@ -83,15 +78,6 @@ def _record_version(
         count = select(func.count()).where(ProblemVersion.problem_id == problem_id)
         row = ProblemVersion(problem_id=problem_id, version=version, **vars(provenance))
         row.number = db.scalars(count).one() + 1
+        row.judging_key = judging_key(store.read_problem(version))
         db.add(row)
-    # A migration cannot read manifests, so the versions from before it get their keys here too.
-    unkeyed = select(ProblemVersion).filter_by(problem_id=problem_id, judging_key=None)
-    for each in db.scalars(unkeyed):
-        each.judging_key = _judging_key(store.read_problem(each.version))
     return row
-
-
-def _judging_key(problem: Problem) -> str:
-    # In any task but a batch one, the reference decides how a student's files are laid out.
-    unused = _NOT_USED_IN_JUDGING | (set() if problem.task else {"solutions"})
-    return hashlib.sha256(problem.model_dump_json(exclude=unused).encode()).hexdigest()

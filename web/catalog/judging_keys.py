@@ -1,0 +1,45 @@
+"""Versions with the same judging key give the same results, so a change between them needs no
+regrade."""
+
+import hashlib
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from problems.model import Group, Limits, Problem, Test
+from problems.store import FileStore
+from web.catalog.tables import ProblemVersion
+
+_NOT_USED_IN_JUDGING = {
+    *("title", "credit", "license", "statement", "samples", "attachments", "package"),
+    *("generators", "search", "input_validators", "checker_cases", "invalid_inputs"),
+    "public_included_files",
+}
+# These say how a test or a limit was made or is verified, not what it is.
+_TEST_ORIGIN = ("recipe", "answer_is_written", "validator_args")
+_LIMIT_ORIGIN = ("time_multiplier", "time_step_ms", "too_slow_factor")
+
+
+def judging_key(problem: Problem) -> str:
+    # In any task but a batch one, the reference decides how a student's files are laid out.
+    unused = _NOT_USED_IN_JUDGING | (set() if problem.task else {"solutions"})
+    limits = problem.limits.model_copy(update=_defaults(Limits, _LIMIT_ORIGIN))
+    bare = problem.model_copy(update={"root": _without_origins(problem.root), "limits": limits})
+    return hashlib.sha256(bare.model_dump_json(exclude=unused).encode()).hexdigest()
+
+
+def add_missing_keys(db: Session, store: FileStore) -> None:
+    """For versions from before there were keys. A migration cannot read manifests."""
+    for each in db.scalars(select(ProblemVersion).filter_by(judging_key=None)):
+        if store.path(each.version).exists():  # A lost file must not keep the site from starting.
+            each.judging_key = judging_key(store.read_problem(each.version))
+
+
+def _without_origins(member: Group | Test) -> Group | Test:
+    if isinstance(member, Test):
+        return member.model_copy(update=_defaults(Test, _TEST_ORIGIN))
+    return member.model_copy(update={"members": tuple(map(_without_origins, member.members))})
+
+
+def _defaults(model: type[Test | Limits], names: tuple[str, ...]) -> dict[str, object]:
+    return {name: model.model_fields[name].default for name in names}
