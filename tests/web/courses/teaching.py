@@ -139,10 +139,12 @@ class CourseClient:
 
     def marks(self):
         """By username, the cells for the assignments."""
-        return {row[3]: row[5:-4] for row in table_of(self.get("/marks.csv"))[1:]}
+        header, *rows = table_of(self.get("/marks.csv"))
+        return {row[3]: row[5 : header.index("Total")] for row in rows}
 
     def grace_days_left(self):
-        return {row[3]: int(row[-1]) for row in table_of(self.get("/marks.csv"))[1:]}
+        header, *rows = table_of(self.get("/marks.csv"))
+        return {row[3]: int(row[header.index("Grace days left")]) for row in rows}
 
 
 class AssignmentClient:

@@ -29,6 +29,10 @@ def plain_table(gradebook: Gradebook) -> Table:
                 row.grace_days_left,
             ]
         )
+    if stale := gradebook.awaiting_regrade:  # Last, so that no other column moves.
+        table[0].append("Awaits a regrade")
+        for cells, row in zip(table[1:], gradebook.rows, strict=True):
+            cells.append("; ".join(a.title for a in stale if row.marks[a.id].awaits_regrade))
     return table
 
 
@@ -56,7 +60,7 @@ def moodle_table(gradebook: Gradebook) -> Table:
 
 
 def name_suffix(gradebook: Gradebook) -> str:
-    """A file's name warns of stale marks, since another row or column could break its import."""
+    """A file's name warns of stale marks, since a note inside could break its import elsewhere."""
     return "-awaiting-regrade" if gradebook.awaiting_regrade else ""
 
 

@@ -5,12 +5,13 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import update
 
-from problems.model import Autograder, Limits, Program, Solution
+from problems.model import Autograder, Group, Limits, Program, Recipe, Solution
 from tests.web.courses.export.test_exports import fill
 from tests.web.courses.teaching import DAY, HARD, TESTS, done, root_of, table_of
 from tests.web.harness import words
 from tests.web.questions import confirm, decline, question
 from tests.web.sheets import workbook
+from web.catalog.judging_keys import add_missing_keys, judging_key
 from web.catalog.tables import ProblemVersion
 from web.courses.tables import Assignment
 
@@ -122,7 +123,9 @@ def test_marks_that_await_a_regrade_say_so_everywhere(web, course, zoe, source, 
     assert warned() == {False}
     replace(web, **change)
     assert warned() == {True}
-    assert [table_of(file) for file in exports()[:4]] == tables
+    plain, *others = (table_of(file) for file in exports()[:4])
+    assert [[row[:-1] for row in plain], *others] == tables
+    assert [row[-1] for row in plain] == ["Awaits a regrade", "", "Week 1"]
     regrade(course, week)
     assert warned() == {False}
 
@@ -130,10 +133,34 @@ def test_marks_that_await_a_regrade_say_so_everywhere(web, course, zoe, source, 
 def test_a_new_title_needs_no_regrade_even_of_a_version_from_an_older_site(web, course, zoe):
     week = course.assign()
     week.submit(zoe, HARD)
-    web.change(update(ProblemVersion).values(judging_key=None))
     replace(web, title="Lab, corrected")
+    web.change(update(ProblemVersion).values(judging_key=None))
+    with web.db() as db:
+        add_missing_keys(db, web.site.store)
     assert "earlier version" not in words(course.get(week.path))
     assert "Awaits" not in words(zoe.get(course.url))
+
+
+@pytest.mark.parametrize(
+    ("of_test", "of_problem", "is_alike"),
+    [
+        ({"answer_is_written": True}, {}, True),
+        ({"recipe": Recipe(generator="gen"), "validator_args": {"": ("small",)}}, {}, True),
+        ({}, {"public_included_files": True}, True),
+        ({}, {"limits": Limits(time_ms=1000, memory_mib=256, time_multiplier=2)}, True),
+        ({}, {"limits": Limits(time_ms=999, memory_mib=256)}, False),
+        ({"answer": "0" * 64}, {}, False),
+        ({"checker_args": ("case_sensitive",)}, {}, False),
+    ],
+)
+def test_how_a_problem_was_made_needs_no_regrade(web, of_test, of_problem, is_alike):
+    def nested(test):
+        return Group(members=(Group(name="secret", members=(test,)),))
+
+    [test] = web.manifest().tests
+    before = web.manifest(root=nested(test))
+    after = web.manifest(root=nested(test.model_copy(update=of_test)), **of_problem)
+    assert (judging_key(before) == judging_key(after)) == is_alike
 
 
 @pytest.mark.parametrize("task", [None, Autograder(files={}, is_prepared=True)])
