@@ -1,5 +1,6 @@
 """Announcements, and questions with their answers."""
 
+from datetime import datetime, timedelta
 from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel
@@ -30,7 +31,11 @@ _IS_SHOWN = and_(
         bindparam("is_staff", type_=Boolean),
         Clarification.participant_id == bindparam("official_id"),
         Clarification.participant_id == bindparam("virtual_id"),
-        and_(Clarification.is_public, bindparam("is_admitted", type_=Boolean)),
+        and_(
+            Clarification.is_public,
+            bindparam("is_admitted", type_=Boolean),
+            ~Clarification.answered_at.between(bindparam("held_from"), bindparam("held_until")),
+        ),
     ),
     or_(Clarification.problem_id.is_(None), bindparam("reads_problems", type_=Boolean)),
 )
@@ -140,7 +145,10 @@ def count_open_questions(db: Session, contest: Contest) -> int:
 
 def _viewer_parameters(participation: Participation) -> dict[str, object]:
     official, virtual = participation.official, participation.virtual
+    held_from, held_until = _yet_to_come(participation)
     return {
+        "held_from": held_from,
+        "held_until": held_until,
         "contest_id": participation.contest.id,
         "official_id": official and official.id,
         "virtual_id": virtual and virtual.id,
@@ -148,6 +156,15 @@ def _viewer_parameters(participation: Participation) -> dict[str, object]:
         "is_admitted": participation.is_admitted,
         "reads_problems": participation.reads_problems,
     }
+
+
+def _yet_to_come(participation: Participation) -> tuple[datetime, datetime]:
+    """A virtual runner gets each message at the minute when the contestants got it."""
+    now = utc_now()
+    if participation.virtual and participation.is_competing:
+        elapsed = now - participation.starts_at
+        return participation.contest.starts_at + elapsed, participation.starts_at
+    return now, now - timedelta(days=1)  # An empty period.
 
 
 def _audience(is_public: bool) -> str:

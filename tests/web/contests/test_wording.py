@@ -4,10 +4,12 @@ import re
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import update
 
+from tests.clock import advance_clock
 from tests.web.harness import words
 from tests.web.questions import agree, question
-from web.contests.tables import Participant
+from web.contests.tables import Clarification, Contest, Participant
 
 CUP = "/contests/cup"
 
@@ -69,6 +71,32 @@ def test_a_virtual_runner_is_shown_their_own_times(web, ada, host):
         for name, minutes in (("start", 0), ("freeze", 240), ("end", 300))
     }
     assert "not on the official" in words(ada.get(f"/submissions/{cup.submit(ada, 'AC')}"))
+
+
+def test_a_virtual_runner_gets_announcements_at_their_minute(web, ada, staff, host):
+    host(minute=5000)
+    bo = web.person("bo")
+
+    def announce(text, minute=None):
+        staff.post(f"{CUP}/staff/announcements", announcement=text)
+        if minute is not None:
+            at = web.rows(Contest)[0].starts_at + timedelta(minutes=minute)
+            web.change(update(Clarification).filter_by(answer=text).values(answered_at=at))
+
+    def heard(person):
+        pages = [person.get(f"{CUP}/clarifications").text, person.get(CUP).text]
+        return set(re.findall(r"told:(\w+)", " ".join(pages)))
+
+    for name, minute in (("welcome", -5), ("erratum", 30), ("editorial", 400)):
+        announce(f"told:{name}", minute)
+    agree(ada, ada.post(f"{CUP}/virtual"))
+    assert heard(ada) == {"welcome"}
+    assert heard(bo) == {"welcome", "erratum", "editorial"}
+    advance_clock(minutes=31)
+    announce("told:outage")
+    assert heard(ada) == {"welcome", "erratum", "outage"}
+    advance_clock(minutes=270)
+    assert "editorial" in heard(ada)
 
 
 def test_one_member_is_removed_from_a_team(web, ada, staff, host):
