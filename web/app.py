@@ -19,8 +19,8 @@ from web.courses.activity import AssignmentActivity
 from web.http.auditing import audited
 from web.http.context import Services, close_db, db, site, speaks_json
 from web.http.errors import handle_errors
+from web.http.forms.replays import replay_if_sent
 from web.http.hand_ins import allow_hand_ins
-from web.http.replays import replay_if_sent
 from web.http.security_headers import add_security_headers
 from web.http.transactions import transactional
 from web.jobs.queue import Queues

@@ -12,7 +12,7 @@ from tests.web.sent_twice.cases import CASES, Scene
 from web.accounts.tables import Token, TokenKind
 from web.authoring.tables import Change
 from web.core.held_uploads import held_bytes
-from web.http import kept_forms
+from web.http.forms import kept
 from web.submissions.tables import Submission
 
 
@@ -116,7 +116,7 @@ def test_a_form_from_another_site_is_not_offered(web, admin, headers):
 
 def test_visitors_cannot_fill_the_disk(web, ada, monkeypatch):
     before = held_bytes(web.site.store)
-    monkeypatch.setattr(kept_forms, "MAX_HELD_BYTES", before + 2500)
+    monkeypatch.setattr(kept, "MAX_HELD_BYTES", before + 2500)
     form = form_with(ada.get("/problems/sum"), "source")
     end_logins(web)
     for _ in range(4):

@@ -31,8 +31,8 @@ def test_one_module_reads_forms():
         if re.search(r"\brequest\.(form|values)\b", path.read_text())
     ]
     # These hold, resend or compare a form as a whole, and read no view's field.
-    whole = {"http/replays.py", "http/resending.py", "http/transactions.py"}
-    whole |= {"http/kept_forms.py", "http/refused_forms.py", "http/unread_forms.py"}
+    whole = {f"http/forms/{name}.py" for name in ("kept", "refused", "replays", "resending")}
+    whole |= {"http/forms/unread.py", "http/transactions.py"}
     assert set(readers) - whole == {"pages/forms.py"}
 
 

@@ -13,7 +13,7 @@ from tests.web.forms import fields
 from tests.web.harness import words
 from tests.web.sent_twice.cases import CASES, Scene
 from web.contests.tables import Clarification
-from web.http.form_filling import FormPage
+from web.http.forms.filling import FormPage
 
 MARKUP = "</textarea>\"'<b>&amp; żółw"
 # A script sends the first. The second ends the login that the walk needs.

@@ -23,8 +23,8 @@ from werkzeug.http import HTTP_STATUS_CODES
 from judge.source import MAX_SOURCE_BYTES
 from web.core.errors import NotLoggedInError, RateLimitError, TooLargeError, UserError
 from web.http.context import speaks_json, viewer
-from web.http.kept_forms import allow_kept_form, keep_form, resend_page
-from web.http.refused_forms import came_from, has_secret, is_own_form, keep_typed, refusal_page
+from web.http.forms.kept import allow_kept_form, keep_form, resend_page
+from web.http.forms.refused import came_from, has_secret, is_own_form, keep_typed, refusal_page
 
 MAX_DISCARDED_MIB = 64
 _OUT_OF_DATE = "The form was out of date, or cookies are off. Nothing was done: send it again."

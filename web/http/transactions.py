@@ -10,9 +10,9 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from web.core.confirmation import UnconfirmedError, allow_questions, confirm
 from web.core.errors import ConflictError, UserError
-from web.http import replays
 from web.http.context import db, services, show_error, speaks_json
-from web.http.resending import ANSWERED, DECLINED, fields_to_resend
+from web.http.forms import replays
+from web.http.forms.resending import ANSWERED, DECLINED, fields_to_resend
 
 ASKS = "asks"  # See the macro of that name.
 

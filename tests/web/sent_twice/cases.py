@@ -18,7 +18,7 @@ from web.authoring import changes
 from web.authoring.tables import Change, Outcome
 from web.contests.tables import Clarification
 from web.courses.tables import Adjustment, Course, LineComment
-from web.http.kept_forms import KeptForm
+from web.http.forms.kept import KeptForm
 
 CASES = {}
 CUP = "/contests/cup"

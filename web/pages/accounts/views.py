@@ -11,7 +11,7 @@ from web.core.errors import UserError
 from web.core.fields import Pressed
 from web.courses.membership import list_memberships
 from web.http.context import LOGIN_KEY, db, on_error, policy, require_user, viewer
-from web.http.kept_forms import carried_form, resend_page
+from web.http.forms.kept import carried_form, resend_page
 from web.pages.forms import read_form
 
 blueprint = Blueprint("accounts", __name__, template_folder="templates")

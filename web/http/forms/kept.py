@@ -12,7 +12,7 @@ from werkzeug.datastructures import ImmutableMultiDict
 from web.core.errors import UserError
 from web.core.held_uploads import held_bytes
 from web.http.context import site, viewer
-from web.http.refused_forms import (
+from web.http.forms.refused import (
     CAME_FROM,
     IN_EVERY_FORM,
     came_from,
@@ -20,8 +20,8 @@ from web.http.refused_forms import (
     local_address,
     typed_texts,
 )
-from web.http.resending import HELD_UPLOAD, fields_to_resend
-from web.http.unread_forms import MAX_KEPT_FILE_BYTES, MAX_KEPT_TEXT_BYTES, read_unread_form
+from web.http.forms.resending import HELD_UPLOAD, fields_to_resend
+from web.http.forms.unread import MAX_KEPT_FILE_BYTES, MAX_KEPT_TEXT_BYTES, read_unread_form
 
 LOGIN_ENDPOINT = "accounts.login_to_resend"
 MAX_HELD_FILES = 200

@@ -28,7 +28,7 @@ from web.core.database import has_written
 from web.core.errors import ConflictError
 from web.core.sent_forms import SentForm, record_form
 from web.http.context import LOGIN_KEY, db, speaks_json
-from web.http.resending import ANSWERED, DECLINED, HELD_UPLOAD, restore_uploads
+from web.http.forms.resending import ANSWERED, DECLINED, HELD_UPLOAD, restore_uploads
 
 FORM_KEY = "form_key"
 DOUBLE_CLICK = timedelta(seconds=30)  # A later repeat is told that it changed nothing.

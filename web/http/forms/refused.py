@@ -11,9 +11,9 @@ from werkzeug.exceptions import HTTPException
 
 from web.core.errors import UserError
 from web.http.context import show, show_error, speaks_json
-from web.http.form_filling import FormPage
-from web.http.resending import ANSWERED, DECLINED, HELD_UPLOAD
-from web.http.unread_forms import read_unread_form
+from web.http.forms.filling import FormPage
+from web.http.forms.resending import ANSWERED, DECLINED, HELD_UPLOAD
+from web.http.forms.unread import read_unread_form
 
 CAME_FROM = "came_from"
 IN_EVERY_FORM = ("csrf_token", CAME_FROM, "draft_id", "form_key")

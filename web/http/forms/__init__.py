@@ -1,0 +1,1 @@
+"""What every posted form gets without asking: it acts once, and keeps what was typed."""
