@@ -19,6 +19,7 @@ from web.courses.activity import AssignmentActivity
 from web.http.auditing import audited
 from web.http.context import Services, close_db, db, site, speaks_json
 from web.http.errors import handle_errors
+from web.http.forms.kept import allow_kept_form
 from web.http.forms.replays import replay_if_sent
 from web.http.hand_ins import allow_hand_ins
 from web.http.security_headers import add_security_headers
@@ -72,6 +73,7 @@ def create_app(settings: Settings) -> Flask:
     app.session_interface = CookieSessions()
     app.url_map.converters["int"] = RowIdConverter
     app.request_class = UploadRequest
+    app.before_request(allow_kept_form)
     app.before_request(allow_large_files)
     app.before_request(allow_course_files)
     app.before_request(allow_hand_ins)

@@ -97,7 +97,8 @@ def test_text_is_shown_when_its_form_has_gone(web, ada, host):
     assert f"\n{MARKUP}</textarea>" in html.unescape(response.text)
 
 
-def test_a_form_that_is_too_large_keeps_its_text(ada):
+def test_a_form_that_is_too_large_keeps_its_text(ada, monkeypatch):
+    monkeypatch.setattr("web.http.hand_ins.MAX_UPLOAD_BYTES", 32 << 20)
     form = form_with(ada.get("/problems/sum"), "source")
     response = form.send(ada, source=MARKUP, file=(io.BytesIO(b"x" * (40 << 20)), "film.mp4"))
     assert (response.status_code, "too large" in words(response)) == (413, True)

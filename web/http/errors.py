@@ -23,8 +23,10 @@ from werkzeug.http import HTTP_STATUS_CODES
 from judge.source import MAX_SOURCE_BYTES
 from web.core.errors import NotLoggedInError, RateLimitError, TooLargeError, UserError
 from web.http.context import speaks_json, viewer
-from web.http.forms.kept import allow_kept_form, keep_form, resend_page
-from web.http.forms.refused import came_from, has_secret, is_own_form, keep_typed, refusal_page
+from web.http.forms.fields import has_secret
+from web.http.forms.kept import keep_form, resend_page
+from web.http.forms.origin import came_from, is_own_form
+from web.http.forms.refused import keep_typed, refusal_page
 
 MAX_DISCARDED_MIB = 64
 _OUT_OF_DATE = "The form was out of date, or cookies are off. Nothing was done: send it again."
@@ -40,7 +42,6 @@ def handle_errors(app: Flask) -> None:
     app.register_error_handler(UserError, _user_error)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(OperationalError, _database_down)
-    app.before_request_funcs.setdefault(None, []).insert(0, allow_kept_form)
     app.after_request(keep_typed)
     app.add_template_global(came_from)
 

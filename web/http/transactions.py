@@ -10,11 +10,11 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from web.core.confirmation import UnconfirmedError, allow_questions, confirm
 from web.core.errors import ConflictError, UserError
-from web.http.context import db, services, show_error, speaks_json
+from web.http.context import db, services, show_error
 from web.http.forms import replays
-from web.http.forms.resending import ANSWERED, DECLINED, fields_to_resend
-
-ASKS = "asks"  # See the macro of that name.
+from web.http.forms.fields import ANSWERED, ASKS, DECLINED
+from web.http.forms.origin import came_from, is_form, own_address
+from web.http.forms.resending import fields_to_resend
 
 
 def transactional(view: RouteCallable) -> RouteCallable:
@@ -23,10 +23,7 @@ def transactional(view: RouteCallable) -> RouteCallable:
     @wraps(view)
     def run(**arguments: Any) -> Response:
         try:
-            if request.method == "POST" and not speaks_json():
-                response = _act_once(view, arguments)
-            else:
-                response = make_response(view(**arguments))
+            response = _act_once(view, arguments) if is_form() else make_response(view(**arguments))
         except UnconfirmedError as asked:
             return _ask(asked)
         except UserError as error:
@@ -74,12 +71,12 @@ def _act(view: RouteCallable, arguments: dict[str, Any]) -> Response:
 
 
 def _ask(asked: UnconfirmedError) -> Response:
-    came_from = request.referrer or ""
     page = render_template(
         "question.html",
         asked=asked,
         fields=fields_to_resend(),
         has_form="error_page" in g,
-        back=came_from if came_from.startswith(request.root_url) else request.root_url,
+        address=own_address(),
+        back=came_from(),
     )
     return make_response(page, ConflictError.status)

@@ -15,6 +15,7 @@ class Buttons(BaseModel):
     apply: Pressed
     close: Pressed
     fill: Pressed
+    reread: Pressed
     undo: Pressed
 
 

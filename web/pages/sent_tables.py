@@ -14,7 +14,7 @@ from web.core.fields import validated
 from web.core.spreadsheets.limits import MAX_SHEET_BYTES
 from web.core.spreadsheets.reading import ENCODINGS, read_spreadsheet
 from web.http.context import show
-from web.pages.forms import sent_under, typed
+from web.pages.forms import Buttons, read_form, sent_under, typed
 
 _PASTED = "The list"
 
@@ -49,7 +49,7 @@ def sent_people(kind: ListKind, text_field: str = "pasted") -> PeopleTable:
 
 def needs_preview(table: PeopleTable) -> bool:
     """Whether the form came from a preview, and asks for a reading that that did not show."""
-    return "reread" in request.form or typed("reading") not in ("", _reading_of(table))
+    return read_form(Buttons).reread or typed("reading") not in ("", _reading_of(table))
 
 
 def _reading_of(table: PeopleTable) -> str:

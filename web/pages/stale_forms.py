@@ -19,6 +19,7 @@ from web.core.confirmation import confirm, fingerprint
 from web.core.database import lock_row
 from web.core.errors import UserError
 from web.http.context import db
+from web.http.forms.fields import LOADED_PREFIX
 from web.pages.forms import typed
 
 MAX_SHOWN_CHARACTERS = 200
@@ -73,7 +74,7 @@ def changed_since_loaded(what: str, values: Values) -> list[str]:
 
 
 def _field(what: str) -> str:
-    return f"loaded_{what}"
+    return LOADED_PREFIX + what
 
 
 def _fingerprints(values: Values) -> dict[str, str]:

@@ -12,15 +12,16 @@ from werkzeug.datastructures import ImmutableMultiDict
 from web.core.errors import UserError
 from web.core.held_uploads import held_bytes
 from web.http.context import site, viewer
-from web.http.forms.refused import (
+from web.http.forms.fields import (
     CAME_FROM,
+    HELD_UPLOAD,
     IN_EVERY_FORM,
-    came_from,
+    KEPT_FORM,
     has_secret,
-    local_address,
     typed_texts,
 )
-from web.http.forms.resending import HELD_UPLOAD, fields_to_resend
+from web.http.forms.origin import came_from, local_address, own_address
+from web.http.forms.resending import fields_to_resend
 from web.http.forms.unread import MAX_KEPT_FILE_BYTES, MAX_KEPT_TEXT_BYTES, read_unread_form
 
 LOGIN_ENDPOINT = "accounts.login_to_resend"
@@ -50,7 +51,7 @@ def keep_form() -> KeptForm | None:
         return carried_form()
     sent = request.files.items(multi=True)
     files = [(field, file.filename) for field, file in sent if file.filename]
-    has_work = files or losses.files or set(request.form) - set(IN_EVERY_FORM)
+    has_work = files or losses.files or set(request.form) - IN_EVERY_FORM
     if has_secret() or not (has_work or viewer()):
         return None
     lost = list(losses.files)
@@ -61,7 +62,7 @@ def keep_form() -> KeptForm | None:
         request.files = ImmutableMultiDict()
         fields, lost, files = fields_to_resend(), lost + files, []
     return KeptForm(
-        address=request.script_root + request.full_path.removesuffix("?"),
+        address=own_address(),
         fields=[*(each for each in fields if each[0] != CAME_FROM), (CAME_FROM, came_from())],
         file_names=[name for _, name in files],
         lost_files=lost,
@@ -71,7 +72,7 @@ def keep_form() -> KeptForm | None:
 def carried_form() -> KeptForm | None:
     """What the login form of `resend_page` carries."""
     try:
-        return KeptForm.model_validate_json(request.form.get("kept", ""))
+        return KeptForm.model_validate_json(request.form.get(KEPT_FORM, ""))
     except ValidationError:
         return None
 

@@ -27,13 +27,12 @@ from web.core.columns import utc_now
 from web.core.database import has_written
 from web.core.errors import ConflictError
 from web.core.sent_forms import SentForm, record_form
-from web.http.context import LOGIN_KEY, db, speaks_json
-from web.http.forms.resending import ANSWERED, DECLINED, HELD_UPLOAD, restore_uploads
+from web.http.context import LOGIN_KEY, db
+from web.http.forms.fields import FORM_KEY, MAY_DIFFER_WHEN_RESENT
+from web.http.forms.origin import is_form
+from web.http.forms.resending import restore_uploads
 
-FORM_KEY = "form_key"
 DOUBLE_CLICK = timedelta(seconds=30)  # A later repeat is told that it changed nothing.
-# These may differ between two sendings of one form.
-_NOT_CONTENT = {"csrf_token", "came_from", "draft_id", ANSWERED, DECLINED, HELD_UPLOAD}
 _JSON = TaggedJSONSerializer()
 
 
@@ -46,7 +45,7 @@ class _Sending:
 
 def replay_if_sent() -> Response | None:
     """Runs before the CSRF check, which the twin of a login would fail."""
-    if request.method != "POST" or not request.url_rule or speaks_json():
+    if not is_form():
         return None
     restore_uploads()
     if request.form.get(FORM_KEY):
@@ -103,7 +102,7 @@ def _sender() -> str:
 
 
 def _read_sending() -> _Sending:
-    fields = [each for each in request.form.lists() if each[0] not in _NOT_CONTENT]
+    fields = [each for each in request.form.lists() if each[0] not in MAY_DIFFER_WHEN_RESENT]
     files = [
         (field, file.filename, _digest_of(file))
         for field, file in request.files.items(multi=True)

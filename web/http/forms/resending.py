@@ -8,16 +8,14 @@ from web.core.errors import UserError
 from web.core.held_uploads import hold, open_held
 from web.core.rate_limits import RateLimit
 from web.http.context import db, site, viewer
+from web.http.forms.fields import CSRF_TOKEN, HELD_UPLOAD, Fields
 
-ANSWERED = "answered"  # A field with the fingerprint of a question that got a yes.
-DECLINED = "declined"  # The button that leads from a question back to its form.
-HELD_UPLOAD = "held_upload"
 HELD_FORMS = RateLimit("uploads that await an answer", 120, 60)
 
 
-def fields_to_resend() -> list[tuple[str, str]]:
+def fields_to_resend() -> Fields:
     """For hidden inputs, in a form that posts to the same address. It drops the transaction."""
-    fields = [each for each in request.form.items(multi=True) if each[0] != "csrf_token"]
+    fields = [each for each in request.form.items(multi=True) if each[0] != CSRF_TOKEN]
     files = [(field, file) for field, file in request.files.items(multi=True) if file.filename]
     if files and HELD_UPLOAD not in request.form:
         sender = viewer()

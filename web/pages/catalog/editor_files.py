@@ -2,11 +2,14 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Collection
 from contextlib import nullcontext
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from flask import request
+from pydantic import BaseModel
 from werkzeug.datastructures import FileStorage
 
 from judge.hand_ins import names
@@ -15,6 +18,7 @@ from judge.hand_ins.model import EXTRAS_FOLDER
 from problems.model import Problem
 from problems.reading.listing import File
 from web.http.context import policy, site
+from web.pages.forms import read_form
 from web.submissions import history
 from web.submissions.sources import manifest_of, stored_text, text_of_file
 from web.submissions.tables import Submission
@@ -25,6 +29,13 @@ class EditorFiles(NamedTuple):
     # What cannot be edited, such as a report, is carried over from this submission.
     carried_from: int | None = None
     carried: Collection[str] = ()
+
+
+class _EditorForm(BaseModel):
+    source: list[str]
+    file_path: list[str]
+    carried_from: str
+    carried: list[str]
 
 
 def starting_files(problem: Problem, starter: str) -> EditorFiles:
@@ -62,15 +73,12 @@ def files_of(submission: Submission) -> EditorFiles:
 
 
 def typed_files() -> EditorFiles:
-    form = request.form
-    texts = [text.replace("\r\n", "\n") for text in form.getlist("source")]  # A browser adds CRs.
-    paths = [*form.getlist("file_path"), *[""] * len(texts)]
-    earlier = form.get("carried_from", "")
-    earlier_id = (
-        int(earlier) if earlier.isascii() and earlier.isdigit() and len(earlier) < 10 else None
-    )
-    pairs = list(zip(paths, texts, strict=False)) or [("", "")]
-    return EditorFiles(pairs, earlier_id, form.getlist("carried") if earlier_id else ())
+    form = read_form(_EditorForm)
+    texts = [text.replace("\r\n", "\n") for text in form.source]  # A browser adds CRs.
+    pairs = list(zip(chain(form.file_path, repeat("")), texts, strict=False)) or [("", "")]
+    if re.fullmatch("[1-9][0-9]{0,8}", form.carried_from):
+        return EditorFiles(pairs, int(form.carried_from), form.carried)
+    return EditorFiles(pairs)
 
 
 def uploads(*fields: str) -> list[tuple[str, File]]:
