@@ -39,7 +39,7 @@ def test_every_form_can_be_sent_after_logging_in_again(web, name):
         for key, value in form.fields.items()
     }
     response = form.sender.post(form.path, **sent)
-    has_work = any(form.fields.values()) and not any("password" in key for key in form.fields)
+    has_work = form.fields and not any("password" in key for key in form.fields)
     if has_work and form.sender.user:
         response = resend_form(log_in(form.sender, response)).send(form.sender)
     assert agree(form.sender, response).status_code < 400, words(response)
