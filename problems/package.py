@@ -38,6 +38,10 @@ _UNLIKELY_TIME_MS, _UNLIKELY_MEMORY_MIB = 250_000, 32_768
 _KATTIS_MARKERS = ("problem.yaml", "domjudge-problem.ini", "data/secret")
 _MARKERS = (*_KATTIS_MARKERS, "problem.xml")
 _FIXED_NAMES = (r"(?:problem|adjudge)\.yaml|problem\.xml",)
+_NO_TASK = (
+    "has no pytest or JUnit tests, and no makefile. An autograder needs its run_autograder, "
+    "and an Exercism exercise its .meta/config.json"
+)
 
 Read = Callable[[Reader, str], Problem]  # Also given the package's name.
 
@@ -48,10 +52,13 @@ class Package:
     warnings: list[Fault]
 
 
-def read_package(path: Path, store: FileStore, *, name: str | None = None) -> Package:
+def read_package(
+    path: Path, store: FileStore, *, name: str | None = None, needs_task: bool = False
+) -> Package:
     """Puts the problem's files in the store, or raises PackageError and leaves it as it was.
 
-    `name` is what the user called the package, where `path` is a temporary file.
+    `name` is what the user called the package, where `path` is a temporary file. With
+    `needs_task`, it must be a unit-test assignment or an autograder.
     """
     name = re.split(r"[/\\]", name)[-1] if name else path.resolve().name
     name = name.encode(errors="replace").decode()
@@ -72,6 +79,8 @@ def read_package(path: Path, store: FileStore, *, name: str | None = None) -> Pa
         stem = re.sub(r"(?i)( \(\d+\))?\.(zip|kpp)$", "", name) or "problem"
         if read_whole:
             problem = _with_package(read_whole(reader, stem), reader, stem)
+        elif needs_task:
+            faults.refuse("tests", _NO_TASK)
         else:
             problem = _read_batch(reader, name, stem, posixpath.basename(root))
         if autograder is None:  # Its limits are for a whole run.

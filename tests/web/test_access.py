@@ -48,6 +48,7 @@ WHO_MAY = {
     "GET /problems/sum/files/a.png": ANYONE,
     "GET /problems/sum/attachments/a.png": ANYONE,
     "GET /problems/sum/samples/1/input": ANYONE,
+    "GET /problems/sum/starter.zip": ANYONE,
     "GET /problems/sum/rejudge": STAFF,
     "POST /problems/sum/rejudge": STAFF,
     "POST /problems/sum/tries": USERS,
@@ -144,7 +145,7 @@ def test_the_table_has_every_route(app):
 def test_only_those_in_the_table_get_in(web, ada, staff, admin, route):
     files = {"a.png": web.site.store.add(b"picture")}
     statement = Statement(format="pdf", source=web.site.store.add(b"%PDF-"), files=files)
-    web.add_problem(statement=statement, attachments=files)
+    web.add_problem(statement=statement, attachments=files, starter=files)
     target = web.person("target")
     with web.db() as db:
         change = propose(

@@ -71,6 +71,9 @@ class ResultVisibility(NamedTuple):
     shown: Callable[[Problem], ShownNames] | None = None  # None: no result is hidden.
     hidden_until: str = ""
     visibilities: Collection[Visibility] = ALWAYS  # Those of an autograder's tests that show now.
+    # Of the hidden unit tests that are shown. Their messages may quote their source.
+    names_unit_tests: bool = False
+    quotes_unit_tests: bool = False
     feedback: FeedbackLevel = FeedbackLevel.FULL  # The policy fills this in.
 
 

@@ -65,8 +65,7 @@ class Policy:
         if self.is_staff:
             return FeedbackLevel.FULL
         record = self.db.get_one(ProblemRecord, problem_id)
-        restrictions = self._restrictions[problem_id]
-        levels = [record.feedback, *(each.feedback for _, each in restrictions)]
+        restrictions, levels = self._restrictions[problem_id], self._chosen_levels(problem_id)
         if not record.published and not any(each.shares_secrets for _, each in restrictions):
             levels.append(FeedbackLevel.MESSAGE)  # A draft's tests are being kept for another time.
         return min(levels, key=list(FeedbackLevel).index)
@@ -91,6 +90,9 @@ class Policy:
         home, own = next(((a, v) for a, v in answers if v), (None, ResultVisibility()))
         if own.reads_secrets:
             return own
+        if own.quotes_unit_tests:
+            levels = set(self._chosen_levels(submission.problem_id))
+            own = own._replace(quotes_unit_tests=levels == {FeedbackLevel.FULL})
         if any(
             r.hides_tests and a is not home for a, r in self._restrictions[submission.problem_id]
         ):
@@ -136,6 +138,10 @@ class Policy:
     def on_problem_changed(self, problem_id: int, problem: Problem) -> None:
         for each in self._activities:
             each.on_problem_changed(problem_id, problem)
+
+    def _chosen_levels(self, problem_id: int) -> list[FeedbackLevel]:
+        own = self.db.get_one(ProblemRecord, problem_id).feedback
+        return [own, *(each.feedback for _, each in self._restrictions[problem_id])]
 
     @cached_property
     def _restrictions(self) -> dict[int, list[tuple[Activity, Restriction]]]:

@@ -13,7 +13,7 @@ from problems.store import FileStore
 from web.access.policy import Policy
 from web.accounts.audit import audit
 from web.accounts.tables import User
-from web.authoring.tables import ProblemJob
+from web.authoring.tables import Change, ProblemJob
 from web.catalog.problems import Provenance, replace_version
 from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.core.errors import ConflictError, NotFoundError
@@ -74,6 +74,11 @@ def restore(
         raise NotFoundError("The problem has no such version.")
     if not make_current(policy, store, store.read_problem(version), seen, Provenance("Restored")):
         raise ConflictError("The problem has changed since that page was loaded. Look again first.")
+
+
+def version_made_by(db: Session, record: ProblemRecord, change: Change) -> str:
+    made = select(ProblemVersion.version).filter_by(number=change.version_number)
+    return db.scalars(made.filter_by(problem_id=record.id)).one()
 
 
 def list_versions(

@@ -20,6 +20,7 @@ from web.access.activity import (
     Submitted,
 )
 from web.accounts.tables import User
+from web.catalog.feedback import FeedbackLevel
 from web.catalog.tables import ProblemRecord
 from web.core.columns import UtcDateTime, utc_now
 from web.courses.assignments.default_reveals import hide_new_groups
@@ -160,6 +161,8 @@ class AssignmentActivity(Activity):
                 teaches,
                 teaches and is_shared,
                 names_groups=True,
+                names_unit_tests=is_shared,
+                quotes_unit_tests=is_shared and assignment.feedback is FeedbackLevel.FULL,
                 visibilities=shown_visibilities(
                     is_closed=bool(own) and utc_now() > closes_at,
                     is_released=assignment.is_released,

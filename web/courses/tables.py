@@ -191,7 +191,7 @@ class LineComment(Base):
 
 
 class CourseChange(Base):
-    """A lecturer's upload. The one that creates a problem makes it the course's own."""
+    """A lecturer's upload or edit. The one that creates a problem makes it the course's own."""
 
     __tablename__ = "course_changes"
 

@@ -1,7 +1,8 @@
-"""Lets staff send large files, which go straight to the data folder's disk."""
+"""Lets staff and lecturers send large files, which go straight to the data folder's disk."""
 
 import io
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 
@@ -11,10 +12,15 @@ from problems.reading.listing import MAX_FILES, MAX_TOTAL_BYTES
 from web.authoring.editor.uploads import Upload, plain_name
 from web.core.errors import UserError
 from web.http.context import require_staff, site
+from web.pages.authoring.permissions import require_author
 
 MAX_TYPED_FIELD_BYTES = 64 << 20
 MAX_LOOSE_FILES = 500  # Each is an open file until the request ends.
 _FIELDS_FOR_EACH_TEST = 10
+_SENDERS: dict[str, Callable[[], object]] = {  # By blueprint.
+    "editor": require_author,
+    **dict.fromkeys(("changes", "ghosts", "participants"), require_staff),
+}
 
 
 class _Discarded(io.BytesIO):
@@ -46,9 +52,9 @@ class UploadRequest(Request):
 
 def allow_large_files() -> None:
     """Must run before anything reads the form."""
-    takes_files = request.blueprint in ("editor", "changes", "ghosts", "participants")
-    if takes_files and isinstance(request, UploadRequest):
-        require_staff()
+    check_sender = _SENDERS.get(request.blueprint or "")
+    if check_sender and request.method == "POST" and isinstance(request, UploadRequest):
+        check_sender()
         request.takes_large_files = True
         request.max_content_length = MAX_TOTAL_BYTES
         request.max_form_memory_size = MAX_TYPED_FIELD_BYTES

@@ -69,6 +69,8 @@ def start_run(
         hand_in = checked_hand_in(db, problem, new.language, sent, keeps_extras=False)
         language, task = hand_in.language, task.with_hand_in(hand_in)
     if kind is CustomRunKind.SAMPLES and not any(test.is_sample for test in problem.tests):
+        if problem.task:
+            raise UserError("This assignment has no visible tests. Its tests run when you submit.")
         raise UserError("This problem has no samples to run. Give an input of your own.")
     if not user.is_staff:
         RUNS.spend(db, user.id)

@@ -40,13 +40,18 @@ Score = Annotated[
 
 
 class ShownTest(BaseModel):
-    name: str = Field(description="Solvers get a secret test's group and number, not its name.")
+    name: str = Field(
+        description="Solvers get a secret test's group and number, unless it is a unit test that "
+        "an assignment shows."
+    )
     verdict: Verdict
     cpu_ms: int
     memory_kib: int
     message: str
     score: Score | None = Field(description="Only in a scored problem.")
-    max_score: Score | None = Field(default=None, description="Only if an autograder gives it.")
+    max_score: Score | None = Field(
+        default=None, description="Of a unit test, or if an autograder gives it."
+    )
 
 
 class ShownGroup(BaseModel):
@@ -127,7 +132,9 @@ def shown_result(
     if level is FeedbackLevel.VERDICT and not teaches and problem:
         report = _without_secret_tests(verdict, report, problem)
     is_measured = not is_concealed and (teaches or level is not FeedbackLevel.VERDICT)
-    has_secret_names = problem and report.tests and not reads_secrets
+    unit_tests = {t.name: t for t in problem.tests if t.is_unit_test} if problem else {}
+    is_named = reads_secrets or (unit_tests and visibility.names_unit_tests)
+    has_secret_names = problem and report.tests and not is_named
     aliases = _aliases(problem, visibility.names_groups) if problem and has_secret_names else {}
 
     def message(of: PartialReport | TestResult) -> str:
@@ -135,6 +142,14 @@ def shown_result(
 
     def alias(name: str) -> str:
         return aliases.get(name, name)
+
+    def shown_test(test: TestResult) -> ShownTest:
+        changes: dict[str, object] = {"name": alias(test.name), "message": message(test)}
+        if test.name in unit_tests:
+            changes["max_score"] = unit_tests[test.name].accept_score
+            if visibility.quotes_unit_tests:
+                changes["message"] = test.message or test.public_message
+        return ShownTest(**test.model_dump() | changes)
 
     summary = message(report)
     for test in report.tests:
@@ -159,10 +174,7 @@ def shown_result(
         score=None if is_concealed else judging.score,
         max_score=report.max_score,
         message=summary,
-        tests=[
-            ShownTest(**test.model_dump() | {"name": alias(test.name), "message": message(test)})
-            for test in report.tests
-        ],
+        tests=[shown_test(test) for test in report.tests],
         groups=[ShownGroup(**group.model_dump()) for group in report.groups],
         concealed=is_concealed,
         hidden_until=hidden_until,

@@ -3,6 +3,7 @@
 ANYONE = {"visitor", "rival", "staff", "dropped", "student", "assistant", "lecturer", "admin"}
 USERS = ANYONE - {"visitor"}
 LECTURERS = {"lecturer", "admin"}
+AUTHORS = LECTURERS | {"staff"}
 TEACHERS = LECTURERS | {"assistant"}
 MEMBERS = TEACHERS | {"student"}
 
@@ -29,6 +30,24 @@ WHO_MAY = {
     "GET /courses/cs1/problems": LECTURERS,
     "POST /courses/cs1/problems": LECTURERS,
     "GET /courses/cs1/problems/cs1-own": LECTURERS,
+    "GET /courses/cs1/problems/new": LECTURERS,
+    "POST /courses/cs1/problems/new": LECTURERS,
+    "GET /courses/cs1/changes/{change}": LECTURERS,
+    "GET /problems/cs1-own/edit": AUTHORS,
+    "POST /problems/cs1-own/edit": AUTHORS,
+    "GET /problems/cs1-own/bench": AUTHORS,
+    "POST /problems/cs1-own/bench": AUTHORS,
+    "GET /problems/cs1-own/feedback": AUTHORS,
+    "POST /problems/cs1-own/feedback": AUTHORS,
+    "GET /problems/cs1-own/versions": AUTHORS,
+    "POST /problems/cs1-own/versions/1/restore": AUTHORS,
+    "GET /problems/cs1-own/package.zip": AUTHORS,
+    "GET /problems/lab/edit": {"staff", "admin"},
+    "GET /problems/lab/package.zip": {"staff", "admin"},
+    "POST /problems/cs1-own/unpublish": {"staff", "admin"},
+    "GET /staff/changes/{change}": {"staff", "admin"},
+    "POST /staff/changes/{change}": {"staff", "admin"},
+    "POST /staff/preview": AUTHORS | {"rival"},
     "GET /courses/cs1/gradebook": TEACHERS,
     "GET /courses/cs1/export": LECTURERS,
     "POST /courses/cs1/export": LECTURERS,

@@ -8,6 +8,7 @@ from tests.web.courses.routes import WHO_MAY
 from tests.web.courses.teaching import CourseClient, done
 from tests.web.harness import words
 from tests.web.route_access import admitted
+from web.authoring.tables import Change
 from web.courses.tables import Enrolment
 
 
@@ -22,6 +23,7 @@ def test_only_those_in_the_table_get_in(web, course, zoe, staff, admin):
     ids |= {"submission": week.submit(zoe), "listed": course.students()[-1].id}
     regrade = done(course.post(f"{week.path}/regrades", problem="lab"))
     ids["regrade"] = regrade.location.split("/")[-1]
+    ids["change"] = web.rows(Change)[-1].id
     ids["code"] = re.search(r"/password/([\w-]+)", course.post("/people/links").text)[1]
     people = {"visitor": web.visitor, "rival": rival.lecturer, "staff": staff, "dropped": dropped}
     people |= {"student": zoe, "assistant": course.add("helper", "assistant")}
@@ -45,6 +47,8 @@ def test_another_courses_things_are_not_found_through_ones_own(web, course, zoe,
         f"/submissions/{number}/discard",
     ):
         assert rival.post(path).status_code == 404, path
+    done(upload(course))
+    assert rival.get(f"/changes/{web.rows(Change)[-1].id}").status_code == 404
     assert rival.lecturer.try_submit(problem="lab", assignment=week.id).status_code == 404
 
 

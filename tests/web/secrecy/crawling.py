@@ -3,6 +3,7 @@
 import re
 from itertools import product
 
+from tests.web.unit_tests import unzipped
 from web.clics.feeds import EventFeeds
 from web.tables import metadata
 
@@ -35,6 +36,8 @@ def answer(person, address):
     }
     # These are made anew for each form.
     body = re.sub(rb'name="(csrf_token|form_key)" value="[^"]+"', b"", response.data)
+    if response.mimetype == "application/zip":
+        body = repr(unzipped(response.data)).encode()
     return response.status_code, headers, body
 
 

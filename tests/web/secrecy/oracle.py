@@ -12,6 +12,7 @@ class Problem:
     is_published: bool
     feedback: str
     has_secret_grader: bool
+    has_unit_tests: bool = False  # It is scored, and each group has one test.
 
 
 @dataclass(eq=False)
@@ -125,7 +126,7 @@ class Oracle:
         )
         return self.is_listed(problem) or any(in_contest) or any(in_course)
 
-    def level(self, person, problem):
+    def level(self, person, problem, *, as_chosen=False):
         now = self.now
         contests = [
             c
@@ -140,7 +141,7 @@ class Oracle:
         is_in_use = any(c.start <= now for c in contests) or any(
             a.shares_secrets for a in assignments
         )
-        if not problem.is_published and not is_in_use:
+        if not problem.is_published and not is_in_use and not as_chosen:
             levels.append("message")
         return min(levels, key=LEVELS.index)
 
@@ -213,6 +214,11 @@ class Oracle:
         level, hidden = self.sight(person, submission)
         is_trusted = self.teaches(person, submission) and submission.made_for.shares_secrets
         shows_output = is_trusted or not submission.problem.has_secret_grader
+        home, names_tests = submission.made_for, False
+        if submission.problem.has_unit_tests and isinstance(home, Assignment):
+            names_tests = home.shares_secrets and level != "verdict"
+        chosen = self.level(person, submission.problem, as_chosen=True)
+        quotes_tests = names_tests and home.feedback == chosen == "full"
         yield "source", submission.id
         if shows_output:
             yield "output", submission.id, "sample"
@@ -227,8 +233,9 @@ class Oracle:
                 yield "test", submission.problem.slug, group
                 if shows_output:
                     yield "output", submission.id, group
-            if is_trusted:
+            if is_trusted or quotes_tests:
                 yield "quote", submission.id, group
+            if is_trusted or names_tests:
                 yield "name", submission.problem.slug, group
 
     def disguised(self, person, submission):
@@ -239,6 +246,7 @@ class Oracle:
             is_secret = isinstance(home, Assignment) or (is_frozen and submission.at >= home.freeze)
             return (set() if failed else {"hard"}) if is_secret else failed
         level, hidden = self.sight(person, submission)
-        if level == "verdict" and not isinstance(home, Assignment) and len(failed) == 1:
+        shows_groups = isinstance(home, Assignment) or submission.problem.has_unit_tests
+        if level == "verdict" and not shows_groups and len(failed) == 1:
             return {{"easy": "hard", "hard": "easy"}.get(each, each) for each in failed}
         return failed ^ hidden

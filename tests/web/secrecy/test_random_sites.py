@@ -119,6 +119,7 @@ def test_nobody_learns_more_than_the_strictest_restriction_allows(web, seed):
         paths = [f"/submissions/{number}" for number in own]
         paths += [f"/tries/{each.id}" for each in oracle.runs]
         paths += [f"/problems/{each.slug}/samples/1/input" for each in oracle.problems]
+        paths += [f"/problems/{each.slug}/starter.zip" for each in oracle.problems]
         seen = check_markers(world, other, crawl(people.get(other, web.visitor), paths))
         # The crawl does find what may be seen, so finding no more means something.
         for kind in ("statement", "source", "runoutput", "runanswer"):

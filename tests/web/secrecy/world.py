@@ -3,6 +3,7 @@
 import random
 import re
 from datetime import timedelta
+from decimal import Decimal
 from types import SimpleNamespace
 
 from sqlalchemy import update
@@ -53,8 +54,9 @@ class World:
         self.admin = web.person("root", "admin")
         self.people = {name: web.person(name) for name in PEOPLE}
         self.hosted, self.enrolments = {}, []
-        for slug in ("ant", "bee", "cat", "dog", "eel"):
+        for slug in ("ant", "bee", "cat", "dog"):
             self._add_problem(slug)
+        self._add_unit_tests("eel")
         self._add_course("cs1", by_staff=False)
         self._add_course("cs2", by_staff=True)
         for slug, starts in {"cup": (-6, -1), "derby": (0, 3), "open": (3, 9)}.items():
@@ -115,9 +117,8 @@ class World:
         for group in GROUPS:
             name, secret = f"secret/{group}/{marker('name', slug, group)}", add("test", slug, group)
             tests.append(model.Test(name=name, input=secret, answer=secret))
-        record = self.web.add_problem(
-            slug,
-            problem.is_published,
+        self._add(
+            problem,
             statement=model.Statement(format="markdown", source=public, files={"a.png": public}),
             samples=(model.Sample(input=public, output=public),),
             attachments={"a.png": public},
@@ -129,6 +130,39 @@ class World:
                 generator=model.Program(name="a.py", files={"a.py": add("generator")})
             ),
         )
+
+    def _add_unit_tests(self, slug):
+        def add(*parts):
+            return self.web.site.store.add(marker(*parts).encode())
+
+        def group(name, test):
+            test = model.Test(name=f"{name}/{test}", is_sample=name == "sample", is_unit_test=True)
+            return model.Group(name=name, members=(test,), stop_on_reject=False, max_score=1)
+
+        public, secret = add("statement", slug), add("hiddenfile")
+        groups = [
+            group("sample", 1),
+            *(group(f"secret/{g}", marker("name", slug, g)) for g in GROUPS),
+        ]
+        reference = model.Program(name="solution", files={"a.py": add("reference")})
+        self._add(
+            Problem(slug, self._chance(0.65), self._level(), False, has_unit_tests=True),
+            statement=model.Statement(format="markdown", source=public),
+            samples=(),
+            scored=True,
+            root=model.Group(members=tuple(groups), stop_on_reject=False, max_score=3),
+            task=model.UnitTests(
+                framework="pytest",
+                visible_files={"tests/test_a.py": public},
+                hidden_files={"tests/hidden/test_b.py": secret},
+                is_prepared=True,
+            ),
+            solutions=(model.Solution(program=reference, expected="accepted", expectations=()),),
+            package=model.PackageFiles(name=slug, files={"tests/hidden/test_b.py": secret}),
+        )
+
+    def _add(self, problem, **fields):
+        record = self.web.add_problem(problem.slug, problem.is_published, **fields)
         self.web.change(
             update(ProblemRecord).filter_by(id=record.id).values(feedback=problem.feedback)
         )
@@ -144,7 +178,10 @@ class World:
             ids[name] = self.web.rows(Enrolment)[-1].id
         self.enrolments += ids.values()
         usable = [each for each in self.oracle.problems if by_staff or each.is_published]
-        for problem in self.random.sample(usable, min(len(usable), 2 if by_staff else 1)):
+        chosen = self.random.sample(usable, min(len(usable), 2 if by_staff else 1))
+        if by_staff and not any(each.has_unit_tests for each in chosen):
+            chosen.append(next(each for each in usable if each.has_unit_tests))
+        for problem in chosen:
             opens = self.random.randint(-2, 4)
             due = opens + self.random.randint(3, 6)
             closes, feedback = due + self.random.randint(0, 3), self._level()
@@ -266,17 +303,17 @@ class World:
         def run_test(test):
             group = "sample" if test.is_sample else test.name.split("/")[1]
             result = TestResult(name=test.name, verdict=Verdict.AC, cpu_ms=5, memory_kib=2048)
+            result.score = Decimal(group not in failed) if problem.scored else None
             if group in failed:
-                printed, given = (
-                    marker("output", number, group),
-                    self.web.site.store.read(test.input),
-                )
+                printed = marker("output", number, group)
                 result.verdict = Verdict.WA
                 result.message = printed if test.is_sample else marker("quote", number, group)
                 result.public_message = (
                     printed if test.is_sample else marker("message", number, group)
                 )
-                details.append(_detail(test.name, given.decode(), printed, given.decode()))
+                if test.input:
+                    given = self.web.site.store.read(test.input).decode()
+                    details.append(_detail(test.name, given, printed, given))
             return result
 
         report = grade_tests(SimpleNamespace(problem=problem), run_test)

@@ -98,12 +98,14 @@ def build_problem(
     return problem.model_copy(update={"limits": _limits(problem, basics, opened, store)})
 
 
-def render(draft: ProblemDraft, store: FileStore, resources_url: str = "") -> tuple[str, Resources]:
-    """The statement as HTML, and what it asked for. A picture is at URL/DIGEST/NAME."""
+def render(
+    draft: ProblemDraft, store: FileStore, folder_url: Callable[[str], str] = str
+) -> tuple[str, Resources]:
+    """The statement as HTML, and what it asked for. `folder_url` is given a picture's digest."""
     resources = Resources(
         draft.pictures,
         lambda name: decode(store.read(draft.pictures[name])),
-        lambda name: f"{resources_url}/{draft.pictures[name]}/file.{name.rpartition('.')[2]}",
+        lambda name: f"{folder_url(draft.pictures[name])}/file.{name.rpartition('.')[2]}",
     )
     return render_text(draft.statement_format, draft.statement, resources), resources
 

@@ -12,21 +12,23 @@ from web.authoring.editor.building import OptionalSlug
 from web.authoring.replacing import confirm_replacing
 from web.authoring.tables import Change, Outcome, ProblemJob
 from web.core.errors import UserError
+from web.courses.assignments import own_problems
 from web.http.context import db, on_error, policy, require_staff, site
 from web.pages.authoring.editor_views import reopen
+from web.pages.authoring.permissions import new_target
 from web.pages.authoring.version_views import describe_wait
 from web.pages.forms import read_form, typed
 from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
 from web.pages.uploads import uploads
 
-blueprint = Blueprint("changes", __name__, url_prefix="/staff", template_folder="templates")
+blueprint = Blueprint("changes", __name__, template_folder="templates")
 
 
 class ImportForm(BaseModel):
     slug: OptionalSlug
 
 
-@blueprint.route("/problems/import", methods=["GET", "POST"])
+@blueprint.route("/staff/problems/import", methods=["GET", "POST"])
 def upload() -> ResponseReturnValue:
     author = require_staff()
     if request.method != "POST":
@@ -51,24 +53,29 @@ def upload() -> ResponseReturnValue:
     return redirect(url_for(".change", change_id=made.id), 303)
 
 
-@blueprint.get("/changes")
+@blueprint.get("/staff/changes")
 def history() -> ResponseReturnValue:
     require_staff()
     rows = changes.list_changes(db(), page_offset(), PAGE_SIZE + 1)
     return render_template("authoring/changes.html", page=numbered_page(rows))
 
 
-@blueprint.get("/changes/<int:change_id>")
-def change(change_id: int) -> ResponseReturnValue:
-    require_staff()
-    found = changes.find_change(db(), change_id)
+@blueprint.get("/staff/changes/<int:change_id>")
+@blueprint.get("/courses/<slug>/changes/<int:change_id>")
+def change(change_id: int, slug: str | None = None) -> ResponseReturnValue:
+    if course := new_target(slug).course:
+        found = own_problems.find_change(db(), course, change_id)
+        if not found.draft:  # An upload has a page of its own there.
+            return redirect(url_for("course_problems.problem", slug=slug, problem=found.slug))
+    else:
+        found = changes.find_change(db(), change_id)
     if "HX-Request" in request.headers and found.outcome is not Outcome.WAITING:
         return Response(status=204, headers={"HX-Refresh": "true"})
     if found.outcome in (Outcome.APPLIED, Outcome.UNCHANGED):
         flash(_describe_success(found))
         return redirect(url_for("versions.verification", slug=found.slug), 303)
     if found.outcome is not Outcome.WAITING and found.draft:
-        return reopen(found)
+        return reopen(found, slug)
     job = db().get(ProblemJob, found.job_id) if found.job_id else None
     return render_template(
         "authoring/change.html",
@@ -78,7 +85,7 @@ def change(change_id: int) -> ResponseReturnValue:
     )
 
 
-@blueprint.post("/changes/<int:change_id>")
+@blueprint.post("/staff/changes/<int:change_id>")
 def retry(change_id: int) -> ResponseReturnValue:
     require_staff()
     found = changes.find_change(db(), change_id)

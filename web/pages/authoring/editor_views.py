@@ -1,12 +1,13 @@
+import json
 from collections.abc import Callable
 from functools import partial
 
-from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, make_response, render_template, request
 from flask.typing import ResponseReturnValue
 
-from web.authoring import changes
 from web.authoring.editor import uploads
 from web.authoring.editor.answers import written_answers
+from web.authoring.editor.assignment import AssignmentDraft, from_template, open_package, templates
 from web.authoring.editor.building import build_problem, render
 from web.authoring.editor.checker import point_scales
 from web.authoring.editor.draft import (
@@ -20,100 +21,117 @@ from web.authoring.editor.draft import (
 )
 from web.authoring.editor.tests import joinable_groups
 from web.authoring.tables import Change, Outcome
-from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.core.errors import UserError
 from web.core.fields import run_all
-from web.http.context import db, on_error, policy, require_staff, show, show_error, site
+from web.http.context import db, on_error, show, show_error, site
 from web.http.security_headers import PREVIEW_POLICY
 from web.jobs.workers import offered_languages
-from web.pages.authoring.form import is_stored, read_draft
+from web.pages.authoring import assignment_editor, saving
+from web.pages.authoring.file_keys import file_key, find_digest
+from web.pages.authoring.form import read_draft
+from web.pages.authoring.permissions import (
+    Target,
+    find_target,
+    may_edit,
+    new_target,
+    require_author,
+)
 from web.pages.authoring.version_views import heading
 from web.pages.catalog.file_views import picture_type, serve_file
 from web.pages.forms import typed
 from web.pages.uploads import uploads as sent
 
 FILES_PATH = "/staff/files"
-_TAKEN = "Another problem has this address. Choose a different one."
 
 blueprint = Blueprint("editor", __name__, template_folder="templates")
+blueprint.add_app_template_global(file_key)
+blueprint.add_app_template_global(may_edit)
+blueprint.add_app_template_global(templates, "assignment_templates")
+
+
+@blueprint.app_template_global()
+def stored_size(digest: str) -> int:
+    return site().store.path(digest).stat().st_size
 
 
 @blueprint.route("/staff/problems/new", methods=["GET", "POST"])
-def new() -> ResponseReturnValue:
-    require_staff()
-    return _save(None) if request.method == "POST" else _page(None, BLANK, new_draft())
+@blueprint.route("/courses/<slug>/problems/new", methods=["GET", "POST"])
+def new(slug: str | None = None) -> ResponseReturnValue:
+    """`slug` is that of the course which will own it."""
+    target = new_target(slug)
+    if request.method == "POST":
+        return _save(target)
+    if (template := request.args.get("template")) in templates():
+        return assignment_editor.page(target, from_template(template or ""))
+    return _page(target, BLANK, new_draft())
 
 
 @blueprint.route("/problems/<slug>/edit", methods=["GET", "POST"])
 def edit(slug: str) -> ResponseReturnValue:
-    record = policy(require_staff()).find_problem(slug)
-    if site().manifest(record.version).task:
-        raise UserError("To change an assignment, download it, edit its files and import it again.")
+    target = find_target(slug)
     if request.method == "POST":
-        return _save(record)
-    original = _original(record.version)
-    return _page(record, original, original.draft)
+        return _save(target)
+    assert target.record
+    version = target.record.version
+    if package := site().manifest(version).package:
+        return assignment_editor.page(target, open_package(version, package, site().store))
+    original = _original(version)
+    return _page(target, original, original.draft)
 
 
 @blueprint.post("/staff/preview")
 def preview() -> ResponseReturnValue:
     """Also takes pictures, and says how to place them."""
-    require_staff()
+    require_author()
     store, draft = site().store, read_draft()
     added, errors = [], []
     for upload in sent("picture_files"):
         try:
             name = uploads.store_picture(store, upload, draft.pictures)
             markup = uploads.picture_markup(name, draft.statement_format)
-            added.append({"value": f"{draft.pictures[name]} {name}", "markup": markup})
+            added.append({"value": f"{file_key(draft.pictures[name])} {name}", "markup": markup})
         except UserError as error:
             errors.append(str(error))
-    html, resources = render(draft, store, request.script_root + FILES_PATH)
+    files_url = request.script_root + FILES_PATH
+    html, resources = render(draft, store, lambda digest: f"{files_url}/{file_key(digest)}")
     return {"html": html, "notes": resources.notes, "added": added, "refusals": errors}
 
 
 @blueprint.get(f"{FILES_PATH}/<digest>/<name>")
 def file(digest: str, name: str) -> Response:
-    require_staff()
-    return serve_file(digest if is_stored(digest) else None, name, picture_type(name))
+    require_author()
+    return serve_file(find_digest(digest), name, picture_type(name))
 
 
-def reopen(change: Change) -> Response:
+def reopen(change: Change, course_slug: str | None) -> ResponseReturnValue:
     """The editor as it was when this change, which failed, was saved."""
-    draft = ProblemDraft.model_validate_json(site().store.read(change.draft or ""))
-    record = policy(require_staff()).find_problem(change.slug) if draft.base else None
-    if not record and change.outcome is Outcome.CONFLICT:
-        show_error(UserError(_TAKEN, field="slug"))
-    return _page(record, _original(draft.base), draft, change.cause)
+    saved = json.loads(site().store.read(change.draft or ""))
+    target = find_target(change.slug) if saved.get("base") else new_target(course_slug)
+    if not target.record and change.outcome is Outcome.CONFLICT:
+        show_error(UserError(saving.TAKEN, field="slug"))
+    if "files" in saved:
+        return assignment_editor.page(target, AssignmentDraft.model_validate(saved), change.cause)
+    draft = ProblemDraft.model_validate(saved)
+    return _page(target, _original(draft.base), draft, change.cause)
 
 
-def _save(record: ProblemRecord | None) -> ResponseReturnValue:
-    store, draft = site().store, read_draft()
-    if not record:
-        draft.base = ""
-    elif not db().get(ProblemVersion, (record.id, draft.base)):
-        raise UserError("The form is not from a version of this problem. Open it again.")
+def _save(target: Target) -> ResponseReturnValue:
+    if typed("editor") == "files":
+        return assignment_editor.save(target)
+    draft = read_draft()
+    saving.check_base(target, draft)
     original = _original(draft.base)
-    on_error(_page, record, original, draft)
+    if original.problem.task:
+        raise UserError("This problem is edited as its files. Open it again.")
+    on_error(_page, target, original, draft)
     _take_uploads(draft)
     if typed("add") == "test":
         draft.rows.append(Row())
     if typed("add"):
-        return _page(record, original, draft)
-    problem = build_problem(draft, original, store, _extensions())
-    if not record and changes.version_of(db(), problem.slug):
-        draft.slug = problem.slug
-        raise UserError(_TAKEN, field="slug")
-    change = changes.propose(
-        policy(),
-        site(),
-        problem,
-        replaces=(typed("replaces") or draft.base) if record else None,
-        origin="Edited" if record else "Written in the editor",
-        warnings=draft.warnings,
-        draft=store.add(draft.model_dump_json().encode()),
-    )
-    return redirect(url_for("changes.change", change_id=change.id), 303)
+        return _page(target, original, draft)
+    saving.count_save()
+    problem = build_problem(draft, original, site().store, _extensions())
+    return saving.propose(target, draft, problem, draft.warnings)
 
 
 def _take_uploads(draft: ProblemDraft) -> None:
@@ -139,12 +157,11 @@ def _extensions() -> Extensions:
     return {offer.id: offer.extensions for offer in offered_languages(db()).values()}
 
 
-def _page(
-    record: ProblemRecord | None, original: Original, draft: ProblemDraft, cause: str = ""
-) -> Response:
+def _page(target: Target, original: Original, draft: ProblemDraft, cause: str = "") -> Response:
     show(keeps_typed=False)  # The draft has what was typed, with the uploads put in.
     page = render_template(
         "authoring/editor.html",
+        target=target,
         draft=draft,
         original=original,
         base=original.problem,
@@ -154,7 +171,6 @@ def _page(
         scales=point_scales(original.problem),
         languages={"": "Choose…"}
         | {id_: each.name for id_, each in offered_languages(db()).items()},
-        size_of=lambda digest: site().store.path(digest).stat().st_size,
-        **(heading(record) if record else {}),
+        **(heading(target.record) if target.record else {}),
     )
     return make_response(page, {"Content-Security-Policy": PREVIEW_POLICY})

@@ -1,13 +1,10 @@
 """Reads the editor's form back into a draft, exactly as it was typed."""
 
-import re
-
 from pydantic import BaseModel, Field
 
 from web.authoring.editor.draft import Cell, Comparison, Generator, ProblemDraft, Row, Validator
-from web.core.errors import UserError
 from web.core.fields import IfSent, Pressed, Verbatim
-from web.http.context import site
+from web.pages.authoring.file_keys import digest_of
 from web.pages.forms import read_form
 
 
@@ -53,34 +50,24 @@ def read_draft() -> ProblemDraft:
     )
 
 
-def is_stored(digest: str) -> bool:
-    return bool(re.fullmatch("[0-9a-f]{64}", digest)) and digest in site().store
-
-
 def _row(form: RowForm) -> Row:
     return Row(
         origin=form.origin,
         label=form.label,
         group=form.group,
-        input=_cell(form.input, form.input_file),
-        answer=_cell(form.answer, form.answer_file),
+        input=read_cell(form.input, form.input_file),
+        answer=read_cell(form.answer, form.answer_file),
         has_empty_answer=form.empty,
         is_sample=form.sample,
         is_removed=form.remove,
     )
 
 
-def _cell(text: str | None, digest: str) -> Cell:
-    return Cell(digest=_stored(digest), text=text) if digest else Cell(text=text or "")
+def read_cell(text: str | None, key: str) -> Cell:
+    return Cell(digest=digest_of(key), text=text) if key else Cell(text=text or "")
 
 
 def _files(values: list[str]) -> dict[str, str]:
-    """Each value is a digest, a space and a name."""
+    """Each value is a file's key, a space and a name."""
     pairs = (value.partition(" ") for value in values)
-    return {name: _stored(digest) for digest, _, name in pairs}
-
-
-def _stored(digest: str) -> str:
-    if not is_stored(digest):
-        raise UserError("The form names a file that the site does not have. Open it again.")
-    return digest
+    return {name: digest_of(key) for key, _, name in pairs}

@@ -1,4 +1,4 @@
-"""A problem's pages for staff: its verification, its versions, publishing and the download."""
+"""A problem's pages for its authors: verification, versions, publishing and the download."""
 
 import tempfile
 from contextlib import ExitStack
@@ -14,9 +14,10 @@ from web.authoring.tables import ProblemJob
 from web.catalog.problems import set_published
 from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.core.confirmation import confirm
-from web.http.context import db, policy, require_staff, site
+from web.http.context import db, policy, require_staff, require_user, site
 from web.jobs.queue import UNFINISHED, State
 from web.jobs.workers import live_workers
+from web.pages.authoring.permissions import find_editable
 from web.pages.forms import typed
 from web.pages.paging import PAGE_SIZE, numbered_page, page_offset
 from web.submissions.rejudge import count_rejudgeable
@@ -30,27 +31,27 @@ blueprint = Blueprint(
 
 @blueprint.get("/bench")
 def verification(slug: str) -> ResponseReturnValue:
-    record = _record(slug)
+    record = find_editable(slug)
     found = versions.find_verification(db(), record.version)
     wait = describe_wait(found.job) if found.state in UNFINISHED else None
     if "HX-Request" in request.headers:
         if not wait:
             return Response(status=204, headers={"HX-Refresh": "true"})
         return render_template("authoring/waiting.html", wait=wait)
-    shown = heading(record) | {"is_scored": site().manifest(record.version).scored}
+    shown = heading(record) | {"problem": site().manifest(record.version)}
     return render_template("authoring/verification.html", verification=found, wait=wait, **shown)
 
 
 @blueprint.post("/bench")
 def verify(slug: str) -> ResponseReturnValue:
-    versions.queue_verification(db(), _record(slug).version)
-    audit(db(), require_staff(), f"Asked for {slug} to be verified.")
+    versions.queue_verification(db(), find_editable(slug).version)
+    audit(db(), require_user(), f"Asked for {slug} to be verified.")
     return redirect(url_for(".verification", slug=slug), 303)
 
 
 @blueprint.get("/versions")
 def history(slug: str) -> ResponseReturnValue:
-    record = _record(slug)
+    record = find_editable(slug)
     rows = versions.list_versions(db(), record, page_offset(), PAGE_SIZE + 1)
     page = numbered_page(rows, slug=slug)
     verifications = {
@@ -63,14 +64,14 @@ def history(slug: str) -> ResponseReturnValue:
 
 @blueprint.post("/versions/<int:number>/restore")
 def restore(slug: str, number: int) -> ResponseReturnValue:
-    versions.restore(policy(), site().store, _record(slug), number, typed("replaces"))
+    versions.restore(policy(), site().store, find_editable(slug), number, typed("replaces"))
     flash(f"Version {number} is the current one again.")
     return redirect(url_for(".history", slug=slug), 303)
 
 
 @blueprint.post("/publish")
 def publish(slug: str) -> ResponseReturnValue:
-    record = _record(slug)
+    record = policy(require_staff()).find_problem(slug)
     found = versions.find_verification(db(), record.version)
     if found.state != "passed" and typed("confirmed") != record.version:
         state = _UNVERIFIED.get(found.state, "has not finished")
@@ -86,7 +87,7 @@ def publish(slug: str) -> ResponseReturnValue:
 
 @blueprint.post("/unpublish")
 def unpublish(slug: str) -> ResponseReturnValue:
-    set_published(db(), _record(slug).id, False)
+    set_published(db(), policy(require_staff()).find_problem(slug).id, False)
     audit(db(), require_staff(), f"Made {slug} a draft again.")
     flash("It is a draft again, hidden from all but staff. Its submissions are kept.")
     return redirect(url_for(".verification", slug=slug), 303)
@@ -95,7 +96,7 @@ def unpublish(slug: str) -> ResponseReturnValue:
 @blueprint.get("/package.zip")
 def package(slug: str) -> ResponseReturnValue:
     """If the format cannot say everything, a page says so first."""
-    record, store = _record(slug), site().store
+    record, store = find_editable(slug), site().store
     problem = site().manifest(record.version)
     name = "".join(filter(str.isprintable, problem.package.name if problem.package else slug))
     with ExitStack() as closing:
@@ -114,10 +115,11 @@ def package(slug: str) -> ResponseReturnValue:
 
 def heading(record: ProblemRecord) -> dict[str, Any]:
     """What the top of each of these pages needs."""
+    is_staff = policy().is_staff  # A lecturer is offered a regrade by each assignment.
     return {
         "record": record,
         "version": db().get_one(ProblemVersion, (record.id, record.version)),
-        "outdated_count": count_rejudgeable(policy(), record, only_outdated=True),
+        "outdated_count": is_staff and count_rejudgeable(policy(), record, only_outdated=True),
         "waiting_change": changes.waiting_change(db(), record.slug),
     }
 
@@ -129,7 +131,3 @@ def describe_wait(job: ProblemJob | None) -> dict[str, Any]:
         "step": versions.report_of(job).step if is_running else "",
         "lacks_worker": not live_workers(db()),
     }
-
-
-def _record(slug: str) -> ProblemRecord:
-    return policy(require_staff()).find_problem(slug)

@@ -1,4 +1,4 @@
-"""The only files of a problem that solvers are served: statement files, samples and attachments."""
+"""The only files of a problem that solvers are served: statement, samples, starter, attachments."""
 
 from mimetypes import guess_type
 from pathlib import PurePosixPath
@@ -6,10 +6,12 @@ from pathlib import PurePosixPath
 from flask import Blueprint, Response, send_file
 
 from problems.model import Problem
+from problems.starter import offers_tests, starter_files
 from problems.statements.resources import PICTURE_ENDINGS
 from web.catalog.presentation import SAMPLE_PARTS
 from web.core.errors import NotFoundError
 from web.http.context import policy, site
+from web.http.hand_ins import zip_download
 from web.http.security_headers import FILE_POLICY, PDF_POLICY
 
 blueprint = Blueprint("problem_files", __name__, url_prefix="/problems/<slug>")
@@ -40,6 +42,22 @@ def sample(slug: str, number: int, part: str) -> Response:
     samples = _problem(slug).samples
     digest = samples[number - 1].download(part) if 1 <= number <= len(samples) else None
     return serve_file(digest, f"{slug}-{number}-{part}.txt")
+
+
+@blueprint.get("/starter.zip")
+def starter(slug: str) -> Response:
+    record = policy().find_problem(slug, anywhere=True)
+    problem = site().manifest(record.version)
+    files: dict[str, str | bytes] = {**starter_files(problem)}
+    if not files:
+        raise NotFoundError("This problem has no starter.")
+    if problem.libraries and offers_tests(problem):
+        lines = "".join(f"{line}\n" for line in problem.libraries.requirements)
+        files.setdefault("requirements.txt", lines.encode())
+    at = record.changed_at or record.created_at
+    return zip_download(
+        [(f"{slug}/{path}", each, at) for path, each in files.items()], f"{slug}.zip"
+    )
 
 
 def _problem(slug: str) -> Problem:

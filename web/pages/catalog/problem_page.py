@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement
 from judge.hand_ins import names
 from judge.hand_ins.model import MAX_UPLOAD_BYTES
 from judge.source import MAX_SOURCE_BYTES
+from problems.starter import offers_tests, starter_files
 from web.access.activity import Admission
 from web.catalog.languages import languages_for
 from web.catalog.presentation import language_limits, present
@@ -94,6 +95,8 @@ class ProblemPage:
             record=record,
             problem=manifest,
             presentation=presentation,
+            has_starter=bool(starter_files(manifest)),
+            offers_tests=offers_tests(manifest),
             language_limits=language_limits(manifest, languages_for(db(), manifest).values()),
             language_names=language_names(db()),
             recent=recent,

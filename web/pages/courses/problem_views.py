@@ -6,17 +6,20 @@ from flask.typing import ResponseReturnValue
 from problems.faults import PackageError
 from problems.package import read_package
 from web.authoring.tables import Outcome
-from web.authoring.versions import find_verification
+from web.authoring.versions import find_verification, version_made_by
 from web.catalog.tables import ProblemRecord
 from web.core.errors import NotFoundError, UserError
-from web.courses.assignments.available_problems import (
+from web.courses.assignments.available_problems import list_available
+from web.courses.assignments.own_problems import (
     UPLOADS,
-    latest_uploads,
-    list_available,
+    latest_assignment_id,
+    latest_changes,
     upload,
 )
 from web.courses.membership import CourseMember
+from web.courses.tables import Course
 from web.http.context import db, on_error, policy, show, site
+from web.pages.authoring.permissions import may_edit
 from web.pages.courses.permissions import as_lecturer, redirect_to
 from web.pages.forms import typed
 from web.pages.uploads import uploads
@@ -45,13 +48,20 @@ def problems(slug: str) -> ResponseReturnValue:
 @blueprint.get("/<problem>")
 def problem(slug: str, problem: str) -> ResponseReturnValue:
     member = as_lecturer(slug)
-    uploaded = {change.slug: change for change in latest_uploads(db(), member.course)}
+    uploaded = {change.slug: change for change in latest_changes(db(), member.course)}
     if problem not in uploaded:
         raise NotFoundError("The course has no such problem of its own.")
     change, record = uploaded[problem], _own_problems(member).get(problem)
     if record and change.outcome in (Outcome.APPLIED, Outcome.UNCHANGED):
-        show(verification=find_verification(db(), record.version))
-    return render_template("courses/assignments/upload.html", change=change)
+        # A report quotes secret tests, and staff may have changed those for their own use.
+        version = record.version if may_edit(record) else version_made_by(db(), record, change)
+        show(verification=find_verification(db(), version), problem=site().manifest(version))
+    return render_template("courses/assignments/upload.html", change=change, record=record)
+
+
+@blueprint.app_template_global()
+def latest_use(course: Course, record: ProblemRecord) -> int | None:
+    return latest_assignment_id(db(), course, record)
 
 
 def _own_problems(member: CourseMember) -> dict[str, ProblemRecord]:
@@ -60,5 +70,5 @@ def _own_problems(member: CourseMember) -> dict[str, ProblemRecord]:
 
 
 def _page(member: CourseMember) -> str:
-    show(uploads=latest_uploads(db(), member.course), own=_own_problems(member).values())
+    show(uploads=latest_changes(db(), member.course), own=_own_problems(member))
     return render_template("courses/assignments/problems.html")

@@ -9,7 +9,8 @@ from web.authoring import changes
 from web.catalog.feedback import FeedbackLevel, FeedbackSetting
 from web.catalog.tables import ProblemRecord
 from web.core.errors import ForbiddenError
-from web.http.context import db, policy, require_staff, require_user, site
+from web.http.context import db, policy, require_user, site
+from web.pages.authoring.permissions import find_editable
 from web.pages.authoring.version_views import heading
 from web.pages.catalog.editor_files import sent_files
 from web.pages.catalog.file_views import serve_file
@@ -68,7 +69,7 @@ def test_file(submission_id: int, part: str) -> Response:
 
 @blueprint.route("/problems/<slug>/feedback", methods=["GET", "POST"])
 def level(slug: str) -> ResponseReturnValue:
-    record = policy(require_staff()).find_problem(slug)
+    record = find_editable(slug)
     if request.method != "POST":
         problem = site().manifest(record.version)
         return render_template("feedback/level.html", problem=problem, **heading(record))
@@ -87,7 +88,7 @@ def feedback_values(record: ProblemRecord) -> Values:
 def _set_feedback(record: ProblemRecord, setting: FeedbackSetting) -> None:
     problem = site().manifest(record.version)
     record.feedback, is_public = setting.feedback, setting.public_included_files
-    audit(db(), require_staff(), f"Set the feedback on {record.slug} to “{record.feedback.label}”.")
+    audit(db(), require_user(), f"Set the feedback on {record.slug} to “{record.feedback.label}”.")
     if problem.included_files and is_public != problem.public_included_files:
         changed = problem.model_copy(update={"public_included_files": is_public})
         origin = f"Made the included files {'public' if is_public else 'secret'}"
