@@ -6,13 +6,16 @@ from typing import NamedTuple
 from sqlalchemy import select, update
 
 from problems import model
+from tests.assignments import calculator
 from tests.web.clics.feeds import setting, text_of, tried
 from tests.web.contests.hosting import Hosted
+from tests.web.courses.assignments.test_own_problems import upload
 from tests.web.courses.teaching import CourseClient, done, hidden_fields, root_of
 from tests.web.forms import fields, zipped
 from tests.web.harness import PASSWORD, SOURCE, Person
 from tests.web.questions import agree
 from tests.web.sent_twice.sending import send
+from tests.web.unit_tests import prepare_all
 from web.accounts.tables import Token, TokenKind
 from web.authoring import changes
 from web.authoring.tables import Change, Outcome
@@ -213,6 +216,23 @@ def _(s):
     typed = {"title": "Twice", "test-0-input": "2", "test-0-answer": "4"}
     page = "/staff/problems/new"
     return form(s.admin, page, **fields(s.admin.get(page)).values | typed)
+
+
+@case("editor.new", course="", files="?template=pytest")
+def _(s, query):
+    course = s.course()
+    typed = {"title": "Twice", "test-0-input": "2", "test-0-answer": "4"}
+    page = fields(course.get(f"/problems/new{query}"))
+    return form(course.lecturer, f"{course.url}/problems/new", **page.values | typed)
+
+
+@case("editor.edit", files=calculator())
+def _(s, files):
+    course, page = s.course(), "/problems/cs1-own/edit"
+    done(upload(course, files))
+    prepare_all(s.web)
+    values = fields(course.lecturer.get(page)).values
+    return form(course.lecturer, page, **values | {"file-0-text": "# Renamed"})
 
 
 @case("editor.edit")
