@@ -1,11 +1,14 @@
 """The question before an import takes the place of a problem with the same name."""
 
+from collections.abc import Iterator
+
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from judge.wording import counted
 from problems.model import Problem
-from web.catalog.tables import ProblemRecord
+from web.authoring.tables import Change
+from web.catalog.tables import ProblemRecord, ProblemVersion
 from web.core.confirmation import confirm
 from web.core.site import Site
 from web.submissions.tables import Submission
@@ -16,7 +19,8 @@ def confirm_replacing(db: Session, site: Site, problem: Problem) -> str | None:
     record = db.scalar(select(ProblemRecord).filter_by(slug=problem.slug))
     if record is None:
         return None
-    if (old := site.manifest(record.version)) != problem:
+    old = site.manifest(record.version)
+    if problem != old and problem not in _as_imported(db, site, record):
         used = select(func.count()).where(Submission.problem_id == record.id)
         kind = "published problem" if record.published else "draft"
         confirm(
@@ -30,6 +34,14 @@ def confirm_replacing(db: Session, site: Site, problem: Problem) -> str | None:
             facts=record.version,
         )
     return record.version
+
+
+def _as_imported(db: Session, site: Site, record: ProblemRecord) -> Iterator[Problem]:
+    """What was sent for the current version, before its answers and time limit were worked out."""
+    current = select(ProblemVersion.number).filter_by(problem_id=record.id, version=record.version)
+    sent = select(Change.proposed).distinct().filter_by(slug=record.slug)
+    sent = sent.where(Change.version_number == current.scalar_subquery())
+    return map(site.manifest, db.scalars(sent).all())
 
 
 def _described(problem: Problem) -> str:
