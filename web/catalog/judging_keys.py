@@ -6,7 +6,8 @@ import hashlib
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from problems.model import Group, Limits, Problem, Test
+from problems.groups import map_tests
+from problems.model import Limits, Problem, Test
 from problems.store import FileStore
 from web.catalog.tables import ProblemVersion
 
@@ -24,7 +25,9 @@ def judging_key(problem: Problem) -> str:
     # In any task but a batch one, the reference decides how a student's files are laid out.
     unused = _NOT_USED_IN_JUDGING | (set() if problem.task else {"solutions"})
     limits = problem.limits.model_copy(update=_defaults(Limits, _LIMIT_ORIGIN))
-    bare = problem.model_copy(update={"root": _without_origins(problem.root), "limits": limits})
+    no_origin = _defaults(Test, _TEST_ORIGIN)
+    root = map_tests(problem.root, lambda test: test.model_copy(update=no_origin))
+    bare = problem.model_copy(update={"root": root, "limits": limits})
     return hashlib.sha256(bare.model_dump_json(exclude=unused).encode()).hexdigest()
 
 
@@ -33,12 +36,6 @@ def add_missing_keys(db: Session, store: FileStore) -> None:
     for each in db.scalars(select(ProblemVersion).filter_by(judging_key=None)):
         if store.path(each.version).exists():  # A lost file must not keep the site from starting.
             each.judging_key = judging_key(store.read_problem(each.version))
-
-
-def _without_origins(member: Group | Test) -> Group | Test:
-    if isinstance(member, Test):
-        return member.model_copy(update=_defaults(Test, _TEST_ORIGIN))
-    return member.model_copy(update={"members": tuple(map(_without_origins, member.members))})
 
 
 def _defaults(model: type[Test | Limits], names: tuple[str, ...]) -> dict[str, object]:
