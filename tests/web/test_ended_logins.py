@@ -12,7 +12,7 @@ from tests.web.sent_twice.cases import CASES, Scene
 from web.accounts.tables import Token, TokenKind
 from web.authoring.tables import Change
 from web.core.held_uploads import held_bytes
-from web.http.forms import kept
+from web.http.forms import resending
 from web.submissions.tables import Submission
 
 
@@ -94,6 +94,29 @@ def test_an_outdated_login_form_comes_back_without_its_password(web, ada):
     )
 
 
+def test_a_second_tab_that_logs_in_goes_on_to_its_page(web, ada):
+    person = web.visitor
+    first, second = (
+        form_with(person.get(f"/login?next={page}"), "password") for page in ("/", "/account")
+    )
+    first.send(person, username="ada", password=PASSWORD)
+    response = second.send(person, username="ada", password=PASSWORD)
+    page = person.get(response.location, follow_redirects=True)
+    assert page.request.path == "/account"
+    assert "logged in already, as ada" in words(page)
+
+
+def test_logging_out_from_an_old_tab_says_if_it_has_not(web, ada):
+    old, current = (forms_of(ada.get("/"))[0] for _ in range(2))
+    current.send(ada)
+    assert old.send(ada).location == "/"
+    form_with(ada.get("/login"), "password").send(ada, username="ada", password=PASSWORD)
+    response = old.send(ada)
+    assert "You are still logged in" in words(response)
+    forms_of(response)[-1].send(ada)
+    assert ada.get("/account").status_code == 303
+
+
 @pytest.mark.parametrize(
     "headers",
     [
@@ -116,7 +139,7 @@ def test_a_form_from_another_site_is_not_offered(web, admin, headers):
 
 def test_visitors_cannot_fill_the_disk(web, ada, monkeypatch):
     before = held_bytes(web.site.store)
-    monkeypatch.setattr(kept, "MAX_HELD_BYTES", before + 2500)
+    monkeypatch.setattr(resending, "MAX_HELD_BYTES", before + 2500)
     form = form_with(ada.get("/problems/sum"), "source")
     end_logins(web)
     for _ in range(4):

@@ -5,6 +5,7 @@ import logging
 from flask import (
     Flask,
     current_app,
+    flash,
     g,
     jsonify,
     make_response,
@@ -30,6 +31,7 @@ from web.http.forms.refused import keep_typed, refusal_page
 
 MAX_DISCARDED_MIB = 64
 _OUT_OF_DATE = "The form was out of date, or cookies are off. Nothing was done: send it again."
+_WAYS_IN = ("accounts.login", "accounts.register")
 _CAUSES = {
     404: "There is nothing at this address.",
     500: "Something went wrong on our side. The cause is in the server's log.",
@@ -65,6 +67,11 @@ def _keep_for_later(status: int) -> Response:
     """For a form from a login that has ended or changed."""
     if kept := keep_form():
         return resend_page(kept, status)
+    if request.endpoint in _WAYS_IN and (user := viewer()):  # By another tab.
+        flash(f"You are logged in already, as {user.username}.")
+        return redirect(came_from(), 303)
+    if request.endpoint == "accounts.logout" and not viewer():
+        return redirect(url_for("catalog.problems"), 303)
     if status == NotLoggedInError.status or not (viewer() or has_secret()):
         return redirect(url_for("accounts.login", next=came_from()), 303)
     return refusal_page(UserError(_OUT_OF_DATE))

@@ -10,7 +10,7 @@ from markupsafe import escape
 from werkzeug.datastructures import MultiDict
 
 _CHOICES = ("checkbox", "radio")
-_NEVER_FILLED = ("hidden", "password", "file", "button")
+_NEVER_FILLED = ("hidden", "password", "button")
 
 
 @dataclass
@@ -47,6 +47,7 @@ class FormPage(HTMLParser):
         self._open_details: list[_Tag] = []
         self._form: _Tag | None = None
         self._main_start: int | None = None
+        self.file_fields: dict[str, _Tag] = {}  # Of the form that was filled.
         self.feed(html)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -84,11 +85,22 @@ class FormPage(HTMLParser):
         counts = Counter(each.field_name for each in form.children)
         for each in form.children:
             name = each.field_name
-            if each.kind in _CHOICES and "disabled" not in each.attributes:
+            if each.kind == "file":
+                self.file_fields[name] = each
+            elif each.kind in _CHOICES and "disabled" not in each.attributes:
                 self._set(each, "checked", "" if each.value in sent.getlist(name) else None)
             elif name in sent and counts[name] == 1:  # Repeated rows are for the view to lay out.
                 self._fill_field(each, sent[name])
         return set(counts)
+
+    def offer_instead(self, file_field: str, markup: str) -> None:
+        """Puts `markup` after the field, in which nothing need then be chosen."""
+        tag = self.file_fields[file_field]
+        self._set(tag, "required", None)
+        end = tag.end
+        if self._html.startswith("</label>", end):  # Labels do not nest.
+            end += len("</label>")
+        self._edits[end, end] = markup
 
     def put_on_top(self, markup: str) -> None:
         if self._main_start is not None:

@@ -3,30 +3,26 @@
 Its text is in that page and nowhere else. Nothing is carried out until the user presses Send.
 """
 
-import os
+from contextlib import suppress
 
 from flask import Response, make_response, render_template, request
 from pydantic import BaseModel, ValidationError
 from werkzeug.datastructures import ImmutableMultiDict
 
-from web.core.errors import UserError
-from web.core.held_uploads import held_bytes
-from web.http.context import site, viewer
+from web.core.errors import RateLimitError
+from web.http.context import viewer
 from web.http.forms.fields import (
     CAME_FROM,
-    HELD_UPLOAD,
     IN_EVERY_FORM,
     KEPT_FORM,
     has_secret,
     typed_texts,
 )
 from web.http.forms.origin import came_from, local_address, own_address
-from web.http.forms.resending import fields_to_resend
-from web.http.forms.unread import MAX_KEPT_FILE_BYTES, MAX_KEPT_TEXT_BYTES, read_unread_form
+from web.http.forms.resending import chosen_files, fields_to_resend, has_room, held_before
+from web.http.forms.unread import MAX_KEPT_TEXT_BYTES, read_unread_form
 
 LOGIN_ENDPOINT = "accounts.login_to_resend"
-MAX_HELD_FILES = 200
-MAX_HELD_BYTES = 256 << 20  # With this much on disk, a visitor's files are not held.
 
 
 class KeptForm(BaseModel):
@@ -49,22 +45,22 @@ def keep_form() -> KeptForm | None:
         return None
     if request.endpoint == LOGIN_ENDPOINT:
         return carried_form()
-    sent = request.files.items(multi=True)
-    files = [(field, file.filename) for field, file in sent if file.filename]
+    files = [(field, file.filename or "") for field, file in chosen_files()]
     has_work = files or losses.files or set(request.form) - IN_EVERY_FORM
     if has_secret() or not (has_work or viewer()):
         return None
-    lost = list(losses.files)
-    try:
-        _check_room(is_any_lost=bool(lost))
-        fields = fields_to_resend()
-    except UserError:  # The text is still worth keeping.
+    fields, lost = None, list(losses.files)
+    if not lost and has_room():  # A form's files are held all together, or not at all.
+        with suppress(RateLimitError):
+            fields = fields_to_resend()
+    if fields is None:  # The text is still worth keeping.
         request.files = ImmutableMultiDict()
         fields, lost, files = fields_to_resend(), lost + files, []
+    earlier = (each for field, each in held_before().items() if field not in dict(files))
     return KeptForm(
         address=own_address(),
         fields=[*(each for each in fields if each[0] != CAME_FROM), (CAME_FROM, came_from())],
-        file_names=[name for _, name in files],
+        file_names=[name for _, name in files] + [n for e in earlier for n in e.names.values()],
         lost_files=lost,
     )
 
@@ -81,14 +77,3 @@ def resend_page(kept: KeptForm, status: int = 200) -> Response:
     back = local_address(dict(kept.fields).get(CAME_FROM, ""))
     page = render_template("resend.html", kept=kept, texts=typed_texts(kept.fields), back=back)
     return make_response(page, status)
-
-
-def _check_room(*, is_any_lost: bool) -> None:
-    """A form's files are held all together, or not at all."""
-    files = [file for _, file in request.files.items(multi=True) if file]
-    if not files or HELD_UPLOAD in request.form:
-        return
-    size = sum(file.stream.seek(0, os.SEEK_END) for file in files)
-    is_full = size > MAX_KEPT_FILE_BYTES or held_bytes(site().store) + size > MAX_HELD_BYTES
-    if is_any_lost or len(files) > MAX_HELD_FILES or (is_full and not viewer()):
-        raise UserError("There is no room for these files.")

@@ -1,24 +1,28 @@
 """A refused form comes back with what was typed and with the cause, whichever route refused it."""
 
 import io
+from contextlib import suppress
 from urllib.parse import unquote_to_bytes
 
 from flask import Response, current_app, g, make_response, render_template, request, session
 from flask.ctx import RequestContext
 from markupsafe import escape
+from werkzeug.datastructures import ImmutableMultiDict
 from werkzeug.exceptions import HTTPException
 
-from web.core.errors import UserError
-from web.http.context import show, show_error, speaks_json
+from web.core.errors import RateLimitError, TooLargeError, UserError
+from web.http.context import show, show_error, speaks_json, viewer
 from web.http.forms.fields import typed_texts
 from web.http.forms.filling import FormPage
 from web.http.forms.origin import came_from, own_address
+from web.http.forms.resending import has_room, hold_uploads
 from web.http.forms.unread import read_unread_form
 
 
 def refusal_page(error: UserError) -> Response:
     """For a view that names no page with `on_error`, or that was refused before it could."""
-    read_unread_form()
+    if read_unread_form().files or isinstance(error, TooLargeError):
+        request.files = ImmutableMultiDict()  # Some of them are missing.
     show_error(error)
     address = came_from()
     if response := _get(address):
@@ -40,6 +44,7 @@ def keep_typed(response: Response) -> Response:
     page, leftovers = FormPage(html, g.get("form_address", own_address())), []
     if shown["keeps_typed"]:
         placed = page.fill(path, request.form)
+        _keep_files(page, error)
         if not placed or "shows_leftovers" in g:
             leftovers = typed_texts(list(request.form.items(multi=True)), placed)
     causes = dict.fromkeys(error.by_field.values() or [str(error)])
@@ -48,6 +53,16 @@ def keep_typed(response: Response) -> Response:
         page.put_on_top(render_template("refusal.html", causes=unsaid, texts=leftovers))
     response.set_data(page.html())
     return response
+
+
+def _keep_files(page: FormPage, error: UserError) -> None:
+    """No page can fill in a file field, so a ticked box beside it stands for what it sent."""
+    sent = {field for field, file in request.files.items(multi=True) if file}
+    fields = (sent & page.file_fields.keys()) - error.by_field.keys()
+    if fields and viewer() and has_room():
+        with suppress(RateLimitError):
+            for name, held in hold_uploads(fields).items():
+                page.offer_instead(name, render_template("kept_file.html", name=name, held=held))
 
 
 def _get(address: str) -> Response | None:

@@ -45,6 +45,11 @@ document.addEventListener(
   { capture: true },
 );
 
+// The server's offer to use what a refused form had sent.
+export const dropKeptFiles = (field) => field.form.querySelector(`[data-kept-for="${field.name}"]`)?.remove();
+
 document.addEventListener("change", ({ target }) => {
-  if (target.type === "file") removeNotice(target.form, "file");
+  if (target.type !== "file") return;
+  removeNotice(target.form, "file");
+  if (target.files.length) dropKeptFiles(target);
 });

@@ -20,6 +20,7 @@ async function start(kind, isDoubleClick) {
   if (!isDoubleClick) formKey = newFormKey();
   if (kind !== "output" && !(await canSendFiles(solution))) return;
   const body = new FormData(kind === "output" ? form : solution);
+  body.delete("held_upload"); // It is good only for submitting. The editor has the same text.
   body.set("kind", kind);
   body.set("form_key", formKey);
   if (kind === "input") body.set("input", form.elements.input.value);

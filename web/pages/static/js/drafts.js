@@ -40,7 +40,7 @@ function hash(value) {
 }
 
 function fieldsOf(form) {
-  const all = form.querySelectorAll("input[name], textarea[name], select[name]");
+  const all = form.querySelectorAll("input[name]:not([name=held_upload]), textarea[name], select[name]");
   return [...all].filter((field) => !["hidden", "file"].includes(field.type) || "isTyped" in field.dataset);
 }
 

@@ -1,5 +1,6 @@
 // The submit form. One chosen file is sent as it is until its text is edited; then the text is sent.
 
+import { dropKeptFiles } from "./chosen_files.js";
 import { currentFiles, showFile, shownPath, shownText } from "./editor_files.js";
 import { modeOf } from "./modes.js";
 import { droppedFiles, takeFiles } from "./projects.js";
@@ -166,6 +167,7 @@ if (!matchMedia("(pointer: coarse)").matches) startAce();
 texts.addEventListener("input", () => {
   showInAce();
   if (!isShowingFile) file.value = "";
+  [file, folder].forEach(dropKeptFiles);
 });
 language.addEventListener("change", showInAce);
 for (const field of [file, folder]) {
