@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from judge.machine import Machine
 from judge.settings import JudgeSettings
+from problems.libraries.pinning import pin_libraries
 from problems.model import Libraries, Problem
 from problems.store import FileStore
 
@@ -15,8 +16,6 @@ def with_pinned_libraries(
 ) -> Problem:
     if not problem.libraries:
         return problem
-    from problems.libraries.pinning import pin_libraries  # Its HTTP client is slow to import.
-
     kept = FileStore(machine.cache_dir / "local")
     asked = hashlib.sha256(problem.libraries.model_dump_json().encode()).hexdigest()
     note, earlier = kept.root / f"pinned-{asked}", None
