@@ -290,6 +290,15 @@ class Problem(Record):
         return self.task.kind if self.task else "batch"
 
     @property
+    def reference(self) -> Program | None:
+        """The model solution's program."""
+        return next((each.program for each in self.solutions if each.is_model), None)
+
+    def with_time_limit(self, time_ms: int) -> "Problem":
+        limits = self.limits.model_copy(update={"time_ms": time_ms})
+        return self.model_copy(update={"limits": limits})
+
+    @property
     def tests(self) -> list[Test]:
         return [member for member in self.root.walk() if isinstance(member, Test)]
 

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from problems.model import Problem
+from problems.model import Files, Problem
 
 CHUNK_BYTES = 1 << 20
 
@@ -32,6 +32,9 @@ class FileStore:
         # Runs twice for every test, where pathlib's cost shows.
         with open(f"{self.root}/{digest}", "rb", buffering=0) as file:  # noqa: PTH123
             return file.readall()
+
+    def read_all(self, files: Files) -> dict[str, bytes]:
+        return {path: self.read(digest) for path, digest in files.items()}
 
     def add(self, content: bytes) -> str:
         digest = hashlib.sha256(content).hexdigest()

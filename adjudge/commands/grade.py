@@ -72,7 +72,7 @@ def command(
     machine = Machine(settings, hidden=[package, students_files])
     store = cached_files(settings)
     problem = load_problem(problem_name, machine, store)
-    given |= {path: store.read(each) for path, each in code_among(problem.starter).items()}
+    given |= store.read_all(code_among(problem.starter))
     with steps("Reading the students' files"):
         ignored = filter(None, (csv_file, feedback, report_file, package, *starter))
         rules = hand_in_rules(machine.languages, problem, starter=list(given.values()))

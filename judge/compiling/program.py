@@ -72,7 +72,7 @@ class Source:
 
     def with_included_files(self, problem: Problem, store: FileStore) -> "Source":
         included = included_for(problem, self.language)
-        laid_over = {name: store.read(digest) for name, digest in included.items()}
+        laid_over = store.read_all(included)
         return replace(self, files={**self.files, **laid_over}, included=frozenset(laid_over))
 
 
@@ -81,7 +81,7 @@ def submitted_source(language: Language, content: bytes) -> Source:
 
 
 def jury_source(program: Program, store: FileStore, languages: Mapping[str, Language]) -> Source:
-    files = {name: store.read(digest) for name, digest in program.files.items()}
+    files = store.read_all(program.files)
     if program.language is None:
         if any(script in files for script in SCRIPTS):
             return Source(None, files)

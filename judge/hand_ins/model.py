@@ -82,8 +82,7 @@ class Manifest(Record):
         return self.files | {EXTRAS_FOLDER + path: each for path, each in self.extras.items()}
 
     def judged_part(self, language: str, store: FileStore) -> HandIn:
-        files = {path: store.read(digest) for path, digest in self.files.items()}
-        return HandIn(language, files, self.entry)
+        return HandIn(language, store.read_all(self.files), self.entry)
 
 
 def listed(items: Sequence[str], separator: str = ", ") -> str:

@@ -27,8 +27,9 @@ class Rules:
     @property
     def usual_paths(self) -> list[str]:
         """Where an assignment's starter and its reference have their files."""
-        models = (each.program.files for each in self.problem.solutions if each.is_model)
-        paths = [*self.problem.starter, *next(models, ())] if self.problem.task else []
+        problem = self.problem
+        reference = problem.reference.files if problem.reference else ()
+        paths = [*problem.starter, *reference] if problem.task else []
         return list(dict.fromkeys(paths))
 
     @property

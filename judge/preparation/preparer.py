@@ -193,11 +193,9 @@ def build_model(jury: Jury) -> tuple[Program, Executable]:
 
 
 def _with_time_limit(jury: Jury, progress: Progress, runs: LongRuns) -> Problem:
-    problem, limits = jury.problem, jury.problem.limits
-    if limits.time_ms:
-        return problem
-    time_ms = derive_time_ms(jury, progress, runs)
-    return problem.model_copy(update={"limits": limits.model_copy(update={"time_ms": time_ms})})
+    if jury.problem.limits.time_ms:
+        return jury.problem
+    return jury.problem.with_time_limit(derive_time_ms(jury, progress, runs))
 
 
 def _with_tests(problem: Problem, change: Callable[[Test], Test]) -> Problem:

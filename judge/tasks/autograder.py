@@ -31,7 +31,7 @@ class AutograderTask(Task):
         """The reference tells the full marks, and whether the autograder needs its folder."""
         autograder, full_marks = self._autograder, self.problem.root.max_score
         uses_solution = autograder.uses_solution
-        if reference := self._reference:
+        if reference := self.problem.reference:
             progress(f"Running {reference.name}")
             with one_core():
                 results = self._try_reference(left_out=reference.name * (uses_solution is False))
@@ -48,7 +48,7 @@ class AutograderTask(Task):
         )
 
     def may_keep(self, prepared: Problem) -> bool:
-        return not self._reference or prepared.root.max_score is not None
+        return not self.problem.reference or prepared.root.max_score is not None
 
     def judge(self, source: Source, on_result: OnResult, *, with_detail: bool) -> Report:
         try:
@@ -77,14 +77,13 @@ class AutograderTask(Task):
             warnings=self.warnings(),
             time_limit_ms=self.problem.limits.time_ms,
             max_score=self.problem.root.max_score,
-            kind=self.problem.kind,
         )
         try:
             progress(f"Reading what {SETUP} does")
             with one_core():
                 failures = self._runner.setup_failures()
             found.warnings += [f"{SETUP}: {each}, failed in the sandbox" for each in failures]
-            if reference := self._reference:
+            if reference := self.problem.reference:
                 progress(f"Running {reference.name}")
                 self._verify_reference(reference, found)
             else:
@@ -102,20 +101,13 @@ class AutograderTask(Task):
         assert isinstance(self.problem.task, Autograder)
         return self.problem.task
 
-    @property
-    def _reference(self) -> Program | None:
-        return next((each.program for each in self.problem.solutions if each.is_model), None)
-
     @cached_property
     def _runner(self) -> Runner:
         return Runner(self.machine, self.problem, self._autograder, self.store)
 
-    def _read(self, files: Files) -> dict[str, bytes]:
-        return {name: self.store.read(digest) for name, digest in files.items()}
-
     def _run(self, hand_in: Mapping[str, bytes]) -> AutograderRun:
-        is_secret = self._reference and not self._autograder.uses_solution
-        left_out = self._reference.name if self._reference and is_secret else ""
+        reference = self.problem.reference
+        left_out = reference.name if reference and not self._autograder.uses_solution else ""
         return self._runner.run(hand_in, left_out=left_out)
 
     def _report(self, run: AutograderRun) -> Report:
@@ -124,8 +116,8 @@ class AutograderTask(Task):
 
     def _try_reference(self, left_out: str) -> Results | None:
         """None unless it earns something."""
-        assert self._reference
-        run = self._runner.run(self._read(self._reference.files), left_out=left_out)
+        assert self.problem.reference
+        run = self._runner.run(self.store.read_all(self.problem.reference.files), left_out=left_out)
         try:
             results = results_of(run, self.problem.limits)
         except NoResultsError:
@@ -146,8 +138,11 @@ class AutograderTask(Task):
     def _rule_out_own_fault(self, failure: NoResultsError) -> None:
         """The reference is run anew, since the machine may have changed."""
         try:
-            if self._reference:
-                results_of(self._run(self._read(self._reference.files)), self.problem.limits)
+            if self.problem.reference:
+                results_of(
+                    self._run(self.store.read_all(self.problem.reference.files)),
+                    self.problem.limits,
+                )
         except NoResultsError as error:
             if error.verdict is failure.verdict:
                 said = f"The reference solution fails in the same way. {error.for_staff}"
@@ -155,7 +150,7 @@ class AutograderTask(Task):
 
     def _try(self, path: str, expected: str, files: Files) -> tuple[Report, SolutionResult]:
         with one_core():
-            run = self._run(self._read(files))
+            run = self._run(self.store.read_all(files))
         try:
             report = self._report(run)
         except NoResultsError as error:

@@ -13,7 +13,6 @@ from judge.report import Report, TestResult
 from judge.running.outcome import JuryError
 from judge.tasks.task import Task
 from judge.text import shorten
-from judge.unit_tests.judging import read_files
 from judge.verification.code_mutants import CodeMutant, code_mutants
 from judge.verification.report import CodeMutantResult, Verification
 from judge.wording import counted, plural
@@ -31,14 +30,13 @@ class _OutOfTimeError(Exception):
 
 def verify_with_mutants(task: Task, found: Verification, progress: Progress) -> None:
     """Adds to `found`, in which the reference has been judged."""
-    problem = task.problem
-    program = next((each.program for each in problem.solutions if each.is_model), None)
+    problem, program = task.problem, task.problem.reference
     judged = next((each for each in found.solutions if program and each.path == program.name), None)
     if not (program and judged and judged.ok and (full_score := judged.score)):
         return
     language = program.language or next(iter(problem.languages), None)
-    files = read_files(task.store, program.files)
-    possible = code_mutants(files, read_files(task.store, problem.starter))
+    files = task.store.read_all(program.files)
+    possible = code_mutants(files, task.store.read_all(problem.starter))
     if not possible:
         return
     hurried = _with_time_limit(task, max(MIN_TIME_MS, TIME_FACTOR * (judged.slowest_ms or 0)))
@@ -77,9 +75,8 @@ def verify_with_mutants(task: Task, found: Verification, progress: Progress) -> 
 
 
 def _with_time_limit(task: Task, time_ms: int) -> Task:
-    limits = task.problem.limits
-    limits = limits.model_copy(update={"time_ms": min(time_ms, limits.time_ms or time_ms)})
-    return type(task)(task.machine, task.problem.model_copy(update={"limits": limits}), task.store)
+    time_ms = min(time_ms, task.problem.limits.time_ms or time_ms)
+    return type(task)(task.machine, task.problem.with_time_limit(time_ms), task.store)
 
 
 def _judge(task: Task, source: Source) -> Report | None:

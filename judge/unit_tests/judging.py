@@ -10,8 +10,7 @@ from judge.report import TestResult
 from judge.text import shorten
 from judge.unit_tests.framework import CaseResult, Framework, Layout
 from judge.unit_tests.grouping import SANITIZED_PREFIX, STAGES, Stage
-from problems.model import Files, Group, Test
-from problems.store import FileStore
+from problems.model import Group, Test
 
 DETAILS_CHARACTERS = 6000
 MAX_TIMED_OUT_MS = 300_000  # A hand-in that hangs in every test must not hold a worker for hours.
@@ -22,10 +21,6 @@ _NOT_BUILT = (
     "that the statement asks for."
 )
 _GIVEN_UP = "The test was not run, because too many tests before it ran out of time."
-
-
-def read_files(store: FileStore, files: Files) -> dict[str, bytes]:
-    return {path: store.read(digest) for path, digest in files.items()}
 
 
 def lay_out(framework: Framework, hand_in: Mapping[str, bytes], stage: Stage) -> Layout:
@@ -40,7 +35,7 @@ def lay_out(framework: Framework, hand_in: Mapping[str, bytes], stage: Stage) ->
         and path not in folders
         and not any(str(folder) in files for folder in PurePosixPath(path).parents)
     }
-    return Layout(own, read_files(framework.store, files), stage.is_hidden, stage.is_sanitized)
+    return Layout(own, framework.store.read_all(files), stage.is_hidden, stage.is_sanitized)
 
 
 def run_tests(

@@ -11,7 +11,7 @@ from judge.preparation.preparer import Progress
 from judge.running.outcome import JuryError
 from judge.unit_tests.framework import FoundTest
 from judge.unit_tests.grouping import Stage, group_tests, is_hidden_by_rule
-from judge.unit_tests.judging import lay_out, read_files, run_tests
+from judge.unit_tests.judging import lay_out, run_tests
 from judge.unit_tests.registry import FRAMEWORKS
 from problems.model import Problem, UnitTests
 from problems.store import FileStore
@@ -27,9 +27,9 @@ def prepare_unit_tests(
     """Raises `JuryError`."""
     task, stated_ms = problem.task, problem.limits.time_ms
     assert isinstance(task, UnitTests)
-    reference = next((each.program for each in problem.solutions if each.is_model), None)
-    code = read_files(store, reference.files if reference else problem.starter)
-    problem = _with_time(problem, GENEROUS_TIME_MS)
+    reference = problem.reference
+    code = store.read_all(reference.files if reference else problem.starter)
+    problem = problem.with_time_limit(GENEROUS_TIME_MS)
 
     def find(is_hidden: bool) -> list[FoundTest]:
         progress(f"Finding the {'hidden' if is_hidden else 'visible'} tests")
@@ -54,9 +54,9 @@ def prepare_unit_tests(
     }
     problem = problem.model_copy(update=changes)
     if stated_ms or not reference:
-        return _with_time(problem, stated_ms or DEFAULT_TIME_MS)
+        return problem.with_time_limit(stated_ms or DEFAULT_TIME_MS)
     progress(f"Timing {reference.name}")
-    return _with_time(problem, _derive_time_ms(machine, problem, store, code))
+    return problem.with_time_limit(_derive_time_ms(machine, problem, store, code))
 
 
 def _find_tests(
@@ -93,8 +93,3 @@ def _derive_time_ms(
     step_ms = problem.limits.time_step_ms
     derived_ms = math.ceil(slowest_ms * problem.limits.time_multiplier / step_ms) * step_ms
     return max(DEFAULT_TIME_MS, derived_ms)
-
-
-def _with_time(problem: Problem, time_ms: int) -> Problem:
-    limits = problem.limits.model_copy(update={"time_ms": time_ms})
-    return problem.model_copy(update={"limits": limits})

@@ -6,7 +6,6 @@ from dataclasses import replace
 from judge.compiling.builder import CompileError
 from judge.languages.definition import LanguageError
 from judge.unit_tests.framework import Framework, Layout
-from judge.unit_tests.judging import read_files
 
 
 def rule_out_machine(
@@ -16,13 +15,12 @@ def rule_out_machine(
 
     The reference got through when the assignment was prepared, perhaps on another machine.
     """
-    if not framework.task.is_prepared:
+    if not (framework.task.is_prepared and (reference := framework.problem.reference)):
         return
-    for solution in framework.problem.solutions[:1]:
-        files = read_files(framework.store, solution.program.files)
-        try:
-            attempt(replace(layout, hand_in={p: files[p] for p in files.keys() - layout.files}))
-        except CompileError as error:
-            raise LanguageError(
-                f"The reference fails too, so this machine lacks something:\n{error}"
-            ) from error
+    files = framework.store.read_all(reference.files)
+    try:
+        attempt(replace(layout, hand_in={p: files[p] for p in files.keys() - layout.files}))
+    except CompileError as error:
+        raise LanguageError(
+            f"The reference fails too, so this machine lacks something:\n{error}"
+        ) from error

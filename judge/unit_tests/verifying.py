@@ -7,7 +7,6 @@ from checkers.outcome import Verdict
 from judge.preparation.preparer import Progress
 from judge.report import Report
 from judge.running.points import best_score
-from judge.unit_tests.judging import read_files
 from judge.verification.parts import some_of
 from judge.verification.report import SolutionResult, Verification
 from judge.wording import plural
@@ -29,7 +28,7 @@ def verify_unit_tests(
 
     def attempt(path: str, expected: str, files: Files) -> tuple[Report, SolutionResult]:
         progress(f"Running {path}")
-        report = judge(read_files(store, files))
+        report = judge(store.read_all(files))
         result = SolutionResult(path=path, expected=expected, ok=True)
         result.verdict, result.score = report.verdict, report.score
         result.language, result.limit_ms = problem.languages[0], problem.limits.time_ms

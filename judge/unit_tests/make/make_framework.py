@@ -14,7 +14,6 @@ from judge.machine import Machine
 from judge.running.outcome import JuryError
 from judge.sandbox.host import tracing_trouble
 from judge.unit_tests.framework import CaseResult, FoundTest, Framework, Layout, beside_visible
-from judge.unit_tests.judging import read_files
 from judge.unit_tests.make import sources
 from judge.unit_tests.make.building import Build, Program, build
 from judge.unit_tests.make.explaining import result_of
@@ -149,7 +148,7 @@ class Make(Framework):
         rule_out_machine(self, layout, self._build)
 
     def _build(self, layout: Layout, *, is_lenient: bool = False) -> Build:
-        given, hidden = layout.files, read_files(self.store, self.task.hidden_files)
+        given, hidden = layout.files, self.store.read_all(self.task.hidden_files)
         if not _NAMES_HIDDEN.search(sources.makefile_of(given)):
             given, hidden = beside_visible(given), beside_visible(hidden)
         left_out = {path: text for path, text in hidden.items() if path not in given}
