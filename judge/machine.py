@@ -8,7 +8,7 @@ from pathlib import Path
 
 import problems
 from judge.compiling.builder import Builder, CompileError
-from judge.compiling.environment import Environment, Environments
+from judge.compiling.environment import Environment, install_libraries
 from judge.compiling.program import Executable, Source, submitted_source
 from judge.cores import one_core
 from judge.feedback.hints import with_encoding_hint
@@ -47,7 +47,6 @@ class Machine:
         private = [settings.data_dir, self.cache_dir, Path(problems.__file__).parent, *hidden]
         self.sandbox = Sandbox(self.cache_dir, private, without)
         self.builder = Builder(self.sandbox, self.cache_dir)
-        self._environments = Environments(self.builder)
         self._toolchains: dict[str, Toolchain] = {}
 
     def toolchain(self, language_id: str) -> Toolchain:
@@ -81,7 +80,9 @@ class Machine:
 
     def environment(self, libraries: Libraries, store: FileStore) -> Environment:
         python = self.toolchain("python3")
-        return self._environments.get(libraries, store, python, python.version(self.cache_dir))
+        return install_libraries(
+            self.builder, libraries, store, python, python.version(self.cache_dir)
+        )
 
     def prove(self, language_id: str, *, afresh: bool = False) -> LanguageOffer:
         """Runs the language's own adding program, or raises `LanguageError`.

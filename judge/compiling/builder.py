@@ -3,10 +3,11 @@
 import fcntl
 import hashlib
 import re
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from judge.compiling.cache import BuildCache
+from judge.compiling.cache import MIN_AGE_S, BuildCache
 from judge.compiling.program import MIB, Executable, Source
 from judge.cores import one_core
 from judge.feedback.hints import compile_hint
@@ -47,6 +48,7 @@ class Builder:
         self._sandbox = sandbox
         self._cache_dir = cache_dir
         self.cache = BuildCache(cache_dir / "builds")
+        self._shared: dict[str, tuple[Path, float]] = {}
 
     def build(
         self, toolchain: Toolchain, source: Source, *, use_warm_cache: bool = False, salt: str = ""
@@ -113,12 +115,19 @@ class Builder:
         time_s: int,
     ) -> Path:
         """For a slow build that many need. While one process runs it, the others wait."""
-        if folder := self.cache.find(key):
+        folder, found_at = self._shared.get(key, (None, 0))
+        # Asking the cache measures every file, and these builds have thousands.
+        if folder and time.time() - found_at < MIN_AGE_S / 2 and folder.exists():
             return folder
-        # The core comes first, or its holder might wait for the lock of one who waits for a core.
-        with one_core(), (self._cache_dir / f"{key}.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            return self.cache.find(key) or self._run(key, argv, env, files(), readable, time_s)
+        if not (folder := self.cache.find(key)):
+            # The core comes first, or its holder might wait for the lock of one who waits for one.
+            with one_core(), (self._cache_dir / f"{key}.lock").open("w") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                folder = self.cache.find(key) or self._run(
+                    key, argv, env, files(), readable, time_s
+                )
+        self._shared[key] = folder, time.time()
+        return folder
 
     def build_files(
         self,

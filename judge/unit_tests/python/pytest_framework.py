@@ -1,6 +1,5 @@
 """Runs pytest, in one box for a whole hand-in. `boxed` is what runs there."""
 
-import hashlib
 import importlib.metadata
 import marshal
 from collections import Counter
@@ -9,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from checkers.outcome import Verdict
-from judge.compiling.builder import CompileError
+from judge.compiling.builder import CompileError, build_key
 from judge.cores import one_core
 from judge.languages.definition import LanguageError
 from judge.machine import Machine
@@ -137,8 +136,7 @@ class Pytest(Framework):
         if not sources:
             return {}
         runtime = self._runtime
-        digests = [(path, hashlib.sha256(text).digest()) for path, text in sorted(sources.items())]
-        key = f"tests-{hashlib.sha256(repr((runtime.readable, digests)).encode()).hexdigest()[:40]}"
+        key = "tests-" + build_key(repr(runtime.readable), sources)
         tests = [path for path in sources if is_test_file(path) or path.endswith("conftest.py")]
         argv = [*runtime.argv("compiling"), *tests, "--", *sorted(sources.keys() - tests)]
 

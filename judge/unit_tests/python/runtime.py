@@ -3,13 +3,11 @@
 import hashlib
 import importlib.metadata
 import shlex
-import time
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from judge.compiling.builder import CompileError
-from judge.compiling.cache import MIN_AGE_S
 from judge.languages.definition import LanguageError, fill
 from judge.languages.toolchain import Toolchain
 from judge.machine import Machine
@@ -33,7 +31,6 @@ machines = [sys.path.index(path) for path in site.getsitepackages() if path in s
 sys.path.insert(min(machines, default=len(sys.path)), own)
 importlib.import_module("_adjudge." + sys.argv.pop(1)).main()
 """
-_found: dict[tuple[Path, str], tuple[Path, float]] = {}
 
 
 @dataclass(frozen=True)
@@ -72,10 +69,6 @@ def python_runtime(
 
 def _runtime_folder(machine: Machine, python: Toolchain) -> Path:
     key = f"pytest-{python.fingerprint}-{_own_digest()}"
-    folder, found_at = _found.get((machine.cache_dir, key), (None, 0))
-    # Asking the cache measures hundreds of files, which is too slow for each hand-in.
-    if folder and time.time() - found_at < MIN_AGE_S / 2 and folder.exists():
-        return folder
     version = python.version(machine.cache_dir)
     if tuple(map(int, version.split(".")[:2])) < OLDEST_PYTHON:
         raise LanguageError(f"pytest needs Python 3.10 or later, and python3 is {version}.")
@@ -83,13 +76,11 @@ def _runtime_folder(machine: Machine, python: Toolchain) -> Path:
     argv = [str(python.tool), "-I", "-S", "-m", "compileall", "-q", "-x", _UNUSED_LEXERS]
     argv += ["--invalidation-mode", "unchecked-hash", "."]
     try:
-        folder = machine.builder.build_once(
+        return machine.builder.build_once(
             key, argv, {}, lambda: _files(python), python.readable, BUILD_TIME_S
         )
     except CompileError as error:
         raise LanguageError(f"pytest does not compile with Python {version}:\n{error}") from None
-    _found[machine.cache_dir, key] = folder, time.time()
-    return folder
 
 
 def _files(python: Toolchain) -> dict[str, bytes]:
