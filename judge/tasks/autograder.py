@@ -1,7 +1,6 @@
 """A Gradescope autograder runs the tests itself, and says what the hand-in has earned."""
 
 from collections.abc import Mapping
-from decimal import Decimal
 from functools import cached_property
 
 from checkers.outcome import Verdict
@@ -20,6 +19,7 @@ from judge.tasks.mutation_testing import verify_with_mutants
 from judge.tasks.task import OnResult, Task
 from judge.verification.parts import some_of
 from judge.verification.report import SolutionResult, Verification
+from judge.verification.starter import points_of, starter_fault, starter_warning
 from problems.formats.gradescope.files import SETUP
 from problems.model import Autograder, Files, Problem, Program
 
@@ -158,7 +158,7 @@ class AutograderTask(Task):
         return report, SolutionResult(
             path=path,
             expected=expected,
-            ok=(report.verdict is Verdict.AC) == (expected == "accepted"),
+            ok=report.verdict is Verdict.AC,
             verdict=report.verdict,
             score=report.score,
             slowest_ms=run.measurement.wall_us // 1000,
@@ -180,11 +180,13 @@ class AutograderTask(Task):
                 )
             result.ok = not steady or bool(report.max_score and report.score >= report.max_score)
         if not result.ok:
-            result.reason = f"earns {_points(report)}. {report.message}"
+            result.reason = f"earns {points_of(report)}. {report.message}"
             found.errors.append(f"{reference.name}: {result.reason}")
             return
         if not report.is_solved:
-            found.warnings.append(f"{reference.name}: earns {_points(report)}, and is not perfect")
+            found.warnings.append(
+                f"{reference.name}: earns {points_of(report)}, and is not perfect"
+            )
         if self._autograder.uses_solution:
             found.warnings.append(
                 f"{reference.name}: the autograder needs it, so a student's code can read it"
@@ -198,20 +200,17 @@ class AutograderTask(Task):
         empty = dict.fromkeys(self.problem.required_files, self.store.add(b""))
         name = "starter" if starter else "an empty hand-in"
         report, result = self._try(name, "rejected", starter or empty)
+        result.reason = starter_fault(report)
+        result.ok = not result.reason
         if starter or not result.ok:
             found.solutions.append(result)
         if not result.ok:
-            result.reason = f"passes every test, and earns {_points(report)}"
             (found.errors if starter else found.warnings).append(f"{name}: {result.reason}")
-        elif report.max_score and report.score > report.max_score * Decimal("0.5"):
-            found.warnings.append(f"{name}: earns {_points(report)}")
+        elif warning := starter_warning(report):
+            found.warnings.append(f"{name}: {warning}")
 
 
 def _differences(first: Results, second: Results) -> set[int]:
     """The positions of the scores that differ, among the total and the tests'."""
     scores = ([each.total, *(test.score for test in each.tests)] for each in (first, second))
     return {at for at, (one, other) in enumerate(zip(*scores, strict=False)) if one != other}
-
-
-def _points(report: Report) -> str:
-    return f"{report.score:f}" + (f" of {report.max_score:f}" if report.max_score else "")

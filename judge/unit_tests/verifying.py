@@ -9,11 +9,11 @@ from judge.report import Report
 from judge.running.points import best_score
 from judge.verification.parts import some_of
 from judge.verification.report import SolutionResult, Verification
+from judge.verification.starter import starter_fault, starter_warning
 from judge.wording import plural
 from problems.model import Files, Problem, UnitTests
 from problems.store import FileStore
 
-STARTERS_SHARE = Decimal("0.25")  # A starter that earns more is warned of.
 _SHOWN_FAILURES = 3
 
 Judge = Callable[[Mapping[str, bytes]], Report]
@@ -52,13 +52,9 @@ def verify_unit_tests(
         )
     if problem.starter:
         report, result = attempt("starter", "rejected", problem.starter)
-        passed = [test.name for test in report.tests if test.score]
-        if report.verdict is Verdict.JE:
-            result.reason = f"meets a judge error. {report.message}"
-        elif report.score == best:
-            result.reason = "earns all the points, so a student need write nothing"
-        elif report.score > best * STARTERS_SHARE:
-            found.warnings.append(f"starter: earns {report.score} of {best}: {some_of(passed)}")
+        result.reason = starter_fault(report)
+        if not result.reason and (warning := starter_warning(report)):
+            found.warnings.append(f"starter: {warning}")
     for result in found.solutions:
         if result.reason:
             result.ok = found.ok = False

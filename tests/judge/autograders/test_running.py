@@ -84,7 +84,7 @@ def test_verify_tells_of_a_wrong_reference_and_a_starter_that_passes(prepared):
     found = prepared(DOUBLING | {"solution/work.py": HALF_RIGHT, "starter/work.py": RIGHT}).verify()
     assert found.errors == [
         "solution: earns 5 of 10. Test of 3: Wrong answer",
-        "starter: passes every test, and earns 10 of 10",
+        "starter: earns all the points, 10 of 10, so a student need write nothing",
     ]
 
 
