@@ -8,7 +8,7 @@ stored versions keep their hashes. None may be renamed, removed or given a new m
 from collections.abc import Iterator
 from decimal import Decimal
 from operator import not_
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
@@ -197,7 +197,14 @@ class TestRule(Record):
     visible: bool | None = None
 
 
-class UnitTests(Record):
+class TaskSettings(Record):
+    """For a kind of task other than batch. Code outside the kind's own files asks only these."""
+
+    reads_any_file: ClassVar[bool] = False  # Of a hand-in, even a report with no source beside it.
+    has_fixed_tests: ClassVar[bool] = True  # Else only a run tells which tests there are.
+
+
+class UnitTests(TaskSettings):
     """A hand-in is judged by a framework's tests. Preparing finds them, and fills in `root`."""
 
     kind: Literal["unit_tests"] = "unit_tests"
@@ -214,8 +221,12 @@ class UnitTests(Record):
     is_prepared: bool = False
 
 
-class Autograder(Record):
+class Autograder(TaskSettings):
     """A Gradescope autograder. It names its tests only as it runs, so `root` stays empty."""
+
+    reads_any_file = True
+    has_fixed_tests = False
+    visible_files: ClassVar[Files] = {}
 
     kind: Literal["autograder"] = "autograder"
     files: Files  # As in /autograder/source.
@@ -293,6 +304,11 @@ class Problem(Record):
     def reference(self) -> Program | None:
         """The model solution's program."""
         return next((each.program for each in self.solutions if each.is_model), None)
+
+    @property
+    def visible_files(self) -> Files:
+        """Those of an assignment's tests that students may read."""
+        return self.task.visible_files if self.task else {}
 
     def with_time_limit(self, time_ms: int) -> "Problem":
         limits = self.limits.model_copy(update={"time_ms": time_ms})

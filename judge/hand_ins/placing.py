@@ -9,7 +9,6 @@ from judge.hand_ins.model import listed
 from judge.hand_ins.rules import Rules
 from judge.source import BadSourceError
 from judge.wording import plural
-from problems.model import UnitTests
 
 
 def find_expected(
@@ -93,8 +92,7 @@ def move(paths: Collection[str], found: Mapping[str, str], root: str) -> dict[st
 
 def _could_be(path: str, sole: str, rules: Rules) -> bool:
     """One loose file may have any name, except that of another of the assignment's files."""
-    task = rules.problem.task
-    known = [*rules.usual_paths, *(task.visible_files if isinstance(task, UnitTests) else ())]
+    known = [*rules.usual_paths, *rules.problem.visible_files]
     others = set(map(_plain_name, known)) - {_plain_name(sole)}
     language = rules.language_of(path)
     is_alike = language and language == rules.language_of(sole)

@@ -80,7 +80,7 @@ def read_project(sent: Sent, rules: Rules) -> HandIn:
         placing.check_complete(found, rules, [path.removeprefix(root) for path in files])
         paths = sent_as.keys() - copies
         own = {path: text for path, text in sources.items() if path in paths}
-        takes_any = found or (paths and rules.problem.kind == "autograder")
+        takes_any = found or (paths and rules.takes_any_file)
         if not takes_any and not any(map(rules.language_of, own)):
             raise rules.no_source(list(files) or list(filter(names.kind_of, gathering.left_out())))
         choose = _choose_for_tests if rules.problem.task else choose_program
@@ -124,7 +124,7 @@ def _name_for(typed: File | Path | None, rules: Rules) -> str:
 def _choose_for_tests(files: Collection[str], sources: Mapping[str, bytes], rules: Rules) -> Choice:
     """Tests may need any file. Only a script of the lecturer's own may look for a report."""
     unjudged = names.with_originals(names.spares(files), files)
-    if rules.problem.kind != "autograder":
+    if not rules.takes_any_file:
         unjudged |= {path for path in files if names.ending(path) in names.DOCUMENT_ENDINGS}
     language = rules.choose_language(*rules.problem.required_files, *sorted(sources))
     return Choice(language, set(files) - unjudged or set(files))

@@ -25,6 +25,10 @@ class Rules:
         )
 
     @property
+    def takes_any_file(self) -> bool:
+        return bool(self.problem.task and self.problem.task.reads_any_file)
+
+    @property
     def usual_paths(self) -> list[str]:
         """Where an assignment's starter and its reference have their files."""
         problem = self.problem

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from checkers.outcome import Verdict
 from judge.report import Report
-from problems.model import Autograder, Group, Problem, Test
+from problems.model import Group, Problem, Test
 from problems.store import FileStore
 from web.core.standings.model import ZERO
 from web.core.standings.subtasks import subtasks
@@ -66,7 +66,7 @@ def group_scores(problem: Problem, report: Report) -> GroupScores | None:
     """None if the program was never measured against the tests."""
     if report.verdict in (Verdict.JE, Verdict.CE):
         return None
-    if isinstance(problem.task, Autograder) and problem.root.max_score is None:
+    if problem.task and not problem.task.has_fixed_tests and problem.root.max_score is None:
         return (GroupScore(ALL_TESTS, report.score, AS_ASSIGNED),)
     groups = marked_groups(problem)
     if not problem.scored:

@@ -8,7 +8,6 @@ from sqlalchemy.orm import Session
 
 from judge.hand_ins.names import code_among
 from judge.source import MAX_SOURCE_BYTES
-from problems.model import UnitTests
 from web.core.similarity import Pair, Program, find_pairs, starter_texts
 from web.core.site import Site
 from web.courses.export.hand_ins import hand_ins_of
@@ -54,7 +53,7 @@ def _pairs(
         return {path: stored_text(store, digest) for path, digest in small}
 
     given = [problem.attachments, code_among(problem.starter), *problem.included_files.values()]
-    given += [problem.task.visible_files] if isinstance(problem.task, UnitTests) else []
+    given += [problem.visible_files]
     return find_pairs(
         [Program.of_files(name, language, texts(at), key) for key, name, language, at in programs],
         starter=[starter, *(text for each in given for text in starter_texts(texts(each.items())))],
