@@ -1,41 +1,29 @@
 """A folder or a zip as nested folders, within the limits that a problem's package has."""
 
 import os
-import shutil
-import tempfile
 import unicodedata
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import IO
 
-from problems.faults import Faults, PackageError
-from problems.reading.listing import MAX_DEPTH, READ_ERRORS, File, list_package
-
-MAX_INNER_ZIP_BYTES = 256 << 20
+from judge.hand_ins.gathering import list_files, open_zip
+from judge.source import BadSourceError
+from problems.faults import Faults
+from problems.reading.listing import MAX_DEPTH, File, Listing
 
 Folder = dict[str, "Folder | File | None"]  # None: a link, which is never followed.
 Entry = Folder | File | None
-
-
-class UnreadableError(Exception):
-    """The text names the file and the cause."""
 
 
 def is_zip(name: str, entry: Entry) -> bool:
     return isinstance(entry, File) and name.lower().endswith(".zip")
 
 
-def open_folder(path: Path, name: str, closing: ExitStack) -> Folder:
+def open_folder(path: Path | IO[bytes], name: str, closing: ExitStack) -> Folder:
     """Its files can be read until `closing` closes."""
-    try:
-        # A student's link could lead to another student's work, or to the model solution.
-        listing = list_package(path, name, Faults(), closing, follows_links=False)
-    except PackageError as error:
-        causes = (
-            str(fault) if fault.path == name else f"{name}: {fault}" for fault in error.errors[:3]
-        )
-        raise UnreadableError("; ".join(causes)) from error
+    files = list_files(Listing(name, Faults()), path, closing)
     root: Folder = {}
 
     def folder_at(parts: list[str]) -> Folder:
@@ -43,7 +31,7 @@ def open_folder(path: Path, name: str, closing: ExitStack) -> Folder:
         for part in parts:
             inner = folder.setdefault(part, {})
             if not isinstance(inner, dict):
-                raise UnreadableError(f"{name}: {part} is both a file and a folder")
+                raise BadSourceError(f"{name}: {part} is both a file and a folder")
             folder = inner
         return folder
 
@@ -52,28 +40,19 @@ def open_folder(path: Path, name: str, closing: ExitStack) -> Folder:
         parts = [part for part in folder.split("/") if part not in ("", ".")][:MAX_DEPTH]
         hidden = (at for at, part in enumerate(parts) if part.startswith((".", "__")))
         folder_at(parts[: next(hidden, None)])
-    for file_path, file in sorted((dict.fromkeys(listing.links) | listing.files).items()):
+    for file_path, file in files:
         *parts, last = file_path.split("/")
         folder_at(parts)[last] = file
     return root
 
 
 def open_inner_zip(file: File, name: str, closing: ExitStack) -> Folder:
-    if file.size_bytes > MAX_INNER_ZIP_BYTES:
-        raise UnreadableError(f"{name}: is over {MAX_INNER_ZIP_BYTES >> 20} MiB, the limit")
-    copy = closing.enter_context(tempfile.NamedTemporaryFile())  # noqa: SIM115
-    try:
-        with file.open() as content:
-            shutil.copyfileobj(content, copy)
-        copy.flush()
-    except READ_ERRORS as error:
-        raise UnreadableError(f"{name}: cannot be read ({error})") from error
-    return open_folder(Path(copy.name), name, closing)
+    return open_folder(open_zip(file, name, closing), name, closing)
 
 
-def _folder_paths(path: Path) -> Iterator[str]:
+def _folder_paths(path: Path | IO[bytes]) -> Iterator[str]:
     """Spelled as the listing spells them."""
-    if path.is_dir():
+    if isinstance(path, Path) and path.is_dir():
         for folder, inner, _ in os.walk(path):
             inner[:] = [name for name in inner if not name.startswith(".")]
             name = os.fsencode(Path(folder).relative_to(path)).decode(errors="backslashreplace")

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from adjudge.grading.folders import Entry, Folder, UnreadableError, is_zip, open_inner_zip
+from adjudge.grading.folders import Entry, Folder, is_zip, open_inner_zip
 from judge.hand_ins.model import CLASS_INDEX
+from judge.source import BadSourceError
 from problems.reading.listing import File
 
 _MOODLE = re.compile(
@@ -44,7 +45,7 @@ def sort_by_student(
     """`name` is that of the folder or zip, and `endings` are those of source files."""
     prefix, root = _unwrapped(root, name, endings, closing)
     if root and all(isinstance(each, dict) and CLASS_INDEX in each for each in root.values()):
-        raise UnreadableError(
+        raise BadSourceError(
             f"It has hand-ins for several problems. Unzip it, and give one of {', '.join(root)}."
         )
     root.pop(CLASS_INDEX, None)
@@ -101,7 +102,7 @@ def _unwrapped(
             zip_count += 1
             try:
                 entry = open_inner_zip(entry, only, closing)
-            except UnreadableError:
+            except BadSourceError:
                 break  # Its row will say why.
         if not isinstance(entry, dict):
             break

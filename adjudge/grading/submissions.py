@@ -8,10 +8,11 @@ from pathlib import Path
 
 from adjudge.errors import CommandError
 from adjudge.grading.choosing import ProgramChoice, choose
-from adjudge.grading.folders import UnreadableError, open_folder
+from adjudge.grading.folders import open_folder
 from adjudge.grading.layouts import sort_by_student
 from judge.hand_ins.rules import Rules
 from judge.languages.definition import Language
+from judge.source import BadSourceError
 from judge.text import shorten
 from problems.reading.names import natural_key
 
@@ -41,7 +42,7 @@ def read_submissions(
                 if other.parent == path:
                     root.pop(other.name, None)
             uploads = sort_by_student(root, path.stem, endings, closing)
-        except UnreadableError as error:
+        except BadSourceError as error:
             raise CommandError(f"The students' files cannot be read. {_plain(error)}") from error
         if not uploads:
             raise CommandError(f"{path.name} holds no students' files.")

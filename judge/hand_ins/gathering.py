@@ -64,6 +64,19 @@ def open_zip(file: File, name: str, closing: ExitStack) -> IO[bytes]:
     return copy
 
 
+def list_files(
+    listing: Listing, container: Path | IO[bytes], closing: ExitStack
+) -> list[tuple[str, File | None]]:
+    """Of a folder or a zip. A link is None: it could lead to another student's work."""
+    try:
+        list_into(listing, container, closing, follows_links=False)
+    except PackageError as error:
+        name = listing.name
+        causes = (str(e) if e.path == name else f"{name}: {e}" for e in error.errors[:3])
+        raise BadSourceError("; ".join(causes)) from error
+    return sorted((dict.fromkeys(listing.links) | listing.files).items())
+
+
 def base_name(path: str) -> str:
     name = path.replace("\\", "/").rpartition("/")[2][-_MAX_NAME_CHARACTERS:]
     return "".join(filter(str.isprintable, name))
@@ -130,12 +143,7 @@ class Gathering:
 
     def _add_inside(self, path: str, container: Path | IO[bytes]) -> None:
         listing = _Listing(path, self, container if isinstance(container, Path) else None)
-        try:
-            list_into(listing, container, self._closing, follows_links=False)
-        except PackageError as error:
-            causes = (str(e) if e.path == path else f"{path}: {e}" for e in error.errors[:3])
-            raise BadSourceError("; ".join(causes)) from error
-        for name, file in sorted((dict.fromkeys(listing.links) | listing.files).items()):
+        for name, file in list_files(listing, container, self._closing):
             self._add(clean_path(f"{path}/{name}"), file)
 
     def _leave_out_builds(self) -> None:
