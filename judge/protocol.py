@@ -167,6 +167,7 @@ class CustomRunTask(BaseModel):
     given: bytes = b""
     output: bytes = b""
     seed: int = 0
+    progress: SearchProgress | None = None  # Of the search that this one goes on from.
     files: dict[str, bytes] = Field(default={}, exclude_if=not_)  # In place of `source`.
     entry: str | None = Field(default=None, exclude_if=not_)
 
@@ -179,8 +180,6 @@ class CustomRunTask(BaseModel):
         if self.files:
             return HandIn(language, self.files, self.entry)
         return HandIn.lone(language, self.source)
-
-    progress: SearchProgress | None = None  # Of the search that this one goes on from.
 
 
 class CustomRunJob(ClaimedJob):

@@ -1,5 +1,8 @@
 """Turns what a program printed into text that is safe to store and to show in a terminal."""
 
+import re
+
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _CONTROLS = {
     code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"
 } | {ord("\r"): ""}
@@ -8,6 +11,10 @@ _GAP = "\n[...]\n"
 
 def printable(printed: bytes) -> str:
     return printed.decode(errors="backslashreplace").translate(_CONTROLS)
+
+
+def without_colour(text: str) -> str:
+    return _COLOUR.sub("", text)
 
 
 def shorten(printed: bytes, limit_characters: int) -> str:

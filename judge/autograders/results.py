@@ -10,13 +10,12 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_v
 
 from judge.report import Visibility
 from judge.running.points import ZERO, tidy
-from judge.text import shorten
+from judge.text import shorten, without_colour
 from problems.decoding import decode
 
 MAX_RESULTS_BYTES = 32 << 20
 MAX_TESTS = 5000
 _ROUNDING = Decimal("0.001")  # Scripts add their scores up as floats.
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _BREAK = re.compile(r"(?i)<br\s*/?>|</(p|div|li|tr|h[1-6]|pre|summary)>\n?")
 # Only these, since a compiler's message has <iostream> in it.
 _TAG = re.compile(
@@ -133,7 +132,7 @@ def read_results(content: bytes | None) -> Results:
 
 
 def as_plain_text(text: str, text_format: str, limit_characters: int) -> str:
-    text = _COLOUR.sub("", text)
+    text = without_colour(text)
     if text_format in ("html", "simple_format"):
         text = html.unescape(_TAG.sub("", _BREAK.sub("\n", text)))
     return shorten(text.encode(errors="replace"), limit_characters)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import NamedTuple, Self
 
 from checkers.outcome import Verdict
@@ -26,6 +27,12 @@ def beside_visible(files: Mapping[str, bytes]) -> dict[str, bytes]:
     """With the files in hidden/ moved up a folder, where they replace any of the same name."""
     hidden_last = sorted(files, key=lambda path: path.startswith("hidden/"))
     return {path.removeprefix("hidden/"): files[path] for path in hidden_last}
+
+
+def without_clashes(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Leaves out a file whose name a folder of the others has."""
+    folders = {str(folder) for path in files for folder in PurePosixPath(path).parents}
+    return {path: content for path, content in files.items() if path not in folders}
 
 
 class FoundTest(NamedTuple):

@@ -14,7 +14,14 @@ from judge.machine import Machine
 from judge.running.outcome import JuryError
 from judge.source import as_utf8
 from judge.unit_tests.channel import Event
-from judge.unit_tests.framework import CaseResult, FoundTest, Framework, Layout, beside_visible
+from judge.unit_tests.framework import (
+    CaseResult,
+    FoundTest,
+    Framework,
+    Layout,
+    beside_visible,
+    without_clashes,
+)
 from judge.unit_tests.junit.tools import ENV, Tools, find_tools, jar_version
 from judge.unit_tests.reference import rule_out_machine
 from judge.unit_tests.runner import Runner, runner_command
@@ -175,5 +182,4 @@ def _resources(own: Mapping[str, bytes], given: Mapping[str, bytes]) -> dict[str
     for path, content in given.items():
         resource = _RESOURCE.fullmatch(path)
         found[resource[1] if resource else path] = content
-    folders = {str(folder) for path in found for folder in PurePosixPath(path).parents}
-    return {path: content for path, content in found.items() if path not in folders}
+    return without_clashes(found)

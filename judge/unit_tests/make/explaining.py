@@ -5,7 +5,7 @@ from textwrap import dedent
 
 from checkers.outcome import Verdict
 from judge.sandbox.command import Stop
-from judge.text import shorten
+from judge.text import shorten, without_colour
 from judge.unit_tests.channel import PRINTED_CHARACTERS
 from judge.unit_tests.framework import CaseResult
 from judge.unit_tests.make.building import WORK
@@ -13,7 +13,6 @@ from judge.unit_tests.make.running import Frame, ProgramRun
 from judge.unit_tests.runner import SKIPPED, ended_early
 
 _MAX_FRAMES = 6
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # The frameworks' banners and totals.
 _NOISE = re.compile(
     r"^(?:\[ *(?:[=-]+|RUN|OK|PASSED|FAILED) *\].*|\[doctest\].*|[-=~.]{20,}|\d+ Tests \d+ Fail.*"
@@ -50,7 +49,7 @@ def result_of(name: str, run: ProgramRun, time_ms: int, *, has_passed: bool) -> 
     measured, cpu_ms = run.measurement, run.measurement.cpu_us // 1000
     if cpu_ms > time_ms and not measured.stop:
         measured = measured._replace(stop=Stop.CPU)
-    printed = _COLOUR.sub("", run.printed)
+    printed = without_colour(run.printed)
     verdict, summary, details = Verdict.WA, "", _tidy(printed)
     if not measured.stop and measured.exit_code and (finding := _sanitizer_finding(printed)):
         verdict, (summary, details) = Verdict.RTE, finding

@@ -4,7 +4,6 @@ import re
 import secrets
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from checkers.outcome import Verdict
@@ -13,7 +12,14 @@ from judge.languages.definition import LanguageError
 from judge.machine import Machine
 from judge.running.outcome import JuryError
 from judge.sandbox.host import tracing_trouble
-from judge.unit_tests.framework import CaseResult, FoundTest, Framework, Layout, beside_visible
+from judge.unit_tests.framework import (
+    CaseResult,
+    FoundTest,
+    Framework,
+    Layout,
+    beside_visible,
+    without_clashes,
+)
 from judge.unit_tests.make import sources
 from judge.unit_tests.make.building import Build, Program, build
 from judge.unit_tests.make.explaining import result_of
@@ -182,9 +188,7 @@ def _working_files(files: Mapping[str, bytes], built: Build) -> dict[str, bytes]
     """The data, and the programs that a test may start. No source is among them."""
     data = {path: text for path, text in files.items() if not path.endswith(_NOT_DATA)}
     others = (each for each in built.programs if not each.sources and ".." not in each.path)
-    found = data | {each.path: each.file.read_bytes() for each in others}
-    folders = {str(folder) for path in found for folder in PurePosixPath(path).parents}
-    return {path: text for path, text in found.items() if path not in folders}
+    return without_clashes(data | {each.path: each.file.read_bytes() for each in others})
 
 
 def _list(runner: ProgramRunner, program: Program) -> Listing:

@@ -5,22 +5,12 @@ from collections.abc import Collection, Mapping
 from pathlib import Path, PurePosixPath
 
 from judge.compiling.builder import CompileError
+from judge.hand_ins.names import HEADER_ENDINGS
 from problems.decoding import decode
 from problems.languages import defines_main
 
 SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C")
-CODE_ENDINGS = (
-    *SOURCE_ENDINGS,
-    ".h",
-    ".hh",
-    ".hpp",
-    ".hxx",
-    ".inc",
-    ".inl",
-    ".ipp",
-    ".tpp",
-    ".def",
-)
+CODE_ENDINGS = (*SOURCE_ENDINGS, *HEADER_ENDINGS, ".def")
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
