@@ -9,10 +9,11 @@ from sqlalchemy.orm import Session
 
 from web.accounts.audit import audit
 from web.accounts.tables import User
+from web.catalog.tables import ProblemRecord
 from web.contests.lists import find_in
 from web.contests.participation import Participation, find_labelled
-from web.contests.problems import LabelledProblem, problems_of
-from web.contests.tables import Clarification, Contest, Participant, announcement
+from web.contests.problems import LabelledProblem, label_at, problems_of
+from web.contests.tables import Clarification, Contest, ContestProblem, Participant, announcement
 from web.core.columns import utc_now
 from web.core.confirmation import confirm
 from web.core.database import lock_row
@@ -39,12 +40,24 @@ _IS_SHOWN = and_(
     ),
     or_(Clarification.problem_id.is_(None), bindparam("reads_problems", type_=Boolean)),
 )
+_IS_ABOUT = and_(
+    ContestProblem.contest_id == Clarification.contest_id,
+    ContestProblem.problem_id == Clarification.problem_id,
+)
 _LATEST = (
-    select(Clarification, func.count().over())
+    select(Clarification, func.count().over(), ContestProblem.position, ProblemRecord.title)
+    .outerjoin_from(Clarification, ContestProblem, _IS_ABOUT)
+    .outerjoin(ProblemRecord, ProblemRecord.id == ContestProblem.problem_id)
     .where(_IS_SHOWN, Clarification.answered_at.is_not(None))
     .order_by(Clarification.answered_at.desc())
     .limit(1)
 )
+
+
+class LatestAnswer(NamedTuple):
+    clarification: Clarification
+    answer_count: int  # In all.
+    problem: str  # Its label and title, if it is about one.
 
 
 class ShownClarification(NamedTuple):
@@ -132,10 +145,11 @@ def list_clarifications(db: Session, participation: Participation) -> list[Shown
     ]
 
 
-def latest_answer(db: Session, participation: Participation) -> tuple[Clarification, int] | None:
-    """With how many there are in all."""
-    row = db.execute(_LATEST, _viewer_parameters(participation)).first()
-    return (row[0], row[1]) if row else None
+def latest_answer(db: Session, participation: Participation) -> LatestAnswer | None:
+    if not (row := db.execute(_LATEST, _viewer_parameters(participation)).first()):
+        return None
+    clarification, count, position, title = row
+    return LatestAnswer(clarification, count, f"{label_at(position)}: {title}" if title else "")
 
 
 def count_open_questions(db: Session, contest: Contest) -> int:

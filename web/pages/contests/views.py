@@ -37,13 +37,11 @@ def unranked_of(entries: Iterable[Entry]) -> dict[int, Unranked]:
 @blueprint.app_template_global()
 def contest_news(participation: Participation) -> dict[str, Any]:
     """What a contest's pages keep up with: the viewer's clock and the staff's latest answer."""
-    answer: dict[str, object] | None = None
-    is_staff, contest = participation.is_staff, participation.contest
+    answer, is_staff, contest = None, participation.is_staff, participation.contest
     if not is_staff and (latest := clarifications.latest_answer(db(), participation)):
-        last, count = latest
-        text = {"question": last.question, "text": last.answer}
-        answer = {"problem": _problem_name(participation, last.problem_id)}
-        answer |= {"at": str(last.answered_at), "count": count, **text}
+        last, count, problem = latest
+        text = {"problem": problem, "question": last.question, "text": last.answer}
+        answer = {"at": str(last.answered_at), "count": count, **text}
     return {
         "now": utc_now().isoformat(),
         "start": participation.starts_at.isoformat(),
@@ -134,12 +132,6 @@ def _problem_page(participation: Participation, problem_slug: str) -> ProblemPag
     show(labelled=labelled, problems=visible_problems(db(), participation), history_url=history_url)
     among = Submission.contest_id == contest.id
     return ProblemPage(labelled.record, participation.admission, among, "contests/problem.html")
-
-
-def _problem_name(participation: Participation, problem_id: int | None) -> str:
-    problems = visible_problems(db(), participation) if problem_id else []
-    about = (each for each in problems if each.record.id == problem_id)
-    return next((f"{each.label}: {each.record.title}" for each in about), "")
 
 
 def _own_row(participation: Participation) -> Row | None:
