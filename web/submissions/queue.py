@@ -32,7 +32,9 @@ class JudgingQueue(JobQueue[Claim, FinalReport]):
 
     def __init__(self, activities: Activities) -> None:
         job = aliased(Judging)
-        is_project = exists().where(Submission.id == job.submission_id, Submission.manifest != "")
+        is_project = exists().where(
+            Submission.id == job.submission_id, Submission.manifest.is_not(None)
+        )
         super().__init__(
             Judging,
             select(job.id)

@@ -1,13 +1,14 @@
 """A stored hand-in, for people to read."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from markupsafe import escape
 
 from judge.hand_ins import names
 from judge.hand_ins.model import EXTRAS_FOLDER, HandIn, Manifest
+from judge.protocol import LanguageOffer
 from judge.source import MAX_SOURCE_BYTES
 from problems.decoding import decode
 from problems.store import FileStore
@@ -113,9 +114,11 @@ def stored_text(store: FileStore, digest: str) -> str:
 
 
 def as_folder(
-    store: FileStore, submission: Submission, endings: list[str]
+    store: FileStore, submission: Submission, offers: Mapping[str, LanguageOffer]
 ) -> Iterator[tuple[str, str]]:
-    """Paths and digests that are read back as the same hand-in. `endings` are its language's."""
+    """Paths and digests that are read back as the same hand-in."""
+    offer = offers.get(submission.language)
+    endings = offer.extensions if offer else []
     manifest = manifest_of(store, submission)
     for path, digest in manifest.as_folder.items():
         is_unnamed = not submission.manifest and names.ending(path) not in endings

@@ -176,8 +176,7 @@ def read_files(slug: str, submission_id: int) -> Response:
     found = db().get(Submission, submission_id)
     if found is None or found.contest_id != _contest(slug).id:
         raise NotFoundError("The contest has no such submission.")
-    offer = offered_languages(db()).get(found.language)
-    files = as_folder(site().store, found, offer.extensions if offer else [])
+    files = as_folder(site().store, found, offered_languages(db()))
     judged = (each for each in files if not each[0].startswith(EXTRAS_FOLDER))
     return zip_download([(*each, found.created_at) for each in judged], "files.zip")
 

@@ -47,10 +47,7 @@ def class_files(
         folder, rows = assigned.record.slug, []
         for person, submission in hand_ins_of(db, gradebook, assigned, latest=latest):
             username, at = person.user.username, submission.created_at
-            offer = offers.get(submission.language)
-            for path, digest in as_folder(
-                site.store, submission, offer.extensions if offer else []
-            ):
+            for path, digest in as_folder(site.store, submission, offers):
                 yield f"{folder}/{username}/{path}", digest, at.astimezone(zone)
             when = exact_time(at, zone)
             rows.append((username, person.name, submission.id, when, submission.language))
