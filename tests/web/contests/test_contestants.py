@@ -148,6 +148,7 @@ def test_an_answer_reaches_its_asker_or_everyone(web, ada, staff, host):
     url, answer = f"/contests/cup/staff/answers/{number}", {f"answer-{number}": "Always."}
     staff.post(url, **answer)
     assert ada.get("/contests/cup/news").json["notice"]["text"] == "Always."
+    assert ada.get("/contests/cup/news").json["notice"]["problem"] == "A: The sum problem"
     assert bo.get("/contests/cup/news").json["notice"] is None
     assert "even?" not in bo.get("/contests/cup/clarifications").text
     agree(staff, staff.post(url, **answer, public=""))
