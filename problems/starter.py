@@ -2,6 +2,7 @@
 
 import re
 
+from problems.formats.exercism import CONFIG_FILE, GRADLE_FILE
 from problems.model import Files, Problem, UnitTests
 
 
@@ -17,6 +18,9 @@ def starter_files(problem: Problem) -> Files:
         # Tests may compare a hand-in with a copy of the reference.
         if (has_tests or path.startswith("data/")) and digest not in secret
     }
+    package = problem.package.files if problem.package else {}
+    if CONFIG_FILE in package:  # Judging needs no Gradle, but a student at home does.
+        given |= {path: digest for path, digest in package.items() if GRADLE_FILE.fullmatch(path)}
     return problem.starter | {f"lib/{path}": digest for path, digest in task.jars.items()} | given
 
 

@@ -17,8 +17,9 @@ from problems.statements import MAX_STATEMENT_BYTES
 
 CONFIG_FILE = ".meta/config.json"
 _TEXTS = ("introduction", "introduction.append", "instructions", "instructions.append")
+GRADLE_FILE = re.compile(r"gradle/.*|gradlew.*|build\.gradle")
 # They serve Exercism's site and its own tools.
-_NOT_NEEDED = re.compile(r"\.(meta|docs)/.*|gradle/.*|gradlew.*|build\.gradle")
+_NOT_NEEDED = re.compile(rf"\.(meta|docs)/.*|{GRADLE_FILE.pattern}")
 _NOT_BESIDE_TESTS = re.compile(r"adjudge\.yaml|(requirements|pinned-versions)\.txt|lib/.*\.jar")
 _NOTE_BLOCK = re.compile(r"^(~{3,}|`{3,})exercism/\w+\n(.*?)^\1[ \t]*$", re.MULTILINE | re.DOTALL)
 _TEST_SOURCE = re.compile(r"src/test/.*\.java|test_\w+\.c")

@@ -66,3 +66,7 @@ def test_a_site_judges_it_and_keeps_the_hidden_test_from_the_student(adjudge, la
     assert result["tests"][0]["message"].startswith("assert -1 == 5")
     assert SECRET not in str(result) and "test_large" not in str(result)
     assert SECRET in site.result(number)["tests"][2]["message"]
+
+    assert adjudge("export", "double", "double.zip", "--data", site.data_dir).returncode == 0
+    [again] = adjudge("import", "double.zip", "--data", site.data_dir, "--json").json
+    assert (again["outcome"], again["version"]) == ("unchanged", 1)

@@ -10,6 +10,7 @@ from problems.export import export_problem
 from problems.faults import PackageError
 from problems.libraries.pinning import pin_libraries
 from problems.package import read_package
+from problems.starter import starter_files
 from problems.store import FileStore
 from tests.assignments import CALC, calculator
 from tests.judge.autograders.packages import DOUBLING
@@ -173,6 +174,14 @@ def test_an_exported_assignment_reads_back_the_same(read, store, tmp_path, files
     with ZipFile(tmp_path / "lab.zip") as archive:
         found = {path: archive.read(path).decode() for path in archive.namelist()}
     assert found == {path: text for path, text in files.items() if ".approaches" not in path}
+
+
+def test_an_exercises_starter_has_its_gradle_files(read):
+    problem = read(EXERCISE | {"build.gradle": ""}).problem
+    assert set(starter_files(problem)) == {
+        "calc.py",
+        "build.gradle",
+    }  # Its tests are not found yet.
 
 
 def test_an_exported_assignment_is_pinned_to_the_same_libraries(read, store, tmp_path):
