@@ -176,6 +176,12 @@ def test_an_exported_assignment_reads_back_the_same(read, store, tmp_path, files
     assert found == {path: text for path, text in files.items() if ".approaches" not in path}
 
 
+def test_a_copy_of_a_hidden_test_is_left_out_of_the_starter(read):
+    package = read(calculator({"starter/test_more.py": calculator()["tests/hidden/test_more.py"]}))
+    assert list(package.problem.starter) == list(package.problem.required_files) == ["calc.py"]
+    assert "so was left out" in str(package.warnings[0])
+
+
 def test_an_exercises_starter_has_its_gradle_files(read):
     problem = read(EXERCISE | {"build.gradle": ""}).problem
     assert set(starter_files(problem)) == {

@@ -76,7 +76,7 @@ def read_assignment(reader: Reader, name: str) -> Problem:
     visible |= {f"data/{path}": digest for path, digest in reader.keep_folder("data").items()}
     hidden = {_laid_at(p, keeps_folder): reader.keep(p) for p in paths if p.startswith(_HIDDEN)}
     starter, reference = reader.keep_folder("starter"), reader.keep_folder("solution")
-    _warn_of_secrets_in_starter(reader, starter, hidden, visible)
+    starter = _without_hidden_tests(reader, starter, hidden, visible)
     _refuse_solution_among_tests(reader, starter, reference)
     title, statement = _read_statement(reader)
     parts = Parts(framework, visible, hidden, starter, reference, "solution", title, statement)
@@ -111,13 +111,15 @@ def _warn_of_unrun_tests(reader: Reader, paths: list[str]) -> None:
     reader.faults.warn_of_all(unrun, "has tests that are not run; name it like test_NAME.py")
 
 
-def _warn_of_secrets_in_starter(
-    reader: Reader, starter: Files, hidden: Files, visible: Files
-) -> None:
+def _without_hidden_tests(reader: Reader, starter: Files, hidden: Files, visible: Files) -> Files:
+    """Another file that both have, such as a header, may be meant for students."""
     secret = set(filter(reader.size_bytes, hidden.values())).difference(visible.values())
-    for path, digest in starter.items():
-        if digest in secret:
-            reader.faults.warn(f"starter/{path}", "is also in tests/hidden, but students get it")
+    copies = {path for path, digest in starter.items() if digest in secret}
+    tests = {path for path in copies if "test" in posixpath.basename(path).lower()}
+    for path in sorted(copies):
+        result = "so was left out" if path in tests else "but students get it"
+        reader.faults.warn(f"starter/{path}", f"is also in tests/hidden, {result}")
+    return {path: digest for path, digest in starter.items() if path not in tests}
 
 
 def _read_statement(reader: Reader) -> tuple[str, Statement | None]:
