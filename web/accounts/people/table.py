@@ -25,6 +25,7 @@ from web.core.spreadsheets.columns import MAX_TITLE_ROWS, Row, filled_rows, head
 from web.core.spreadsheets.reading import Sheet, Spreadsheet
 
 _FENCE = re.compile(r"(```+|~~~+) ?\w*")  # Markdown's, round a list that was copied from a message.
+_ADDRESS = re.compile(r"[^@\s]+@[^@\s]+")
 _CANVAS_COLUMN = re.compile(r".+ \([0-9]+\)")
 _POINTS_LABEL = re.compile(r"points possible|max(imum|\.)? (points|marks?)|out of")
 
@@ -141,7 +142,9 @@ class PeopleTable:
                 examples |= {i: c for i, c in enumerate(row.cells) if c and i not in examples}
         meanings = guess_meanings(self.header, self.kind, self.is_from_canvas)
         if not self.header and all(sum(map(bool, row.cells)) == 1 for row in self.body):
-            meanings = dict.fromkeys(list(examples)[:1], "name")
+            are_addresses = all(_ADDRESS.fullmatch("".join(row.cells)) for row in self.body)
+            meaning = "email" if are_addresses and "email" in self.kind.labels else "name"
+            meanings = dict.fromkeys(list(examples)[:1], meaning)
         meanings |= chosen
         titles = {position: title for position, title in enumerate(self.header) if title}
         return [

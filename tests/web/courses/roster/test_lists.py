@@ -19,3 +19,8 @@ def test_a_faulty_column_can_be_ignored_and_merged_sections_filled_in(course):
     page = answer(course.lecturer, page, meaning_2="ignored", blanks="above", reread="")
     done(answer(course.lecturer, page))
     assert [each.section for each in course.students()] == ["A", "A"]
+
+
+def test_a_bare_list_of_addresses_is_read_as_addresses(course):
+    course.import_roster("ann@example.org\nbo@example.org\n")
+    assert [each.email for each in course.students()] == ["ann@example.org", "bo@example.org"]
