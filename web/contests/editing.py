@@ -5,7 +5,7 @@ from itertools import count
 from typing import Annotated
 
 from pydantic import BaseModel, Field
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import case, delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -30,7 +30,7 @@ from web.contests.tables import (
     Registration,
     TeamMember,
 )
-from web.core.confirmation import confirm
+from web.core.confirmation import confirm, double_check
 from web.core.errors import ConflictError, UserError
 from web.core.fields import Checkbox, name_of, whole_number
 from web.core.names import checked_slug, plain_words, slug_rule
@@ -117,12 +117,15 @@ def change_contest(
     largest = max(db.scalars(sizes.group_by(TeamMember.participant_id)), default=1)
     if config.team_size < largest:
         raise ConflictError(f"A team already has {largest} members.", field="team_size")
+    had_started, was_over = contest.has_started, contest.is_over
     with confirming_new_end(db, contest):
         _apply(contest, config)
         set_closing_time(db, contest)
+    _check_passed_times(db, contest, had_started, was_over)
     _confirm_removals(db, contest, config)
     db.execute(delete(ContestProblem).where(ContestProblem.contest_id == contest.id))
     _add_problems(db, contest, config, records)
+    _move_ghost_attempts(db, contest, old.problems, config.problems)
     if changes := _differences(old, config):
         audit(db, user, f"Changed {changes}.", contest.id)
 
@@ -173,10 +176,36 @@ def _is_extension(old: ContestConfig, new: ContestConfig) -> bool:
     return bool(freezes_later) and new.starts_at == old.starts_at and new.ends_at > old.ends_at
 
 
+def _check_passed_times(db: Session, contest: Contest, had_started: bool, was_over: bool) -> None:
+    changes = []
+    if contest.has_started and not had_started:
+        changes.append("The new start has passed, so its problems would appear.")
+    if contest.is_over and not was_over:
+        changes.append("The new end has passed, so the contest would be over.")
+    if changes:
+        double_check(db, "Do this at once?", *changes, button="Save")
+
+
+def _move_ghost_attempts(db: Session, contest: Contest, old: list[str], new: list[str]) -> None:
+    """They name their problem by its position."""
+    if new[: len(old)] == old:
+        return
+    moves = {position: new.index(slug) for position, slug in enumerate(old) if slug in new}
+    own = select(Participant.id).where(Participant.contest_id == contest.id)
+    is_own = GhostAttempt.participant_id.in_(own)
+    db.execute(delete(GhostAttempt).where(is_own, GhostAttempt.position.not_in(moves)))
+    if moves:
+        moved = case(moves, value=GhostAttempt.position)
+        db.execute(update(GhostAttempt).where(is_own).values(position=moved))
+
+
 def _confirm_removals(db: Session, contest: Contest, config: ContestConfig) -> None:
     tried = select(Submission.problem_id).where(Submission.contest_id == contest.id).distinct()
     removed = [each for each in problems_of(db, contest) if each.record.slug not in config.problems]
-    tried_ids = set(db.scalars(tried)) if removed else set()
+    by_ghosts = select(ContestProblem.problem_id).filter_by(contest_id=contest.id)
+    positions = select(GhostAttempt.position).join(Participant).filter_by(contest_id=contest.id)
+    by_ghosts = by_ghosts.where(ContestProblem.position.in_(positions))
+    tried_ids = set(db.scalars(tried.union(by_ghosts))) if removed else set()
     if titles := [each.record.title for each in removed if each.record.id in tried_ids]:
         losses = (f"The submissions to “{title}” would stop counting." for title in titles)
         confirm(db, "Remove a problem that has submissions?", *losses, button="Remove it")

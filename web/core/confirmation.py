@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from sqlalchemy.orm import Session
 
 _ANSWERED = "answered questions"
+_IS_BY_HAND = "the form was filled in by hand"
 
 
 @dataclass
@@ -20,9 +21,10 @@ class UnconfirmedError(Exception):
     fingerprint: str
 
 
-def allow_questions(db: Session, answered: Iterable[str]) -> None:
+def allow_questions(db: Session, answered: Iterable[str], *, is_by_hand: bool = False) -> None:
     """Only a page can ask. For the API and the commands, `confirm` does nothing."""
     db.info[_ANSWERED] = set(answered)
+    db.info[_IS_BY_HAND] = is_by_hand
 
 
 def confirm(
@@ -36,6 +38,12 @@ def confirm(
     mark = fingerprint([question, changes, facts])
     if _ANSWERED in db.info and mark not in db.info[_ANSWERED]:
         raise UnconfirmedError(question, changes, button, mark)
+
+
+def double_check(db: Session, question: str, *changes: str, button: str) -> None:
+    """As `confirm`, against a slip that overwrites nothing. A script that posts is not asked."""
+    if db.info.get(_IS_BY_HAND):
+        confirm(db, question, *changes, button=button)
 
 
 def fingerprint(value: object) -> str:

@@ -12,7 +12,7 @@ from web.core.confirmation import UnconfirmedError, allow_questions, confirm
 from web.core.errors import ConflictError, UserError
 from web.http.context import db, services, show_error
 from web.http.forms import replays
-from web.http.forms.fields import ANSWERED, ASKS, DECLINED
+from web.http.forms.fields import ANSWERED, ASKS, DECLINED, FORM_KEY
 from web.http.forms.origin import came_from, is_form, own_address
 from web.http.forms.resending import fields_to_resend
 
@@ -56,7 +56,7 @@ def _act_once(view: RouteCallable, arguments: dict[str, Any]) -> Response:
 
 
 def _act(view: RouteCallable, arguments: dict[str, Any]) -> Response:
-    allow_questions(db(), request.form.getlist(ANSWERED))
+    allow_questions(db(), request.form.getlist(ANSWERED), is_by_hand=FORM_KEY in request.form)
     if DECLINED in request.form:
         with suppress(UnconfirmedError):
             view(**arguments)  # It names the page that has the form.

@@ -3,9 +3,10 @@ import io
 import pytest
 
 from tests.clock import advance_clock
+from tests.web.browsing import form_with
 from tests.web.clics.feeds import event, setting, text_of, tried
 from tests.web.harness import on_both_databases, words
-from tests.web.questions import agree
+from tests.web.questions import agree, question
 from web.accounts.audit import AuditEvent
 from web.app import MAX_REQUEST_BYTES
 from web.contests.registration import joining
@@ -118,3 +119,25 @@ def test_a_feed_may_be_large_but_must_be_there(staff, host):
     host()
     assert "Choose an event feed" in words(staff.post(PAGE))
     assert "2 ghosts" in words(load(staff, FEED + text_of(event("runs", "x" * MAX_REQUEST_BYTES))))
+
+
+@on_both_databases
+def test_ghosts_stay_with_their_problem_when_the_list_changes(web, staff, host):
+    def save(*slugs):
+        page = staff.get("/contests/cup/staff/settings")
+        return form_with(page, "start").send(staff, problems=list(slugs))
+
+    def solved_at():
+        return [cell.get("time") for cell in cells_of(staff, "x")]
+
+    for slug in ("two", "new"):
+        web.add_problem(slug)
+    host(problems=["sum", "two"])
+    load(staff, FEED)
+    assert solved_at() == [20, 25]
+    assert save("new", "two", "sum").status_code == 303
+    assert solved_at() == [None, 25, 20]
+    asked = save("sum", "new")
+    assert "“The two problem” would stop counting" in question(asked)
+    agree(staff, asked)
+    assert solved_at() == [20, None]

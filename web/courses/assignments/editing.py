@@ -18,6 +18,7 @@ from web.courses.assignments.available_problems import choose, list_available
 from web.courses.assignments.config import MAX_PROBLEMS, AssignmentConfig, ProblemConfig
 from web.courses.assignments.default_reveals import default_reveals, may_hide
 from web.courses.assignments.lookup import list_assignments
+from web.courses.assignments.revealing import checking_reveals
 from web.courses.fields import written
 from web.courses.grading.changes import confirming_mark_changes
 from web.courses.grading.rules import Reveal, strictest
@@ -52,7 +53,7 @@ def save_assignment(
     lock(db, member.course)
     if old:
         db.expire(old, ["problems"])  # They may have changed before the lock.
-    with confirming_mark_changes(db, member.course):
+    with confirming_mark_changes(db, member.course), checking_reveals(db, old):
         return _save(policy, site, member, config, old)
 
 
