@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from checkers.outcome import Verdict
 from judge.aliases import JSON_BY_ALIAS
-from judge.feedback.detail import TestDetail
+from judge.feedback.detail import TestDetail, excerpt_of
 
 
 class Visibility(StrEnum):
@@ -52,6 +52,10 @@ class TestResult(BaseModel):
         """The message of a report whose verdict comes from this test."""
         message = self.public_message if is_public else self.message
         return f"Test {self.name}: {message or self.verdict.label}"
+
+    def as_detail(self) -> TestDetail:
+        """Of an assignment's test, which has no input."""
+        return TestDetail(input=excerpt_of(b""), **self.model_dump(exclude={"visibility"}))
 
 
 class GroupResult(BaseModel):

@@ -216,6 +216,7 @@ class UnitTests(TaskSettings):
     rules: tuple[TestRule, ...] = ()
     command: str = ""  # For the framework "command": a shell command that reports on the tests.
     sanitized: tuple[str, ...] = ()  # Names or globs of the tests that also run under sanitizers.
+    starter_may_pass: bool = False  # The task is to tidy working code.
     # Those that a rule hides, though their source is in a visible file. Found by preparing.
     exposed_tests: tuple[str, ...] = Field(default=(), exclude_if=not_)
     is_prepared: bool = False
@@ -234,6 +235,7 @@ class Autograder(TaskSettings):
     packages: tuple[str, ...] = ()  # That setup.sh would install with apt.
     runs_setup: bool = False  # setup.sh does more than install.
     uses_solution: bool | None = None  # Students' runs get the reference's folder. None: untried.
+    allows_test_runs: bool = False  # Students may run it for its visible tests, with no attempt.
     states_points: bool = False  # Else `root.max_score` is from the reference's run, or unknown.
     is_prepared: bool = False
 
@@ -317,6 +319,13 @@ class Problem(Record):
     @property
     def tests(self) -> list[Test]:
         return [member for member in self.root.walk() if isinstance(member, Test)]
+
+    @property
+    def can_run_samples(self) -> bool:
+        """An assignment's samples are its visible tests."""
+        if isinstance(self.task, Autograder):
+            return self.task.allows_test_runs
+        return any(test.is_sample for test in self.tests)
 
     @property
     def has_testlib_points(self) -> bool:

@@ -1,6 +1,8 @@
 """All that can be shown of one run, in bounded size. It quotes the test, so it may be secret."""
 
-from pydantic import BaseModel
+from decimal import Decimal
+
+from pydantic import BaseModel, Field
 
 from checkers.explanation import Explanation
 from checkers.outcome import Verdict
@@ -32,6 +34,9 @@ class TestDetail(BaseModel):
     memory_kib: int | None = None
     explanation: Explanation = Explanation()
     image: str = ""  # What a Kattis validator drew, as a data URL.
+    # Only an assignment's visible tests have these.
+    score: Decimal | None = Field(default=None, exclude_if=lambda score: score is None)
+    max_score: Decimal | None = Field(default=None, exclude_if=lambda score: score is None)
 
 
 def excerpt_of(content: bytes, limit_characters: int = EXCERPT_CHARACTERS) -> Excerpt:

@@ -10,6 +10,7 @@ from judge.autograders.running import AutograderRun, Runner
 from judge.autograders.tools import missing_packages, other_versions
 from judge.compiling.program import Source
 from judge.cores import one_core
+from judge.feedback.visibility import ALWAYS, visible_part
 from judge.preparation.long_runs import LongRuns
 from judge.preparation.preparer import Progress
 from judge.report import Report
@@ -62,7 +63,14 @@ class AutograderTask(Task):
         return report
 
     def run_samples(self, source: Source, progress: Progress) -> CustomRunReport:
-        return CustomRunReport(remark="This assignment's tests run only when you submit.")
+        """The script cannot run a part of its tests, so all run, and the rest are left out."""
+        progress("Running the tests")
+        with one_core():
+            report = visible_part(self.judge(source, lambda _: None, with_detail=False), ALWAYS)
+        if not report.tests:
+            return CustomRunReport(remark=report.public_message or "It named no visible test.")
+        details = [test.as_detail() for test in report.tests]
+        return CustomRunReport(details=details, remark="\n\n".join(n.text for n in report.notes))
 
     def warnings(self) -> list[str]:
         packages = self._autograder.packages

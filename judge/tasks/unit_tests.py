@@ -6,13 +6,13 @@ from checkers.outcome import Verdict
 from judge.compiling.builder import CompileError
 from judge.compiling.program import Source
 from judge.cores import one_core
-from judge.feedback.detail import TestDetail, excerpt_of
 from judge.preparation.long_runs import LongRuns
 from judge.preparation.preparer import Progress
 from judge.report import Report, TestResult
 from judge.running.grading import grade_tests, judge_error
 from judge.running.jury import Jury
 from judge.running.outcome import JuryError
+from judge.running.points import ZERO
 from judge.search.report import CustomRunReport
 from judge.tasks.mutation_testing import verify_with_mutants
 from judge.tasks.task import OnResult, Task
@@ -42,8 +42,11 @@ class UnitTestTask(Task):
         progress("Running the visible tests")
         with one_core(), self._framework() as framework:
             results = list(run_tests(framework, source.files, only_visible=True))
-        remark = "" if results else "This assignment has no visible tests."
-        return CustomRunReport(details=list(map(_as_detail, results)), remark=remark)
+        points = {test.name: test.accept_score for test in self.problem.tests}
+        for each in results:
+            each.max_score = points[each.name]
+            each.score = each.max_score if each.verdict is Verdict.AC else ZERO
+        return CustomRunReport(details=[each.as_detail() for each in results])
 
     def verify(self, progress: Progress, runs: LongRuns) -> Verification:
         found = verify_unit_tests(self.problem, self.store, self._judge_files, progress)
@@ -66,7 +69,3 @@ class UnitTestTask(Task):
         if not task.is_prepared:
             raise JuryError("The assignment's tests have not been found yet.")
         return FRAMEWORKS[task.framework](self.machine, self.problem, self.store)
-
-
-def _as_detail(result: TestResult) -> TestDetail:
-    return TestDetail(input=excerpt_of(b""), **result.model_dump(exclude={"score"}))

@@ -23,6 +23,8 @@ def verify_unit_tests(
     problem: Problem, store: FileStore, judge: Judge, progress: Progress
 ) -> Verification:
     """`judge` gives a report of any files, even if they do not compile."""
+    task = problem.task
+    assert isinstance(task, UnitTests)
     best = best_score(problem) or Decimal(0)
     found = Verification(ok=True, time_limit_ms=problem.limits.time_ms, max_score=best)
 
@@ -43,7 +45,7 @@ def verify_unit_tests(
             result.reason = f"earns {report.score} of {best}, not all.\n{_failures(report)}"
     if not problem.solutions:
         found.warnings.append("There is no solution/, so nothing shows that the tests can pass.")
-    if isinstance(problem.task, UnitTests) and (exposed := list(problem.task.exposed_tests)):
+    if exposed := list(task.exposed_tests):
         which = f"{some_of(exposed)} {plural(len(exposed), 'is', 'are')} hidden"
         found.warnings.append(
             f"{which}, but students can read {plural(len(exposed), 'its', 'their')} source. "
@@ -52,7 +54,8 @@ def verify_unit_tests(
         )
     if problem.starter:
         report, result = attempt("starter", "rejected", problem.starter)
-        result.reason = starter_fault(report)
+        if not (task.starter_may_pass and report.is_solved):
+            result.reason = starter_fault(report)
         if not result.reason and (warning := starter_warning(report)):
             found.warnings.append(f"starter: {warning}")
     for result in found.solutions:

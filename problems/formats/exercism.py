@@ -61,6 +61,8 @@ def read_exercism(reader: Reader, name: str) -> Problem:
         title=name.replace("-", " ").title(),
         statement=_read_statement(reader),
     )
+    # Some exercises ask for working code to be tidied, and nothing in their folder says so.
+    settings = settings.model_copy(update={"starter_may_pass": True})
     problem = build_assignment(reader, settings, name, parts)
     return problem.model_copy(update={"credit": ", ".join([*config.authors, "Exercism"])})
 

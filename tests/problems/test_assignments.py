@@ -182,6 +182,10 @@ def test_a_copy_of_a_hidden_test_is_left_out_of_the_starter(read):
     assert "so was left out" in str(package.warnings[0])
 
 
+def test_an_exercise_may_ask_for_working_code_to_be_tidied(read):
+    assert read(EXERCISE).problem.task.starter_may_pass
+
+
 def test_an_exercises_starter_has_its_gradle_files(read):
     problem = read(EXERCISE | {"build.gradle": ""}).problem
     assert set(starter_files(problem)) == {

@@ -68,9 +68,9 @@ def start_run(
     else:
         hand_in = checked_hand_in(db, problem, new.language, sent, keeps_extras=False)
         language, task = hand_in.language, task.with_hand_in(hand_in)
-    if kind is CustomRunKind.SAMPLES and not any(test.is_sample for test in problem.tests):
+    if kind is CustomRunKind.SAMPLES and not problem.can_run_samples:
         if problem.task:
-            raise UserError("This assignment has no visible tests. Its tests run when you submit.")
+            raise UserError("This assignment's tests run only when you submit.")
         raise UserError("This problem has no samples to run. Give an input of your own.")
     if not user.is_staff:
         RUNS.spend(db, user.id)

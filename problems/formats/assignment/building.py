@@ -62,6 +62,7 @@ def build_assignment(
             rules=settings.rules,
             command=settings.command,
             sanitized=settings.sanitized,
+            starter_may_pass=settings.starter_may_pass,
         ),
     )
 

@@ -38,6 +38,7 @@ class AssignmentSettings(Settings):
     points: dict[Pattern, Points] = Field(default_factory=dict)
     hidden: Patterns = ()
     sanitized: Patterns = ()
+    starter_may_pass: bool = False
     required_files: Patterns | None = None
     limits: _Limits = _Limits()
 

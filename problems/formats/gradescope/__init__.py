@@ -42,6 +42,7 @@ class AutograderOptions(Settings):
     required_files: Words | None = None
     solution: RelativePath | None = None
     uses_solution: bool | None = None
+    test_runs: bool = False
 
 
 def read_gradescope(reader: Reader, name: str, *, root: str, folders: Iterable[str]) -> Problem:
@@ -91,6 +92,7 @@ def read_gradescope(reader: Reader, name: str, *, root: str, folders: Iterable[s
             packages=tuple(setup.packages),
             runs_setup=setup.does_more,
             uses_solution=options.uses_solution,
+            allows_test_runs=options.test_runs,
             states_points=options.points is not None,
         ),
     )

@@ -84,6 +84,11 @@ def test_an_assignment_may_have_only_hidden_tests(workshop):
         ({}, [], []),
         ({"solution/calc.py": CALC.replace("/", "*")}, ["solution: earns 4 of 5, not all."], []),
         ({"starter/calc.py": CALC}, ["starter: earns all the points"], []),
+        (
+            {"starter/calc.py": CALC, "adjudge.yaml": "starter_may_pass: true"},
+            [],
+            ["starter: earns 3 of 3"],
+        ),
         ({"starter/calc.py": CALC.replace("/", "*")}, [], ["starter: earns 4 of 5"]),
         ({"solution/calc.py": None}, [], ["There is no solution/"]),
         (

@@ -1,6 +1,5 @@
 """What a viewer sees of a custom run."""
 
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from checkers.explanation import Explanation
@@ -17,7 +16,7 @@ from web.jobs.workers import has_live_worker
 from web.runs.custom_runs import can_search, last_search
 from web.runs.tables import CustomRun
 from web.submissions.history import Entry
-from web.submissions.results import Result, ShownTest
+from web.submissions.results import Result
 from web.submissions.sources import code_of
 
 _NOT_YOUR_FAULT = "This could not be done. The judge or the problem is at fault, so tell the staff."
@@ -50,7 +49,8 @@ def run_panel(run: CustomRun) -> dict[str, Any]:
     task = CustomRunTask.model_validate_json(run.task_json if is_done else "{}")
     source = task.hand_in(run.language).files if task.source or task.files else {}
     shown = _shown_run(run, policy().feedback_level(run.problem_id))
-    return {"run": shown, "source": source, "unit_tests": _unit_tests(run, shown.report)}
+    unit_tests = shown.report.details if site().manifest(run.problem_version).task else []
+    return {"run": shown, "source": source, "unit_tests": unit_tests}
 
 
 def search_panel(entry: Entry, shown: Result) -> dict[str, Any]:
@@ -64,20 +64,6 @@ def search_panel(entry: Entry, shown: Result) -> dict[str, Any]:
         "search": run and _shown_run(run, shown.feedback),
         "search_seconds": DEFAULT_SECONDS,
     }
-
-
-def _unit_tests(run: CustomRun, report: CustomRunReport) -> list[ShownTest]:
-    tests = site().manifest(run.problem_version).tests
-    points = {t.name: t.accept_score for t in tests if t.is_unit_test and t.is_sample}
-    return [
-        ShownTest(
-            **detail.model_dump(include={"name", "verdict", "cpu_ms", "memory_kib", "message"}),
-            score=points[detail.name] if detail.verdict is Verdict.AC else Decimal(0),
-            max_score=points[detail.name],
-        )
-        for detail in report.details
-        if detail.name in points
-    ]
 
 
 def _withhold_output(report: CustomRunReport) -> None:
