@@ -58,11 +58,13 @@ void fail(const char *what) {
     _exit(1);
 }
 
-static int64_t now_us(void) {
+static int64_t clock_us(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
+
+static int64_t now_us(void) { return clock_us(CLOCK_MONOTONIC); }
 
 static int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
 static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
@@ -125,11 +127,14 @@ static enum stop check_limits(pid_t pid, int64_t wall_us) {
     const struct request *request = &message.request;
     int64_t began_us = now_us();
     bool scans = has_files() && began_us >= scanning.next_us;
+    int64_t began_cpu_us = scans ? clock_us(CLOCK_THREAD_CPUTIME_ID) : 0;
+    if (scans) begin_search();
     struct usage usage = command_usage(pid, scans && calls.has_removed && !building);
     enum stop stop = check_sizes(usage.memory_kib, scans);
     if (scans) {
         scanning.total_us += now_us() - began_us;
-        scanning.next_us = now_us() + 4 * (now_us() - began_us);
+        // By CPU time, so that a busy machine measures as often as an idle one.
+        scanning.next_us = now_us() + 4 * (clock_us(CLOCK_THREAD_CPUTIME_ID) - began_cpu_us);
     }
     result.cpu_us = usage.cpu_us;
     if (stop) return stop;
@@ -231,10 +236,10 @@ static void run(void) {
     result.cpu_us = larger(result.cpu_us, (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 +
                                               usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
     result.has_written = calls.has_written;
+    forget_files();
     // The memory's peak may have been over before the files were written.
     enum stop oversize = check_sizes(0, has_files()) ?: check_sizes(usage.ru_maxrss, false);
     if (calls.has_made_redirected && !redirecting_looks) result.stop = REDIRECTED;
-    forget_files();
     forget_caller();
     if (!result.stop) result.stop = oversize;
     // Nobody here sent that signal: the kernel was short of memory, or an operator sent it.

@@ -50,6 +50,14 @@ static bool watch(long thread, long descriptor, bool only_deleted) {
 
 void watch_open_file(long thread, long descriptor) { watch(thread, descriptor, false); }
 
+// A file that is deleted by now counts only if the search finds it. One that is not may lose its
+// name just after the search.
+void begin_search(void) {
+    struct stat status;
+    for (struct watched *file = watched; file < watched + watched_count; file++)
+        file->is_held = fstat(file->descriptor, &status) || status.st_nlink;
+}
+
 // False if the process holds one that cannot be measured. Open files come first, since a file is
 // mapped before it is closed.
 bool find_deleted_files(long thread) {
@@ -83,13 +91,12 @@ static int64_t size_of(const struct stat *file) {
 static void add_deleted_files(struct storage *storage) {
     struct stat status;
     for (struct watched *file = watched + watched_count; file-- > watched;) {
-        bool is_deleted = !fstat(file->descriptor, &status) && !status.st_nlink;
-        if (is_deleted && file->is_held) storage->kib += ENTRY_KIB + size_of(&status) / 1024;
-        if (is_deleted && !file->is_held) {
+        if (fstat(file->descriptor, &status) || status.st_nlink) continue;
+        if (file->is_held) {
+            storage->kib += ENTRY_KIB + size_of(&status) / 1024;
+        } else {
             close(file->descriptor);
             *file = watched[--watched_count];
-        } else {
-            file->is_held = !is_deleted;  // It may lose its name just after the next search.
         }
     }
 }

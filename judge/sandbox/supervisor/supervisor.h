@@ -112,6 +112,7 @@ struct storage {
     bool is_hiding;  // There is something that cannot be measured.
 };
 void watch_open_file(long thread, long descriptor);
+void begin_search(void);
 bool find_deleted_files(long thread);
 void forget_files(void);
 struct storage storage_usage(int scratch, const char *output_name);

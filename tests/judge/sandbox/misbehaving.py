@@ -142,6 +142,17 @@ PROGRAMS = {
         }
         VERDICT(0);""",
     ),
+    "files that are deleted in turn, each over half the limit": (
+        "AC",
+        "",
+        """for (int i = 0; i < 50; i++) {
+            int file = fill("a", 0);
+            ftruncate(file, 40 * MIB);
+            munmap(mmap(0, 1, PROT_READ, MAP_PRIVATE, file, 0), 1), unlink("a"), close(file);
+        }
+        ftruncate(fill("b", 0), 40 * MIB);
+        VERDICT(0);""",
+    ),
     "files as large as can be": (
         "MLE",
         "files",
