@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 from contextlib import ExitStack
@@ -18,6 +19,7 @@ pytest_plugins = ["tests.quick"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # At the default, a fifth of the quick tests' time is spent collecting.
 
 
 @pytest.hookimpl(trylast=True)  # After pytest has opened its cache.
@@ -39,6 +41,11 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """The storms mostly wait, so they start first, each in a process of its own."""
     items.sort(key=lambda item: item.path.parent.name != "faults")
+
+
+def pytest_collection_finish():
+    """Every module and test lives to the end, so the collector need not walk them again."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ from judge.languages.jvm import public_class
 
 # gcc's `solution.c:3:5`, Pascal's `solution.pas(3,5)` and Python's `solution.py", line 3`.
 _PLACE = re.compile(
-    r"(?<![\w$.+/-])(?P<folder>(?:[\w$.+-]*+/)*+)(?P<text>(?P<name>[\w$.+-]++)"
+    r"(?<![\w$.+/-])(?P<folder>(?>[\w$.+-]*+/)*+)(?P<text>(?P<name>[\w$.+-]++)"
     r'(?::|\(|", line )(?P<line>[0-9]{1,7})\b(?::[0-9]+|,[0-9]+\))?)'
 )
 _LIBRARY = re.compile(r"/usr/|.*/(lib/python[0-9.]*|site-packages)/")

@@ -20,7 +20,7 @@ _WORD = re.compile(r"[\w$]+")
 _NAME = re.compile(r"[\w$-]+")
 _PYTHON_IMPORT = re.compile(
     rb"(?:^|[;:])[ \t]*+(?:from[ \t]++[^\s;]{1,300}+[ \t]*+)?import\b"
-    rb"(?:[ \t]*+\([^()]*+\)|(?:\\\r?\n|[^\r\n#;])*+)"
+    rb"(?:[ \t]*+\([^()]*+\)|(?>\\\r?\n|[^\r\n#;])*+)"
     rb"|\b(?:import_module|__import__)\([^()]*+|\b__all__[ \t]*+=[ \t]*+\[[^\[\]]*+",
     re.MULTILINE,
 )

@@ -104,13 +104,13 @@ def test_check_reads_an_answer_saved_on_windows_as_an_import_does(adjudge, tmp_p
 
 def test_doctor_lists_what_works_and_the_fix_for_the_rest(adjudge, machine, tmp_path):
     (tmp_path / "bin").mkdir()
-    for tool in ("gcc", "python3"):
+    for tool in ("gcc", "as", "ld", "python3"):
         (tmp_path / "bin" / tool).symlink_to(f"/usr/bin/{tool}")
     done = adjudge("doctor", path=str(tmp_path / "bin"))
     lines = {line.split()[1]: line for line in done.stdout.splitlines() if line[0] == " "}
     assert done.returncode == 0
     assert [name for name, line in lines.items() if line.startswith("  ok")] == [
-        *("seccomp", "landlock", "c", "python3", "pytest")
+        *("seccomp", "landlock", "c", "python3", "pytest", "command")
     ]
     assert "apt install bubblewrap" in lines["namespaces"]
     assert "apt install default-jdk-headless" in lines["java"]

@@ -50,7 +50,9 @@ class ShownTest(BaseModel):
     message: str
     score: Score | None = Field(description="Only in a scored problem.")
     max_score: Score | None = Field(
-        default=None, description="Of a unit test, or if an autograder gives it."
+        default=None,
+        exclude_if=lambda score: score is None,
+        description="Only for a unit test, or if an autograder gives it.",
     )
 
 

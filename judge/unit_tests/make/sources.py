@@ -13,7 +13,7 @@ SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C")
 CODE_ENDINGS = (*SOURCE_ENDINGS, *HEADER_ENDINGS, ".def")
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_STRING = r'"(?>[^"\\\n]|\\.)*+"'
 _COMMENT = re.compile(rf"""({_STRING}|'\\?"')|//.*|/\*(?s:.*?)(?:\*/|\Z)""")
 _DECLARATION = re.compile(
     r"^(?![ \t]*#).*?\b(?:(?:RUN_TEST|START_TEST|cmocka_unit_test\w*)\s*\(\s*(?P<function>\w+)"
