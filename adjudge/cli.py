@@ -1,5 +1,6 @@
 """Finds the subcommand. Each is imported only when it is run, which keeps every start short."""
 
+import gc
 import logging
 from importlib import import_module
 from keyword import iskeyword
@@ -34,7 +35,12 @@ class LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             return None
         module = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name
-        command: click.Command = import_module(f"adjudge.commands.{module}").command
+        gc.disable()  # Modules live to the end, so the collector need never walk them.
+        try:
+            command: click.Command = import_module(f"adjudge.commands.{module}").command
+        finally:
+            gc.freeze()
+            gc.enable()
         return command
 
     def invoke(self, ctx: click.Context) -> object:

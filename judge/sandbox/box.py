@@ -36,6 +36,8 @@ class Box:
         self.scratch = scratch
         self._command: Command | None = None
         self._encoded_command = b""
+        self._outputs: list[int] = []  # Empty streams for the next run.
+        self._used: list[int] = []  # The last run's streams.
         self._socket, far_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with far_end:
             # In a session of its own, it has no terminal and Ctrl-C reaches only the judge.
@@ -65,19 +67,17 @@ class Box:
         return self._socket.fileno()
 
     def run(self, command: Command, stdin: bytes = b"") -> Run:
-        descriptors = (
-            streams.input_stream(stdin),
-            streams.output_stream(),
-            streams.output_stream(),
-        )
-        try:
-            self.start(command, descriptors)
-            measurement = self.finish()
-            stdout = streams.read_stream(descriptors[1], command.output_bytes)
-            return Run(measurement, stdout, streams.read_excerpt(descriptors[2]))
-        finally:
-            for descriptor in descriptors:
-                os.close(descriptor)
+        self._make_outputs()
+        descriptors = (streams.input_stream(stdin), self._outputs.pop(), self._outputs.pop())
+        self._used += descriptors
+        self.start(command, descriptors)
+        # Done while the command runs, these add nothing to a test's time.
+        while len(self._used) > len(descriptors):
+            os.close(self._used.pop(0))
+        self._make_outputs()
+        measurement = self.finish()
+        stdout = streams.read_stream(descriptors[1], command.output_bytes)
+        return Run(measurement, stdout, streams.read_excerpt(descriptors[2]))
 
     def start(self, command: Command, descriptors: tuple[int, int, int]) -> None:
         if command is not self._command:
@@ -141,7 +141,14 @@ class Box:
         # The supervisor kills what runs and exits when its socket closes, as when the judge dies.
         self._socket.close()
         self._process.communicate()
+        for descriptors in (self._outputs, self._used):
+            while descriptors:
+                os.close(descriptors.pop())
         self.scratch.remove()
+
+    def _make_outputs(self) -> None:
+        while len(self._outputs) < 2:
+            self._outputs.append(streams.output_stream())
 
     def _encode(self, command: Command) -> bytes:
         env = {**self.scratch.env, "PATH": "/usr/bin:/bin", "USER": "box", **command.env}

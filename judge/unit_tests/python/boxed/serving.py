@@ -26,7 +26,7 @@ from .tampering import Watch
 
 _WORD_BYTES = 32
 _NEEDLESS_PLUGINS = ("cacheprovider", "doctest", "faulthandler", "pastebin", "stepwise")
-_LATE_IMPORTS = ("pdb",)  # Of every session.
+_LATE_IMPORTS = ("pdb", "_pytest._argcomplete")  # Of every session.
 _OPTIONS = (
     *("--assert=plain", "--capture=no", "--tb=native", "--quiet", "--import-mode=prepend"),
     *("--override-ini=addopts=", "--override-ini=truncation_limit_lines=30"),
