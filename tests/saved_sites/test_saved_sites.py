@@ -10,6 +10,7 @@ from tests.bundled_files import lend_bundled_files
 from tests.running_site import ADJUDGE, clean_environment
 from tests.web.databases import KINDS, empty_database
 from tests.web.harness import PASSWORD, SOURCE, Harness, Person, words
+from tests.web.runs.test_projects import unzipped
 from web.app import create_app
 from web.catalog.tables import ProblemVersion
 from web.core.settings import Settings
@@ -24,6 +25,18 @@ def logged_in(web, username):
     assert person.post("/login", username=username, password=PASSWORD).status_code == 303
     person.token = person.api("tokens", {"username": username, "password": PASSWORD}).json["token"]
     return person
+
+
+def assert_coursework_is_whole(yan, lecturer):
+    """A project under pytest, with a report and a comment, and a hand-in to an autograder."""
+    assert ",yan,,50.00," in lecturer.get("/courses/cs3/marks.csv").text
+    project = unzipped(yan.get("/submissions/8/source"))
+    assert list(project) == ["cart.py", "item.py", "not-judged/report.pdf"]
+    page = words(yan.get("/submissions/8"))
+    assert ("item.py, line 2" in page, "test_empty_cart" in page) == (True, False)
+    assert "assert None == 0" in words(lecturer.get("/submissions/8"))
+    shown = [[test["name"] for test in each.result(9)["tests"]] for each in (yan, lecturer)]
+    assert shown == [["of 3"], ["of 2", "of 3"]]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -49,6 +62,8 @@ def test_it_opens_whole(request, tmp_path, path, kind):
         confined = [course.slug for course in web.rows(Course) if course.staff_only_public_problems]
         assert confined == (["cs2"] if path.stem >= "0005" else [])
         assert web.worker.claim()["submission_id"] == 7
+        if path.stem >= "0011":
+            assert_coursework_is_whole(logged_in(web, "yan"), lecturer)
         web.site.engine.dispose()
 
 
