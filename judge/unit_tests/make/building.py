@@ -4,7 +4,7 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from judge.compiling.builder import MESSAGE_CHARACTERS, SCRIPT_TIME_S, CompileError, build_key
@@ -48,6 +48,7 @@ class Program:
     path: str  # As the makefile names it.
     sources: tuple[str, ...]  # The assignment's, that it was linked from. A test has some.
     name: str = ""
+    own_main: str = ""  # A source of the hand-in's that was linked in, and has a main function.
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,7 @@ def build(
     errors = shorten((folder / "errors").read_bytes(), MESSAGE_CHARACTERS)
     folder /= "programs"
     sources = {path: text for path, text in given.items() if path.endswith(CODE_ENDINGS)}
-    return Build(folder, _programs(folder, real, empty), sources, (*readable, folder), errors)
+    return Build(folder, _programs(folder, real, code, empty), sources, (*readable, folder), errors)
 
 
 def _stand_in(path: str, content: bytes) -> bytes:
@@ -122,7 +123,9 @@ def _stand_in(path: str, content: bytes) -> bytes:
     return _EMPTY_PROGRAM if has_main(content) else _EMPTY_SOURCE
 
 
-def _programs(folder: Path, sources: Mapping[str, bytes], empty: set[str]) -> list[Program]:
+def _programs(
+    folder: Path, sources: Mapping[str, bytes], code: Mapping[str, bytes], empty: set[str]
+) -> list[Program]:
     """A program is named after the source of its main function, unless others have that too."""
     found = {}
     for record in sorted(folder.glob("*.linked")):
@@ -133,12 +136,12 @@ def _programs(folder: Path, sources: Mapping[str, bytes], empty: set[str]) -> li
         is_test = bool(mains) or not stems & empty
         ordered = tuple(dict.fromkeys([*mains, *own])) * is_test
         name = stem(mains[0] if mains else output)
-        found[output, ordered] = Program(record.with_suffix(""), output, ordered, name)
+        linked = (p for p in code if p.endswith(SOURCE_ENDINGS) and stem(p) in stems and not mains)
+        own_main = next((path for path in linked if has_main(code[path])), "")
+        found[output, ordered] = Program(record.with_suffix(""), output, ordered, name, own_main)
     counts = Counter(program.name for program in found.values())
     return [
-        Program(
-            p.file, p.path, p.sources, PurePosixPath(p.path).name if counts[p.name] > 1 else p.name
-        )
+        replace(p, name=PurePosixPath(p.path).name) if counts[p.name] > 1 else p
         for _, p in sorted(found.items())
     ]
 

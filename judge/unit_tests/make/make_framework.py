@@ -111,6 +111,12 @@ class Make(Framework):
             yield result
         if tests:
             return
+        if selector.sign and program.own_main and run.status is not None:
+            # The linker takes it in place of a library's, such as gtest_main, and says nothing.
+            raise CompileError(
+                f"{program.own_main} has a main function, which runs in place of the tests. "
+                "Remove it, or move it to a file of its own."
+            )
         # It was one whole program, which may have printed TAP, or it ended before it listed tests.
         tap = _tap_results(program, run)
         has_passed = not selector.sign and all(each.verdict is Verdict.AC for each in tap)

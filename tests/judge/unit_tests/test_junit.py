@@ -116,6 +116,19 @@ def test_every_kind_of_test_is_found_and_passes(hand_in):
     assert verdicts(hand_in(CALC)) == ALL_PASS
 
 
+def test_an_error_counts_only_in_a_file_that_is_used(hand_in):
+    others = {
+        "Scratch.java": "class Scratch { int x = }",
+        "Demo.java": "package lab; class Demo { org.testng.TestNG runner; Calc calc; }",
+        "Two.java": "package util; public class Two { public static int IT = 2; }",
+    }
+    calc = CALC.replace("2 * n", "util.Two.IT * n")
+    assert verdicts(hand_in(calc, others)) == ALL_PASS
+    report = hand_in(calc, others | {"Two.java": others["Two.java"].replace("2;", "two;")})
+    assert (report.verdict, "Two.java:1" in report.message) == ("CE", True)
+    assert "Scratch" not in report.message
+
+
 def test_a_failure_shows_its_values_or_its_line(hand_in):
     report = hand_in(
         doing(

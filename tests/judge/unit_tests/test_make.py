@@ -286,6 +286,16 @@ def test_a_frameworks_tests_run_singly(workshop, name):
     assert "7" in report.tests[1].message
 
 
+def test_a_main_that_replaces_the_frameworks_is_named(workshop):
+    command, path, source = FRAMEWORKS["googletest"]
+    files = {"tests/makefile": f"test:\n\t{command}\n", f"tests/{path}": source}
+    problem, main = load(workshop, assignment(files)), "int main(void) { return 0; }\n"
+    report = judge(workshop, problem, doing({}) | {"calc.c": CALC + main})
+    assert (report.verdict, report.message[:26]) == ("CE", "calc.c has a main function")
+    guarded = f"{CALC}#ifdef DEMO\n{main}#endif\n"
+    assert judge(workshop, problem, doing({}) | {"calc.c": guarded}).is_solved
+
+
 @pytest.mark.parametrize("without", [(), ("landlock",), ("namespaces",)], ids=str)
 def test_the_sanitizers_find_and_explain_faults(machine, tmp_path, without):
     if set(without) == {"landlock", "namespaces"} - machine.sandbox.missing.keys():

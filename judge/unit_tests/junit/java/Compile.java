@@ -60,7 +60,7 @@ public final class Compile {
         JavacTask task = (JavacTask) JAVAC.getTask(null, files, diagnostics, options, null, sources);
         positions = Trees.instance(task).getSourcePositions();
         Iterator<Source> each = sources.iterator();
-        if (each.hasNext()) for (CompilationUnitTree tree : task.parse()) each.next().tree = tree;
+        if (each.hasNext()) for (CompilationUnitTree tree : task.parse()) each.next().setTree(tree);
         return task;
     }
 
@@ -72,6 +72,10 @@ public final class Compile {
             if (errors().isEmpty() && !(tests.isEmpty() && handIn.isEmpty())) task.generate();
             var errors = errors();
             if (errors.isEmpty()) break;
+            if (leaveOutUnused(errors, expected)) {
+                task = parse();
+                continue;
+            }
             errors.stream().limit(MAX_ERRORS_SHOWN).forEach(each -> messages.add(each.toString()));
             if (!isLenient || round == MAX_ROUNDS || !cutOut(errors)) {
                 messages.forEach(System.out::println);
@@ -115,17 +119,27 @@ public final class Compile {
         List<Source> ownTests = handIn.stream().filter(Compile::importsFramework).collect(Collectors.toList());
         if (ownTests.isEmpty()) return hasChanged;
         Set<String> usedNames = new HashSet<>();
-        var collector = new TreeScanner<Void, Void>() {
-            @Override public Void visitIdentifier(IdentifierTree name, Void nothing) {
-                usedNames.add(name.toString());
-                return null;
-            }
-        };
         Stream.concat(tests.stream(), handIn.stream()).filter(source -> !ownTests.contains(source))
-            .forEach(source -> collector.scan(source.tree.getTypeDecls(), null));
+            .forEach(source -> usedNames.addAll(source.usedNames));
         usedNames.remove("Test");
         ownTests.removeIf(source -> !Collections.disjoint(source.typeNames(), usedNames));
         return handIn.removeAll(ownTests) || hasChanged;
+    }
+
+    /** An error in a file that nobody asked for, and that nothing uses, costs nothing. */
+    private boolean leaveOutUnused(List<Diagnostic<? extends JavaFileObject>> errors, List<String> expected) {
+        if (expected.contains("*")) return false;
+        Set<String> names = new HashSet<>(expected);
+        tests.forEach(test -> names.addAll(test.usedNames));
+        List<Source> unused = new ArrayList<>(handIn);
+        for (boolean hasGrown = true; hasGrown; ) {
+            hasGrown = unused.removeIf(source -> {
+                boolean isUsed = names.contains(source.stem()) || !Collections.disjoint(source.typeNames(), names);
+                if (isUsed) names.addAll(source.usedNames);
+                return isUsed;
+            });
+        }
+        return errors.stream().anyMatch(error -> unused.contains(error.getSource())) && handIn.removeAll(unused);
     }
 
     private static boolean importsFramework(Source source) {

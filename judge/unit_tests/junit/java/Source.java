@@ -1,13 +1,12 @@
 package adjudge;
 
-import com.sun.source.tree.ClassTree;
-import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.*;
+import com.sun.source.util.TreeScanner;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.*;
 import javax.tools.SimpleJavaFileObject;
 
 /** A source file that can be changed between compilations. Its lines keep their numbers. */
@@ -15,6 +14,7 @@ final class Source extends SimpleJavaFileObject {
     final String path;
     String text;
     CompilationUnitTree tree;
+    final Set<String> usedNames = new HashSet<>();
 
     Source(Path folder, Path file) throws IOException {
         super(file.toUri(), Kind.SOURCE);
@@ -29,6 +29,24 @@ final class Source extends SimpleJavaFileObject {
     @Override public boolean isNameCompatible(String name, Kind kind) {
         return kind == Kind.SOURCE && ("/" + path).endsWith("/" + name + ".java");
     }
+
+    void setTree(CompilationUnitTree parsed) {
+        tree = parsed;
+        usedNames.clear();
+        new TreeScanner<Void, Void>() {
+            @Override public Void visitIdentifier(IdentifierTree name, Void nothing) {
+                usedNames.add(name.getName().toString());
+                return null;
+            }
+
+            @Override public Void visitMemberSelect(MemberSelectTree name, Void nothing) {
+                usedNames.add(name.getIdentifier().toString());
+                return super.visitMemberSelect(name, nothing);
+            }
+        }.scan(tree, null);
+    }
+
+    String stem() { return path.replaceAll(".*/|\\.java$", ""); }
 
     /** What stands before the names of its classes: "a.b.", or nothing. */
     String prefix() { return tree.getPackageName() == null ? "" : tree.getPackageName() + "."; }
