@@ -29,6 +29,7 @@ VERDICT_TIMEOUT_S = 600
 TESTS = (
     "tests/judge/languages/test_each_language.py tests/judge/sandbox/test_host.py "
     "tests/checkers/test_default_against_reference.py "
+    "tests/judge/unit_tests/test_templates.py tests/judge/autograders/test_running.py "
     "tests/adjudge/test_compose.py tests/adjudge/test_installed.py"
 )
 BROWSER_TESTS = "tests/browser/test_solving.py"
