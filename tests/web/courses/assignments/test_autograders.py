@@ -10,6 +10,7 @@ from judge.autograders.results import read_results
 from problems import model
 from tests.clock import advance_clock
 from tests.judge.autograders.packages import finished_run
+from tests.web.browsing import form_with
 from tests.web.courses.teaching import DAY, done, typed_time
 from tests.web.harness import on_both_databases, words
 
@@ -92,6 +93,15 @@ def test_the_score_shows_once_every_test_does(web, course, zoe):
     advance_clock(9 * DAY)
     assert (zoe.result(number)["verdict"], zoe.result(number)["score"]) == ("WA", 13)
     assert "13 of 20" in words(zoe.get(week.url))
+
+
+@pytest.mark.parametrize(("full_marks", "points"), [(Decimal(40), "100"), (None, "")])
+def test_the_editor_asks_for_a_total_that_it_cannot_know(web, course, full_marks, points):
+    add_autograder(web, full_marks)
+    form = form_with(course.get("/assignments/new"), "due")
+    page = form.send(course.lecturer, added="auto", add="1")
+    assert form_with(page, "due").values["auto.points"] == [points]
+    assert ("Enter the autograder’s total" in words(page)) == (full_marks is None)
 
 
 def test_practice_tells_nothing_of_hidden_tests(web, ada, staff):
