@@ -29,10 +29,10 @@ VERDICT_TIMEOUT_S = 600
 TESTS = (
     "tests/judge/languages/test_each_language.py tests/judge/sandbox/test_host.py "
     "tests/checkers/test_default_against_reference.py "
-    "tests/judge/unit_tests/test_templates.py tests/judge/autograders/test_running.py "
+    "tests/judge/unit_tests/test_templates.py "
     "tests/adjudge/test_compose.py tests/adjudge/test_installed.py"
 )
-BROWSER_TESTS = "tests/browser/test_solving.py"
+NEWER_TESTS = "tests/browser/test_solving.py tests/judge/autograders/test_running.py"
 
 DEEP_RECURSION = """
 import functools, sys
@@ -203,8 +203,8 @@ def try_make(folder: Path, suite: str, tests: str | None) -> None:
     make = [*user, f"ADJUDGE_ADMIN_PASSWORD={site.password}", "make", "-C", f"/{CLONE}"]
     site.try_judging(inside(root, *make, "run", f"ARGS=--port {site.port}"))
     if tests is None:
-        # Bullseye has no headless Chromium, and its Rust is older than the 2021 edition.
-        tests = f"{TESTS} -k 'not rust'" if is_old else f"{TESTS} {BROWSER_TESTS}"
+        # Bullseye has no headless Chromium, and its Rust and its Python are too old.
+        tests = f"{TESTS} -k 'not (rust or pytest)'" if is_old else f"{TESTS} {NEWER_TESTS}"
     run(*inside(root, *make, "test", f"ARGS={tests}"))
 
 

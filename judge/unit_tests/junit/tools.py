@@ -23,7 +23,7 @@ _PLATFORM = (
     *("opentest4j", "apiguardian-api"),
 )
 _JUNIT4 = "junit4"
-_ASSERTIONS = ("hamcrest", "assertj-core")
+_ASSERTIONS = ("hamcrest-all", "assertj-core")
 _LAUNCHER = "org/junit/platform/launcher/Launcher.class"
 _SOURCES = Path(__file__).with_name("java")
 _JVM_FLAGS = (

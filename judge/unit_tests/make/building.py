@@ -95,7 +95,7 @@ def build(
         "ADJUDGE_CXX": str(cpp.tool),
         "ADJUDGE_HARNESS_FILE": str(harness),
         "ADJUDGE_FLAGS": _FLAGS + f" {_SANITIZERS}" * is_sanitized,
-        "ADJUDGE_LINK_FLAGS": f"-no-pie -Wl,--no-as-needed,{wraps}",
+        "ADJUDGE_LINK_FLAGS": f"-no-pie -pthread -Wl,--no-as-needed,{wraps}",
     }
     goals = [goal for goal in _GOALS if re.search(rf"(?m)^{goal} *:(?!=)", makefile)][:1]
     argv = ["/bin/sh", ".build", *goals]

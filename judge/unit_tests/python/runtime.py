@@ -71,7 +71,10 @@ def _runtime_folder(machine: Machine, python: Toolchain) -> Path:
     key = f"pytest-{python.fingerprint}-{_own_digest()}"
     version = python.version(machine.cache_dir)
     if tuple(map(int, version.split(".")[:2])) < OLDEST_PYTHON:
-        raise LanguageError(f"pytest needs Python 3.10 or later, and python3 is {version}.")
+        raise LanguageError(
+            f"pytest needs Python 3.10 or later, and python3 is {version}. "
+            "Put a newer python3 first on PATH."
+        )
     # Copying a file to the cache changes its time, so its bytecode must not depend on that.
     argv = [str(python.tool), "-I", "-S", "-m", "compileall", "-q", "-x", _UNUSED_LEXERS]
     argv += ["--invalidation-mode", "unchecked-hash", "."]
