@@ -14,6 +14,7 @@ from problems.included import secret_included_names
 from problems.model import Problem
 
 _MAX_NAME_CHARACTERS = 56  # At four bytes each, within what file systems take.
+_MAX_TITLE_WIDTH = 60  # A longer one does not push every line's verdict to the right.
 _PUBLISHED = EVERYTHING - {Visibility.HIDDEN}  # The file goes back with the mark.
 
 
@@ -72,12 +73,14 @@ def _results(problem: Problem, report: Report) -> Iterator[str]:
         test.name: f"Test {number}" + " (sample)" * test.is_sample
         for number, test in enumerate(tests, 1)
     }
-    titles |= {test.name: f"{test.name} " for test in tests if test.is_unit_test and test.is_sample}
+    titles |= {test.name: test.name for test in tests if test.is_unit_test and test.is_sample}
+    # An autograder names its own tests.
+    shown = [titles.get(test.name, test.name) for test in report.tests]
+    width = max([17, *(len(title) for title in shown if len(title) <= _MAX_TITLE_WIDTH)])
     yield "\nTests"
-    for test in report.tests:
+    for title, test in zip(shown, report.tests, strict=True):
         measures = f"{test.cpu_ms:>6} ms {test.memory_kib / 1024:>7.1f} MiB"
-        title = titles.get(test.name, f"{test.name} ")  # An autograder names its own.
-        yield f"  {title:<18}{test.verdict.label:<24}{measures}"
+        yield f"  {title:<{width}} {test.verdict.label:<24}{measures}"
         if test.verdict != "AC" and test.public_message:
             yield indent(test.public_message, " " * 6)
     if len(report.tests) < len(tests):
