@@ -1,4 +1,4 @@
-"""The option --quick, which runs only the tests that start no process."""
+"""The option --quick, which runs only the tests that start no process and are not slow."""
 
 import subprocess
 
@@ -14,8 +14,8 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     if config.option.quick:
-        config.hook.pytest_deselected(items=list(filter(_needs_a_process, items)))
-        items[:] = [item for item in items if not _needs_a_process(item)]
+        config.hook.pytest_deselected(items=list(filter(_is_left_out, items)))
+        items[:] = [item for item in items if not _is_left_out(item)]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -27,6 +27,10 @@ def _skip_on_starting_a_process(pytestconfig):
         if pytestconfig.option.quick:
             patch.setattr(subprocess.Popen, "__init__", skip)
         yield
+
+
+def _is_left_out(item):
+    return item.get_closest_marker("slow") or _needs_a_process(item)
 
 
 def _needs_a_process(item):

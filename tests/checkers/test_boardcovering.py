@@ -52,7 +52,7 @@ def assert_decision_is_the_matchings(size, cuts):
     assert accepts_nie == (matching(size, cuts) is None), (size, cuts)
 
 
-@pytest.mark.parametrize("size", [3, 5, 7])
+@pytest.mark.parametrize("size", [3, 5, pytest.param(7, marks=pytest.mark.slow)])
 def test_decision_agrees_with_a_matching_on_every_small_board(size):
     for cuts in combinations(range(1, size * size + 1), 3):
         assert_decision_is_the_matchings(size, cuts)

@@ -78,6 +78,7 @@ def test_long_tokens_are_quoted_where_they_part():
     assert outcome.message.endswith('expected "...7b", found "...7a"')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [[], ["float_tolerance", "0.1"], ["space_change_sensitive"]])
 def test_memory_does_not_grow_with_the_number_of_tokens(flags):
     answer = b"12345678901234567890.5\n" * 400_000

@@ -20,7 +20,8 @@ from tests.web.secrecy.crawling import (
 from tests.web.secrecy.world import PEOPLE, World, marker, markers_in
 from web.clics.event_log import COLLECTIONS
 
-SEEDS = range(int(os.environ.get("SECRECY_SEEDS", 3)))
+SEED_COUNT = int(os.environ.get("SECRECY_SEEDS", 3))
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, SEED_COUNT))]
 MOST_FOR_A_ROUTE = 8
 QUERIES = {
     "/board[/.]": ["unfrozen=1", "frozen=0&at=90"],
