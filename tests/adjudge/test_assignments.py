@@ -57,6 +57,19 @@ def test_an_assignments_own_plugin_is_loaded(adjudge, tmp_path):
     ]
 
 
+def test_a_library_that_pytest_also_uses_is_each_assignments_own(adjudge, tmp_path):
+    index = PackageIndex(tmp_path / "index")
+    source = "IS_PINNED = IniConfig = SectionWrapper = object"  # pytest imports the last two.
+    library = wheel("iniconfig", "1.0", {"iniconfig.py": source})
+    index.add("iniconfig", "iniconfig-1.0-py3-none-any.whl", library)
+    for requirements in ({}, {"requirements.txt": "iniconfig"}):
+        test = f"def test(): assert hasattr(iniconfig, 'IS_PINNED') is {bool(requirements)}"
+        files = {"tests/test_library.py": f"import iniconfig\n{test}", **requirements}
+        lab = Workshop(None, tmp_path / str(len(files))).folder(calculator(files))
+        done = adjudge("verify", lab, "--json", package_index=index.url)
+        assert [each["score"] for each in done.json["solutions"]] == [6, 1]
+
+
 def test_a_site_judges_it_and_keeps_the_hidden_test_from_the_student(adjudge, lab, site):
     assert adjudge("import", lab, "--data", site.data_dir).returncode == 0
     token = site.add_user("student")

@@ -5,6 +5,7 @@ import marshal
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from checkers.outcome import Verdict
@@ -94,16 +95,29 @@ class Pytest(Framework):
 
     @cached_property
     def _runner(self) -> Runner:
-        runtime, task = self._runtime, self.task
+        runtime, task, bundle = self._runtime, self.task, self._bundle()
         box = self.closing.enter_context(
-            self.machine.sandbox.open_box(runtime.readable, forking=True)
+            self.machine.sandbox.open_box((*runtime.readable, bundle.parent), forking=True)
         )
         digests = (task.visible_files | task.hidden_files).values()
         # They count as memory, in each place where they are laid.
         files_mib = 4 * sum(len(self.store.read(digest)) for digest in digests) >> 20
-        argv, limits = runtime.argv("serving"), self.problem.limits
+        argv, limits = [*runtime.argv("starting"), str(bundle)], self.problem.limits
         command = runner_command(argv, runtime.env, limits, OWN_MIB + files_mib)
         return self.closing.enter_context(Runner(box, command, self.time_ms, box.scratch.clear))
+
+    def _bundle(self) -> Path:
+        """One for each set of libraries, which may bring a pytest of their own."""
+        runtime, name = self._runtime, "modules"
+        key = "bundle-" + build_key(repr(runtime.readable), {})
+        argv = [*runtime.argv("bundling"), name]
+        try:
+            folder = self.machine.builder.build_once(
+                key, argv, runtime.env, dict, runtime.readable, BUILD_TIME_S
+            )
+        except CompileError as error:
+            raise JuryError(f"pytest does not start.\n{error}") from None
+        return folder / name
 
     def _request(self, layout: Layout) -> dict[str, Any]:
         """A `boxed.protocol.Request`, but for its action."""

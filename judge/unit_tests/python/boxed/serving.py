@@ -26,20 +26,25 @@ from .tampering import Watch
 
 _WORD_BYTES = 32
 _NEEDLESS_PLUGINS = ("cacheprovider", "doctest", "faulthandler", "pastebin", "stepwise")
-_LATE_IMPORTS = ("pdb", "_pytest._argcomplete")  # Of every session.
+_LATE_IMPORTS = (  # Of every session.
+    *(
+        f"_pytest.{name}"
+        for name in _pytest.config.default_plugins
+        if name not in _NEEDLESS_PLUGINS
+    ),
+    *("pdb", "_pytest._argcomplete"),
+)
 _OPTIONS = (
     *("--assert=plain", "--capture=no", "--tb=native", "--quiet", "--import-mode=prepend"),
     *("--override-ini=addopts=", "--override-ini=truncation_limit_lines=30"),
     *(f"-pno:{name}" for name in _NEEDLESS_PLUGINS),
 )
 
+for _name in _LATE_IMPORTS:
+    importlib.import_module(_name)
+
 
 def main() -> None:
-    for name in _pytest.config.default_plugins:
-        if name not in _NEEDLESS_PLUGINS:
-            importlib.import_module(f"_pytest.{name}")
-    for name in _LATE_IMPORTS:
-        importlib.import_module(name)
     # `tmp_path` would try to make a link each time, and the sandbox counts refused calls.
     _pytest.pathlib._force_symlink = lambda *_: None
     channel, output, watch = os.dup(0), os.dup(1), Watch()
