@@ -12,7 +12,6 @@ from judge.report import Report, TestResult
 from judge.running.grading import grade_tests, judge_error
 from judge.running.jury import Jury
 from judge.running.outcome import JuryError
-from judge.running.points import ZERO
 from judge.search.report import CustomRunReport
 from judge.tasks.mutation_testing import verify_with_mutants
 from judge.tasks.task import OnResult, Task
@@ -45,7 +44,6 @@ class UnitTestTask(Task):
         points = {test.name: test.accept_score for test in self.problem.tests}
         for each in results:
             each.max_score = points[each.name]
-            each.score = each.max_score if each.verdict is Verdict.AC else ZERO
         return CustomRunReport(details=[each.as_detail() for each in results])
 
     def verify(self, progress: Progress, runs: LongRuns) -> Verification:

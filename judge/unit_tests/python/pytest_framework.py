@@ -108,16 +108,8 @@ class Pytest(Framework):
 
     def _bundle(self) -> Path:
         """One for each set of libraries, which may bring a pytest of their own."""
-        runtime, name = self._runtime, "modules"
-        key = "bundle-" + build_key(repr(runtime.readable), {})
-        argv = [*runtime.argv("bundling"), name]
-        try:
-            folder = self.machine.builder.build_once(
-                key, argv, runtime.env, dict, runtime.readable, BUILD_TIME_S
-            )
-        except CompileError as error:
-            raise JuryError(f"pytest does not start.\n{error}") from None
-        return folder / name
+        name = "modules"
+        return self._build("bundling", [name], {}, "pytest does not start.") / name
 
     def _request(self, layout: Layout) -> dict[str, Any]:
         """A `boxed.protocol.Request`, but for its action."""
@@ -149,22 +141,29 @@ class Pytest(Framework):
     def _compiled(self, sources: Mapping[str, bytes]) -> dict[str, bytes]:
         if not sources:
             return {}
-        runtime = self._runtime
-        key = "tests-" + build_key(repr(runtime.readable), sources)
         tests = [path for path in sources if is_test_file(path) or path.endswith("conftest.py")]
-        argv = [*runtime.argv("compiling"), *tests, "--", *sorted(sources.keys() - tests)]
+        arguments = [*tests, "--", *sorted(sources.keys() - tests)]
+        folder = self._build("compiling", arguments, sources, "The tests do not compile.")
+        made = {path: folder / f"{path}.code" for path in sources}
+        return {path: file.read_bytes() for path, file in made.items() if file.exists()}
+
+    def _build(
+        self, module: str, arguments: list[str], sources: Mapping[str, bytes], fault: str
+    ) -> Path:
+        """The folder that a module of `boxed` leaves. It runs once for these sources."""
+        runtime = self._runtime
+        key = f"{module}-{build_key(repr(runtime.readable), sources)}"
+        argv = [*runtime.argv(module), *arguments]
 
         def files() -> dict[str, bytes]:
             return {path: as_utf8(text) for path, text in sources.items()}
 
         try:
-            folder = self.machine.builder.build_once(
+            return self.machine.builder.build_once(
                 key, argv, runtime.env, files, runtime.readable, BUILD_TIME_S
             )
         except CompileError as error:
-            raise JuryError(f"The tests do not compile.\n{error}") from None
-        made = {path: folder / f"{path}.code" for path in sources}
-        return {path: file.read_bytes() for path, file in made.items() if file.exists()}
+            raise JuryError(f"{fault}\n{error}") from None
 
 
 class _ImportWatch:
